@@ -1,0 +1,200 @@
+//! What a backend sends to the API, and what it gets.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::rooms::SeatSpec;
+use crate::scene::MissionInfo;
+use crate::{Digest, JsonObject, RunResult, SeatIndex, TeamIndex, TimingOverrides};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct NewRun {
+    /// An id, `id@version` or a digest.
+    #[schema(example = "hold-out")]
+    pub mission: String,
+    pub seats: Vec<SeatSpec>,
+    #[serde(default)]
+    #[schema(value_type = Object)]
+    pub params: JsonObject,
+    #[serde(default)]
+    pub timing: TimingOverrides,
+    /// Random when left out.
+    #[serde(default)]
+    pub seed: Option<u64>,
+    /// The oldest `major.minor` of a game server that may take the run.
+    #[serde(default)]
+    #[schema(pattern = "^[0-9]{1,9}\\.[0-9]{1,9}$")]
+    pub release_line: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct OpenedRun {
+    pub id: String,
+    pub server: String,
+    pub seats: Vec<SeatTicket>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SeatTicket {
+    pub seat: SeatIndex,
+    pub account: String,
+    pub team: TeamIndex,
+    /// Null for a bot.
+    pub join_url: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RunRecord {
+    pub id: String,
+    pub mission: String,
+    pub version: String,
+    pub status: RunStatus,
+    /// For a lost run: `noShow`, `serverSilent` or `roomVanished`. For a closed one: `closedByBackend`.
+    pub reason: Option<String>,
+    pub server: String,
+    #[schema(format = DateTime)]
+    pub opened_at: String,
+    #[schema(format = DateTime)]
+    pub ended_at: Option<String>,
+    /// When its server last listed its room.
+    #[schema(format = DateTime)]
+    pub last_heard_at: String,
+    /// The open seats of each team, when its server last listed its room.
+    pub open: Vec<u32>,
+    pub result: Option<RunResult>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum RunStatus {
+    Open,
+    Ended,
+    Lost,
+    Closed,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct RunPage {
+    pub runs: Vec<RunRecord>,
+    /// Pass it as `after` for the next page; null on the last.
+    pub next: Option<String>,
+}
+
+/// A change of a run's status: the body of a webhook, and an entry of `GET /events`.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct RunEvent {
+    /// The same on every delivery, and the `webhook-id` header.
+    pub id: String,
+    /// `run.open`, `run.ended`, `run.lost` or `run.closed`.
+    #[serde(rename = "type")]
+    pub kind: String,
+    #[schema(format = DateTime)]
+    pub timestamp: String,
+    pub data: RunRecord,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct EventPage {
+    pub events: Vec<RunEvent>,
+    /// Pass it as `after` to get what happens later. No event is ever added before it.
+    pub next: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Published {
+    pub digest: Digest,
+    pub mission: String,
+    pub version: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct MissionList {
+    pub missions: Vec<MissionEntry>,
+}
+
+/// A mission, as its current version describes it.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct MissionEntry {
+    #[serde(flatten)]
+    pub info: MissionInfo,
+    pub digest: Digest,
+    pub bundled: bool,
+    pub params: BTreeMap<String, Param>,
+    /// Every version, oldest first.
+    pub versions: Vec<String>,
+}
+
+/// A setting that a run may give.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Param {
+    #[serde(rename = "type")]
+    pub kind: ParamType,
+    /// Null leaves the choice to the mission.
+    pub default: serde_json::Value,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub description: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ParamType {
+    Number,
+    Integer,
+    Boolean,
+    String,
+    /// Any JSON.
+    Json,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct SetCurrent {
+    pub version: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct PlayLevel {
+    /// Left out for a guest, whom the level must admit.
+    pub account: Option<String>,
+    /// Shown to other players.
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct LevelTicket {
+    pub room: String,
+    pub join_url: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct ServerList {
+    pub servers: Vec<ServerEntry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ServerEntry {
+    pub id: String,
+    pub url: String,
+    pub release: Option<String>,
+    pub players: u32,
+    pub capacity: u32,
+    pub rooms: u32,
+    pub runs: u32,
+    pub max_runs: Option<u32>,
+    pub draining: bool,
+    pub reachable: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Erased {
+    /// The runs that the account was removed from.
+    pub runs: u32,
+}

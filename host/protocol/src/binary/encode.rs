@@ -1,0 +1,134 @@
+//! The server's end of the state frames.
+
+use super::bits::Writer;
+use super::{Channels, Known, STATE_FRAME, channels_of, combine, own_steps, position_steps};
+use crate::{Entity, EntityId, PartState, State, Tick, Traits};
+
+#[derive(Default)]
+pub struct StateEncoder {
+    tick: Tick,
+    ack: u32,
+    focus: [Option<EntityId>; 2],
+    own: [i32; 5],
+    known: Vec<Known>,
+    parts: Vec<PartState>,
+}
+
+impl StateEncoder {
+    /// Appends the frame for `state`, which must then be sent.
+    ///
+    /// The entities come apart from it, in order of id, so that a room's players can share one list.
+    pub fn encode(&mut self, state: &State, entities: &[&Entity], frame: &mut Vec<u8>) {
+        frame.push(STATE_FRAME);
+        let mut out = Writer::new(frame);
+        self.header(state, &mut out);
+        self.removed(entities, &mut out);
+        self.changed(entities, &mut out);
+        self.added(entities, &mut out);
+
+        out.unsigned(state.shots.len() as u32);
+        for shot in &state.shots {
+            out.unsigned(shot.by.0);
+            out.optional(shot.hit.map(|id| id.0));
+            out.all_signed(position_steps(shot.from));
+            out.all_signed(position_steps(shot.to));
+        }
+        if out.flag(state.parts != self.parts) {
+            self.parts.clone_from(&state.parts);
+            out.unsigned(state.parts.len() as u32);
+            for part in &state.parts {
+                out.text(&part.name);
+                out.all_signed(position_steps(part.offset));
+                out.flag(part.visible);
+                out.flag(part.solid);
+            }
+        }
+        out.finish();
+    }
+
+    fn header(&mut self, state: &State, out: &mut Writer<'_>) {
+        out.signed(state.tick.0.wrapping_sub(self.tick.0) as i32);
+        out.signed(state.ack.wrapping_sub(self.ack) as i32);
+        out.signed(state.tick.0.wrapping_sub(state.ack_tick.0) as i32);
+        let focus = [state.you, state.watching];
+        if out.flag(focus != self.focus) {
+            focus.iter().for_each(|id| out.optional(id.map(|id| id.0)));
+        }
+        out.flag(state.own.grounded);
+        out.flag(state.own.held);
+        let own = own_steps(&state.own);
+        out.all_signed(own.iter().zip(self.own).map(|(now, before)| now.wrapping_sub(before)));
+        (self.tick, self.ack, self.focus, self.own) = (state.tick, state.ack, focus, own);
+    }
+
+    fn removed(&mut self, entities: &[&Entity], out: &mut Writer<'_>) {
+        let mut present = entities.iter().map(|entity| entity.id).peekable();
+        let mut gap = 1;
+        self.known.retain(|known| {
+            while present.next_if(|&id| id < known.id).is_some() {}
+            let stays = present.peek() == Some(&known.id);
+            if stays {
+                gap += 1;
+            } else {
+                out.unsigned(std::mem::replace(&mut gap, 1));
+            }
+            stays
+        });
+        out.unsigned(0);
+    }
+
+    fn changed(&mut self, entities: &[&Entity], out: &mut Writer<'_>) {
+        let mut entities = entities.iter();
+        let mut gap = 1;
+        for known in &mut self.known {
+            let Some(entity) = entities.find(|entity| entity.id == known.id) else { break };
+            let channels = channels_of(entity);
+            let new_traits = entity.traits != known.traits;
+            if channels == known.channels && !new_traits {
+                known.change = Channels::default();
+                gap += 1;
+                continue;
+            }
+            out.unsigned(std::mem::replace(&mut gap, 1));
+            let change = combine(&channels, &known.channels, i32::wrapping_sub);
+            out.all_signed(combine(&change, &known.change, i32::wrapping_sub));
+            (known.channels, known.change) = (channels, change);
+            if out.flag(new_traits) {
+                write_traits(&entity.traits, out);
+                known.traits = entity.traits.clone();
+            }
+        }
+        out.unsigned(0);
+    }
+
+    fn added(&mut self, entities: &[&Entity], out: &mut Writer<'_>) {
+        let old = self.known.len();
+        out.unsigned((entities.len() - old) as u32);
+        if entities.len() == old {
+            return;
+        }
+        for entity in entities {
+            if self.known[..old].binary_search_by_key(&entity.id, |known| known.id).is_err() {
+                let channels = channels_of(entity);
+                out.unsigned(entity.id.0);
+                out.all_signed(channels);
+                write_traits(&entity.traits, out);
+                self.known.push(Known { id: entity.id, channels, change: [0; 6], traits: entity.traits.clone() });
+            }
+        }
+        self.known.sort_by_key(|known| known.id);
+    }
+}
+
+fn write_traits(traits: &Traits, out: &mut Writer<'_>) {
+    out.text(&traits.kind);
+    out.optional(traits.health);
+    out.optional(traits.max_health);
+    out.optional(traits.team.map(|team| team.0));
+    out.optional(traits.seat.map(|seat| seat.0));
+    out.optional(traits.parent.map(|id| id.0));
+    out.optional(traits.place);
+    out.flag(traits.hostile);
+    out.optional_text(traits.label.as_deref());
+    out.optional_text(traits.prompt.as_deref());
+}

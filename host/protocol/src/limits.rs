@@ -1,0 +1,111 @@
+//! Every bound, with its reason. A released limit may be raised but never lowered.
+
+use serde::{Deserialize, Serialize};
+
+const KIB: u64 = 1024;
+const MIB: u64 = 1024 * KIB;
+
+macro_rules! limits {
+    ($(#[doc = $doc:literal] $field:ident: $default:expr,)*) => {
+        /// The bounds that an operator can change. They are part of a room's opening, since they can change a result.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Limits {
+            $(#[doc = $doc] pub $field: u64,)*
+        }
+
+        impl Default for Limits {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+
+        impl Limits {
+            /// Each limit's name, meaning and value, so that the command line offers a flag for every one.
+            pub fn fields_mut(&mut self) -> Vec<(&'static str, &'static str, &mut u64)> {
+                vec![$((stringify!($field), $doc.trim_ascii(), &mut self.$field),)*]
+            }
+        }
+    };
+}
+
+limits! {
+    /// The size of an artifact, which is held in memory whole.
+    artifact_bytes: 64 * MIB,
+    /// The size of an artifact's code, which bounds the compiler's work.
+    code_bytes: 16 * MIB,
+    /// The time that compiling one artifact may take.
+    compile_seconds: 60,
+    /// The memory that compiling one artifact may take.
+    compile_memory_bytes: 2048 * MIB,
+    /// A mission's memory.
+    mission_memory_bytes: 64 * MIB,
+    /// The fuel that a mission can save up for a burst.
+    fuel_bucket: 30_000_000,
+    /// The fuel that a mission gets each tick.
+    fuel_per_tick: 1_000_000,
+    /// The fuel for a mission's start, which runs off the threads that tick rooms.
+    fuel_to_start: 1_000_000_000,
+    /// What a mission may log in one tick; the rest is cut.
+    log_bytes_per_tick: 4 * KIB,
+    /// The seats of a room, gone ones included.
+    seats: 64,
+    /// The people, cars and props in a room.
+    entities: 2048,
+    /// The triangles in one map's colliders.
+    map_triangles: 1_000_000,
+    /// One message from a player.
+    message_bytes: 4 * KIB,
+    /// A player's messages a second, with room for a backlog of ten seconds.
+    messages_per_second: 120,
+    /// A run's params, as JSON.
+    params_bytes: 64 * KIB,
+    /// A mission's checkpoint.
+    checkpoint_bytes: 256 * KIB,
+}
+
+/// The bounds that are the same everywhere.
+pub mod bounds {
+    use crate::Millis;
+
+    /// An account, party or display name: each is copied into results and messages.
+    pub const NAME_BYTES: usize = 256;
+    /// A seat's `data`, as JSON.
+    pub const SEAT_DATA_BYTES: usize = 16 * 1024;
+    /// The key of a score, objective, marker, action or data message.
+    pub const KEY_BYTES: usize = 64;
+    /// A text that a mission shows to players.
+    pub const TEXT_BYTES: usize = 256;
+    /// The scores of a run, of a team or of a seat, which keeps results small.
+    pub const SCORES: usize = 32;
+    /// The objectives, and the markers, that one audience has at once.
+    pub const HUD_ITEMS: usize = 32;
+    /// One data message from a mission to clients.
+    pub const DATA_BYTES: usize = 4 * 1024;
+    /// The players' actions that wait for a mission's next poll, for each seat.
+    pub const ACTIONS_PER_TICK: usize = 8;
+    /// The cause of an error, backtrace included.
+    pub const CAUSE_BYTES: usize = 4 * 1024;
+    /// How far from the origin anything may be; an `f32` still resolves 2 mm there.
+    pub const WORLD_EXTENT_M: f32 = 16_000.0;
+    /// How far a shot is rewound: 250 ms. More would let a slow link hit people who are long behind cover.
+    pub const REWIND_TICKS: u32 = 15;
+    /// Beyond this a player is sent only teammates and what the HUD points at.
+    pub const VIEW_DISTANCE_M: f32 = 160.0;
+    /// How long a listener may stay unfinished before it ends the run as an error: ten seconds.
+    pub const LISTENER_TICKS: u32 = 600;
+    /// The fixed settle after cleanup and after the respawn wave.
+    pub const SETTLE_TICKS: u32 = 10;
+    /// The longest wait for the world to stop changing.
+    pub const QUIET_TICKS: u32 = 120;
+    /// A link that has been silent this long steers with the held input.
+    pub const SILENT_HOLD: Millis = Millis::from_secs(2);
+    /// A link that has been silent this long is dropped.
+    pub const SILENT_DROP: Millis = Millis::from_secs(10);
+    /// How long a round's commit waits for clients to load a new map.
+    pub const MAP_LOAD_WAIT: Millis = Millis::from_secs(15);
+    /// How long a vote stays open.
+    pub const VOTE_OPEN: Millis = Millis::from_secs(30);
+    /// How long the opener of a failed vote waits to open another.
+    pub const VOTE_COOLDOWN: Millis = Millis::from_secs(60);
+}

@@ -1,0 +1,168 @@
+//! What a game server is told and what it answers.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::socket::{Phase, SeatState};
+use crate::{Digest, JsonObject, SeatIndex, TeamIndex, TimingOverrides, bounds};
+
+/// The body of `PUT /rooms/{id}`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct OpenRoom {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub artifact_url: Option<String>,
+    /// With `bundled` it is optional, and the server refuses the room if its own copy differs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub artifact_digest: Option<Digest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bundled: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<RunOrder>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RunOrder {
+    pub id: String,
+    pub seats: Vec<SeatSpec>,
+    #[serde(default)]
+    pub params: JsonObject,
+    #[serde(default)]
+    pub timing: TimingOverrides,
+    #[serde(default)]
+    pub seed: Option<u64>,
+    #[serde(default)]
+    pub guest: bool,
+    pub report_url: String,
+    pub report_token: String,
+    /// Where the finished journal is PUT, with the report's token.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub journal_url: Option<String>,
+}
+
+/// One seat of a roster.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct SeatSpec {
+    #[schema(min_length = 1, max_length = 256)]
+    pub account: String,
+    #[serde(default)]
+    pub team: TeamIndex,
+    /// Seats of one party came together; their votes against each other weigh less with a backend.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub party: Option<String>,
+    /// Shown to players.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// For the mission: a loadout, say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub data: Option<serde_json::Value>,
+    /// Played by the server.
+    #[serde(default)]
+    pub bot: bool,
+}
+
+impl SeatSpec {
+    pub fn new(account: impl Into<String>, team: TeamIndex) -> Self {
+        Self { account: account.into(), team, ..Self::default() }
+    }
+
+    /// What is wrong with this seat on any roster.
+    pub fn problems(&self) -> Vec<String> {
+        let names = [("account", Some(&self.account)), ("party", self.party.as_ref()), ("name", self.name.as_ref())];
+        let mut problems: Vec<String> =
+            names.into_iter().filter_map(|(field, text)| name_problem(field, text?)).collect();
+        if self.data.as_ref().is_some_and(|data| data.to_string().len() > bounds::SEAT_DATA_BYTES) {
+            problems.push(format!("data is over the limit of {} bytes", bounds::SEAT_DATA_BYTES));
+        }
+        problems
+    }
+}
+
+/// Why `text` can't be an account, party or name.
+pub fn name_problem(field: &str, text: &str) -> Option<String> {
+    if text.is_empty() || text.len() > bounds::NAME_BYTES {
+        Some(format!("{field} must be from 1 to {} bytes long", bounds::NAME_BYTES))
+    } else {
+        text.contains(char::is_control).then(|| format!("{field} holds a control character"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RoomStatus {
+    pub id: String,
+    pub mission: String,
+    #[serde(default)]
+    pub digest: Option<Digest>,
+    /// The players that are connected.
+    pub players: u32,
+    pub capacity: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phase: Option<Phase>,
+    /// The open seats of each team.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub open: Option<Vec<u32>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seats: Option<Vec<SeatStatus>>,
+}
+
+impl RoomStatus {
+    /// The players that are connected, and those that a seat is kept for.
+    pub fn load(&self) -> u32 {
+        match &self.seats {
+            Some(seats) if self.run.is_some() && self.phase != Some(Phase::Ended) => {
+                seats.iter().filter(|seat| seat.state != SeatState::Gone).count() as u32
+            }
+            _ => self.players,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct SeatStatus {
+    pub seat: SeatIndex,
+    pub account: String,
+    pub team: TeamIndex,
+    pub state: SeatState,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct RoomList {
+    pub rooms: Vec<RoomStatus>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct SeatAdded {
+    pub seat: SeatIndex,
+}
+
+/// The answer of `GET /health`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Health {
+    pub status: String,
+    pub release: Option<String>,
+    /// Connected players, and seats that are kept for one.
+    pub players: u32,
+    pub capacity: u32,
+    pub rooms: u32,
+    pub runs: u32,
+    pub max_runs: Option<u32>,
+    pub draining: bool,
+}
+
+/// What a game server PUTs to its API every few seconds.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Heartbeat {
+    /// Where the API reaches it.
+    pub url: String,
+    /// Where players reach it, if that is elsewhere.
+    #[serde(default)]
+    pub public_url: Option<String>,
+    #[serde(flatten)]
+    pub health: Health,
+}

@@ -1,0 +1,209 @@
+//! The messages of a player's WebSocket.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use utoipa::ToSchema;
+
+use crate::scene::Scene;
+use crate::{EntityId, ErrorBody, InputMessage, RunResult, Scores, SeatIndex, State, TeamIndex, Tick};
+
+pub const JSON_SUBPROTOCOL: &str = "runhost.json.v1";
+pub const BINARY_SUBPROTOCOL: &str = "runhost.bin.v1";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum ClientMessage {
+    Input(InputMessage),
+    /// A yes opens a vote to remove a teammate, or joins the open one.
+    Vote { target: SeatIndex, yes: bool },
+    /// Freezes a level room that has one player. A run ignores it.
+    Pause { paused: bool },
+    /// Answers `map`, for a client that joined with `loads=1`.
+    Loaded { map: String },
+    /// Gives the seat up for good.
+    Leave,
+    /// Something of the mission's own. It arrives only while a round is live.
+    Action {
+        name: String,
+        #[serde(default)]
+        value: serde_json::Value,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum ServerMessage {
+    Welcome(Box<Welcome>),
+    Phase(PhaseInfo),
+    Roster(Roster),
+    Hud(Hud),
+    State(State),
+    Notice { text: String },
+    Vote(VoteInfo),
+    /// The next round is on another map.
+    Map { map: String },
+    /// Something of the mission's own. The last value of each name is sent again on a reconnect.
+    Data { name: String, value: serde_json::Value },
+    /// A vote that wasn't taken. The connection goes on.
+    Refused(ErrorBody),
+    Result { result: Box<RunResult> },
+}
+
+/// The first message of every connection. `phase`, `roster`, `hud` and a `state` follow.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Welcome {
+    pub seat: SeatIndex,
+    pub team: TeamIndex,
+    /// Brings this seat back for as long as the room lasts. It is as secret as the join URL.
+    pub rejoin_url: String,
+    pub room: String,
+    /// Null in a level room.
+    pub run: Option<String>,
+    /// The time to come back after a drop.
+    pub grace_s: f64,
+    pub scene: Scene,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PhaseInfo {
+    pub phase: Phase,
+    pub game: GameState,
+    /// Null until the first round starts.
+    pub gate: Option<Gate>,
+    /// Counts from 1, retries included; 0 while gathering.
+    pub round: u32,
+    pub attempt: u32,
+    /// The time left of the gathering, of a countdown, or of the pause after a round.
+    pub ends_in_s: Option<f64>,
+    /// The round is in its last part.
+    pub haste: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Phase {
+    Gathering,
+    Countdown,
+    Live,
+    Ended,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum GameState {
+    WaitingForPlayers,
+    Starting,
+    Started,
+    Ending,
+    Ended,
+}
+
+/// The steps of a round, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Gate {
+    Lock,
+    Admission,
+    Cleanup,
+    Respawn,
+    Prepare,
+    Commit,
+    Live,
+    EndGrace,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum SeatState {
+    Waiting,
+    Present,
+    Dropped,
+    Gone,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Roster {
+    pub seats: Vec<RosterSeat>,
+    /// The scores of each of the mission's teams.
+    pub teams: Vec<Scores>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RosterSeat {
+    pub seat: SeatIndex,
+    pub name: String,
+    pub team: TeamIndex,
+    pub bot: bool,
+    pub state: SeatState,
+    pub pawn: Option<EntityId>,
+    pub scores: Scores,
+}
+
+/// All that the mission shows this player. Each `hud` replaces the one before.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Hud {
+    pub objectives: Vec<Objective>,
+    pub markers: Vec<Marker>,
+    pub clock: Option<Clock>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Objective {
+    pub key: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Marker {
+    pub key: String,
+    pub verb: Verb,
+    pub label: String,
+    /// Where it is, or where its entity was when the marker was set.
+    pub position: [f32; 3],
+    /// What it follows. That entity is in the player's state however far away it is.
+    pub entity: Option<EntityId>,
+    pub radius: f32,
+}
+
+/// What to do at a marker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Verb {
+    Reach,
+    Enter,
+    Use,
+    Attack,
+    Hold,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Clock {
+    pub label: String,
+    /// The tick at which it shows zero.
+    pub ends_tick: Tick,
+}
+
+/// A vote of the player's team, whenever it changes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct VoteInfo {
+    pub target: SeatIndex,
+    pub opened_by: SeatIndex,
+    pub yes: Vec<SeatIndex>,
+    pub no: Vec<SeatIndex>,
+    pub needed: u32,
+    pub ends_in_s: f64,
+    pub status: VoteStatus,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum VoteStatus {
+    Open,
+    Passed,
+    Lapsed,
+}

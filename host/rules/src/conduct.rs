@@ -1,0 +1,50 @@
+//! What each seat did to its own side.
+
+use std::collections::BTreeMap;
+
+use runhost_protocol::{Millis, SeatIndex};
+
+use crate::{Rules, TeamHit};
+
+#[derive(Default)]
+pub(crate) struct Conduct {
+    pub team_damage: f64,
+    /// What each teammate lost to this seat, in units of its full health.
+    pub shares: BTreeMap<SeatIndex, f64>,
+    pub team_kills: u32,
+    /// In the present round. Without such a hit the mission can't blame the seat.
+    pub hit_mission_person: bool,
+    pub sabotage: u32,
+    /// The yes votes from outside its party, once it is voted out.
+    pub voted_out_by_outsiders: Option<u32>,
+    pub may_open_vote_at: Millis,
+}
+
+impl Rules {
+    pub(crate) fn team_hit(&mut self, hit: &TeamHit) {
+        let team_of = |seat: SeatIndex| self.seats.get(seat.index()).map(|seat| seat.spec.team);
+        let teammates = hit.by != hit.target && team_of(hit.by).is_some() && team_of(hit.by) == team_of(hit.target);
+        if teammates && self.round_is_live() {
+            let conduct = &mut self.seats[hit.by.index()].conduct;
+            conduct.team_damage += f64::from(hit.damage);
+            *conduct.shares.entry(hit.target).or_default() += f64::from(hit.damage) / f64::from(hit.full_health);
+            conduct.team_kills += u32::from(hit.killed);
+        }
+    }
+
+    pub(crate) fn hit_mission_person(&mut self, seat: SeatIndex) {
+        let live = self.round_is_live();
+        if let Some(seat) = self.seats.get_mut(seat.index()) {
+            seat.conduct.hit_mission_person |= live;
+        }
+    }
+
+    /// Counts a failed attempt once against each blamed seat that hit one of the mission's people in it.
+    pub(crate) fn blame(&mut self, blamed: &[SeatIndex]) {
+        for seat in blamed {
+            if let Some(seat) = self.seats.get_mut(seat.index()) {
+                seat.conduct.sabotage += u32::from(std::mem::take(&mut seat.conduct.hit_mission_person));
+            }
+        }
+    }
+}

@@ -1,0 +1,563 @@
+// Generated from host/protocol by `UPDATE=1 cargo test --workspace generated`.
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+/**
+ * A place on a run's roster, counted from 0. A run never reuses one.
+ */
+export type SeatIndex = number;
+
+/**
+ * A team of the mission's manifest, counted from 0.
+ */
+export type TeamIndex = number;
+
+/**
+ * A person, car or prop. A room never reuses one.
+ */
+export type EntityId = number;
+
+/**
+ * Tick n is due ⌊n·1000/60⌋ ms after the room was ready, whether or not the ticks before it ran.
+ */
+export type Tick = number;
+
+/**
+ * The SHA-256 of a file, written `sha256:` and 64 hex digits.
+ */
+export type Digest = string;
+
+/**
+ * The body of every HTTP error.
+ */
+export type ErrorBody = { code: ErrorCode, message: string,
+/**
+ * Whether sending the same request later can succeed.
+ */
+retryable: boolean, };
+
+export type ErrorCode = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "LOBBY_CLOSED" | "NOT_FOUND" | "UNKNOWN_MISSION" | "METHOD_NOT_ALLOWED" | "ROOM_EXISTS" | "VERSION_EXISTS" | "BUNDLED_ID" | "NO_OPEN_SEAT" | "ALREADY_ROSTERED" | "SEAT_GONE" | "RUN_OVER" | "RESULT_DIFFERS" | "REQUEST_IN_PROGRESS" | "NOT_LIVE" | "NOT_PRESENT" | "BAD_TARGET" | "NO_VOTE" | "VOTE_OPEN" | "VOTE_COOLDOWN" | "TOO_LARGE" | "BAD_ARTIFACT" | "BAD_RUN" | "IDEMPOTENCY_MISMATCH" | "RATE_LIMITED" | "FULL" | "TOO_SLOW" | "DRAINING" | "FETCH_FAILED" | "CITY_BUSY" | "NO_SERVER" | "UNAVAILABLE" | "INTERNAL";
+
+/**
+ * A run's result. Times are seconds since it went live, to the millisecond.
+ */
+export type RunResult = { run: string, mission: string, version: string, digest: Digest,
+/**
+ * The params in force, defaults included.
+ */
+params: { [key in string]: JsonValue },
+/**
+ * Started from the open lobby: pay nothing for it.
+ */
+guest: boolean, outcome: Outcome,
+/**
+ * `forfeit`, `timeLimit`, the mission's words for a failure, or the cause of an error.
+ */
+reason: string | null, winner: TeamIndex | null, durationS: number,
+/**
+ * One more than the retries that were used.
+ */
+attempts: number, scores: { [key in string]: number }, seats: Array<SeatResult>, };
+
+export type Outcome = "complete" | "failed" | "won" | "draw" | "abandoned" | "error";
+
+export type SeatResult = { seat: SeatIndex, account: string, team: TeamIndex, bot: boolean, scores: { [key in string]: number },
+/**
+ * When the seat was added; null for the original roster.
+ */
+joinedS: number | null,
+/**
+ * When its player was last there; null unless the seat is gone.
+ */
+leftS: number | null, connectedS: number, idleS: number, teamDamage: number, worstTeamDamageShare: number, teamKills: number, votedOut: boolean, outsideYesVotes: number, sabotage: number, };
+
+/**
+ * What a player does. It holds until the next one; a field that is left out is neutral.
+ */
+export type InputMessage = {
+/**
+ * Counts up on each connection. An input with a lower `seq` than an earlier one is ignored.
+ */
+seq?: number,
+/**
+ * Right and forward, each from -1 to 1. In a car, steering and throttle.
+ */
+move: [number, number],
+/**
+ * Yaw and pitch in radians. Yaw 0 faces -z and grows to the left; pitch grows upwards.
+ */
+look: [number, number], fire: boolean,
+/**
+ * In a car that lies on its side or roof, rights it.
+ */
+jump: boolean,
+/**
+ * Uses the nearest usable thing, or gets into or out of a car.
+ */
+use: boolean, brake: boolean,
+/**
+ * The tick that the player saw others at. Shots are rewound to it, by at most 250 ms.
+ */
+seenTick?: number, };
+
+/**
+ * Sent 20 times a second. Metres, radians, y up.
+ */
+export type State = { tick: Tick,
+/**
+ * The last `seq` that was applied; 0 before any.
+ */
+ack: number,
+/**
+ * The first tick that it was applied in.
+ */
+ackTick: Tick,
+/**
+ * What the player steers: its pawn, or the car that it drives. Null while it has no pawn in the world.
+ */
+you: EntityId | null,
+/**
+ * The teammate to show while the player is out.
+ */
+watching: EntityId | null, own: OwnMotion,
+/**
+ * What is near or relevant, in order of id.
+ */
+entities: Array<Entity>,
+/**
+ * The shots since the last state.
+ */
+shots: Array<Shot>,
+/**
+ * The map's named parts that are moved, hidden or unblocked.
+ */
+parts: Array<PartState>, };
+
+/**
+ * What prediction needs to know of `you`.
+ */
+export type OwnMotion = { velocity: [number, number, number],
+/**
+ * A car's turning, in radians a second to the left.
+ */
+yawRate: number,
+/**
+ * A car's steering, from -1 (left) to 1. It follows the input at `Movement.steerRate`.
+ */
+steer: number, grounded: boolean,
+/**
+ * The server holds this player's input: only looking is free.
+ */
+held: boolean, };
+
+export type Entity = { id: EntityId,
+/**
+ * A person's feet, or the centre of a car's or prop's box.
+ */
+position: [number, number, number],
+/**
+ * Yaw about y, then pitch about x, then roll about z. A person's pitch is where it aims.
+ */
+rotation: [number, number, number],
+/**
+ * A key of `Scene.kinds`.
+ */
+kind: string,
+/**
+ * Rounded up, so 0 is dead or wrecked. Absent for what can't be hurt.
+ */
+health?: number, maxHealth?: number, team?: TeamIndex,
+/**
+ * The seat whose pawn this is.
+ */
+seat?: SeatIndex,
+/**
+ * The car that a person sits in, or whatever carries a prop.
+ */
+parent?: EntityId,
+/**
+ * A person's place in its car; 0 drives.
+ */
+place?: number,
+/**
+ * An enemy of every team.
+ */
+hostile?: boolean,
+/**
+ * A name to show above it.
+ */
+label?: string,
+/**
+ * What pressing `use` beside it does, in words.
+ */
+prompt?: string, };
+
+export type Shot = { by: EntityId, from: [number, number, number], to: [number, number, number], hit: EntityId | null, };
+
+export type PartState = { name: string,
+/**
+ * From where the map has it.
+ */
+offset: [number, number, number], visible: boolean, solid: boolean, };
+
+/**
+ * A name means one kind, whichever of the first three tables it is in.
+ */
+export type Kinds = { people: { [key in string]: PersonKind }, cars: { [key in string]: CarKind }, props: { [key in string]: PropKind }, weapons: { [key in string]: Weapon }, };
+
+export type PersonKind = {
+/**
+ * Width, height and length. A person collides as a capsule of this width and height.
+ */
+size: [number, number, number], health: number,
+/**
+ * Metres a second.
+ */
+speed: number, jumpSpeed: number,
+/**
+ * A key of `weapons`.
+ */
+weapon: string | null,
+/**
+ * A key of `Scene.models`.
+ */
+model: string | null,
+/**
+ * `#rrggbb`, for a kind without a model.
+ */
+color: string | null, };
+
+export type CarKind = {
+/**
+ * The body's box. Its underside rides `Movement.rideHeight` above the ground.
+ */
+size: [number, number, number], health: number, mass: number,
+/**
+ * Metres a second.
+ */
+topSpeed: number,
+/**
+ * Metres a second squared, from rest.
+ */
+acceleration: number, braking: number,
+/**
+ * The front wheels' full lock, in radians.
+ */
+steering: number,
+/**
+ * The sideways acceleration that steering is limited to.
+ */
+grip: number,
+/**
+ * The driver and the passengers.
+ */
+places: number, model: string | null, color: string | null, };
+
+export type PropKind = { size: [number, number, number],
+/**
+ * 0 for a prop that stays where it is put.
+ */
+mass: number,
+/**
+ * Whether it stops people, cars and shots.
+ */
+solid: boolean,
+/**
+ * Null for a prop that can't be hurt.
+ */
+health: number | null, model: string | null, color: string | null, };
+
+export type Weapon = { damage: number,
+/**
+ * Metres.
+ */
+range: number,
+/**
+ * Shots a second.
+ */
+rate: number,
+/**
+ * The widest miss of the mission's people, in radians. Players hit what they aim at.
+ */
+spread: number, };
+
+/**
+ * The constants of movement, which clients predict with.
+ */
+export type Movement = {
+/**
+ * Pulls on people. More than the Earth's, or jumps feel floaty.
+ */
+personGravity: number,
+/**
+ * Pulls on cars and props.
+ */
+gravity: number,
+/**
+ * How fast a person's velocity approaches the wished one, on the ground and in the air.
+ */
+groundAcceleration: number, airAcceleration: number,
+/**
+ * The highest kerb that a person walks over.
+ */
+stepHeight: number,
+/**
+ * The y of the normal of the steepest ground that a person stands on.
+ */
+walkableNormalY: number,
+/**
+ * Where shots start, as a share of the person's height.
+ */
+eyeShare: number,
+/**
+ * How far from a thing's box a person can use it.
+ */
+useReach: number, rideHeight: number,
+/**
+ * The distance between a car's axles, as a share of its length.
+ */
+wheelbaseShare: number,
+/**
+ * How fast steering follows the input, in full locks a second.
+ */
+steerRate: number,
+/**
+ * A car's top speed in reverse, as a share of its top speed.
+ */
+reverseShare: number,
+/**
+ * How a car slows with no pedal down, in metres a second squared.
+ */
+coasting: number, };
+
+/**
+ * The answer of `GET /rooms/{id}/scene`, and part of the welcome.
+ *
+ * Its URLs are relative to that route's. Both take the join token, as a bearer token or as `?token=`.
+ */
+export type Scene = { mission: MissionInfo,
+/**
+ * The map in play: a key of `maps`.
+ */
+map: string, maps: { [key in string]: MapAssets },
+/**
+ * GLB files that face +z. Show each scaled to fit its kind's size.
+ */
+models: { [key in string]: Asset }, kinds: Kinds, movement: Movement, };
+
+export type MissionInfo = { id: string, version: string, title: string, description: string, mode: Mode, teams: Array<Team>, joinInProgress: JoinInProgress, retries: number, };
+
+export type Mode = "coop" | "versus" | "level";
+
+export type JoinInProgress = "never" | "untilCheckpoint" | "always";
+
+export type Team = { name: string,
+/**
+ * The fewest seats of a roster that has this team.
+ */
+min: number, max: number, };
+
+export type MapAssets = {
+/**
+ * The GLB to show.
+ */
+model: Asset,
+/**
+ * A `MapGeometry`, as JSON.
+ */
+geometry: Asset, };
+
+/**
+ * A file that never changes under its URL.
+ */
+export type Asset = { url: string, bytes: number, };
+
+/**
+ * What the host made of a map's GLB, so that a client needs to know none of the naming rules.
+ */
+export type MapGeometry = {
+/**
+ * The corners of the box round every collider. People and cars are kept within its x and z.
+ */
+bounds: [[number, number, number], [number, number, number]], colliders: Array<Collider>, parts: Array<Part>, zones: Array<Zone>,
+/**
+ * The GLB's nodes, by index, whose meshes are not to be shown.
+ */
+hiddenNodes: Array<number>, };
+
+export type Collider = { "shape": "box" } & OrientedBox | { "shape": "mesh", vertices: Array<[number, number, number]>, triangles: Array<[number, number, number]>, };
+
+export type OrientedBox = { center: [number, number, number], halfSize: [number, number, number],
+/**
+ * A quaternion: x, y, z, w.
+ */
+rotation: [number, number, number, number], };
+
+/**
+ * A piece of the map that a mission can move, hide or unblock.
+ */
+export type Part = { name: string,
+/**
+ * The GLB's nodes, by index, that move with it, children included.
+ */
+nodes: Array<number>, colliders: Array<Collider>, };
+
+export type Zone = { name: string, area: OrientedBox, };
+
+export type ClientMessage = { "type": "input" } & InputMessage | { "type": "vote", target: SeatIndex, yes: boolean, } | { "type": "pause", paused: boolean, } | { "type": "loaded", map: string, } | { "type": "leave" } | { "type": "action", name: string, value: JsonValue, };
+
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "phase" } & PhaseInfo | { "type": "roster" } & Roster | { "type": "hud" } & Hud | { "type": "state" } & State | { "type": "notice", text: string, } | { "type": "vote" } & VoteInfo | { "type": "map", map: string, } | { "type": "data", name: string, value: JsonValue, } | { "type": "refused" } & ErrorBody | { "type": "result", result: RunResult, };
+
+/**
+ * The first message of every connection. `phase`, `roster`, `hud` and a `state` follow.
+ */
+export type Welcome = { seat: SeatIndex, team: TeamIndex,
+/**
+ * Brings this seat back for as long as the room lasts. It is as secret as the join URL.
+ */
+rejoinUrl: string, room: string,
+/**
+ * Null in a level room.
+ */
+run: string | null,
+/**
+ * The time to come back after a drop.
+ */
+graceS: number, scene: Scene, };
+
+export type PhaseInfo = { phase: Phase, game: GameState,
+/**
+ * Null until the first round starts.
+ */
+gate: Gate | null,
+/**
+ * Counts from 1, retries included; 0 while gathering.
+ */
+round: number, attempt: number,
+/**
+ * The time left of the gathering, of a countdown, or of the pause after a round.
+ */
+endsInS: number | null,
+/**
+ * The round is in its last part.
+ */
+haste: boolean, };
+
+export type Phase = "gathering" | "countdown" | "live" | "ended";
+
+export type GameState = "waitingForPlayers" | "starting" | "started" | "ending" | "ended";
+
+/**
+ * The steps of a round, in their order.
+ */
+export type Gate = "lock" | "admission" | "cleanup" | "respawn" | "prepare" | "commit" | "live" | "endGrace";
+
+export type SeatState = "waiting" | "present" | "dropped" | "gone";
+
+export type Roster = { seats: Array<RosterSeat>,
+/**
+ * The scores of each of the mission's teams.
+ */
+teams: Array<{ [key in string]: number }>, };
+
+export type RosterSeat = { seat: SeatIndex, name: string, team: TeamIndex, bot: boolean, state: SeatState, pawn: EntityId | null, scores: { [key in string]: number }, };
+
+/**
+ * All that the mission shows this player. Each `hud` replaces the one before.
+ */
+export type Hud = { objectives: Array<Objective>, markers: Array<Marker>, clock: Clock | null, };
+
+export type Objective = { key: string, text: string, };
+
+export type Marker = { key: string, verb: Verb, label: string,
+/**
+ * Where it is, or where its entity was when the marker was set.
+ */
+position: [number, number, number],
+/**
+ * What it follows. That entity is in the player's state however far away it is.
+ */
+entity: EntityId | null, radius: number, };
+
+/**
+ * What to do at a marker.
+ */
+export type Verb = "reach" | "enter" | "use" | "attack" | "hold";
+
+export type Clock = { label: string,
+/**
+ * The tick at which it shows zero.
+ */
+endsTick: Tick, };
+
+/**
+ * A vote of the player's team, whenever it changes.
+ */
+export type VoteInfo = { target: SeatIndex, openedBy: SeatIndex, yes: Array<SeatIndex>, no: Array<SeatIndex>, needed: number, endsInS: number, status: VoteStatus, };
+
+export type VoteStatus = "open" | "passed" | "lapsed";
+
+/**
+ * The answer of `GET /lobby`.
+ */
+export type Lobby = { missions: Array<MissionInfo>,
+/**
+ * Live guest runs with an open seat.
+ */
+open: Array<OpenParty>,
+/**
+ * The latest guest runs, newest first. A guest's account is its name.
+ */
+results: Array<RunResult>, };
+
+export type OpenParty = { party: string, mission: string, players: number, open: number, };
+
+/**
+ * The body of `POST /lobby/parties`, which answers with the owner's `Membership`.
+ */
+export type NewParty = { mission: string, params?: { [key in string]: JsonValue }, timing?: Record<string, number>, };
+
+/**
+ * Also the answer of `POST /lobby/parties/{party}/members`, which a visitor of an invite sends.
+ * Once the run has started, that takes an open seat or is refused with the reason.
+ */
+export type Membership = {
+/**
+ * Goes into the invite.
+ */
+party: string,
+/**
+ * The member's secret: the bearer token for the party's other routes.
+ */
+member: string, };
+
+/**
+ * The answer of `GET /lobby/parties/{party}`. A member that stops asking before the start loses its place.
+ */
+export type PartyView = { mission: MissionInfo,
+/**
+ * The names that the server gave, the owner's first.
+ */
+members: Array<string>,
+/**
+ * The asker's index in `members`.
+ */
+you: number,
+/**
+ * Set once the run has started.
+ */
+run: string | null, joinUrl: string | null, };
+
+/**
+ * The body of `POST /lobby/parties/{party}/start`, for the owner. It answers with a `PartyView`.
+ */
+export type StartParty = {
+/**
+ * Bots take the empty seats.
+ */
+bots: boolean, };
+
+/**
+ * The answer of `POST /lobby/levels/{mission}/play`.
+ */
+export type LobbyLevel = { joinUrl: string, };
