@@ -1,0 +1,223 @@
+import { Connection, type Protocol, type Status } from './connection.js';
+import { Emitter } from './emitter.js';
+import { InputPacer } from './input-pacer.js';
+import { NEUTRAL, quantize, type Input } from './input.js';
+import { loadMap, type Progress, type ShowMap } from './map-loader.js';
+import type { Correction } from './prediction/predictor.js';
+import { Refusal } from './refusal.js';
+import { RejoinStore, type TextStore } from './rejoin-store.js';
+import { RoomFiles } from './room-files.js';
+import { defaultSocketClass, type SocketClass } from './socket.js';
+import type { View } from './view.js';
+import type * as wire from './wire.js';
+import { World } from './world.js';
+
+export interface ClientOptions {
+  /** Builds a map for display. The seat is taken, and a later round's map reported as loaded, once it has finished. */
+  showMap?: ShowMap;
+  /** `runhost.bin.v1` unless given. */
+  protocol?: Protocol;
+  /** The global `WebSocket` unless given, or else that of the package `ws`. */
+  WebSocket?: SocketClass;
+  /** Where the rejoin URL outlives a page reload: `sessionStorage` unless given. Null keeps nothing. */
+  storage?: TextStore | null;
+}
+
+/** Every message of the server, under its `type`, and the client's own three. */
+export type ClientEvents = { [Message in wire.ServerMessage as Message['type']]: Message } & {
+  status: Status;
+  progress: Progress;
+  correction: Correction;
+};
+
+/** Takes the seat that `joinUrl` is for. Rejects with a `Refusal`. */
+export async function join(joinUrl: string, options?: ClientOptions): Promise<Client> {
+  return new Client(joinUrl, options).join();
+}
+
+/** One seat in one room. Listen with `on`, call `join`, then `view` and `setInput` every frame. */
+export class Client extends Emitter<ClientEvents> {
+  status: Status = { is: 'connecting' };
+  /** The latest message of each of these types. */
+  welcome: wire.Welcome | null = null;
+  phase: wire.PhaseInfo | null = null;
+  roster: wire.Roster = { seats: [], teams: [] };
+  hud: wire.Hud = { objectives: [], markers: [], clock: null };
+  state: wire.State | null = null;
+  result: wire.RunResult | null = null;
+  /** The mission's own messages: the last value of each name. */
+  readonly data = new Map<string, wire.JsonValue>();
+  /** The map that is loaded. Null while one is loading. */
+  map: string | null = null;
+
+  private readonly rejoin: RejoinStore;
+  private readonly world = new World();
+  private readonly pacer = new InputPacer((input, seenTick) => this.sendInput(input, seenTick));
+  private connection: Connection | null = null;
+  private input = NEUTRAL;
+  private seq = 0;
+  private wantedMap: string | null = null;
+  private loading: Promise<void> = Promise.resolve();
+
+  constructor(
+    joinUrl: string,
+    private readonly options: ClientOptions = {},
+  ) {
+    super();
+    this.rejoin = new RejoinStore(joinUrl, options.storage);
+  }
+
+  /** Loads the map, takes the seat, and resolves with the first state in. Rejects with a `Refusal`. */
+  async join(): Promise<this> {
+    const seated = new Promise<this>((resolve, reject) => {
+      const stop = this.on('state', () => {
+        stop();
+        resolve(this);
+      });
+      this.on('status', (status) => {
+        if (status.is === 'closed') reject(status.refusal);
+      });
+    });
+    this.connect().catch((error: unknown) => this.end(Refusal.of(error, 'loadFailed')));
+    return seated;
+  }
+
+  /** The world to show now: others interpolated, and what the player steers predicted. */
+  view(): View {
+    return this.world.view(this.input, performance.now());
+  }
+
+  /** Sets what the player does until the next call. What is left out is neutral, except that the look stays. */
+  setInput(input: Partial<Input>): void {
+    this.input = quantize({ ...NEUTRAL, look: this.input.look, ...input });
+    if (this.status.is !== 'closed') this.pacer.set(this.input, this.world.lastSeenTick(performance.now()));
+  }
+
+  /** A yes opens a vote to remove a teammate, or joins the open one. */
+  vote(target: wire.SeatIndex, yes: boolean): void {
+    this.connection?.send({ type: 'vote', target, yes });
+  }
+
+  /** Sends the mission something of its own. */
+  action(name: string, value: wire.JsonValue = null): void {
+    this.connection?.send({ type: 'action', name, value });
+  }
+
+  /** Freezes a level room that has one player. A run ignores it. */
+  pause(paused: boolean): void {
+    if (!this.connection || this.welcome?.run !== null) return;
+    this.connection.paused = paused;
+    this.connection.send({ type: 'pause', paused });
+  }
+
+  /** Gives the seat up for good. */
+  leave(): void {
+    this.connection?.send({ type: 'leave' });
+    this.close();
+  }
+
+  /** Drops the connection. The seat is kept for the grace. */
+  close(): void {
+    this.end(new Refusal('left'));
+  }
+
+  private async connect(): Promise<void> {
+    const url = this.rejoin.bestUrl();
+    const scene = await new RoomFiles(url).scene();
+    await this.load(url, scene, scene.map);
+    const WebSocket = this.options.WebSocket ?? (await defaultSocketClass());
+    if (this.status.is === 'closed') return;
+    this.connection = new Connection(url, {
+      WebSocket,
+      protocol: this.options.protocol ?? 'runhost.bin.v1',
+      onMessage: (message) => this.receive(message),
+      onStatus: (status) => this.setStatus(status),
+    });
+  }
+
+  private receive(message: wire.ServerMessage): void {
+    switch (message.type) {
+      case 'welcome':
+        this.welcomed(message);
+        break;
+      case 'state':
+        this.state = message;
+        for (const correction of this.world.add(message, performance.now())) this.emit('correction', correction);
+        break;
+      case 'map':
+        this.switchMap(message.map);
+        break;
+      case 'phase':
+        this.phase = message;
+        break;
+      case 'roster':
+        this.roster = message;
+        break;
+      case 'hud':
+        this.hud = message;
+        break;
+      case 'data':
+        this.data.set(message.name, message.value);
+        break;
+      case 'result':
+        this.result = message.result;
+        break;
+    }
+    this.emit(message.type, message);
+  }
+
+  private welcomed(welcome: wire.Welcome): void {
+    this.welcome = welcome;
+    this.rejoin.remember(welcome.rejoinUrl);
+    this.world.restart(welcome);
+    this.seq = 0;
+    this.switchMap(welcome.scene.map);
+    this.pacer.resume();
+    if (this.connection?.paused) this.pause(true);
+  }
+
+  /** Loads run one after another, so that a renderer is left with the last map that was asked for. */
+  private switchMap(map: string): void {
+    this.wantedMap = map;
+    this.loading = this.loading
+      .then(async () => {
+        if (!this.welcome || this.wantedMap !== map) return;
+        if (this.map !== map) await this.load(this.welcome.rejoinUrl, this.welcome.scene, map);
+        this.connection?.send({ type: 'loaded', map });
+      })
+      .catch((error: unknown) => {
+        const refusal = Refusal.of(error, 'loadFailed');
+        if (refusal.reason !== 'unreachable') this.end(refusal);
+        else setTimeout(() => this.retryMap(), 1000);
+      });
+  }
+
+  /** A connection that is down needs no retry: its next welcome names the map. */
+  private retryMap(): void {
+    if (this.status.is === 'connected' && this.wantedMap !== null) this.switchMap(this.wantedMap);
+  }
+
+  private async load(url: string, scene: wire.Scene, map: string): Promise<void> {
+    this.map = null;
+    const onProgress = (progress: Progress) => this.emit('progress', progress);
+    this.world.setMap(await loadMap(new RoomFiles(url), scene, map, { show: this.options.showMap, onProgress }));
+    this.map = map;
+  }
+
+  private sendInput(input: Input, seenTick: number): void {
+    if (this.status.is !== 'connected') return;
+    this.connection?.sendInput(input, ++this.seq, Math.max(0, Math.round(seenTick)));
+    this.world.inputSent(this.seq, input, performance.now());
+  }
+
+  private end(refusal: Refusal): void {
+    if (this.connection) this.connection.close(refusal);
+    else if (this.status.is !== 'closed') this.setStatus({ is: 'closed', refusal });
+  }
+
+  private setStatus(status: Status): void {
+    this.status = status;
+    if (status.is === 'closed') this.pacer.stop();
+    this.emit('status', status);
+  }
+}

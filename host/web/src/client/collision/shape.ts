@@ -1,0 +1,58 @@
+import { AXES, perAxis, type Vec3 } from '../math.js';
+
+export interface Bounds {
+  min: Vec3;
+  max: Vec3;
+}
+
+export interface Ray {
+  origin: Vec3;
+  /** Of length 1. */
+  direction: Vec3;
+}
+
+export interface RayHit {
+  distance: number;
+  /** Faces the ray. */
+  normal: Vec3;
+}
+
+/** The nearest point of a surface, the way out through it, and the distance to it: negative from inside. */
+export interface Nearest {
+  point: Vec3;
+  normal: Vec3;
+  distance: number;
+}
+
+/** Something convex. */
+export interface Shape {
+  readonly bounds: Bounds;
+  raycast(ray: Ray, range: number): RayHit | null;
+  nearest(point: Vec3): Nearest;
+}
+
+export function boundsAround(center: Vec3, reach: Vec3): Bounds {
+  return { min: perAxis((i) => center[i] - reach[i]), max: perAxis((i) => center[i] + reach[i]) };
+}
+
+export function overlap(a: Bounds, b: Bounds): boolean {
+  return AXES.every((i) => a.min[i] <= b.max[i] && b.min[i] <= a.max[i]);
+}
+
+/** Where a ray enters `bounds` and across which axis; no axis if it starts inside. */
+export function enter(bounds: Bounds, ray: Ray, range: number): { distance: number; axis: number | null } | null {
+  let [near, far] = [0, range];
+  let axis: number | null = null;
+  for (const i of AXES) {
+    const [origin, direction] = [ray.origin[i], ray.direction[i]];
+    if (direction === 0) {
+      if (origin < bounds.min[i] || origin > bounds.max[i]) return null;
+      continue;
+    }
+    const [a, b] = [(bounds.min[i] - origin) / direction, (bounds.max[i] - origin) / direction];
+    if (Math.min(a, b) > near) [near, axis] = [Math.min(a, b), i];
+    far = Math.min(far, Math.max(a, b));
+    if (near > far) return null;
+  }
+  return { distance: near, axis };
+}

@@ -1,0 +1,155 @@
+import { encodeInput } from './binary/input-frame.js';
+import { StateDecoder } from './binary/state-decoder.js';
+import type { Input } from './input.js';
+import { Refusal } from './refusal.js';
+import type { Socket, SocketClass } from './socket.js';
+import type { ClientMessage, ServerMessage } from './wire.js';
+
+export type Protocol = 'runhost.bin.v1' | 'runhost.json.v1';
+
+export type Status =
+  | { is: 'connecting' }
+  | { is: 'connected' }
+  /** `graceEndsAt` is on the clock of `performance.now()`. */
+  | { is: 'reconnecting'; graceEndsAt: number }
+  | { is: 'closed'; refusal: Refusal };
+
+export interface ConnectionOptions {
+  WebSocket: SocketClass;
+  protocol: Protocol;
+  onMessage(message: ServerMessage): void;
+  onStatus(status: Status): void;
+}
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 2000;
+/** The server may notice a drop ten seconds after the client did, and counts the grace from then. */
+const GRACE_SLACK_MS = 10_000;
+/** A dead link can take minutes to close by itself, and browsers don't show pings. */
+const SILENT_SECONDS = 6;
+
+/** One seat's link to its room, over as many sockets as it takes. */
+export class Connection {
+  status: Status = { is: 'connecting' };
+  /** A paused room sends nothing, so its silence proves nothing. */
+  paused = false;
+
+  private socket: Socket | null = null;
+  private graceMs = 0;
+  private finished = false;
+  private retryMs = FIRST_RETRY_MS;
+  private retryTimer: ReturnType<typeof setTimeout> | undefined;
+  private silentSeconds = 0;
+  // Counts its own turns instead of reading the clock: after a stall it runs before the messages that queued up.
+  private readonly watchdog = setInterval(() => this.checkSilence(), 1000);
+
+  constructor(
+    private url: string,
+    private readonly options: ConnectionOptions,
+  ) {
+    this.open();
+  }
+
+  /** Does nothing while there is no connection. */
+  send(message: ClientMessage): void {
+    if (this.status.is === 'connected') this.socket?.send(JSON.stringify(message));
+  }
+
+  sendInput(input: Input, seq: number, seenTick: number): void {
+    if (this.options.protocol === 'runhost.json.v1') {
+      this.send({ type: 'input', ...input, seq, ...(seenTick > 0 && { seenTick }) });
+    } else if (this.status.is === 'connected') {
+      this.socket?.send(encodeInput(input, seq, seenTick));
+    }
+  }
+
+  close(refusal: Refusal): void {
+    if (this.status.is === 'closed') return;
+    clearInterval(this.watchdog);
+    clearTimeout(this.retryTimer);
+    this.abandonSocket();
+    this.setStatus({ is: 'closed', refusal });
+  }
+
+  private open(): void {
+    const url = new URL(this.url);
+    url.searchParams.set('loads', '1');
+    const decoder = new StateDecoder();
+    try {
+      this.socket = new this.options.WebSocket(url.href, this.options.protocol) as Socket;
+    } catch (error) {
+      this.close(Refusal.of(error, 'unreachable'));
+      return;
+    }
+    this.silentSeconds = 0;
+    this.socket.binaryType = 'arraybuffer';
+    this.socket.onmessage = ({ data }) => this.receive(data, decoder);
+    this.socket.onclose = ({ code, reason }) => this.lost(Refusal.ofClose(code, reason));
+    // A close always follows. Without a listener, Node would throw.
+    this.socket.onerror = () => undefined;
+  }
+
+  private receive(data: string | ArrayBuffer, decoder: StateDecoder): void {
+    this.silentSeconds = 0;
+    let message: ServerMessage | null;
+    try {
+      message = parse(data, decoder);
+    } catch (error) {
+      this.close(Refusal.of(error, 'malformed'));
+      return;
+    }
+    if (message?.type === 'welcome') {
+      this.url = message.rejoinUrl;
+      this.graceMs = message.graceS * 1000;
+      this.retryMs = FIRST_RETRY_MS;
+      this.setStatus({ is: 'connected' });
+    }
+    if (message?.type === 'result') this.finished = true;
+    if (message) this.options.onMessage(message);
+  }
+
+  private checkSilence(): void {
+    const quietByRight = this.status.is === 'connected' && (this.paused || this.finished);
+    if (!this.socket || quietByRight) this.silentSeconds = 0;
+    else if (++this.silentSeconds >= SILENT_SECONDS) this.lost(null);
+  }
+
+  private lost(refusal: Refusal | null): void {
+    this.abandonSocket();
+    const final = this.finished ? new Refusal('finished') : (refusal ?? this.reasonToGiveUp());
+    if (final) {
+      this.close(final);
+      return;
+    }
+    // The spread keeps the players of a restarted server from all knocking at once.
+    this.retryTimer = setTimeout(() => this.open(), this.retryMs * (0.5 + Math.random() / 2));
+    this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
+    if (this.status.is === 'connected') {
+      this.setStatus({ is: 'reconnecting', graceEndsAt: performance.now() + this.graceMs });
+    }
+  }
+
+  private reasonToGiveUp(): Refusal | null {
+    if (this.status.is === 'connecting') return new Refusal('unreachable');
+    const late = this.status.is === 'reconnecting' && performance.now() > this.status.graceEndsAt + GRACE_SLACK_MS;
+    return late ? new Refusal('connectionLost') : null;
+  }
+
+  private abandonSocket(): void {
+    if (!this.socket) return;
+    this.socket.onmessage = this.socket.onclose = null;
+    this.socket.close(1000);
+    this.socket = null;
+  }
+
+  private setStatus(status: Status): void {
+    this.status = status;
+    this.options.onStatus(status);
+  }
+}
+
+function parse(data: string | ArrayBuffer, decoder: StateDecoder): ServerMessage | null {
+  if (typeof data === 'string') return JSON.parse(data) as ServerMessage | null;
+  const state = decoder.decode(new Uint8Array(data));
+  return state && { type: 'state', ...state };
+}

@@ -1,0 +1,60 @@
+import { BUTTONS, type Input } from './input.js';
+
+const CHANGING_MS = 30;
+/** A shot goes along the last look that arrived, so a moving aim must be fresh. */
+const FIRING_MS = 14;
+/** The acknowledgements of these keep the estimate of the link's delay current. */
+const STEADY_MS = 250;
+/** A push of the stick this large is felt like a key. */
+const SHARP_MOVE = 0.4;
+
+/** How long after `sent` the `next` input is due, in milliseconds. */
+export function sendDelay(sent: Input, next: Input): number {
+  const moved = Math.hypot(next.move[0] - sent.move[0], next.move[1] - sent.move[1]);
+  const still = ({ move }: Input) => move[0] === 0 && move[1] === 0;
+  if (BUTTONS.some((button) => next[button] !== sent[button])) return 0;
+  if (moved >= SHARP_MOVE || still(next) !== still(sent)) return 0;
+  if (next.fire) return FIRING_MS;
+  const turned = next.look[0] !== sent.look[0] || next.look[1] !== sent.look[1];
+  return moved > 0 || turned ? CHANGING_MS : STEADY_MS;
+}
+
+/** Sends a key at once and a drifting look 30 times a second, however often the input is set. */
+export class InputPacer {
+  private latest: { input: Input; seenTick: number } | null = null;
+  private sent: { input: Input; at: number } | null = null;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(private readonly send: (input: Input, seenTick: number) => void) {}
+
+  set(input: Input, seenTick: number): void {
+    this.latest = { input, seenTick };
+    this.flush();
+  }
+
+  /** Stops until the next `set` or `resume`. */
+  stop(): void {
+    clearTimeout(this.timer);
+    this.sent = null;
+  }
+
+  /** Tells a new connection the input in force. */
+  resume(): void {
+    this.stop();
+    this.flush();
+  }
+
+  private flush(): void {
+    clearTimeout(this.timer);
+    if (!this.latest) return;
+    const { input, seenTick } = this.latest;
+    const now = performance.now();
+    let wait = this.sent ? this.sent.at + sendDelay(this.sent.input, input) - now : 0;
+    if (wait <= 0) {
+      this.send(input, seenTick);
+      this.sent = { input, at: now };
+      wait = STEADY_MS;
+    }
+    this.timer = setTimeout(() => this.flush(), wait);
+  }
+}

@@ -1,0 +1,12 @@
+import type { CarKind, Kinds, PersonKind, PropKind } from './wire.js';
+
+export type Kind = ({ is: 'person' } & PersonKind) | ({ is: 'car' } & CarKind) | ({ is: 'prop' } & PropKind);
+
+/** A scene's three tables of kinds as one, each kind knowing which it came from. */
+export function kindsByName({ people, cars, props }: Kinds): Map<string, Kind> {
+  const kinds = new Map<string, Kind>();
+  for (const [name, kind] of Object.entries(people)) kinds.set(name, { is: 'person', ...kind });
+  for (const [name, kind] of Object.entries(cars)) kinds.set(name, { is: 'car', ...kind });
+  for (const [name, kind] of Object.entries(props)) kinds.set(name, { is: 'prop', ...kind });
+  return kinds;
+}

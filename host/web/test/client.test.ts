@@ -1,0 +1,201 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { Client, type ClientOptions, type ServerMessage } from '../src/client/index.js';
+import type { Socket } from '../src/client/socket.js';
+import { ground, SCENE, state, WELCOME } from './fixtures.js';
+
+const JOIN_URL = 'ws://game.test/rooms/r/ws?token=first';
+
+let sockets: FakeSocket[];
+let requests: string[];
+
+class FakeSocket implements Socket {
+  binaryType = '';
+  onmessage: Socket['onmessage'] = null;
+  onclose: Socket['onclose'] = null;
+  onerror: Socket['onerror'] = null;
+  readonly texts: unknown[] = [];
+  readonly frames: Uint8Array[] = [];
+  closed = false;
+
+  constructor(readonly url: string) {
+    sockets.push(this);
+  }
+
+  send(data: string | Uint8Array): void {
+    if (typeof data === 'string') this.texts.push(JSON.parse(data));
+    else this.frames.push(data);
+  }
+
+  close(): void {
+    this.closed = true;
+  }
+
+  say(message: ServerMessage): void {
+    this.onmessage?.({ data: JSON.stringify(message) });
+  }
+
+  admit(): void {
+    this.say({ type: 'welcome', ...WELCOME });
+    this.say({ type: 'state', ...state(3) });
+  }
+
+  drop(code: number): void {
+    this.onclose?.({ code, reason: '' });
+  }
+}
+
+const socket = (index: number) => vi.waitUntil(() => sockets[index], { interval: 5, timeout: 3000 });
+
+async function joined(options: ClientOptions = {}): Promise<[Client, FakeSocket]> {
+  const joining = new Client(JOIN_URL, { WebSocket: FakeSocket, ...options }).join();
+  const link = await socket(sockets.length);
+  link.admit();
+  return [await joining, link];
+}
+
+beforeEach(() => {
+  [sockets, requests] = [[], []];
+  vi.useFakeTimers();
+  vi.stubGlobal('fetch', (url: URL, { headers }: { headers: { Authorization: string } }) => {
+    requests.push(`${url.href} ${headers.Authorization}`);
+    return Promise.resolve(Response.json(url.pathname.endsWith('/scene') ? SCENE : ground()));
+  });
+});
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllGlobals();
+});
+
+test('the map is shown before the seat is taken', async () => {
+  let socketsWhenShown = -1;
+  const [, link] = await joined({ showMap: () => void (socketsWhenShown = sockets.length) });
+  expect(socketsWhenShown).toBe(0);
+  expect(requests).toEqual([
+    'http://game.test/rooms/r/scene Bearer first',
+    'http://game.test/rooms/r/assets/yard.json Bearer first',
+    'http://game.test/rooms/r/assets/yard.glb Bearer first',
+  ]);
+  expect(link.url).toBe(`${JOIN_URL}&loads=1`);
+  await expect.poll(() => link.texts).toEqual([{ type: 'loaded', map: 'yard' }]);
+});
+
+test('a later map is reported as loaded only once it is shown', async () => {
+  const building: (() => void)[] = [];
+  const [client, link] = await joined({
+    showMap: ({ name }) => (name === 'yard' ? undefined : new Promise((done) => building.push(done))),
+  });
+  link.say({ type: 'map', map: 'docks' });
+  const finish = await vi.waitUntil(() => building[0]);
+  expect(client.map).toBeNull();
+  expect(link.texts).not.toContainEqual({ type: 'loaded', map: 'docks' });
+  finish();
+  await expect.poll(() => link.texts.at(-1)).toEqual({ type: 'loaded', map: 'docks' });
+});
+
+test.each([
+  [401, 'badToken'],
+  [404, 'noSuchRoom'],
+  [502, 'unreachable'],
+])('a scene that answers %i is refused as %s', async (status, reason) => {
+  vi.stubGlobal('fetch', () => Promise.resolve(Response.json({ message: 'why' }, { status })));
+  await expect(new Client(JOIN_URL).join()).rejects.toMatchObject({ reason, detail: 'why' });
+});
+
+test.each(['', 'https://game.test/?token=t', 'ws://game.test/rooms/r/ws', 'ws://'])(
+  '"%s" is no join URL',
+  async (url) => {
+    await expect(new Client(url).join()).rejects.toMatchObject({ reason: 'badUrl' });
+    expect(requests).toEqual([]);
+  },
+);
+
+test.each([1006, 1012, 4408])('after close %i it comes back by the rejoin URL, with its input', async (code) => {
+  const [client, link] = await joined();
+  client.setInput({ fire: true });
+  link.drop(code);
+  expect(client.status).toEqual({ is: 'reconnecting', graceEndsAt: performance.now() + 60_000 });
+  const next = await socket(1);
+  next.admit();
+  expect(next.url).toBe(`${WELCOME.rejoinUrl}&loads=1`);
+  expect(client.status.is).toBe('connected');
+  expect(next.frames[0]).toEqual(Uint8Array.of(2, 1, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0));
+});
+
+test.each([
+  [4401, 'badToken'],
+  [4403, 'seatGone'],
+  [4404, 'noSuchRoom'],
+  [4409, 'replaced'],
+  [4410, 'roomClosed'],
+])('close %i is final', async (code, reason) => {
+  const [client, link] = await joined();
+  client.setInput({});
+  link.drop(code);
+  expect(client.status).toMatchObject({ is: 'closed', refusal: { reason } });
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+test('it keeps trying through the whole grace, and then gives up', async () => {
+  const [client] = await joined();
+  const refuseFor = async (seconds: number) => {
+    for (let step = 0; step < seconds * 10; step++) {
+      sockets.at(-1)?.drop(1006);
+      await vi.advanceTimersByTimeAsync(100);
+    }
+  };
+  await refuseFor(61);
+  expect(client.status.is).toBe('reconnecting');
+  expect(sockets.length).toBeGreaterThan(25);
+  await refuseFor(15);
+  expect(client.status).toMatchObject({ is: 'closed', refusal: { reason: 'connectionLost' } });
+});
+
+test('a silent link is replaced', async () => {
+  const [client, link] = await joined();
+  await vi.advanceTimersByTimeAsync(7000);
+  expect([link.closed, client.status.is, sockets.length]).toEqual([true, 'reconnecting', 2]);
+});
+
+test('a paused level room may be silent', async () => {
+  const [client, link] = await joined();
+  link.say({ type: 'welcome', ...WELCOME, run: null });
+  client.pause(true);
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect([link.closed, client.status.is]).toEqual([false, 'connected']);
+});
+
+test('a reloaded page uses the rejoin URL that the last one stored', async () => {
+  const kept = new Map<string, string>();
+  const storage = { getItem: (key: string) => kept.get(key) ?? null, setItem: kept.set.bind(kept) };
+  await joined({ storage });
+  const [, link] = await joined({ storage });
+  expect(link.url).toBe(`${WELCOME.rejoinUrl}&loads=1`);
+  expect(requests).toContain('http://game.test/rooms/r/scene Bearer again');
+});
+
+test('messages and frames of unknown types are ignored, and a broken frame ends the connection', async () => {
+  const [client, link] = await joined();
+  link.onmessage?.({ data: '{"type":"fromTheFuture"}' });
+  link.onmessage?.({ data: Uint8Array.of(99).buffer });
+  expect(client.status.is).toBe('connected');
+  link.onmessage?.({ data: Uint8Array.of(1, 0).buffer });
+  expect(client.status).toMatchObject({ is: 'closed', refusal: { reason: 'malformed' } });
+});
+
+test('a key goes out at once, and a turning look about 30 times a second', async () => {
+  const [client, link] = await joined();
+  for (let ms = 0; ms < 1000; ms += 4) {
+    client.setInput({ look: [ms / 1000, 0] });
+    vi.advanceTimersByTime(4);
+  }
+  const sent = link.frames.length;
+  expect(sent).toBeGreaterThanOrEqual(29);
+  expect(sent).toBeLessThanOrEqual(35);
+  client.setInput({ jump: true });
+  client.setInput({ move: [0, 1] });
+  expect(link.frames.slice(sent).map((frame) => [frame[1], frame[3]])).toEqual([
+    [2, 0],
+    [0, 127],
+  ]);
+});

@@ -1,0 +1,100 @@
+import type { Collider, Entity, MapGeometry, Scene, State, Vec3, Welcome } from '../src/client/index.js';
+
+export const PERSON = {
+  size: [0.7, 1.8, 0.7] as Vec3,
+  health: 100,
+  speed: 6,
+  jumpSpeed: 7,
+  weapon: null,
+  model: null,
+  color: null,
+};
+
+export const CAR = {
+  size: [1.9, 1.2, 4.3] as Vec3,
+  health: 400,
+  mass: 1200,
+  topSpeed: 30,
+  acceleration: 9,
+  braking: 16,
+  steering: 0.6,
+  grip: 12,
+  places: 4,
+  model: null,
+  color: null,
+};
+
+const assetsOf = (map: string) => ({
+  model: { url: `assets/${map}.glb`, bytes: 3 },
+  geometry: { url: `assets/${map}.json`, bytes: JSON.stringify(ground()).length },
+});
+
+export const SCENE: Scene = {
+  mission: {
+    id: 'test',
+    version: '1.0.0',
+    title: 'Test',
+    description: '',
+    mode: 'coop',
+    teams: [{ name: 'crew', min: 1, max: 4 }],
+    joinInProgress: 'never',
+    retries: 0,
+  },
+  map: 'yard',
+  maps: { yard: assetsOf('yard'), docks: assetsOf('docks') },
+  models: {},
+  kinds: { people: { player: PERSON }, cars: { car: CAR }, props: {}, weapons: {} },
+  movement: {
+    personGravity: 20,
+    gravity: 9.81,
+    groundAcceleration: 40,
+    airAcceleration: 10,
+    stepHeight: 0.5,
+    walkableNormalY: 0.64,
+    eyeShare: 0.85,
+    useReach: 2,
+    rideHeight: 0.35,
+    wheelbaseShare: 0.62,
+    steerRate: 5,
+    reverseShare: 0.35,
+    coasting: 1.5,
+  },
+};
+
+export const WELCOME: Welcome = {
+  seat: 0,
+  team: 0,
+  rejoinUrl: 'ws://game.test/rooms/r/ws?token=again',
+  room: 'r',
+  run: 'run',
+  graceS: 60,
+  scene: SCENE,
+};
+
+export function box(center: Vec3, halfSize: Vec3): Collider {
+  return { shape: 'box', center, halfSize, rotation: [0, 0, 0, 1] };
+}
+
+/** A slab whose top is at y = 0, and `colliders` on it. */
+export function ground(...colliders: Collider[]): MapGeometry {
+  const bounds: [Vec3, Vec3] = [
+    [-500, -1, -500],
+    [500, 20, 500],
+  ];
+  return {
+    bounds,
+    colliders: [box([0, -0.5, 0], [500, 0.5, 500]), ...colliders],
+    parts: [],
+    zones: [],
+    hiddenNodes: [],
+  };
+}
+
+export function person(id: number, position: Vec3, traits: Partial<Entity> = {}): Entity {
+  return { id, kind: 'player', position, rotation: [0, 0, 0], ...traits };
+}
+
+export function state(tick: number, fields: Partial<State> = {}): State {
+  const own = { velocity: [0, 0, 0] as Vec3, yawRate: 0, steer: 0, grounded: true, held: false };
+  return { tick, ack: 0, ackTick: 0, you: null, watching: null, own, entities: [], shots: [], parts: [], ...fields };
+}

@@ -1,0 +1,23 @@
+import { resolve } from 'node:path';
+import { defineConfig } from 'vite';
+
+const here = (path) => resolve(import.meta.dirname, path);
+
+export default defineConfig({
+  root: here('src/pages'),
+  // A proxy may serve the pages under a path prefix.
+  base: './',
+  build: {
+    outDir: here('dist/pages'),
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    // three.js is one large chunk, and the game page needs it before it can show anything.
+    chunkSizeWarningLimit: 1000,
+    rolldownOptions: {
+      input: [here('src/pages/index.html'), here('src/pages/play.html')],
+      // Only Node imports it, for want of a WebSocket of its own.
+      external: ['ws'],
+    },
+  },
+  test: { root: here('.'), include: ['test/**/*.test.ts'] },
+});
