@@ -1,0 +1,76 @@
+import type { Client, PhaseInfo } from '../../../client/index.js';
+import { el, setText, withRole } from '../../shared/dom.js';
+import { controlName } from '../input/legend.js';
+import { seatName, type Frame } from './frame.js';
+
+const NOTICE_MS = 4500;
+const MOST_NOTICES = 3;
+const GO_MS = 900;
+
+/** The words in the middle of the screen: gathering, countdowns, notices, spectating and the connection. */
+export class Announcer {
+  private readonly headline = el('div', 'headline');
+  private readonly subline = el('div', 'subline');
+  private readonly notices = withRole('log', el('div', 'notices'));
+  readonly element = el('div', 'announcer', this.notices, this.headline, this.subline);
+  readonly banner = withRole('status', el('div', 'banner'));
+  private phaseEndsAt: number | null = null;
+  private goUntil = 0;
+  private loaded = 0;
+
+  constructor(client: Client) {
+    let gate: PhaseInfo['gate'] = null;
+    client.on('phase', (phase) => {
+      const now = performance.now();
+      this.phaseEndsAt = phase.endsInS === null ? null : now + phase.endsInS * 1000;
+      if (phase.gate === 'live' && gate !== null && gate !== 'live') this.goUntil = now + GO_MS;
+      gate = phase.gate;
+    });
+    client.on('notice', ({ text }) => this.notice(text));
+    client.on('refused', ({ message }) => this.notice(message));
+    client.on('progress', ({ loadedBytes, totalBytes }) => (this.loaded = loadedBytes / totalBytes));
+  }
+
+  notice(text: string): void {
+    const notice = this.notices.appendChild(el('p', '', text));
+    if (this.notices.childElementCount > MOST_NOTICES) this.notices.firstElementChild?.remove();
+    setTimeout(() => notice.remove(), NOTICE_MS);
+  }
+
+  update(frame: Frame): void {
+    const [headline, subline] = this.lines(frame);
+    setText(this.headline, headline);
+    setText(this.subline, subline);
+    this.headline.classList.toggle('huge', headline.length <= 3);
+    const { status } = frame.client;
+    const left = status.is === 'reconnecting' ? Math.ceil((status.graceEndsAt - performance.now()) / 1000) : null;
+    setText(this.banner, left === null ? '' : left > 0 ? `Reconnecting, ${left} s left` : 'Reconnecting…');
+  }
+
+  private lines({ client, view, device }: Frame): [string, string] {
+    const { phase } = client;
+    const now = performance.now();
+    const left = this.phaseEndsAt === null ? null : Math.max(1, Math.ceil((this.phaseEndsAt - now) / 1000));
+    if (client.map === null) return ['Next map', `Loading, ${Math.round(this.loaded * 100)}%`];
+    if (!phase || phase.phase === 'ended') return ['', ''];
+    if (phase.phase === 'gathering') {
+      const { seats } = client.roster;
+      const here = `${seats.filter(({ state }) => state === 'present').length} of ${seats.length} are here`;
+      return ['Waiting for players', left === null ? here : `${here} · starting in ${left} s`];
+    }
+    if (phase.gate === 'endGrace') return ['', 'Round over'];
+    if (phase.gate !== null && phase.gate !== 'live') return [left === null ? '' : String(left), roundName(phase)];
+    if (now < this.goUntil) return ['Go!', ''];
+    if (!view.you && view.watching) {
+      const name = seatName(client, view.watching.seat) ?? 'a teammate';
+      return ['', `Watching ${name} · ${controlName(device, 'fire')} for the next`];
+    }
+    if (view.pawn?.health === 0) return ['You are down', ''];
+    return ['', view.you ? '' : 'Waiting to spawn'];
+  }
+}
+
+function roundName({ attempt, round }: PhaseInfo): string {
+  if (attempt > 1) return `Attempt ${attempt}`;
+  return round > 1 ? `Round ${round}` : 'Get ready';
+}

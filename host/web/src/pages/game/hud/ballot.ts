@@ -1,0 +1,52 @@
+import type { Client, VoteInfo } from '../../../client/index.js';
+import { button, el, setText } from '../../shared/dom.js';
+import { controlName } from '../input/legend.js';
+import { seatName, type Frame } from './frame.js';
+
+/** The team's open vote to remove a player. */
+export class Ballot {
+  private readonly question = el('strong');
+  private readonly tally = el('p', 'dim');
+  private readonly yes = button('', 'small', () => this.cast(true));
+  private readonly no = button('', 'small', () => this.cast(false));
+  private readonly answers = el('div', 'actions', this.yes, this.no);
+  readonly element = el('div', 'ballot', this.question, this.tally, this.answers);
+  private vote: (VoteInfo & { endsAt: number }) | null = null;
+
+  constructor(
+    private readonly client: Client,
+    announce: (text: string) => void,
+  ) {
+    client.on('welcome', () => (this.vote = null));
+    client.on('vote', (vote) => {
+      const name = seatName(client, vote.target) ?? 'A player';
+      this.vote = vote.status === 'open' ? { ...vote, endsAt: performance.now() + vote.endsInS * 1000 } : null;
+      if (vote.status !== 'open') announce(vote.status === 'passed' ? `${name} was voted out` : `${name} stays`);
+    });
+  }
+
+  cast(yes: boolean): void {
+    if (this.vote && this.mayVote(this.vote)) this.client.vote(this.vote.target, yes);
+  }
+
+  update({ device }: Frame): void {
+    const { vote, client } = this;
+    this.element.hidden = !vote;
+    if (!vote) return;
+    const own = vote.target === client.welcome?.seat;
+    const left = Math.max(0, Math.ceil((vote.endsAt - performance.now()) / 1000));
+    setText(
+      this.question,
+      own ? 'Your team is voting to remove you' : `Remove ${seatName(client, vote.target) ?? 'them'}?`,
+    );
+    setText(this.tally, `${vote.yes.length} of ${vote.needed} votes · ${left} s left`);
+    const hint = (answer: 'yes' | 'no') => (device === 'touch' ? '' : ` (${controlName(device, answer)})`);
+    setText(this.yes, `Yes${hint('yes')}`);
+    setText(this.no, `No${hint('no')}`);
+    this.answers.hidden = !this.mayVote(vote);
+  }
+
+  private mayVote({ target, yes, no }: VoteInfo): boolean {
+    return ![target, ...yes, ...no].includes(this.client.welcome?.seat ?? target);
+  }
+}

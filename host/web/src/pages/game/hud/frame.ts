@@ -1,0 +1,32 @@
+import type { Camera } from 'three';
+import type { Client, Look, ShownEntity, View } from '../../../client/index.js';
+import type { DeviceName } from '../input/device.js';
+import type { PlacedMarker } from '../markers.js';
+import type { Palette } from '../palette.js';
+
+/** What the HUD is told each frame. */
+export interface Frame {
+  client: Client;
+  view: View;
+  palette: Palette;
+  markers: PlacedMarker[];
+  camera: Camera;
+  look: Look;
+  /** Whom the camera follows. */
+  subject: ShownEntity | null;
+  /** What is under the crosshair. */
+  target: ShownEntity | null;
+  device: DeviceName;
+  driving: boolean;
+  /** The mouse is in use but not captured. */
+  mouseFree: boolean;
+}
+
+export function seatName(client: Client, seat: number | undefined): string | undefined {
+  return client.roster.seats.find((entry) => entry.seat === seat)?.name;
+}
+
+export function isEnemy(client: Client, entity: ShownEntity): boolean {
+  if (entity.hostile) return true;
+  return entity.team !== undefined && entity.team !== client.welcome?.team;
+}

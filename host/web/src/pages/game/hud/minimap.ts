@@ -1,0 +1,85 @@
+import { MathUtils } from 'three';
+import type { ShownEntity, Vec3 } from '../../../client/index.js';
+import { TAU } from '../../../client/math.js';
+import { el } from '../../shared/dom.js';
+import type { FloorPlan } from './floor-plan.js';
+import type { Frame } from './frame.js';
+
+const PIXELS = 288;
+const RIM = PIXELS / 2 - 14;
+const RANGE_M = { onFoot: 45, inCar: 95 };
+
+/** The map round the player, turned so that ahead is up. */
+export class Minimap {
+  readonly element = Object.assign(el('canvas', 'minimap'), { width: PIXELS, height: PIXELS });
+  plan: FloorPlan | null = null;
+  private readonly pen = this.element.getContext('2d');
+  private range = RANGE_M.onFoot;
+
+  update(frame: Frame): void {
+    const { pen, plan } = this;
+    const { view, subject, look, palette } = frame;
+    this.element.hidden = !subject;
+    if (!pen || !plan || !subject) return;
+    this.range = MathUtils.lerp(this.range, view.kindOf(subject)?.is === 'car' ? RANGE_M.inCar : RANGE_M.onFoot, 0.08);
+    const zoom = PIXELS / 2 / this.range;
+    const [x, , z] = subject.position;
+    /** Pixels from the middle. What is pinned stays on the rim when it is further. */
+    const spot = (position: Vec3, pinned: boolean): [number, number] => {
+      const [right, down] = [(position[0] - x) * zoom, (position[2] - z) * zoom];
+      const share = pinned ? Math.min(1, RIM / Math.hypot(right, down)) : 1;
+      return [right * share, down * share];
+    };
+
+    pen.resetTransform();
+    pen.clearRect(0, 0, PIXELS, PIXELS);
+    pen.translate(PIXELS / 2, PIXELS / 2);
+    pen.rotate(look[0]);
+    const side = (plan.image.width / plan.pixelsPerMetre) * zoom;
+    pen.drawImage(plan.image, ...spot([plan.origin.x, 0, plan.origin.z], false), side, side);
+    pen.lineWidth = 2.5;
+    pen.strokeStyle = '#0d121b';
+    for (const { position, radius, color } of frame.markers) {
+      disc(pen, spot(position, false), radius * zoom, `${color}44`);
+      disc(pen, spot(position, true), 9, color);
+      pen.stroke();
+    }
+    for (const entity of view.entities) {
+      const kind = view.kindOf(entity);
+      const scenery = kind?.is === 'prop' && kind.solid;
+      if (entity === subject || entity.health === 0 || entity.parent === subject.id || scenery) continue;
+      const teammate = entity.seat !== undefined && entity.team === frame.client.welcome?.team;
+      const color = palette.entity(entity, kind);
+      if (kind?.is === 'car') outline(pen, spot(entity.position, false), entity, CAR, color);
+      else disc(pen, spot(entity.position, teammate), entity.seat === undefined ? 5.5 : 7, color);
+      pen.stroke();
+    }
+    outline(pen, [0, 0], subject, ARROW, '#fff');
+    pen.stroke();
+  }
+}
+
+type Outline = [x: number, y: number][];
+// prettier-ignore
+const CAR: Outline = [[-4, -8], [4, -8], [4, 8], [-4, 8]];
+// prettier-ignore
+const ARROW: Outline = [[0, -13], [10, 11], [0, 5], [-10, 11]];
+
+function disc(pen: CanvasRenderingContext2D, at: [number, number], radius: number, color: string): void {
+  pen.beginPath();
+  pen.arc(...at, Math.max(0, radius), 0, TAU);
+  pen.fillStyle = color;
+  pen.fill();
+}
+
+function outline(pen: CanvasRenderingContext2D, at: [number, number], of: ShownEntity, shape: Outline, color: string) {
+  pen.save();
+  pen.translate(...at);
+  pen.rotate(-of.rotation[0]);
+  pen.beginPath();
+  for (const corner of shape) pen.lineTo(...corner);
+  pen.closePath();
+  pen.restore();
+  pen.fillStyle = color;
+  pen.fill();
+}

@@ -1,0 +1,37 @@
+import '../shared/base.css';
+import './hud/hud.css';
+import './input/touch.css';
+import './screens/screens.css';
+import { Game } from './game.js';
+import { Overlay } from './screens/overlay.js';
+import { problemScreen } from './screens/refusal.js';
+import { takeTicket, type Ticket } from './ticket.js';
+import { WorldView } from './view/world-view.js';
+
+const overlay = new Overlay();
+document.body.append(overlay.element);
+
+// Another join URL in the address bar changes only the fragment, which loads no page.
+addEventListener('hashchange', () => location.reload());
+// A page that the Back button brings out of the browser's cache has lost its socket.
+addEventListener('pageshow', ({ persisted }) => {
+  if (persisted) location.reload();
+});
+
+const ticket = takeTicket();
+if (ticket) play(ticket);
+else overlay.show('refusal', ...problemScreen('This page needs a join link.', 'Pick a mission, or open an invite.'));
+
+function play(ticket: Ticket): void {
+  let world: WorldView;
+  try {
+    world = new WorldView();
+  } catch {
+    overlay.show('refusal', ...problemScreen('This browser cannot show the game.', 'It needs WebGL 2.'));
+    return;
+  }
+  const game = new Game(ticket, world, overlay);
+  // For the browser's console, and for tests.
+  Object.assign(window, { runhost: game.client });
+  void game.start();
+}

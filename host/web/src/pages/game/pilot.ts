@@ -1,0 +1,72 @@
+import { distance, lookAlong, type Client, type Look, type ShownEntity, type View } from '../../client/index.js';
+import { sub } from '../../client/math.js';
+import type { Reading } from './input/device.js';
+import type { ChaseCamera } from './view/chase-camera.js';
+
+/** A pawn that is this far from where it was a frame ago was put there. */
+const RESPAWN_M = 15;
+
+/** Turns what the player's hands do, and where the camera looks, into the client's input. */
+export class Pilot {
+  /** The look that the player fires along, while it does. */
+  firing: Look | null = null;
+  /** What is under the crosshair. */
+  target: ShownEntity | null = null;
+  driving = false;
+  private pawn: ShownEntity | null = null;
+  /** Until the first pawn has come, an input would turn it away from where its spawn point faces. */
+  private started = false;
+
+  constructor(
+    private readonly client: Client,
+    private readonly chase: ChaseCamera,
+  ) {}
+
+  /** Call before the camera moves. */
+  observe(view: View): void {
+    const { pawn, you } = view;
+    this.driving = you !== null && view.kindOf(you)?.is === 'car';
+    const spawned = pawn && (pawn.id !== this.pawn?.id || distance(pawn.position, this.pawn.position) > RESPAWN_M);
+    if (spawned) this.chase.face(this.spawnYaw(pawn, view));
+    this.pawn = pawn;
+    this.started ||= pawn !== null || view.watching !== null;
+  }
+
+  /** Call after the camera has moved. */
+  steer(reading: Reading, view: View): void {
+    const { look, target } = this.chase.aim(view);
+    const { move, fire, jump, use, brake } = reading;
+    const free = view.you !== null && this.client.state?.own.held === false && this.client.status.is === 'connected';
+    this.target = target;
+    this.firing = fire && free && !this.driving ? look : null;
+    // Only a shot needs the converted look. Walking along it would veer whenever the crosshair crossed an edge.
+    const sent = this.firing ?? this.chase.look;
+    if (this.started)
+      this.client.setInput({
+        move: keepHeading(move, this.chase.look[0], sent[0]),
+        look: sent,
+        fire,
+        jump,
+        use,
+        brake,
+      });
+  }
+
+  /** A later pawn faces wherever the player last looked, which may be a wall. The objective is a better start. */
+  private spawnYaw(pawn: ShownEntity, view: View): number {
+    const car = view.entity(pawn.parent);
+    const goal = this.client.hud.markers[0]?.position;
+    if (car) return car.rotation[0];
+    if (!this.started) return this.client.state?.entities.find(({ id }) => id === pawn.id)?.rotation[0] ?? 0;
+    return lookAlong(sub(goal ?? [0, 0, 0], pawn.position))[0];
+  }
+}
+
+/** The move that goes, for one who faces `sentYaw`, where `move` goes for one who faces `cameraYaw`. */
+function keepHeading([right, forward]: Reading['move'], cameraYaw: number, sentYaw: number): Reading['move'] {
+  if (cameraYaw === sentYaw) return [right, forward];
+  // Each axis is cut at 1 on the wire, which would bend a turned diagonal.
+  const shorten = Math.max(1, Math.hypot(right, forward));
+  const [sin, cos] = [Math.sin(cameraYaw - sentYaw) / shorten, Math.cos(cameraYaw - sentYaw) / shorten];
+  return [right * cos - forward * sin, right * sin + forward * cos];
+}

@@ -1,0 +1,74 @@
+import type { Client, RosterSeat } from '../../../client/index.js';
+import { button, el, tinted, type Child } from '../../shared/dom.js';
+import { inviteField } from '../../shared/invite.js';
+import { settings } from '../../shared/storage.js';
+import { legendRows } from '../hud/hud.js';
+import { scoreLine, seatNote } from '../hud/roster.js';
+import type { Legend } from '../input/legend.js';
+import type { Palette } from '../palette.js';
+import { QUALITY_CHOICES, qualityChoice } from '../view/quality.js';
+
+export interface MenuContext {
+  client: Client;
+  palette: Palette;
+  legend: Legend;
+  party: string | null;
+  resume: () => void;
+}
+
+export function menuScreen(context: MenuContext): Child[] {
+  const { client, party, resume } = context;
+  const mission = client.welcome?.scene.mission;
+  const seats = client.roster.seats.filter(({ state }) => state !== 'gone');
+  return [
+    el('h2', '', mission?.title),
+    el('p', 'dim', mission?.description),
+    el('div', 'actions', button('Resume', 'primary', resume), graphicsButton(), leaveButton(client)),
+    el('ul', 'players', ...seats.map((seat) => playerRow(seat, context))),
+    party && mission?.joinInProgress !== 'never' && inviteField(party),
+    el('ul', 'legend', ...legendRows(context.legend)),
+  ];
+}
+
+function playerRow(seat: RosterSeat, { client, palette, resume }: MenuContext): HTMLElement {
+  const { welcome } = client;
+  const you = seat.seat === welcome?.seat;
+  const votable = !you && seat.team === welcome?.team && welcome.run !== null && client.phase?.phase === 'live';
+  const notes = [you ? 'you' : seatNote(seat), scoreLine(seat.scores, 3)].filter(Boolean).join(' · ');
+  const voteOut = () => {
+    client.vote(seat.seat, true);
+    resume();
+  };
+  return tinted(
+    palette.team(seat.team),
+    el(
+      'li',
+      '',
+      el('span', 'dot'),
+      el('strong', '', seat.name),
+      el('span', 'dim', notes),
+      votable && button('Vote out', 'small', voteOut),
+    ),
+  );
+}
+
+/** Anti-aliasing is fixed when a canvas is made, so a change takes a reload, over which the seat is kept. */
+function graphicsButton(): HTMLElement {
+  const next = QUALITY_CHOICES[QUALITY_CHOICES.indexOf(qualityChoice()) + 1] ?? 'auto';
+  return button(`Graphics: ${qualityChoice()}`, '', () => {
+    settings.set('graphics', next);
+    location.reload();
+  });
+}
+
+/** A run's seat can't be had back, so it asks twice. */
+function leaveButton(client: Client): HTMLElement {
+  let sure = client.welcome?.run === null;
+  const leave = button('Leave', '', () => {
+    if (sure) client.leave();
+    sure = true;
+    leave.textContent = 'Leave for good?';
+    leave.className = 'bad';
+  });
+  return leave;
+}

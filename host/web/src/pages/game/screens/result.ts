@@ -1,0 +1,48 @@
+import type { Client, RunResult, SeatResult } from '../../../client/index.js';
+import { el, link, tinted, type Child } from '../../shared/dom.js';
+import { clockTime, counted, outcomeLine, reasonLine, scoreName, scoreValue } from '../../shared/words.js';
+import { seatName } from '../hud/frame.js';
+import { scoreLine } from '../hud/roster.js';
+import type { Palette } from '../palette.js';
+
+const MOST_COLUMNS = 5;
+
+export function resultScreen(result: RunResult, client: Client, palette: Palette): Child[] {
+  const mission = client.welcome?.scene.mission;
+  const won = result.outcome === 'complete' || (result.outcome === 'won' && result.winner === client.welcome?.team);
+  const lost = !won && ['won', 'failed', 'error'].includes(result.outcome);
+  const reason = reasonLine(result);
+  const facts = [
+    `Time ${clockTime(Math.round(result.durationS))}`,
+    result.attempts > 1 && counted(result.attempts, 'attempt'),
+    scoreLine(result.scores, MOST_COLUMNS),
+  ];
+  const headline = outcomeLine(result, mission, (seat) => seatName(client, seat));
+  return [
+    el('p', 'eyebrow', mission?.title ?? result.mission),
+    el('h1', won ? 'good' : lost ? 'bad' : '', headline),
+    reason && el('p', '', reason),
+    el('p', 'dim', facts.filter(Boolean).join(' · ')),
+    el('div', 'scroll', seatTable(result, client, palette)),
+    el('div', 'actions', link('Back to the lobby', 'button primary', './')),
+  ];
+}
+
+function seatTable(result: RunResult, client: Client, palette: Palette): HTMLElement {
+  const keys = [...new Set(result.seats.flatMap(({ scores }) => Object.keys(scores)))].slice(0, MOST_COLUMNS);
+  const rank = ({ team }: SeatResult) => (team === result.winner ? -1 : team);
+  const rows = result.seats
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((seat) => {
+      const you = seat.seat === client.welcome?.seat;
+      const note = seat.votedOut ? 'voted out' : seat.leftS !== null ? 'left' : you && 'you';
+      const name = seatName(client, seat.seat) ?? `Seat ${seat.seat + 1}`;
+      const player = el('td', '', el('span', 'dot'), ` ${name} `, note && el('span', 'dim', note));
+      const scores = keys.map((key) =>
+        el('td', '', seat.scores[key] === undefined ? '–' : scoreValue(seat.scores[key])),
+      );
+      return tinted(palette.team(seat.team), el('tr', you ? 'you' : '', player, ...scores));
+    });
+  const heads = ['Player', ...keys.map(scoreName)].map((name) => el('th', 'eyebrow', name));
+  return el('table', '', el('thead', '', el('tr', '', ...heads)), el('tbody', '', ...rows));
+}
