@@ -1,4 +1,4 @@
-import { addScaled, clamp, distance, dot, normalize, sub, type Vec3 } from '../math.js';
+import { addScaled, clamp, distance, dot, flat, normalize, sub, type Vec3 } from '../math.js';
 import type { Bounds, Nearest, Ray, RayHit, Shape } from './shape.js';
 
 /** An upright capsule that fills the space from `base` to `height` above it. */
@@ -23,7 +23,6 @@ export class Capsule implements Shape {
   }
 
   raycast({ origin, direction }: Ray, range: number): RayHit | null {
-    const flat = ([x, , z]: Vec3): Vec3 => [x, 0, z];
     const side = this.entry(flat(sub(origin, this.low)), flat(direction));
     const sideY = origin[1] + direction[1] * side;
     const reach = Math.min(

@@ -95,10 +95,11 @@ export class Game {
     const { device } = controls;
     const { look, subject } = world.chase;
     const { target, driving } = pilot;
+    const hands = { device, driving, firing: pilot.firing !== null };
     const mouseFree = device === 'keyboard' && !controls.mouse.locked && !driving && view.you !== null;
     const { camera } = world.stage;
     if (document.body.dataset.device !== device) document.body.dataset.device = device;
-    this.hud.update({ client, view, palette, markers, camera, look, subject, target, device, driving, mouseFree });
+    this.hud.update({ client, view, palette, markers, camera, look, subject, target, mouseFree, ...hands });
   }
 
   private steerBetweenFrames(): void {

@@ -38,12 +38,13 @@ export class Pilot {
     const { move, fire, jump, use, brake } = reading;
     const free = view.you !== null && this.client.state?.own.held === false && this.client.status.is === 'connected';
     this.target = target;
-    this.firing = fire && free && !this.driving ? look : null;
+    this.firing = fire && free ? look : null;
     // Only a shot needs the converted look. Walking along it would veer whenever the crosshair crossed an edge.
     const sent = this.firing ?? this.chase.look;
+    const heading = this.driving ? move : keepHeading(move, this.chase.look[0], sent[0]);
     if (this.started)
       this.client.setInput({
-        move: keepHeading(move, this.chase.look[0], sent[0]),
+        move: heading,
         look: sent,
         fire,
         jump,

@@ -18,6 +18,7 @@ export interface Frame {
   target: ShownEntity | null;
   device: DeviceName;
   driving: boolean;
+  firing: boolean;
   /** The mouse is in use but not captured. */
   mouseFree: boolean;
 }

@@ -26,9 +26,9 @@ export class Reticle {
     this.crosshair.animate({ scale: [1.5, 1] }, 140);
   }
 
-  update({ client, view, target, look, device, driving }: Frame): void {
+  update({ client, view, target, look, device, driving, firing }: Frame): void {
     const armed = view.pawn && view.you && view.pawn.health !== 0 && view.weaponOf(view.pawn);
-    this.crosshair.hidden = !armed || driving;
+    this.crosshair.hidden = !armed || (driving && !firing);
     this.crosshair.classList.toggle('enemy', target !== null && isEnemy(client, target));
     this.threat.style.rotate = `${wrapAngle(look[0] - this.threatYaw).toFixed(2)}rad`;
     const reach = client.welcome?.scene.movement.useReach ?? 0;

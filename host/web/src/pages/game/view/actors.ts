@@ -45,7 +45,9 @@ export class Actors {
       for (const { emissive } of figure.materials) emissive.setRGB(flash * 0.8, flash * 0.35, flash * 0.25);
       figure.root.visible = entity.id !== hidden;
       figure.root.position.set(...entity.position);
-      figure.pose(entity, seconds);
+      // A driver faces the road wherever its player looks.
+      const car = entity.place === 0 ? view.entity(entity.parent) : null;
+      figure.pose(car ? { ...entity, rotation: car.rotation } : entity, seconds);
     }
   }
 

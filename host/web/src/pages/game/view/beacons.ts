@@ -28,7 +28,7 @@ export class Beacons {
   }
 
   private create(): Beacon {
-    const look = { vertexColors: true, transparent: true, depthWrite: false, toneMapped: false };
+    const look = { vertexColors: true, transparent: true, depthWrite: false };
     const material = new THREE.MeshBasicMaterial({ ...look, side: THREE.DoubleSide, forceSinglePass: true });
     const beacon = new THREE.Mesh(this.geometry, material);
     this.beacons.push(beacon);

@@ -17,7 +17,7 @@ interface Streak {
 export class Effects {
   readonly root = new THREE.InstancedMesh(
     new THREE.OctahedronGeometry(0.5),
-    new THREE.MeshBasicMaterial({ toneMapped: false }),
+    new THREE.MeshBasicMaterial(),
     MOST_STREAKS,
   );
   private streaks: Streak[] = [];

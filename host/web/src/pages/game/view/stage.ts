@@ -16,20 +16,18 @@ export class Stage {
   readonly camera = new THREE.PerspectiveCamera(62, 1, 0.15, FAR_M);
   private readonly renderer = new THREE.WebGLRenderer({ antialias: !this.low, powerPreference: 'high-performance' });
   private readonly governor = qualityChoice() === 'high' ? null : new ResolutionGovernor();
-  private readonly sun = new THREE.DirectionalLight('#ffefd6', 2.5);
+  private readonly sun = new THREE.DirectionalLight('#ffeccf', 2.1);
   private readonly sky = skyDome();
 
   constructor() {
-    this.renderer.toneMapping = THREE.NeutralToneMapping;
     this.renderer.shadowMap.enabled = !this.low;
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
-    this.sun.shadow.normalBias = 0.06;
-    this.sun.shadow.bias = -0.0002;
+    this.sun.shadow.normalBias = 0.04;
     const reach = SHADOW_REACH_M;
     Object.assign(this.sun.shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, far: 320 });
     this.scene.fog = new THREE.Fog(HORIZON, 60, 380);
-    this.scene.add(this.sky, this.sun, this.sun.target, new THREE.HemisphereLight('#c4dcff', '#a39480', 1.5));
+    this.scene.add(this.sky, this.sun, this.sun.target, new THREE.HemisphereLight('#d3e3ff', '#b5a690', 1.75));
     addEventListener('resize', () => this.resize());
     this.resize();
   }
@@ -79,7 +77,7 @@ function skyDome(): THREE.Mesh {
       .toArray();
   });
   geometry.setAttribute('color', new THREE.Float32BufferAttribute(colors.flat(), 3));
-  const look = { vertexColors: true, side: THREE.BackSide, fog: false, toneMapped: false, depthWrite: false };
+  const look = { vertexColors: true, side: THREE.BackSide, fog: false, depthWrite: false };
   // Drawn last of the solid things, it costs only the pixels that they leave.
   return Object.assign(new THREE.Mesh(geometry, new THREE.MeshBasicMaterial(look)), { renderOrder: 1 });
 }
