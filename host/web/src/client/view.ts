@@ -57,8 +57,7 @@ export class View {
     this.byId = new Map(moment.entities.map((entity) => [entity.id, entity]));
     this.you = this.entity(moment.you);
     this.watching = this.entity(moment.watching);
-    // Ids count up, so the last is the one after any body that still lies about.
-    this.pawn = moment.entities.findLast((entity) => entity.seat === moment.seat) ?? null;
+    this.pawn = moment.entities.find((entity) => entity.seat === moment.seat) ?? null;
   }
 
   entity(id: EntityId | null | undefined): ShownEntity | null {

@@ -26,8 +26,7 @@ export class Pilot {
   observe(view: View): void {
     const { pawn, you } = view;
     this.driving = you !== null && view.kindOf(you)?.is === 'car';
-    const spawned = pawn && (pawn.id !== this.pawn?.id || distance(pawn.position, this.pawn.position) > RESPAWN_M);
-    if (spawned) this.chase.face(this.spawnYaw(pawn, view));
+    if (pawn && hasSpawned(pawn, this.pawn)) this.chase.face(this.spawnYaw(pawn, view));
     this.pawn = pawn;
     this.started ||= pawn !== null || view.watching !== null;
   }
@@ -36,7 +35,8 @@ export class Pilot {
   steer(reading: Reading, view: View): void {
     const { look, target } = this.chase.aim(view);
     const { move, fire, jump, use, brake } = reading;
-    const free = view.you !== null && this.client.state?.own.held === false && this.client.status.is === 'connected';
+    const alive = view.pawn !== null && view.pawn.health !== 0;
+    const free = alive && this.client.state?.own.held === false && this.client.status.is === 'connected';
     this.target = target;
     this.firing = fire && free ? look : null;
     // Only a shot needs the converted look. Walking along it would veer whenever the crosshair crossed an edge.
@@ -61,6 +61,11 @@ export class Pilot {
     if (!this.started) return this.client.state?.entities.find(({ id }) => id === pawn.id)?.rotation[0] ?? 0;
     return lookAlong(sub(goal ?? [0, 0, 0], pawn.position))[0];
   }
+}
+
+function hasSpawned(pawn: ShownEntity, before: ShownEntity | null): boolean {
+  if (pawn.id !== before?.id) return true;
+  return (before.health === 0 && pawn.health !== 0) || distance(pawn.position, before.position) > RESPAWN_M;
 }
 
 /** The move that goes, for one who faces `sentYaw`, where `move` goes for one who faces `cameraYaw`. */

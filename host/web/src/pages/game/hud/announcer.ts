@@ -61,12 +61,12 @@ export class Announcer {
     if (phase.gate === 'endGrace') return ['', 'Round over'];
     if (phase.gate !== null && phase.gate !== 'live') return [left === null ? '' : String(left), roundName(phase)];
     if (now < this.goUntil) return ['Go!', ''];
-    if (!view.you && view.watching) {
+    const down = view.pawn?.health === 0 ? 'You are down' : '';
+    if (view.watching) {
       const name = seatName(client, view.watching.seat) ?? 'a teammate';
-      return ['', `Watching ${name} · ${controlName(device, 'fire')} for the next`];
+      return [down, `Watching ${name} · ${controlName(device, 'fire')} for the next`];
     }
-    if (view.pawn?.health === 0) return ['You are down', ''];
-    return ['', view.you ? '' : 'Waiting to spawn'];
+    return [down, view.you ? '' : 'Waiting to spawn'];
   }
 }
 

@@ -37,7 +37,7 @@ export class Reticle {
   }
 
   private feelShots({ entities, shots }: State, seat: number | undefined): void {
-    const pawn = entities.findLast((entity) => entity.seat === seat);
+    const pawn = entities.find((entity) => entity.seat === seat);
     if (!pawn) return;
     if ((pawn.health ?? 0) < this.health) this.wound.animate({ opacity: [1, 0] }, 600);
     this.health = pawn.health ?? 0;

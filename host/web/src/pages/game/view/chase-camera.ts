@@ -55,7 +55,7 @@ export class ChaseCamera {
   }
 
   update(view: View, seconds: number, overview: { center: Vec3; radius: number }): void {
-    const person = view.you ? view.pawn : (view.watching ?? view.pawn);
+    const person = view.watching ?? view.pawn;
     const subject = view.entity(person?.parent) ?? person ?? view.you;
     this.sinceTurnS += seconds;
     if (subject) this.follow(subject, view, seconds);
@@ -71,7 +71,7 @@ export class ChaseCamera {
 
   /** The look that sends a shot from the pawn's eye to what is under the crosshair, and that thing if it is one. */
   aim(view: View): { look: Look; target: ShownEntity | null } {
-    if (!view.pawn || !view.you) return { look: this.look, target: null };
+    if (!view.pawn || view.watching) return { look: this.look, target: null };
     const direction = directionOf(this.look);
     // From the pivot, so that nothing between the camera and the player is aimed at.
     const hit = view.raycast({ origin: this.pivot, direction }, AIM_RANGE_M);
