@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium, type Browser, type BrowserContextOptions } from 'playwright-core';
+import { expect, test as base } from 'vitest';
+import { Player } from './player.js';
+import { Server } from './server.js';
+
+const CHROMIUM =
+  process.env.CHROMIUM ??
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
+    .find((path) => existsSync(path));
+
+const ABSENT = 'Chromium is not on PATH, and CHROMIUM is not set';
+if (!CHROMIUM && process.env.CI) throw new Error(ABSENT);
+if (!CHROMIUM) console.warn(`Skipping the browser tests: ${ABSENT}.`);
+
+interface Fixtures {
+  server: Server;
+  browser: Browser;
+  /** Opens a tab. When the test ends, its console must be clean. */
+  newPlayer: (options?: BrowserContextOptions) => Promise<Player>;
+}
+
+/* eslint-disable no-empty-pattern -- Vitest reads a fixture's needs from its first parameter. */
+const withFixtures = base.extend<Fixtures>({
+  server: [
+    async ({}, use) => {
+      const server = await Server.start();
+      await use(server);
+      await server.stop();
+    },
+    { scope: 'file' },
+  ],
+  browser: [
+    async ({}, use) => {
+      // The same software WebGL on every machine.
+      const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'];
+      const browser = await chromium.launch({ executablePath: CHROMIUM, args });
+      await use(browser);
+      await browser.close();
+    },
+    { scope: 'file' },
+  ],
+  newPlayer: async ({ browser }, use) => {
+    const players: Player[] = [];
+    await use(async (options) => {
+      const page = await browser.newPage({ viewport: { width: 580, height: 340 }, ...options });
+      page.setDefaultTimeout(60_000);
+      const player = new Player(page);
+      players.push(player);
+      return player;
+    });
+    const complaints = players.flatMap((player) => player.complaints);
+    await Promise.all(players.map(({ page }) => page.close()));
+    expect(complaints, 'the console').toEqual([]);
+  },
+});
+
+export const test = withFixtures.skipIf(!CHROMIUM);

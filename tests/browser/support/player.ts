@@ -1,0 +1,57 @@
+import type { Page } from 'playwright-core';
+import { expect } from 'vitest';
+import { distance, type Client, type Entity } from '../../../host/web/src/client/index.js';
+
+declare global {
+  /** The game page's client. */
+  const runhost: Client;
+}
+
+/** One tab, and what its client has been told by the server. */
+export class Player {
+  /** The warnings and errors of its console, and what it threw. */
+  readonly complaints: string[] = [];
+
+  constructor(readonly page: Page) {
+    page.on('pageerror', (error) => this.complaints.push(error.message));
+    page.on('console', (message) => {
+      if (['warning', 'error'].includes(message.type())) this.complaints.push(message.text());
+    });
+  }
+
+  /** Waits until the game shows, and the player has a pawn that it is free to move. */
+  async playing(): Promise<void> {
+    await this.page.locator('.hud').waitFor();
+    const free = () =>
+      runhost.phase?.gate === 'live' && runhost.state?.you !== null && runhost.state?.own.held === false;
+    await expect.poll(() => this.page.evaluate(free)).toBe(true);
+  }
+
+  /** What the player steers, where the server has it. */
+  async you(): Promise<Entity> {
+    const you = await this.page.evaluate(() => runhost.state?.entities.find(({ id }) => id === runhost.state?.you));
+    if (!you) throw new Error('the player steers nothing');
+    return you;
+  }
+
+  speed(): Promise<number> {
+    return this.page.evaluate(() => Math.hypot(...(runhost.state?.own.velocity ?? [])));
+  }
+
+  /** Does `push`, and waits until the server has moved the player by two metres. */
+  async movesWhen(push: () => Promise<unknown>): Promise<void> {
+    const { position } = await this.you();
+    await push();
+    await expect.poll(async () => distance((await this.you()).position, position)).toBeGreaterThan(2);
+  }
+
+  async walk(): Promise<void> {
+    await this.movesWhen(() => this.page.keyboard.down('KeyW'));
+    await this.page.keyboard.up('KeyW');
+    await expect.poll(() => this.speed()).toBe(0);
+  }
+
+  async sees(selector: string, text: string | RegExp): Promise<void> {
+    await expect.poll(async () => (await this.page.locator(selector).allTextContents()).join('\n')).toMatch(text);
+  }
+}

@@ -1,0 +1,89 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { RunResult } from '../../../host/web/src/client/index.js';
+
+const BINARY = process.env.RUNHOST_BIN ?? resolve(import.meta.dirname, '../../../target/debug/runhost');
+
+export interface RunOrder {
+  mission: string;
+  seats: { account: string; name?: string; team?: number; bot?: boolean }[];
+  params?: Record<string, number>;
+  timing?: Record<string, number>;
+  seed?: number;
+}
+
+/** The real `runhost serve`, on a free port and an empty data folder. */
+export class Server {
+  private constructor(
+    readonly url: string,
+    private readonly key: string,
+    private readonly child: ChildProcess,
+    private readonly data: string,
+  ) {}
+
+  static async start(): Promise<Server> {
+    if (!existsSync(BINARY)) throw new Error(`${BINARY} is missing: run \`cargo build\`, or set RUNHOST_BIN`);
+    const [key, data] = [randomUUID(), await mkdtemp(join(tmpdir(), 'runhost-'))];
+    const env = { ...process.env, RUNHOST_API_KEY: key };
+    const child = spawn(BINARY, ['serve', '--port', '0', '--data', data], { env, stdio: ['ignore', 'pipe', 'pipe'] });
+    process.once('exit', () => child.kill('SIGKILL'));
+    let log = '';
+    child.stderr.on('data', (piece: Buffer) => (log += piece.toString()));
+    const url = await new Promise<string>((listening, failed) => {
+      child.once('error', failed).once('close', () => failed(new Error(`runhost ended before it listened:\n${log}`)));
+      createInterface(child.stdout).on('line', (line) => {
+        const address = /^listening on (\S+)/.exec(line)?.[1];
+        if (address) listening(address);
+      });
+    });
+    return new Server(url, key, child, data);
+  }
+
+  /** Opens a run with no countdown, unless the order asks for one. */
+  async openRun(order: RunOrder): Promise<{ id: string; joinUrl: (seat: number) => string }> {
+    const timing = { gatherS: 120, countdownS: 0, ...order.timing };
+    const run = (await this.api('POST', 'runs', { ...order, timing })) as { id: string; seats: { joinUrl: string }[] };
+    return { id: run.id, joinUrl: (seat) => run.seats[seat]?.joinUrl ?? '' };
+  }
+
+  async closeRun(id: string): Promise<void> {
+    await this.api('DELETE', `runs/${id}`);
+  }
+
+  async resultOf(id: string): Promise<RunResult | null> {
+    return ((await this.api('GET', `runs/${id}`)) as { result: RunResult | null }).result;
+  }
+
+  async playLevel(mission: string, account: string): Promise<string> {
+    return ((await this.api('POST', `levels/${mission}/play`, { account })) as { joinUrl: string }).joinUrl;
+  }
+
+  gamePage(joinUrl: string): string {
+    return `${this.url}/play#join=${encodeURIComponent(joinUrl)}`;
+  }
+
+  async stop(): Promise<void> {
+    // Asked nicely, it would wait for its runs to end.
+    if (this.child.kill('SIGKILL')) await once(this.child, 'exit');
+    await rm(this.data, { recursive: true, force: true });
+  }
+
+  private async api(method: string, path: string, body?: object): Promise<unknown> {
+    const headers = { Authorization: `Bearer ${this.key}`, 'Content-Type': 'application/json' };
+    const response = await fetch(`${this.url}/api/v1/${path}`, { method, headers, body: JSON.stringify(body) });
+    if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
+    return response.status === 204 ? null : response.json();
+  }
+}
+
+/** A `hold-out` that nothing disturbs and that outlasts any test, with a seat for each name. */
+export function quietRun(...names: string[]): RunOrder {
+  const seats = names.map((name, index) => ({ account: `account-${index}`, name }));
+  return { mission: 'hold-out', params: { seconds: 600, enemies: 0 }, seats };
+}
