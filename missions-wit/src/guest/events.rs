@@ -1,0 +1,96 @@
+use serde::de::DeserializeOwned;
+
+use super::host::events;
+use super::{Entity, Person, Prop, Result, Run, Seat};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub target: Entity,
+    /// The shooter, or the driver of the car.
+    pub by: Option<Person>,
+    /// The seat of `by`, if that is a pawn.
+    pub seat: Option<Seat>,
+    pub damage: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Crossing {
+    pub entity: Entity,
+    pub zone: String,
+    pub entered: bool,
+}
+
+/// A player's `action` message. Its name and value are whatever the client sent.
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub seat: Seat,
+    pub name: String,
+    json: String,
+}
+
+impl Action {
+    /// Don't pass the error on with `?`, or a player can end the run by sending nonsense.
+    #[track_caller]
+    pub fn value<T: DeserializeOwned>(&self) -> Result<T> {
+        Ok(serde_json::from_str(&self.json)?)
+    }
+}
+
+/// What happened in this tick.
+impl Run {
+    pub fn hits(&self) -> Vec<Hit> {
+        events::hits().into_iter().map(Hit::new).collect()
+    }
+
+    /// The hits that killed a person, or wrecked a car or prop.
+    pub fn deaths(&self) -> Vec<Hit> {
+        events::deaths().into_iter().map(Hit::new).collect()
+    }
+
+    pub fn death_of(&self, entity: impl Into<Entity>) -> Option<Hit> {
+        let entity = entity.into();
+        self.deaths().into_iter().find(|death| death.target == entity)
+    }
+
+    pub fn crossings(&self) -> Vec<Crossing> {
+        let crossing = |c: events::Crossing| Crossing { entity: Entity(c.entity), zone: c.zone, entered: c.entered };
+        events::crossings().into_iter().map(crossing).collect()
+    }
+
+    /// Who used what.
+    pub fn uses(&self) -> Vec<(Seat, Entity)> {
+        events::uses().into_iter().map(|used| (Seat(used.seat), Entity(used.target))).collect()
+    }
+
+    /// The first seat that used it.
+    pub fn used(&self, entity: impl Into<Entity>) -> Option<Seat> {
+        let entity = entity.into();
+        self.uses().into_iter().find_map(|(seat, used)| (used == entity).then_some(seat))
+    }
+
+    /// Who came to touch which pickup.
+    pub fn pickups(&self) -> Vec<(Seat, Prop)> {
+        events::pickups().into_iter().map(|touch| (Seat(touch.seat), Prop(Entity(touch.target)))).collect()
+    }
+
+    /// The first seat that came to touch it.
+    pub fn picked_up(&self, prop: Prop) -> Option<Seat> {
+        self.pickups().into_iter().find_map(|(seat, touched)| (touched == prop).then_some(seat))
+    }
+
+    /// The people whose order is over.
+    pub fn finished_orders(&self) -> Vec<Person> {
+        events::finished_orders().into_iter().map(|id| Person(Entity(id))).collect()
+    }
+
+    pub fn actions(&self) -> Vec<Action> {
+        events::actions().into_iter().map(|a| Action { seat: Seat(a.seat), name: a.name, json: a.json }).collect()
+    }
+}
+
+impl Hit {
+    fn new(hit: events::Hit) -> Self {
+        let by = hit.by.map(|id| Person(Entity(id)));
+        Self { target: Entity(hit.target), by, seat: hit.seat.map(Seat), damage: hit.damage }
+    }
+}

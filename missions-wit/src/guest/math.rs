@@ -1,0 +1,72 @@
+use std::ops::{Add, Mul, Sub};
+
+/// A place or a direction, in metres, with y up.
+pub use super::host::types::Vec3;
+
+/// A place and a heading. A yaw of 0 faces -z and grows to the left.
+pub use super::host::types::Pose;
+
+pub const fn vec3(x: f32, y: f32, z: f32) -> Vec3 {
+    Vec3 { x, y, z }
+}
+
+impl Vec3 {
+    pub const ZERO: Self = vec3(0.0, 0.0, 0.0);
+
+    pub fn length(self) -> f32 {
+        (self.x * self.x + self.y * self.y + self.z * self.z).sqrt()
+    }
+
+    pub fn distance(self, other: Self) -> f32 {
+        (self - other).length()
+    }
+
+    /// A pose here that faces `target`.
+    pub fn facing(self, target: Self) -> Pose {
+        Pose { position: self, yaw: (self.x - target.x).atan2(self.z - target.z) }
+    }
+}
+
+impl Add for Vec3 {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        vec3(self.x + other.x, self.y + other.y, self.z + other.z)
+    }
+}
+
+impl Sub for Vec3 {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self + other * -1.0
+    }
+}
+
+impl Mul<f32> for Vec3 {
+    type Output = Self;
+
+    fn mul(self, factor: f32) -> Self {
+        vec3(self.x * factor, self.y * factor, self.z * factor)
+    }
+}
+
+impl Pose {
+    /// The same heading, some metres to its right and ahead.
+    pub fn moved(self, right: f32, forward: f32) -> Self {
+        let (sin, cos) = self.yaw.sin_cos();
+        Self { position: self.position + vec3(cos, 0.0, -sin) * right + vec3(-sin, 0.0, -cos) * forward, ..self }
+    }
+}
+
+impl From<Vec3> for Pose {
+    fn from(position: Vec3) -> Self {
+        Self { position, yaw: 0.0 }
+    }
+}
+
+impl From<Pose> for Vec3 {
+    fn from(pose: Pose) -> Self {
+        pose.position
+    }
+}
