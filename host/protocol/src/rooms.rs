@@ -88,7 +88,7 @@ pub fn name_problem(field: &str, text: &str) -> Option<String> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RoomStatus {
     pub id: String,
@@ -129,7 +129,7 @@ pub struct SeatStatus {
     pub state: SeatState,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub struct RoomList {
     pub rooms: Vec<RoomStatus>,
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+use crate::TeamIndex;
 use crate::kinds::{Kinds, Movement};
 
 /// The answer of `GET /rooms/{id}/scene`, and part of the welcome.
@@ -35,6 +36,15 @@ pub struct MissionInfo {
     pub teams: Vec<Team>,
     pub join_in_progress: JoinInProgress,
     pub retries: u32,
+}
+
+impl MissionInfo {
+    /// The teams of `count` seats, dealt round them in turn. Seats that no team has room for go to the first.
+    pub fn deal_teams(&self, count: usize) -> Vec<TeamIndex> {
+        let rounds = 0..self.teams.iter().map(|team| team.max).max().unwrap_or(0);
+        let with_room = |round| (0..).map(TeamIndex).zip(&self.teams).filter(move |(_, team)| team.max > round);
+        rounds.flat_map(with_room).map(|(index, _)| index).chain(std::iter::repeat(TeamIndex(0))).take(count).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
@@ -95,7 +105,10 @@ pub struct MapGeometry {
 pub enum Collider {
     Box(OrientedBox),
     /// Triangles in the map's own space. They collide on both sides.
-    Mesh { vertices: Vec<[f32; 3]>, triangles: Vec<[u32; 3]> },
+    Mesh {
+        vertices: Vec<[f32; 3]>,
+        triangles: Vec<[u32; 3]>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -15,11 +15,18 @@ pub const BINARY_SUBPROTOCOL: &str = "runhost.bin.v1";
 pub enum ClientMessage {
     Input(InputMessage),
     /// A yes opens a vote to remove a teammate, or joins the open one.
-    Vote { target: SeatIndex, yes: bool },
+    Vote {
+        target: SeatIndex,
+        yes: bool,
+    },
     /// Freezes a level room that has one player. A run ignores it.
-    Pause { paused: bool },
+    Pause {
+        paused: bool,
+    },
     /// Answers `map`, for a client that joined with `loads=1`.
-    Loaded { map: String },
+    Loaded {
+        map: String,
+    },
     /// Gives the seat up for good.
     Leave,
     /// Something of the mission's own. It arrives only while a round is live.
@@ -38,15 +45,24 @@ pub enum ServerMessage {
     Roster(Roster),
     Hud(Hud),
     State(State),
-    Notice { text: String },
+    Notice {
+        text: String,
+    },
     Vote(VoteInfo),
     /// The next round is on another map.
-    Map { map: String },
+    Map {
+        map: String,
+    },
     /// Something of the mission's own. The last value of each name is sent again on a reconnect.
-    Data { name: String, value: serde_json::Value },
+    Data {
+        name: String,
+        value: serde_json::Value,
+    },
     /// A vote that wasn't taken. The connection goes on.
     Refused(ErrorBody),
-    Result { result: Box<RunResult> },
+    Result {
+        result: Box<RunResult>,
+    },
 }
 
 /// The first message of every connection. `phase`, `roster`, `hud` and a `state` follow.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use runhost_protocol::{Millis, SeatIndex};
 
-use crate::{Rules, TeamHit};
+use crate::{Event, Rules, TeamHit};
 
 #[derive(Default)]
 pub(crate) struct Conduct {
@@ -29,6 +29,7 @@ impl Rules {
             conduct.team_damage += f64::from(hit.damage);
             *conduct.shares.entry(hit.target).or_default() += f64::from(hit.damage) / f64::from(hit.full_health);
             conduct.team_kills += u32::from(hit.killed);
+            self.events.extend(hit.killed.then_some(Event::TeamKill { by: hit.by, target: hit.target }));
         }
     }
 
@@ -41,9 +42,12 @@ impl Rules {
 
     /// Counts a failed attempt once against each blamed seat that hit one of the mission's people in it.
     pub(crate) fn blame(&mut self, blamed: &[SeatIndex]) {
-        for seat in blamed {
-            if let Some(seat) = self.seats.get_mut(seat.index()) {
-                seat.conduct.sabotage += u32::from(std::mem::take(&mut seat.conduct.hit_mission_person));
+        for &index in blamed {
+            if let Some(seat) = self.seats.get_mut(index.index())
+                && std::mem::take(&mut seat.conduct.hit_mission_person)
+            {
+                seat.conduct.sabotage += 1;
+                self.events.push_back(Event::Sabotage(index));
             }
         }
     }

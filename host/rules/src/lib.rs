@@ -164,6 +164,7 @@ impl Rules {
             Input::AddSeat(spec) => self.add_seat(spec)?,
             Input::Vote { seat, target, yes } => self.vote(seat, target, yes)?,
             Input::Drop(seat) => self.drop_seat(seat)?,
+            Input::Restart => self.restart(),
             // Nothing below may touch a run whose outcome is known.
             _ if self.ending.is_some() => {}
             Input::Enter(spec) => self.enter_level(spec)?,
@@ -242,7 +243,16 @@ impl Rules {
         }
     }
 
-    pub fn phase_info(&self) -> PhaseInfo {
+    /// From 1, retries included; 0 while gathering.
+    pub fn round(&self) -> u32 {
+        self.round.number
+    }
+
+    pub fn attempt(&self) -> u32 {
+        self.round.retries_used + 1
+    }
+
+    pub fn phase_info_at(&self, now: Millis) -> PhaseInfo {
         let game = match self.round.gate {
             _ if self.ending.is_some() => GameState::Ended,
             None => GameState::WaitingForPlayers,
@@ -256,8 +266,8 @@ impl Rules {
             game,
             gate: self.round.gate,
             round: self.round.number,
-            attempt: self.round.retries_used + 1,
-            ends_in_s: due.map(|due| due.since(self.now).as_secs_f64()),
+            attempt: self.attempt(),
+            ends_in_s: due.map(|due| due.since(now).as_secs_f64()),
             haste: false,
         }
     }

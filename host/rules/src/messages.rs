@@ -11,26 +11,51 @@ pub enum Input {
 
     // From players and the platform.
     /// `loads` says that the client reports when it has loaded a new map.
-    Connect { seat: SeatIndex, loads: bool },
+    Connect {
+        seat: SeatIndex,
+        loads: bool,
+    },
     Drop(SeatIndex),
     Leave(SeatIndex),
-    Steer { seat: SeatIndex, controls: Controls },
-    Vote { seat: SeatIndex, target: SeatIndex, yes: bool },
-    Pause { seat: SeatIndex, paused: bool },
+    Steer {
+        seat: SeatIndex,
+        controls: Controls,
+    },
+    Vote {
+        seat: SeatIndex,
+        target: SeatIndex,
+        yes: bool,
+    },
+    Pause {
+        seat: SeatIndex,
+        paused: bool,
+    },
     /// The client has the map in play.
     Loaded(SeatIndex),
     AddSeat(SeatSpec),
     /// Finds the account a place in a level room, which it then connects to.
     Enter(SeatSpec),
+    /// Every player has lost its connection at once.
+    Restart,
     /// The report was taken, refused or given up.
     ReportSettled,
 
     // From the world.
     /// `propelled` says that the seat holds a key that moves its pawn.
-    Moved { seat: SeatIndex, position: [f32; 3], propelled: bool },
+    Moved {
+        seat: SeatIndex,
+        position: [f32; 3],
+        propelled: bool,
+    },
     /// The pawn was put somewhere, by a spawn or by the mission.
-    Placed { seat: SeatIndex, position: [f32; 3] },
-    Excuse { seat: SeatIndex, excused: bool },
+    Placed {
+        seat: SeatIndex,
+        position: [f32; 3],
+    },
+    Excuse {
+        seat: SeatIndex,
+        excused: bool,
+    },
     TeamHit(TeamHit),
     HitMissionPerson(SeatIndex),
 
@@ -44,9 +69,15 @@ pub enum Input {
     GateDone,
     RoundOver(Verdict),
     /// The round-end listeners are done. `game` is what the game-end conditions say.
-    RoundClosed { game: Option<Verdict>, blamed: Vec<SeatIndex> },
+    RoundClosed {
+        game: Option<Verdict>,
+        blamed: Vec<SeatIndex>,
+    },
     /// The game-end listeners are done.
-    GameClosed { scores: Scores, seat_scores: Vec<Scores> },
+    GameClosed {
+        scores: Scores,
+        seat_scores: Vec<Scores>,
+    },
     Fault(String),
 }
 
@@ -74,7 +105,7 @@ pub enum Verdict {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    /// Something of `phase_info` changed.
+    /// Something of `phase_info_at` changed.
     PhaseChanged,
     /// This gate's work is to be done.
     Gate(Gate),
@@ -84,6 +115,11 @@ pub enum Event {
     /// The seat's connection is to be closed.
     Evict(SeatIndex, CloseCode),
     Vote(TeamIndex, VoteInfo),
+    TeamKill {
+        by: SeatIndex,
+        target: SeatIndex,
+    },
+    Sabotage(SeatIndex),
     /// The outcome is known; answer with `GameClosed`.
     GameEnd(Option<Verdict>),
     /// There is a result.

@@ -145,6 +145,17 @@ impl Rules {
         Ok(())
     }
 
+    /// The seats drop together: one at a time, the last to go could make a majority of an open vote.
+    pub(crate) fn restart(&mut self) {
+        let votes = std::mem::take(&mut self.votes);
+        for seat in self.seat_indexes() {
+            if self.seats[seat.index()].is_present_player() {
+                let _ = self.drop_seat(seat);
+            }
+        }
+        self.votes = votes;
+    }
+
     pub(crate) fn leave(&mut self, seat: SeatIndex) -> Result<(), Refusal> {
         // A scenario or a platform may also give up a seat that is dropped.
         if self.seats.get(seat.index()).is_none_or(|seat| seat.state != SeatState::Dropped) {

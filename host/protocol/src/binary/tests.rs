@@ -66,7 +66,8 @@ fn what_is_at_rest_costs_nothing() {
 
 #[test]
 fn an_input_reads_back() {
-    let controls = Controls { movement: [-127, 3], look: [-30_000, 99], fire: true, brake: true, ..Controls::default() };
+    let controls =
+        Controls { movement: [-127, 3], look: [-30_000, 99], fire: true, brake: true, ..Controls::default() };
     let input = PlayerInput { seq: Some(70_000), seen_tick: Some(Tick(12)), controls };
     assert_eq!(decode_input(&encode_input(&input)), Ok(input));
     assert_eq!(decode_input(&encode_input(&input)[..15]), Err(Malformed));

@@ -1,0 +1,119 @@
+//! Checks a component against the WIT, without compiling it.
+
+use std::sync::LazyLock;
+
+use wasmparser::{Parser, Payload};
+use wit_component::DecodedWasm;
+use wit_parser::{Interface, Resolve, WorldId, WorldItem, WorldKey};
+
+use crate::Problems;
+use crate::problems::without_panic;
+
+/// The first release line that offers the whole WIT. An import added later brings the line that added it.
+pub const OLDEST_RELEASE_LINE: (u64, u64) = (0, 1);
+
+const PACKAGE: &str = "runhost:mission/";
+const NO_WASI: &str = "a mission has no files, clock or network: build for wasm32-unknown-unknown, and use the \
+                       run's own time, randomness and log";
+
+static HOST: LazyLock<(Resolve, WorldId)> = LazyLock::new(|| {
+    let mut resolve = Resolve::default();
+    let package = resolve.push_str("mission.wit", runhost_sdk::sources::WIT).expect("the WIT parses");
+    let world = resolve.select_world(&[package], Some("mission")).expect("the WIT has the world");
+    (resolve, world)
+});
+
+pub(crate) fn check(component: &[u8]) -> Result<(), Problems> {
+    let decoded = without_panic(|| wit_component::decode(component).map_err(|error| format!("{error:#}")));
+    let DecodedWasm::Component(resolve, world) = decoded.map_err(|why| format!("the code is invalid: {why}"))? else {
+        return Err("the file holds a WIT package, not a mission's code".to_owned().into());
+    };
+    let (host, host_world) = (&HOST.0, &HOST.0.worlds[HOST.1]);
+    let (offered, called) = (interfaces(host, &host_world.imports), interfaces(host, &host_world.exports));
+    let world = &resolve.worlds[world];
+    let mut problems = Problems::default();
+
+    for (name, imported) in interfaces(&resolve, &world.imports) {
+        let offer = offered.iter().find(|(offer, _)| *offer == name).and_then(|(_, offer)| *offer);
+        match offer.zip(imported) {
+            Some((offer, imported)) => {
+                for function in imported.functions.keys().filter(|&name| !offer.functions.contains_key(name)) {
+                    problems
+                        .push(format!("the code imports `{function}` of `{name}`, which this release doesn't offer"));
+                }
+            }
+            None => problems.push(unknown_import(&name)),
+        }
+    }
+    let exports = interfaces(&resolve, &world.exports);
+    for (name, _) in called.iter().filter(|(name, _)| exports.iter().all(|(export, _)| export != name)) {
+        problems.push(format!("the code doesn't export `{name}`; in Rust, the `mission!` line does that"));
+    }
+    problems.or(())?;
+    Ok(without_panic(|| wit_component::targets(&HOST.0, HOST.1, component).map_err(|error| format!("{error:#}")))
+        .map_err(|why| format!("the code was built against another interface than the host's: {why}"))?)
+}
+
+/// Names what a core module imports from elsewhere, which the component encoder would report one at a time.
+pub(crate) fn check_core_imports(module: &[u8]) -> Result<(), Problems> {
+    let mut problems = Problems::default();
+    for payload in Parser::new(0).parse_all(module).map_while(Result::ok) {
+        let Payload::ImportSection(imports) = payload else { continue };
+        for import in imports.into_imports().map_while(Result::ok).filter(|import| !import.module.contains(PACKAGE)) {
+            problems.push(unknown_import(&format!("{}.{}", import.module, import.name)));
+        }
+    }
+    problems.or(())
+}
+
+fn unknown_import(name: &str) -> String {
+    let advice = if name.starts_with("wasi") {
+        NO_WASI
+    } else if name.starts_with(PACKAGE) {
+        "it was built for a newer interface than runhost:mission@1.0.0; upgrade runhost, or build with this release's SDK"
+    } else if name.contains("wbindgen") {
+        "a dependency expects a browser; turn off its `js` or `wasm-bindgen` feature"
+    } else {
+        "a mission can import only runhost:mission"
+    };
+    format!("the code imports `{}`, which the host doesn't offer: {advice}", name.escape_debug())
+}
+
+fn interfaces<'a>(
+    resolve: &'a Resolve,
+    items: impl IntoIterator<Item = (&'a WorldKey, &'a WorldItem)>,
+) -> Vec<(String, Option<&'a Interface>)> {
+    let named = items.into_iter().map(|(key, item)| match item {
+        WorldItem::Interface { id, .. } => (resolve.name_world_key(key), Some(&resolve.interfaces[*id])),
+        _ => (resolve.name_world_key(key), None),
+    });
+    named.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_import_and_export_that_does_not_fit_is_named() {
+        let component = r#"(component
+            (import "wasi:clocks/wall-clock@0.2.0" (instance (export "now" (func))))
+            (import "runhost:mission/hud@1.1.0" (instance (export "sing" (func))))
+            (import "runhost:mission/run@1.0.0" (instance (export "fly" (func)))))"#;
+        insta::assert_snapshot!(check(&wat::parse_str(component).unwrap()).unwrap_err(), @"
+        the code imports `wasi:clocks/wall-clock@0.2.0`, which the host doesn't offer: a mission has no files, clock or network: build for wasm32-unknown-unknown, and use the run's own time, randomness and log
+        the code imports `runhost:mission/hud@1.1.0`, which the host doesn't offer: it was built for a newer interface than runhost:mission@1.0.0; upgrade runhost, or build with this release's SDK
+        the code imports `fly` of `runhost:mission/run@1.0.0`, which this release doesn't offer
+        the code doesn't export `runhost:mission/runtime@1.0.0`; in Rust, the `mission!` line does that
+        the code doesn't export `runhost:mission/roster@1.0.0`; in Rust, the `mission!` line does that
+        ");
+    }
+
+    #[test]
+    fn every_function_of_the_interface_is_documented() {
+        let functions = HOST.0.interfaces.iter().flat_map(|(_, interface)| interface.functions.values());
+        let bare: Vec<_> =
+            functions.filter(|function| function.docs.is_empty()).map(|function| &function.name).collect();
+        assert_eq!(bare, [""; 0]);
+    }
+}

@@ -1,0 +1,70 @@
+//! The artifact: one `.wasm` component with a mission's manifest, maps and models in custom sections.
+//! Internal to runhost.
+//!
+//! Nothing here runs a mission or touches a file. [`Artifact::read`] opens one, [`Artifact::check`] says all that
+//! would stop it from playing, and [`assemble`] makes one.
+
+mod container;
+pub mod form;
+mod interface;
+pub mod manifest;
+pub mod map;
+mod problems;
+
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
+use runhost_protocol::{Digest, Limits};
+
+pub use container::{assemble, componentize};
+pub use interface::OLDEST_RELEASE_LINE;
+pub use manifest::Manifest;
+pub use map::Map;
+pub use problems::{Problems, decode_text, hint};
+
+pub struct Artifact {
+    pub digest: Digest,
+    pub manifest: Manifest,
+    /// The component without runhost's own sections.
+    pub code: Bytes,
+    /// GLB files, by the manifest's names.
+    pub maps: BTreeMap<String, Bytes>,
+    pub models: BTreeMap<String, Bytes>,
+}
+
+impl Artifact {
+    /// Opens the file and checks its manifest, but neither its code nor its maps.
+    pub fn read(file: Bytes, limits: &Limits) -> Result<Self, Problems> {
+        container::read(&file, limits)
+    }
+
+    pub fn check(&self, limits: &Limits) -> Result<(), Problems> {
+        let mut problems = Problems::default();
+        problems.absorb(self.check_interface());
+        problems.absorb(self.check_assets(limits));
+        problems.or(())
+    }
+
+    pub fn check_assets(&self, limits: &Limits) -> Result<(), Problems> {
+        let mut problems = Problems::default();
+        for name in self.maps.keys() {
+            problems.absorb(self.map(name, limits));
+        }
+        for (name, model) in &self.models {
+            problems.absorb(map::check_model(model).map_err(|why| format!("model `{name}`: {why}").into()));
+        }
+        problems.or(())
+    }
+
+    /// Whether the code imports only what the host offers, and exports what it calls.
+    pub fn check_interface(&self) -> Result<(), Problems> {
+        interface::check(&self.code)
+    }
+
+    /// Reads one of the manifest's maps, and checks that every team can spawn on it.
+    pub fn map(&self, name: &str, limits: &Limits) -> Result<Map, Problems> {
+        let glb = self.maps.get(name).ok_or_else(|| format!("there is no map `{name}`"))?;
+        let map = Map::read(glb, limits).and_then(|map| map.check_spawns(self.manifest.info.teams.len()).map(|()| map));
+        map.map_err(|why| format!("map `{name}`: {why}").into())
+    }
+}

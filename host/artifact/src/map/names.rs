@@ -1,0 +1,37 @@
+//! What a node's name says of it: a word, a separator, a name, and Blender's `.001` for copies.
+
+use runhost_protocol::TeamIndex;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Role<'a> {
+    /// Seen and collided with.
+    Plain,
+    /// Only seen.
+    Decor,
+    /// Only collided with.
+    Collider,
+    Part(&'a str),
+    Zone(&'a str),
+    Spawn(Option<TeamIndex>),
+    Marker(&'a str),
+    Route(&'a str),
+}
+
+/// The node's role and its number as a copy.
+pub(super) fn role_of(name: &str) -> (Role<'_>, u32) {
+    let numbered = name.trim().rsplit_once('.').and_then(|(stem, copy)| Some((stem, copy.parse().ok()?)));
+    let (stem, copy) = numbered.unwrap_or((name.trim(), 0));
+    let (word, rest) = stem.split_once(['-', '_', ':', ' ']).unwrap_or((stem, ""));
+    let role = match (word.to_ascii_lowercase().as_str(), rest) {
+        ("decor", _) => Role::Decor,
+        ("collider", _) => Role::Collider,
+        ("spawn", team) => Role::Spawn(team.parse().ok().map(TeamIndex)),
+        (_, "") => Role::Plain,
+        ("part", name) => Role::Part(name),
+        ("zone", name) => Role::Zone(name),
+        ("marker", name) => Role::Marker(name),
+        ("route", name) => Role::Route(name),
+        _ => Role::Plain,
+    };
+    (role, copy)
+}

@@ -1,0 +1,134 @@
+use base64::prelude::{BASE64_STANDARD, Engine};
+use runhost_protocol::scene::Collider;
+use serde_json::{Value, json};
+
+use super::*;
+
+const YARD: &str = "# A yard
+box at 0 -1 0 size 40 1 40 color #446644  # the ground
+ramp at 5 0 5 size 2 1 4
+stairs at -5 0 5 size 2 1 2
+decor at 0 0 0 size 1 1 1
+collider at 9 0 9 size 1 1 1 repeat 2 step 2 0 0 repeat 3 step 0 0 2
+part door at 0 0 -9 size 2 3 0.2
+zone café at 1 0 2 size 4 2 6
+spawn at 0 0 0 yaw 90
+spawn at 3 0 0 team 1
+marker post at 1 0 1 repeat 2 step 1 0 0
+route lap at 9 0 0
+route lap at 7 0 0
+";
+
+fn blockout(text: &str) -> Map {
+    Map::read(&blockout_to_glb("m", text.as_bytes()).unwrap(), &Limits::default()).unwrap()
+}
+
+/// A glTF with one mesh of a unit square, whose buffer is the file `square data.bin`.
+fn square_gltf(nodes: Value, primitive: Value) -> Value {
+    json!({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": nodes, "meshes": [{"primitives": [primitive]}],
+        "buffers": [{"uri": "square%20data.bin", "byteLength": 54}],
+        "bufferViews": [{"buffer": 0, "byteLength": 48}, {"buffer": 0, "byteOffset": 48, "byteLength": 6}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3", "min": [0, 0, 0], "max": [1, 0, 1]},
+            {"bufferView": 1, "componentType": 5121, "count": 6, "type": "SCALAR"},
+        ],
+    })
+}
+
+fn square_data() -> Vec<u8> {
+    let corners = [0f32, 0., 0., 0., 0., 1., 1., 0., 0., 1., 0., 1.];
+    corners.into_iter().flat_map(f32::to_le_bytes).chain([0, 1, 2, 1, 3, 2]).collect()
+}
+
+fn indexed(nodes: Value) -> Value {
+    square_gltf(nodes, json!({"attributes": {"POSITION": 0}, "indices": 1}))
+}
+
+fn read(gltf: &Value) -> Result<Map, String> {
+    let load = |path: &str| (path == "square data.bin").then(square_data).ok_or(format!("no {path}"));
+    Map::read(&pack_gltf(gltf.to_string().as_bytes(), load)?, &Limits::default())
+}
+
+#[test]
+fn a_blockout_becomes_boxes_and_named_things() {
+    let map = blockout(YARD);
+    let boxes = map.geometry.colliders.iter().filter(|collider| matches!(collider, Collider::Box(_))).count();
+    assert_eq!((boxes, map.geometry.colliders.len(), map.geometry.hidden_nodes.len()), (12, 13, 6));
+    assert_eq!(map.geometry.bounds, [[-20.0, -1.0, -20.0], [20.0, 3.0, 20.0]]);
+    assert_eq!((map.geometry.parts[0].name.as_str(), map.geometry.parts[0].colliders.len()), ("door", 1));
+    let zone = &map.geometry.zones[0];
+    assert_eq!((zone.name.as_str(), zone.area.center, zone.area.half_size), ("café", [1.0, 1.0, 2.0], [2.0, 1.0, 3.0]));
+    assert!((map.spawns_of(TeamIndex(0))[0].yaw - 90f32.to_radians()).abs() < 1e-5);
+    assert_eq!(map.spawns_of(TeamIndex(1))[0].position, [3.0, 0.0, 0.0]);
+    assert_eq!((map.markers["post"].len(), &map.routes["lap"]), (2, &vec![[9.0, 0.0, 0.0], [7.0, 0.0, 0.0]]));
+}
+
+#[test]
+fn a_blockout_reads_the_same_however_it_was_typed() {
+    let typed = YARD.replace('\n', "  \r\n").replace(" size ", "\tSIZE ").replace("0 -1 0", "0.0, \u{2212}1, 0");
+    assert_eq!(blockout(&format!("\u{feff}{typed}")), blockout(YARD));
+}
+
+#[test]
+fn every_mistake_in_a_blockout_is_named_with_its_place() {
+    let text = "bax at 0 0 0\nbox at 0 0 1,5 size 1 1 1\nbox at 0 0 0\nzone at 0 0 0\nbox at 0 0 NaN\n\
+                spawn at 0 0 0 repeat 999 step 1 0 0 repeat 999 step 0 0 1";
+    insta::assert_snapshot!(blockout_to_glb("m.blockout", text.as_bytes()).unwrap_err(), @r#"
+    m.blockout:1:1: unknown word "bax"; did you mean `box`?
+    m.blockout:2:12: "1,5" is no number: write 1.5, and spaces between numbers
+    m.blockout:3:12: a box needs `size` and three numbers
+    m.blockout:4:6: a zone starts with its name: letters, digits, `-` and `_`
+    m.blockout:5:12: "NaN" is out of range
+    m.blockout:6:58: a blockout has at most 50000 things
+    "#);
+}
+
+#[test]
+fn nested_mirrored_and_instanced_meshes_land_where_they_are_shown() {
+    let map = read(&indexed(json!([
+        {"translation": [10, 0, 0], "scale": [-2, 1, 2], "children": [1, 2, 3]},
+        {"mesh": 0},
+        {"mesh": 0, "translation": [0, 3, 0], "name": "Collider.001"},
+        {"name": "decor_trees", "children": [4]},
+        {"mesh": 0, "translation": [0, 9, 0]},
+    ])))
+    .unwrap();
+    assert_eq!((map.geometry.bounds, &map.geometry.hidden_nodes), ([[8.0, 0.0, 0.0], [10.0, 3.0, 2.0]], &vec![2]));
+    let Collider::Mesh { vertices, triangles } = &map.geometry.colliders[0] else { panic!("a square is no box") };
+    let [a, b, c] = triangles[0].map(|index| glam::Vec3::from(vertices[index as usize]));
+    assert!((b - a).cross(c - a).y > 0.0, "a mirrored floor still faces up");
+}
+
+#[test]
+fn strips_and_embedded_buffers_give_the_same_map() {
+    let expected = read(&indexed(json!([{"mesh": 0}]))).unwrap();
+    let mut strip = square_gltf(json!([{"mesh": 0}]), json!({"attributes": {"POSITION": 0}, "mode": 5}));
+    strip["buffers"][0]["uri"] =
+        format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(square_data())).into();
+    assert_eq!(read(&strip), Ok(expected));
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_by_name() {
+    let with = |pointer: &str, value: Value| {
+        let mut gltf = indexed(json!([{"mesh": 0, "children": [], "scale": [1, 1, 1]}]));
+        gltf["extensionsUsed"] = json!([]);
+        *gltf.pointer_mut(pointer).unwrap() = value;
+        read(&gltf).unwrap_err()
+    };
+    assert!(with("/extensionsUsed", json!(["KHR_draco_mesh_compression"])).contains("Draco"));
+    assert!(with("/buffers/0/uri", json!("https://example.com/a.bin")).contains("only files beside it"));
+    assert!(with("/nodes/0/children", json!([0])).contains("twice"));
+    assert!(with("/nodes/0/scale", json!([1e9, 1, 1])).contains("beyond"));
+    assert!(with("/accessors/0/count", json!(3)).contains("outside its data"));
+    assert!(with("/accessors/1/count", json!(4_000_000_000u32)).contains("over the limit"));
+}
+
+#[test]
+fn the_triangle_limit_holds_at_its_edge() {
+    let glb = blockout_to_glb("m", b"box at 0 0 0 size 1 1 1 repeat 2 step 2 0 0").unwrap();
+    let read = |map_triangles| Map::read(&glb, &Limits { map_triangles, ..Limits::default() });
+    assert!(read(24).is_ok());
+    assert!(read(23).unwrap_err().contains("limit of 23 triangles"));
+}

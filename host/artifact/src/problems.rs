@@ -1,0 +1,93 @@
+//! Saying what is wrong with what people wrote.
+
+use std::borrow::Cow;
+use std::fmt;
+
+/// All that is wrong with something, a line each.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Problems(pub Vec<String>);
+
+impl Problems {
+    pub fn push(&mut self, problem: impl Into<String>) {
+        self.0.push(problem.into());
+    }
+
+    /// Takes the problems of `result`, or hands its value on.
+    pub fn absorb<T>(&mut self, result: Result<T, Self>) -> Option<T> {
+        result.map_err(|problems| self.0.extend(problems.0)).ok()
+    }
+
+    /// `value` if there are no problems.
+    pub fn or<T>(self, value: T) -> Result<T, Self> {
+        if self.0.is_empty() { Ok(value) } else { Err(self) }
+    }
+
+    pub fn one_line(&self) -> String {
+        self.0.join("; ")
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.join("\n"))
+    }
+}
+
+impl std::error::Error for Problems {}
+
+impl From<String> for Problems {
+    fn from(problem: String) -> Self {
+        Self(vec![problem])
+    }
+}
+
+/// The end of a message about an unknown name: the nearest right one, or else all of them.
+pub fn hint<S: AsRef<str>>(given: &str, known: impl IntoIterator<Item = S>) -> String {
+    const LISTED: usize = 12;
+    let known: Vec<S> = known.into_iter().collect();
+    // A mission chooses all these names and can ask over and over, so the work is bounded.
+    let folded = |name: &str| name.chars().take(24).flat_map(char::to_lowercase).collect::<String>();
+    let likeness = |name: &S| strsim::normalized_damerau_levenshtein(&folded(given), &folded(name.as_ref()));
+    let candidates = known.iter().take(256).filter(|name| name.as_ref().len().abs_diff(given.len()) <= 6).take(32);
+    let scored = candidates.map(|name| (likeness(name), name));
+    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        _ if known.is_empty() => "there are none".to_owned(),
+        Some((likeness, name)) if likeness >= 0.6 => format!("did you mean `{}`?", name.as_ref()),
+        _ => {
+            let names: Vec<String> = known.iter().take(LISTED).map(|name| format!("`{}`", name.as_ref())).collect();
+            format!("the choices are {}{}", names.join(", "), if known.len() > LISTED { " and more" } else { "" })
+        }
+    }
+}
+
+/// Text as editors save it: UTF-8 or UTF-16 with or without a mark, else Windows-1252; any line ends.
+pub fn decode_text(bytes: &[u8]) -> String {
+    let guess = match bytes {
+        [0, _, ..] => encoding_rs::UTF_16BE,
+        [_, 0, ..] => encoding_rs::UTF_16LE,
+        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    };
+    let text: Cow<'_, str> = guess.decode(bytes).0;
+    text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Runs a parser that is not ours on a stranger's bytes.
+pub(crate) fn without_panic<T>(
+    parse: impl FnOnce() -> Result<T, String> + std::panic::UnwindSafe,
+) -> Result<T, String> {
+    std::panic::catch_unwind(parse).unwrap_or_else(|_| Err("it is malformed".to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_reads_the_same_however_it_was_saved() {
+        let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [&b"\xef\xbb\xbf\xc3\xa9\r\nb"[..], b"\xe9\rb", &utf16, &utf16[2..]] {
+            assert_eq!(decode_text(bytes), "é\nb");
+        }
+    }
+}
