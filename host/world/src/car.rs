@@ -1,0 +1,213 @@
+//! Cars, on rapier's ray-cast vehicle.
+
+use glam::Vec3;
+use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
+use rapier3d::prelude::{ColliderBuilder, MassProperties, PhysicsWorld, QueryFilter, RigidBodyBuilder};
+use runhost_protocol::kinds::{CarKind, MOVEMENT};
+use runhost_protocol::{Controls, EntityId};
+
+use crate::entity::Body;
+use crate::{DT, Placement, World};
+
+/// Of each wheel, for each kilogram of the car.
+const STIFFNESS: f32 = 30.0;
+const DAMPING: f32 = 3.2;
+const WHEEL_RADIUS: f32 = 0.25;
+/// How far inside the body the wheels' rays start.
+const HUB_INSET: f32 = 0.2;
+/// At full lock a car slows to what it can hold on this radius, so that circling never counts as going somewhere.
+const FULL_LOCK_RADIUS_M: f32 = 7.0;
+/// A braked car that has been nearly still this long is parked.
+const PARK_TICKS: u32 = 12;
+/// A change of speed in one tick beyond this is a crash.
+const CRASH_SPEED: f32 = 5.0;
+const DAMAGE_PER_SPEED: f32 = 10.0;
+/// Whoever jumps out of a moving car is still to blame for it this long.
+const BLAME_TICKS: u32 = 240;
+
+pub(crate) struct Car {
+    pub vehicle: DynamicRayCastVehicleController,
+    pub tuning: CarKind,
+    /// One for each place; the first drives.
+    pub riders: Vec<Option<EntityId>>,
+    pub locked: bool,
+    /// From -1 (left) to 1.
+    pub steer: f32,
+    pub yaw_rate: f32,
+    pub grounded: bool,
+    /// Who last drove it, and in which step.
+    last_driver: Option<(EntityId, u32)>,
+    still_ticks: u32,
+}
+
+impl Car {
+    pub fn new(physics: &mut PhysicsWorld, tuning: &CarKind) -> Self {
+        let half = Vec3::from(tuning.size) / 2.0;
+        let squares = half * half;
+        let inertia =
+            Vec3::new(squares.y + squares.z, squares.x + squares.z, squares.x + squares.y) * tuning.mass / 3.0;
+        // The weight sits at the floor, so that a car slides before it rolls.
+        let mass = MassProperties::new(Vec3::NEG_Y * half.y, tuning.mass, inertia);
+        let shape =
+            ColliderBuilder::cuboid(half.x, half.y, half.z).mass_properties(mass).friction(0.1).restitution(0.1);
+        let (chassis, _) = physics.insert(RigidBodyBuilder::dynamic().angular_damping(0.5), shape);
+        physics.bodies[chassis].recompute_mass_properties_from_colliders(&physics.colliders);
+
+        let mut vehicle = DynamicRayCastVehicleController::new(chassis);
+        vehicle.index_forward_axis = 2;
+        let wheel = WheelTuning {
+            suspension_stiffness: STIFFNESS,
+            suspension_compression: DAMPING,
+            suspension_damping: DAMPING,
+            max_suspension_travel: 0.5,
+            side_friction_stiffness: 1.0,
+            friction_slip: tuning.grip.max(tuning.braking / 2.0) * 2.0 / MOVEMENT.gravity,
+            max_suspension_force: tuning.mass * 25.0,
+        };
+        let sag = MOVEMENT.gravity / (4.0 * STIFFNESS);
+        let rest = MOVEMENT.ride_height + HUB_INSET + sag - WHEEL_RADIUS;
+        for (x, z) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
+            let hub = Vec3::new(x * half.x * 0.9, HUB_INSET - half.y, z * half.z * MOVEMENT.wheelbase_share);
+            vehicle.add_wheel(hub, Vec3::NEG_Y, Vec3::X, rest, WHEEL_RADIUS, &wheel);
+        }
+        Self {
+            vehicle,
+            tuning: tuning.clone(),
+            riders: vec![None; tuning.places as usize],
+            locked: false,
+            steer: 0.0,
+            yaw_rate: 0.0,
+            grounded: false,
+            last_driver: None,
+            still_ticks: 0,
+        }
+    }
+
+    pub fn to_blame(&self, step: u32) -> Option<EntityId> {
+        self.last_driver.filter(|(_, drove_at)| step - drove_at <= BLAME_TICKS).map(|(driver, _)| driver)
+    }
+
+    pub fn unpark(&mut self, physics: &mut PhysicsWorld) {
+        self.still_ticks = 0;
+        physics.bodies[self.vehicle.chassis].set_gravity_scale(1.0, true);
+    }
+
+    /// Wheels' brakes alone let a car creep down a slope. So a parked car is weightless and its wheels are left
+    /// alone, until it is driven or pushed. That also lets rapier put it to sleep.
+    fn stays_parked(&mut self, physics: &mut PhysicsWorld, controls: &Controls) -> bool {
+        let body = &physics.bodies[self.vehicle.chassis];
+        let (speed, spin) = (body.linvel().length(), body.angvel().length());
+        let driven = controls.movement[1] != 0 && !controls.brake;
+        if self.still_ticks >= PARK_TICKS {
+            if driven || speed + spin > 0.02 {
+                self.unpark(physics);
+            }
+            return self.still_ticks > 0;
+        }
+        let on_the_map = self.vehicle.wheels().iter().filter(|wheel| {
+            let ground = wheel.raycast_info().ground_object.and_then(|ground| physics.colliders.get(ground));
+            ground.is_some_and(|ground| ground.parent().is_none())
+        });
+        let still = !driven && speed < 0.35 && spin < 0.15 && on_the_map.count() >= 3;
+        self.still_ticks = if still { self.still_ticks + 1 } else { 0 };
+        if self.still_ticks == PARK_TICKS {
+            let body = &mut physics.bodies[self.vehicle.chassis];
+            body.set_gravity_scale(0.0, false);
+            body.set_linvel(Vec3::ZERO, false);
+            body.set_angvel(Vec3::ZERO, false);
+            self.yaw_rate = 0.0;
+        }
+        self.still_ticks == PARK_TICKS
+    }
+
+    fn drive(&mut self, physics: &mut PhysicsWorld, controls: &Controls) {
+        let [steer, throttle] = controls.axes();
+        self.steer += (steer - self.steer).clamp(-MOVEMENT.steer_rate * DT, MOVEMENT.steer_rate * DT);
+        if self.stays_parked(physics, controls) {
+            return;
+        }
+        let chassis = self.vehicle.chassis;
+        if physics.bodies[chassis].is_sleeping() {
+            // On its roof, say. Its wheels' forces would gather in it and make it hop when it wakes.
+            if controls.movement[1] == 0 {
+                return;
+            }
+            physics.wake_up(chassis, true);
+        }
+        let (body, tuning) = (&physics.bodies[chassis], &self.tuning);
+        let speed = body.linvel().dot(*body.rotation() * Vec3::NEG_Z);
+        self.yaw_rate = body.angvel().y;
+        let (push, brake) = pedals(tuning, speed, if controls.brake { None } else { Some(throttle) }, self.steer);
+        let wheelbase = tuning.size[2] * MOVEMENT.wheelbase_share;
+        let lock = tuning.steering.min(libm::atanf(tuning.grip * wheelbase / (speed * speed).max(0.01)));
+        for (index, wheel) in self.vehicle.wheels_mut().iter_mut().enumerate() {
+            wheel.steering = if index < 2 { -self.steer * lock } else { 0.0 };
+            wheel.engine_force = push * tuning.mass / 4.0;
+            wheel.brake = brake * tuning.mass / 4.0 * DT;
+        }
+        let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } = physics;
+        let filter = QueryFilter::default().exclude_rigid_body(chassis);
+        let queries = broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, filter);
+        self.vehicle.update_vehicle(DT, queries);
+        self.grounded = self.vehicle.wheels().iter().any(|wheel| wheel.raycast_info().is_in_contact);
+    }
+}
+
+/// The engine's and the brakes' acceleration; rapier ignores the brakes unless the engine's is zero.
+/// The throttle asks for a share of the top speed, and `None` is the brake.
+fn pedals(tuning: &CarKind, speed: f32, throttle: Option<f32>, steer: f32) -> (f32, f32) {
+    match throttle {
+        Some(0.0) => (0.0, MOVEMENT.coasting),
+        Some(throttle) if throttle * speed.signum() > 0.0 || speed.abs() < 1.0 => {
+            let top = tuning.top_speed * if throttle < 0.0 { MOVEMENT.reverse_share } else { 1.0 };
+            let cornering = top.min((tuning.grip * FULL_LOCK_RADIUS_M).sqrt());
+            let wanted = (top * throttle.abs()).min(top + (cornering - top) * (steer * steer * steer).abs());
+            let share = (speed * throttle.signum()).max(0.0) / wanted;
+            (tuning.acceleration * throttle.signum() * (1.0 - share * share).max(-0.5), 0.0)
+        }
+        _ => (0.0, tuning.braking),
+    }
+}
+
+impl World {
+    pub(crate) fn drive_cars(&mut self) {
+        for index in 0..self.entities.len() {
+            let entity = &self.entities[index];
+            let Some(car) = entity.car() else { continue };
+            let driver = car.riders[0].and_then(|driver| self.get(driver));
+            let controls = driver.and_then(|driver| driver.person()).map(|person| person.controls);
+            let controls = controls.unwrap_or(Controls::default().held());
+            let (driver, upright) = (driver.map(|driver| driver.id), (entity.rotation * Vec3::Y).y);
+            if controls.jump && upright < 0.6 && entity.velocity.length() < 3.0 {
+                let Placement { position, yaw } = entity.placement();
+                self.put(index, Placement { position: position + Vec3::Y * 0.5, yaw });
+            }
+            let entity = &mut self.entities[index];
+            let Body::Car(car) = &mut entity.body else { continue };
+            car.last_driver = driver.map(|driver| (driver, self.steps)).or(car.last_driver);
+            car.drive(&mut self.physics, &controls);
+            let all_wheels_down = car.vehicle.wheels().iter().all(|wheel| wheel.raycast_info().is_in_contact);
+            if all_wheels_down && self.steps.is_multiple_of(60) {
+                entity.last_safe = entity.placement();
+            }
+        }
+    }
+
+    /// Damages a car whose speed changed by `jolt` in one tick. Of two cars, the driver of the faster is to blame.
+    pub(crate) fn crash(&mut self, index: usize, jolt: f32) {
+        let Some(handle) = self.entities[index].handle().filter(|_| jolt > CRASH_SPEED) else { return };
+        let touching = self.physics.bodies[handle].colliders().iter().flat_map(|&own| {
+            let pairs = self.physics.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact());
+            pairs.flat_map(|pair| [pair.collider1, pair.collider2])
+        });
+        let bodies = touching.filter_map(|collider| self.physics.colliders.get(collider)?.parent());
+        let cars = bodies.filter_map(|body| self.get(EntityId(self.physics.bodies[body].user_data as u32)));
+        let travel = |car: &&crate::Entity| {
+            let [then, now] = [2, 1].map(|ago| car.pose_at(self.steps.saturating_sub(ago)).translation);
+            then.distance(now)
+        };
+        let fastest = cars.filter(|other| other.car().is_some()).max_by(|a, b| travel(a).total_cmp(&travel(b)));
+        let driver = fastest.unwrap_or(&self.entities[index]).car().and_then(|car| car.to_blame(self.steps));
+        self.hurt(index, (jolt - CRASH_SPEED + 1.0) * DAMAGE_PER_SPEED, driver);
+    }
+}

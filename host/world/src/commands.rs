@@ -1,0 +1,272 @@
+//! Putting things into the world, changing them, and taking them out.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{ColliderBuilder, Pose, RigidBodyBuilder};
+use runhost_artifact::hint;
+use runhost_protocol::kinds::Weapon;
+use runhost_protocol::{Controls, EntityId, bounds};
+
+use crate::car::Car;
+use crate::entity::{Body, Person, Prop};
+use crate::{Class, Entity, Health, Placement, Refused, Side, World};
+
+/// The fastest that a mission can make anything go.
+const TOP_SPEED: f32 = 100.0;
+
+impl World {
+    /// An id for a pawn, which keeps it through every spawn.
+    pub fn new_id(&mut self) -> EntityId {
+        self.entities.new_id()
+    }
+
+    /// Puts a player's pawn into the world, in place of what was there under its id. The limit never keeps one out.
+    pub fn spawn_pawn(&mut self, id: EntityId, kind: &str, side: Side, at: Placement) -> Result<(), Refused> {
+        let (body, size, health) = self.person_of_kind(kind)?;
+        self.discard(id);
+        let index = self.insert(id, kind, body, size, Some(health), at);
+        self.entities[index].side = side;
+        Ok(())
+    }
+
+    pub fn spawn(&mut self, class: Class, kind: &str, at: Placement) -> Result<EntityId, Refused> {
+        if self.entities.len() >= self.most_entities {
+            return Err(format!("the room is at its limit of {} entities; remove some first", self.most_entities));
+        }
+        let kinds = self.kinds.clone();
+        let (body, size, health) = match class {
+            Class::Person => {
+                let (mut body, size, health) = self.person_of_kind(kind)?;
+                if let Body::Person(person) = &mut body {
+                    person.mind = Some(Box::default());
+                }
+                (body, size, Some(health))
+            }
+            Class::Car => {
+                let tuning = named(&kinds.cars, "kind of car", kind)?;
+                (Body::Car(Box::new(Car::new(&mut self.physics, tuning))), tuning.size, Some(tuning.health))
+            }
+            Class::Prop => {
+                let tuning = named(&kinds.props, "kind of prop", kind)?;
+                let handle = tuning.solid.then(|| {
+                    let [x, y, z] = tuning.size.map(|side| side / 2.0);
+                    let body = if tuning.mass > 0.0 { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
+                    self.physics.insert(body, ColliderBuilder::cuboid(x, y, z).mass(tuning.mass).friction(0.6)).0
+                });
+                (Body::Prop(Prop { handle, pickup: false, touching: Vec::new() }), tuning.size, tuning.health)
+            }
+        };
+        let id = self.entities.new_id();
+        self.insert(id, kind, body, size, health, at);
+        Ok(id)
+    }
+
+    pub fn check_person_kind(&self, kind: &str) -> Result<(), Refused> {
+        self.person_of_kind(kind).map(drop)
+    }
+
+    fn person_of_kind(&self, kind: &str) -> Result<(Body, [f32; 3], f32), Refused> {
+        let tuning = named(&self.kinds.people, "kind of person", kind)?;
+        let person = Person {
+            speed: tuning.speed,
+            jump_speed: tuning.jump_speed,
+            weapon: self.weapon(tuning.weapon.as_deref())?,
+            controls: Controls::default(),
+            lag: 0,
+            mind: None,
+            grounded: false,
+            resting: false,
+            shove: Vec3::ZERO,
+            place: 0,
+            reloaded_at: 0.0,
+            safe_from_cars_until: 0,
+            died_at: None,
+        };
+        Ok((Body::Person(person), tuning.size, tuning.health))
+    }
+
+    fn weapon(&self, name: Option<&str>) -> Result<Option<Weapon>, Refused> {
+        name.map(|name| named(&self.kinds.weapons, "weapon", name).copied()).transpose()
+    }
+
+    fn insert(
+        &mut self,
+        id: EntityId,
+        kind: &str,
+        body: Body,
+        size: [f32; 3],
+        health: Option<f32>,
+        at: Placement,
+    ) -> usize {
+        let index = self.entities.insert(Entity {
+            id,
+            kind: Arc::from(kind),
+            position: at.position,
+            velocity: Vec3::ZERO,
+            health: health.map(|full| Health { now: full, full }),
+            side: Side::Neutral,
+            parent: None,
+            label: None,
+            prompt: None,
+            rotation: Quat::IDENTITY,
+            half_size: Vec3::from(size) / 2.0,
+            body,
+            zones: Vec::new(),
+            zoned_at: None,
+            last_safe: at,
+            history: None,
+        });
+        if let Some(handle) = self.entities[index].handle() {
+            self.physics.bodies[handle].user_data = id.0.into();
+        }
+        self.put(index, at);
+        index
+    }
+
+    /// Stands an entity at `at`, upright and at rest. People and cars are set on the ground if that is near.
+    pub(crate) fn put(&mut self, index: usize, mut at: Placement) {
+        self.terrain().bounds().confine(&mut at.position, &mut Vec3::default());
+        if self.entities[index].class() != Class::Prop {
+            at.position = self.nav.ground_below(at.position + Vec3::Y, 2.0).unwrap_or(at.position);
+        }
+        let entity = &mut self.entities[index];
+        entity.position = at.position + Vec3::Y * entity.height_of_position();
+        (entity.velocity, entity.last_safe) = (Vec3::ZERO, at);
+        match entity.person_mut() {
+            Some(person) => {
+                person.controls.set_look(at.yaw, 0.0);
+                (person.grounded, person.resting) = (false, false);
+            }
+            None => entity.rotation = Quat::from_rotation_y(at.yaw),
+        }
+        entity.forget_history();
+        if let Some(handle) = entity.handle() {
+            let body = &mut self.physics.bodies[handle];
+            body.set_enabled(true);
+            body.set_position(Pose::from_parts(entity.position, entity.rotation), true);
+            body.set_linvel(Vec3::ZERO, true);
+            body.set_angvel(Vec3::ZERO, true);
+        }
+        if let Some(car) = entity.car_mut() {
+            car.unpark(&mut self.physics);
+        }
+    }
+
+    pub fn place(&mut self, id: EntityId, at: Placement) -> Result<(), Refused> {
+        let index = self.entities.find(id)?;
+        self.unparent(index);
+        self.put(index, at);
+        self.carry_riders_of(index);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, id: EntityId) -> Result<(), Refused> {
+        if self.entities[self.entities.find(id)?].is_pawn() {
+            return Err(format!("entity {id} is a player's pawn, which only the host removes"));
+        }
+        self.discard(id);
+        Ok(())
+    }
+
+    /// Takes an entity out if it is there, a pawn too. What it held is set down.
+    pub fn discard(&mut self, id: EntityId) {
+        let Some(index) = self.entities.index_of(id) else { return };
+        self.unload(index);
+        self.unparent(index);
+        self.leave_zones(index);
+        if let Some(handle) = self.entities.remove(index).handle() {
+            self.physics.remove_body(handle);
+        }
+    }
+
+    /// `lag` is how many ticks behind the player sees others.
+    pub fn set_controls(&mut self, pawn: EntityId, controls: Controls, lag: u32) {
+        let Some(entity) = self.entities.index_of(pawn).map(|index| &mut self.entities[index]) else { return };
+        if let Some(person) = entity.person_mut().filter(|person| person.died_at.is_none()) {
+            (person.controls, person.lag) = (controls, lag.min(bounds::REWIND_TICKS));
+        }
+    }
+
+    pub fn push(&mut self, id: EntityId, velocity: Vec3) -> Result<(), Refused> {
+        let index = self.entities.find(id)?;
+        let entity = &mut self.entities[index];
+        if entity.parent.is_some() || (entity.person().is_none() && entity.handle().is_none()) {
+            return Err(format!("entity {id} doesn't move by itself: it is carried, or not solid"));
+        }
+        let pushed = (entity.velocity + velocity).clamp_length_max(TOP_SPEED);
+        if let Some(person) = entity.person_mut() {
+            (person.resting, person.grounded) = (false, person.grounded && pushed.y <= 0.0);
+        }
+        if let Some(handle) = entity.handle() {
+            self.physics.bodies[handle].set_linvel(pushed, true);
+        }
+        entity.velocity = pushed;
+        Ok(())
+    }
+
+    pub fn heal(&mut self, id: EntityId, amount: f32) -> Result<(), Refused> {
+        let health = self.health_mut(id)?;
+        if health.now > 0.0 {
+            health.now = health.full.min(health.now + amount);
+        }
+        Ok(())
+    }
+
+    pub fn set_full_health(&mut self, id: EntityId, full: f32) -> Result<(), Refused> {
+        self.entities.find_alive(id)?;
+        *self.health_mut(id)? = Health { now: full, full };
+        Ok(())
+    }
+
+    fn health_mut(&mut self, id: EntityId) -> Result<&mut Health, Refused> {
+        self.entity_mut(id)?.health.as_mut().ok_or_else(|| format!("entity {id} has no health; give its kind some"))
+    }
+
+    pub fn set_side(&mut self, id: EntityId, side: Side) -> Result<(), Refused> {
+        let entity = self.entity_mut(id)?;
+        if entity.is_pawn() {
+            return Err(format!("entity {id} is a player's pawn, which is on its seat's team"));
+        }
+        entity.side = side;
+        Ok(())
+    }
+
+    pub fn set_weapon(&mut self, id: EntityId, weapon: Option<&str>) -> Result<(), Refused> {
+        let (index, weapon) = (self.entities.find_of(id, Class::Person)?, self.weapon(weapon)?);
+        self.entities[index].person_mut().into_iter().for_each(|person| person.weapon = weapon);
+        Ok(())
+    }
+
+    pub fn set_label(&mut self, id: EntityId, label: Option<&str>) -> Result<(), Refused> {
+        self.entity_mut(id).map(|entity| entity.label = label.map(Arc::from))
+    }
+
+    pub fn set_prompt(&mut self, id: EntityId, prompt: Option<&str>) -> Result<(), Refused> {
+        self.entity_mut(id).map(|entity| entity.prompt = prompt.map(Arc::from))
+    }
+
+    pub fn set_pickup(&mut self, id: EntityId, pickup: bool) -> Result<(), Refused> {
+        let index = self.entities.find_of(id, Class::Prop)?;
+        if let Body::Prop(prop) = &mut self.entities[index].body {
+            prop.pickup = pickup;
+            prop.touching.clear();
+        }
+        Ok(())
+    }
+
+    pub fn lock_car(&mut self, id: EntityId, locked: bool) -> Result<(), Refused> {
+        let index = self.entities.find_of(id, Class::Car)?;
+        self.entities[index].car_mut().into_iter().for_each(|car| car.locked = locked);
+        Ok(())
+    }
+
+    fn entity_mut(&mut self, id: EntityId) -> Result<&mut Entity, Refused> {
+        self.entities.find(id).map(|index| &mut self.entities[index])
+    }
+}
+
+fn named<'a, T>(table: &'a BTreeMap<String, T>, what: &str, name: &str) -> Result<&'a T, Refused> {
+    table.get(name).ok_or_else(|| format!("the manifest has no {what} {name:?}; {}", hint(name, table.keys())))
+}

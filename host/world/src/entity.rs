@@ -1,0 +1,296 @@
+//! What is in the world, and the list that holds it.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use glam::{EulerRot, Quat, Vec3};
+use rapier3d::prelude::{Pose, RigidBodyHandle};
+use runhost_protocol::kinds::{MOVEMENT, Weapon};
+use runhost_protocol::{Controls, EntityId, OwnMotion, TeamIndex, bounds};
+
+use crate::Refused;
+use crate::car::Car;
+use crate::math::{self, Placement};
+use crate::orders::Mind;
+
+const HISTORY: usize = bounds::REWIND_TICKS as usize + 1;
+
+pub struct Entity {
+    pub id: EntityId,
+    pub kind: Arc<str>,
+    /// A person's feet, or the centre of a car's or prop's box.
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub health: Option<Health>,
+    pub side: Side,
+    /// The car that a person sits in, or whatever carries a prop.
+    pub parent: Option<EntityId>,
+    pub label: Option<Arc<str>>,
+    pub prompt: Option<Arc<str>>,
+    /// A person stays upright; its heading is in its controls.
+    pub(crate) rotation: Quat,
+    pub(crate) half_size: Vec3,
+    pub(crate) body: Body,
+    /// The zones that it is in, by index.
+    pub(crate) zones: Vec<usize>,
+    /// Where its zones were last worked out.
+    pub(crate) zoned_at: Option<Vec3>,
+    /// Where it is put back if it falls out of the world.
+    pub(crate) last_safe: Placement,
+    /// The last steps' poses of a person or car, for rewinding shots.
+    pub(crate) history: Option<Box<[(Vec3, Quat); HISTORY]>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Person,
+    Car,
+    Prop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Health {
+    pub now: f32,
+    pub full: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Neutral,
+    Hostile,
+    Team(TeamIndex),
+}
+
+impl Side {
+    pub fn fights(self, other: Self) -> bool {
+        self != other && self != Self::Neutral && other != Self::Neutral
+    }
+}
+
+pub(crate) enum Body {
+    Person(Person),
+    Car(Box<Car>),
+    Prop(Prop),
+}
+
+pub(crate) struct Person {
+    pub speed: f32,
+    pub jump_speed: f32,
+    pub weapon: Option<Weapon>,
+    pub controls: Controls,
+    /// How many ticks behind its player sees others.
+    pub lag: u32,
+    /// The mission's people have one; a pawn has a player instead.
+    pub mind: Option<Box<Mind>>,
+    pub grounded: bool,
+    /// It stands still on the map, so it need not be moved in every tick.
+    pub resting: bool,
+    /// What its neighbours push it by in this step.
+    pub shove: Vec3,
+    /// Its place in its car; 0 drives.
+    pub place: usize,
+    /// The steps at which it may fire, and may be run over, again.
+    pub reloaded_at: f32,
+    pub safe_from_cars_until: u32,
+    pub died_at: Option<u32>,
+}
+
+pub(crate) struct Prop {
+    /// Only a solid prop has a body.
+    pub handle: Option<RigidBodyHandle>,
+    pub pickup: bool,
+    /// The pawns that touched it in the last step.
+    pub touching: Vec<EntityId>,
+}
+
+impl Entity {
+    pub fn class(&self) -> Class {
+        match self.body {
+            Body::Person(_) => Class::Person,
+            Body::Car(_) => Class::Car,
+            Body::Prop(_) => Class::Prop,
+        }
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.health.is_some_and(|health| health.now <= 0.0)
+    }
+
+    pub fn is_pawn(&self) -> bool {
+        self.person().is_some_and(|person| person.mind.is_none())
+    }
+
+    pub fn is_in_zone(&self, zone: usize) -> bool {
+        self.zones.contains(&zone)
+    }
+
+    /// A person's place in its car; 0 drives.
+    pub fn place(&self) -> Option<usize> {
+        self.person().filter(|_| self.parent.is_some()).map(|person| person.place)
+    }
+
+    pub fn driver(&self) -> Option<EntityId> {
+        self.car().and_then(|car| car.riders[0])
+    }
+
+    /// Yaw, pitch and roll.
+    pub fn angles(&self) -> [f32; 3] {
+        match self.person() {
+            Some(person) => [person.controls.yaw(), person.controls.pitch(), 0.0],
+            None => self.rotation.to_euler(EulerRot::YXZ).into(),
+        }
+    }
+
+    pub fn placement(&self) -> Placement {
+        let yaw = self.person().map_or_else(|| math::heading(self.rotation), |person| person.controls.yaw());
+        Placement { position: self.position - Vec3::Y * self.height_of_position(), yaw }
+    }
+
+    /// How far `position` is above the ground that the entity stands on.
+    pub(crate) fn height_of_position(&self) -> f32 {
+        match self.body {
+            Body::Person(_) => 0.0,
+            Body::Car(_) => self.half_size.y + MOVEMENT.ride_height,
+            Body::Prop(_) => self.half_size.y,
+        }
+    }
+
+    pub(crate) fn center(&self) -> Vec3 {
+        if self.person().is_some() { self.position + Vec3::Y * self.half_size.y } else { self.position }
+    }
+
+    pub(crate) fn eye(&self) -> Vec3 {
+        self.position + Vec3::Y * (self.half_size.y * 2.0 * MOVEMENT.eye_share)
+    }
+
+    /// The point of its box that is nearest to `point`.
+    pub(crate) fn nearest_to(&self, point: Vec3) -> Vec3 {
+        let local = self.rotation.conjugate() * (point - self.center());
+        self.center() + self.rotation * local.clamp(-self.half_size, self.half_size)
+    }
+
+    pub(crate) fn pose_at(&self, step: u32) -> Pose {
+        let now = (self.position, self.rotation);
+        let (position, rotation) = self.history.as_ref().map_or(now, |history| history[step as usize % HISTORY]);
+        Pose::from_parts(position, rotation)
+    }
+
+    /// After a jump through space, so that no shot finds it on the way.
+    pub(crate) fn forget_history(&mut self) {
+        if self.class() != Class::Prop {
+            self.history = Some(Box::new([(self.position, self.rotation); HISTORY]));
+        }
+    }
+
+    pub(crate) fn handle(&self) -> Option<RigidBodyHandle> {
+        match &self.body {
+            Body::Person(_) => None,
+            Body::Car(car) => Some(car.vehicle.chassis),
+            Body::Prop(prop) => prop.handle,
+        }
+    }
+
+    pub(crate) fn person(&self) -> Option<&Person> {
+        if let Body::Person(person) = &self.body { Some(person) } else { None }
+    }
+
+    pub(crate) fn person_mut(&mut self) -> Option<&mut Person> {
+        if let Body::Person(person) = &mut self.body { Some(person) } else { None }
+    }
+
+    pub(crate) fn car(&self) -> Option<&Car> {
+        if let Body::Car(car) = &self.body { Some(car) } else { None }
+    }
+
+    pub(crate) fn car_mut(&mut self) -> Option<&mut Car> {
+        if let Body::Car(car) = &mut self.body { Some(car) } else { None }
+    }
+
+    pub fn own_motion(&self) -> OwnMotion {
+        let mut own = OwnMotion { velocity: self.velocity.to_array(), ..OwnMotion::default() };
+        match &self.body {
+            Body::Person(person) => own.grounded = person.grounded,
+            Body::Car(car) => (own.yaw_rate, own.steer, own.grounded) = (car.yaw_rate, car.steer, car.grounded),
+            Body::Prop(_) => {}
+        }
+        own
+    }
+}
+
+/// In order of id, which is the order that everything is done in.
+#[derive(Default)]
+pub(crate) struct Entities {
+    list: Vec<Entity>,
+    last_id: u32,
+}
+
+impl Entities {
+    pub fn new_id(&mut self) -> EntityId {
+        self.last_id += 1;
+        EntityId(self.last_id)
+    }
+
+    pub fn insert(&mut self, entity: Entity) -> usize {
+        let index = self.list.partition_point(|other| other.id < entity.id);
+        self.list.insert(index, entity);
+        index
+    }
+
+    pub fn remove(&mut self, index: usize) -> Entity {
+        self.list.remove(index)
+    }
+
+    pub fn take_all(&mut self) -> Vec<Entity> {
+        std::mem::take(&mut self.list)
+    }
+
+    pub fn index_of(&self, id: EntityId) -> Option<usize> {
+        self.list.binary_search_by_key(&id, |entity| entity.id).ok()
+    }
+
+    pub fn get_by_id(&self, id: EntityId) -> Option<&Entity> {
+        self.index_of(id).map(|index| &self.list[index])
+    }
+
+    pub fn find(&self, id: EntityId) -> Result<usize, Refused> {
+        self.index_of(id).ok_or_else(|| match id.0 {
+            known if (1..=self.last_id).contains(&known) => format!("entity {id} is gone"),
+            _ => format!("there never was an entity {id}"),
+        })
+    }
+
+    pub fn find_of(&self, id: EntityId, class: Class) -> Result<usize, Refused> {
+        let index = self.find(id)?;
+        if self.list[index].class() == class {
+            return Ok(index);
+        }
+        Err(format!("entity {id} (`{}`) is no {}", self.list[index].kind, format!("{class:?}").to_lowercase()))
+    }
+
+    pub fn find_alive(&self, id: EntityId) -> Result<usize, Refused> {
+        let index = self.find(id)?;
+        if self.list[index].is_dead() { Err(format!("entity {id} is dead")) } else { Ok(index) }
+    }
+
+    pub fn remember_poses(&mut self, step: u32) {
+        for entity in &mut self.list {
+            if let Some(history) = &mut entity.history {
+                history[step as usize % HISTORY] = (entity.position, entity.rotation);
+            }
+        }
+    }
+}
+
+impl Deref for Entities {
+    type Target = [Entity];
+
+    fn deref(&self) -> &[Entity] {
+        &self.list
+    }
+}
+
+impl DerefMut for Entities {
+    fn deref_mut(&mut self) -> &mut [Entity] {
+        &mut self.list
+    }
+}

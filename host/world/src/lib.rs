@@ -1,0 +1,240 @@
+//! The physical world of a room: a map, people, cars, props, weapons, zones and paths. Internal to runhost.
+//!
+//! It knows no seat, mission or clock. Build a [`Terrain`] once for each map and share it. Give a [`World`] its
+//! commands and controls, call [`World::step`] for each tick, and drain what happened from it.
+//!
+//! Cars and props are rapier's. People are kept out of its solver, which halves the cost of a tick: each is moved
+//! by a few queries against the colliders.
+
+mod car;
+mod combat;
+mod commands;
+mod crowd;
+mod entity;
+pub mod math;
+mod nav;
+mod orders;
+mod parts;
+mod pilot;
+mod riding;
+mod sensing;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use glam::Vec3;
+use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
+use runhost_protocol::kinds::{Kinds, MOVEMENT};
+use runhost_protocol::{EntityId, Shot, TICKS_PER_SECOND};
+
+pub use combat::RayHit;
+pub use entity::{Class, Entity, Health, Side};
+pub use math::Placement;
+pub use nav::{Nav, Traveller};
+pub use orders::Order;
+pub use pilot::{Driving, Pilot, speed_for_turn};
+pub use terrain::Terrain;
+
+use entity::{Body, Entities};
+use parts::Part;
+
+pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
+
+/// Why a command was not carried out, in words for a mission's author.
+pub type Refused = String;
+
+pub struct World {
+    kinds: Arc<Kinds>,
+    physics: PhysicsWorld,
+    entities: Entities,
+    most_entities: usize,
+    parts: Vec<Part>,
+    nav: Nav,
+    /// The living people on foot, by x, with their indexes in `entities`. Rebuilt in each step.
+    crowd: Vec<(f32, usize)>,
+    random: Pcg64Mcg,
+    steps: u32,
+    /// Nothing is hurt, and nothing is used or picked up, while this is off.
+    pub live: bool,
+    pub events: Vec<Event>,
+    pub shots: Vec<Shot>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    Hit(Hit),
+    /// `zone` indexes the map's zones.
+    Crossed {
+        entity: EntityId,
+        zone: usize,
+        entered: bool,
+    },
+    Used {
+        pawn: EntityId,
+        target: EntityId,
+    },
+    PickedUp {
+        pawn: EntityId,
+        prop: EntityId,
+    },
+    OrderFinished(EntityId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub target: EntityId,
+    /// The shooter, or the driver of the car.
+    pub by: Option<EntityId>,
+    /// The health that was really lost.
+    pub damage: f32,
+    pub full_health: f32,
+    pub killed: bool,
+    /// The target is one of the mission's people.
+    pub missions_person: bool,
+}
+
+impl World {
+    pub fn new(terrain: Arc<Terrain>, kinds: Arc<Kinds>, seed: u64, most_entities: usize) -> Self {
+        let mut world = Self {
+            kinds,
+            physics: PhysicsWorld::new(),
+            entities: Entities::default(),
+            most_entities,
+            parts: Vec::new(),
+            nav: Nav::new(terrain),
+            crowd: Vec::new(),
+            random: Pcg64Mcg::seed_from_u64(seed),
+            steps: 0,
+            live: false,
+            events: Vec::new(),
+            shots: Vec::new(),
+        };
+        world.build_map();
+        world
+    }
+
+    pub fn terrain(&self) -> &Arc<Terrain> {
+        self.nav.terrain()
+    }
+
+    /// Removes every entity, and puts the map's parts back.
+    pub fn clear(&mut self) {
+        for entity in self.entities.take_all() {
+            entity.handle().map(|handle| self.physics.remove_body(handle));
+        }
+        self.reset_parts();
+        self.events.clear();
+        self.shots.clear();
+    }
+
+    pub fn switch_terrain(&mut self, terrain: Arc<Terrain>) {
+        self.clear();
+        self.physics = PhysicsWorld::new();
+        self.nav = Nav::new(terrain);
+        self.build_map();
+    }
+
+    fn build_map(&mut self) {
+        self.physics.gravity = Vec3::NEG_Y * MOVEMENT.gravity;
+        self.physics.integration_parameters.dt = DT;
+        for solid in self.nav.terrain().solids() {
+            self.physics.insert_collider(ColliderBuilder::new(solid.shape.clone()).position(solid.pose), None);
+        }
+        self.build_parts();
+        // Queries read the broad phase, which learns of colliders only in a step.
+        self.physics.step();
+    }
+
+    pub fn step(&mut self) {
+        self.steps += 1;
+        self.follow_orders();
+        self.slide_parts();
+        self.drive_cars();
+        self.physics.step();
+        self.read_bodies();
+        self.sort_crowd();
+        self.run_people_over();
+        self.part_crowd();
+        self.walk_people();
+        self.carry_riders();
+        self.entities.remember_poses(self.steps);
+        self.use_things();
+        self.fire_weapons();
+        self.sense_zones();
+        self.sense_pickups();
+        self.bury_dead();
+    }
+
+    /// In order of id.
+    pub fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+
+    pub fn get(&self, id: EntityId) -> Option<&Entity> {
+        self.entities.get_by_id(id)
+    }
+
+    /// Whether nothing is falling, rolling or sliding any more.
+    pub fn is_quiet(&self) -> bool {
+        self.entities.iter().all(|entity| entity.velocity.length_squared() < 0.01) && !self.parts_are_sliding()
+    }
+
+    pub fn random(&mut self) -> u64 {
+        self.random.next_u64()
+    }
+
+    /// From -1 to 1.
+    fn random_signed(&mut self) -> f32 {
+        (self.random.next_u32() >> 8) as f32 / (1 << 23) as f32 - 1.0
+    }
+
+    /// Feeds the hasher all that is known of the entities of one class.
+    pub fn hash_class(&self, class: Class, hasher: &mut impl Hasher) {
+        for entity in self.entities.iter().filter(|entity| entity.class() == class) {
+            let health = entity.health.map_or(-1.0, |health| health.now);
+            let numbers = entity.position.to_array().into_iter().chain(entity.velocity.to_array());
+            for number in numbers.chain(entity.rotation.to_array()).chain([health]) {
+                hasher.write(&number.to_le_bytes());
+            }
+            hasher.write(&entity.id.0.to_le_bytes());
+            hasher.write(&entity.parent.map_or(0, |parent| parent.0).to_le_bytes());
+        }
+    }
+
+    /// Copies what rapier did to cars and props, and brings back any that it lost.
+    fn read_bodies(&mut self) {
+        let bounds = self.terrain().bounds();
+        for index in 0..self.entities.len() {
+            let entity = &mut self.entities[index];
+            let Some(handle) = entity.handle().filter(|_| entity.parent.is_none()) else { continue };
+            let body = &self.physics.bodies[handle];
+            if body.is_sleeping() {
+                entity.velocity = Vec3::ZERO;
+                continue;
+            }
+            let (position, velocity) = (body.translation(), body.linvel());
+            // Rapier disables a body whose numbers stop being finite.
+            if !body.is_enabled() || position.y < bounds.floor {
+                let last_safe = entity.last_safe;
+                self.put(index, last_safe);
+                continue;
+            }
+            let jolt = (velocity - entity.velocity).with_y(0.0).length();
+            (entity.position, entity.rotation, entity.velocity) = (position, *body.rotation(), velocity);
+            if bounds.confine(&mut entity.position, &mut entity.velocity) {
+                let body = &mut self.physics.bodies[handle];
+                body.set_translation(entity.position, true);
+                body.set_linvel(entity.velocity, true);
+            }
+            if matches!(entity.body, Body::Car(_)) {
+                self.crash(index, jolt);
+            }
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! How the mission's people carry out their orders: each sets the same controls that a player would.
+
+use glam::Vec3;
+use runhost_protocol::kinds::MOVEMENT;
+use runhost_protocol::{Controls, EntityId};
+
+use crate::math::{flat, look_along, right_and_forward, walk_along};
+use crate::{Class, Driving, Entity, Event, Pilot, Refused, World};
+
+/// A person thinks this seldom, and each in another tick.
+const THINK_TICKS: u32 = 4;
+const RETARGET_TICKS: u32 = 32;
+/// From seeing a target to firing, so that players can react.
+const REACTION_TICKS: u32 = 36;
+const FOLLOW_DISTANCE_M: f32 = 3.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Order {
+    #[default]
+    Stand,
+    GoTo(Vec3),
+    Follow(EntityId),
+    Guard {
+        post: Vec3,
+        radius: f32,
+    },
+    Attack(EntityId),
+    Hunt,
+    Flee {
+        threat: EntityId,
+        distance: f32,
+    },
+    GetIn {
+        car: EntityId,
+        drive: bool,
+    },
+    DriveTo {
+        place: Vec3,
+        speed: f32,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Mind {
+    order: Order,
+    pilot: Pilot,
+    enemy: Option<EntityId>,
+    /// How long the enemy has been in sight.
+    seen_ticks: u32,
+}
+
+impl World {
+    pub fn order(&mut self, id: EntityId, order: Order) -> Result<(), Refused> {
+        let index = self.entities.find_of(id, Class::Person)?;
+        self.entities.find_alive(id)?;
+        match order {
+            Order::Follow(other) | Order::Attack(other) | Order::Flee { threat: other, .. } => {
+                drop(self.entities.find(other)?)
+            }
+            Order::GetIn { car, .. } => drop(self.entities.find_of(car, Class::Car)?),
+            Order::DriveTo { .. } if self.entities[index].place() != Some(0) => {
+                return Err(format!("person {id} is at no car's wheel; have it get in first"));
+            }
+            _ => {}
+        }
+        let mind = self.entities[index].person_mut().and_then(|person| person.mind.as_mut());
+        let mind = mind.ok_or_else(|| format!("person {id} is a player's pawn, which only its player steers"))?;
+        if mind.order != order {
+            **mind = Mind { order, ..Mind::default() };
+        }
+        Ok(())
+    }
+
+    pub(crate) fn follow_orders(&mut self) {
+        self.nav.earn(1);
+        for index in 0..self.entities.len() {
+            let (id, live) = (self.entities[index].id, self.live);
+            let is_turn = (self.steps + id.0).is_multiple_of(THINK_TICKS);
+            let person = self.entities[index].person_mut().filter(|person| is_turn && person.died_at.is_none());
+            let Some((mut mind, idle)) = person.and_then(|person| Some((person.mind.take()?, person.controls.held())))
+            else {
+                continue;
+            };
+            // Like the players, they wait for the round to go live.
+            let controls = if live { self.think(index, &mut mind, idle) } else { Some(idle) };
+            if controls.is_none() {
+                *mind = Mind::default();
+                self.events.push(Event::OrderFinished(id));
+            }
+            if let Some(person) = self.entities[index].person_mut() {
+                (person.controls, person.mind) = (controls.unwrap_or(idle), Some(mind));
+            }
+        }
+    }
+
+    /// The controls for the next ticks; `None` once the order is over.
+    fn think(&mut self, index: usize, mind: &mut Mind, idle: Controls) -> Option<Controls> {
+        let (id, at) = (self.entities[index].id, self.entities[index].position);
+        let has_reached = |place: Vec3, reach: f32| flat(place - at).length() < reach && (place.y - at.y).abs() < 2.5;
+        let riding = self.entities[index].parent;
+        match mind.order {
+            Order::Stand => Some(idle),
+            Order::GoTo(place) => {
+                self.set_down(index);
+                (!has_reached(place, 0.6)).then(|| self.travel(index, mind, place, idle))
+            }
+            Order::DriveTo { place, speed } => {
+                let driving = self.driving(index).filter(|_| !has_reached(place, 4.0))?;
+                Some(mind.pilot.drive(&mut self.nav, &driving, place, [speed, 4.0], THINK_TICKS))
+            }
+            Order::GetIn { car, drive } => {
+                let vehicle = self.get(car).filter(|vehicle| !vehicle.is_dead())?;
+                if riding == Some(car) || self.can_board(index, vehicle) {
+                    // A full car ends the order too; the mission can see that it isn't inside.
+                    let _ = self.board(id, car, drive);
+                    return None;
+                }
+                let place = vehicle.placement().position;
+                self.set_down(index);
+                Some(self.travel(index, mind, place, idle))
+            }
+            Order::Follow(leader) => self.follow(index, mind, leader, idle),
+            Order::Flee { threat, distance } => {
+                let away = flat(at - self.get(threat).filter(|threat| !threat.is_dead())?.position);
+                let mut refuge = at + away.try_normalize().unwrap_or(Vec3::X) * 12.0;
+                self.terrain().bounds().confine(&mut refuge, &mut Vec3::default());
+                (away.length() < distance).then(|| self.travel(index, mind, refuge, idle))
+            }
+            Order::Attack(target) => self.fight(index, mind, target, true, idle),
+            Order::Hunt => {
+                let enemy = self.choose_enemy(index, mind, at, f32::INFINITY);
+                Some(enemy.and_then(|enemy| self.fight(index, mind, enemy, true, idle)).unwrap_or(idle))
+            }
+            Order::Guard { post, radius } => {
+                let enemy = self.choose_enemy(index, mind, post, radius);
+                let fighting = enemy.and_then(|enemy| self.fight(index, mind, enemy, has_reached(post, radius), idle));
+                let at_post = has_reached(post, 1.0) || riding.is_some();
+                Some(
+                    fighting.unwrap_or_else(|| {
+                        if at_post { mind.pause(idle) } else { self.travel(index, mind, post, idle) }
+                    }),
+                )
+            }
+        }
+    }
+
+    fn follow(&mut self, index: usize, mind: &mut Mind, leader: EntityId, idle: Controls) -> Option<Controls> {
+        let (own, leader) = (&self.entities[index], self.get(leader).filter(|leader| !leader.is_dead())?);
+        let (id, place) = (own.id, leader.placement().position);
+        let distance = place.distance(own.position);
+        if own.place() == Some(0) {
+            return Some(if distance < 9.0 { mind.pause(idle) } else { self.travel(index, mind, place, idle) });
+        }
+        let leaders_car = leader.parent.or(leader.car().map(|_| leader.id)).and_then(|car| self.get(car));
+        match (own.parent, leaders_car) {
+            (Some(own_car), Some(car)) if own_car == car.id => return Some(idle),
+            (Some(_), _) if own.velocity.length() > 2.0 => return Some(idle),
+            (Some(_), _) => self.set_down(index),
+            (None, Some(car)) if self.can_board(index, car) => drop(self.board(id, car.id, false)),
+            (None, None) if distance < FOLLOW_DISTANCE_M => {}
+            (None, _) => return Some(self.travel(index, mind, place, idle)),
+        }
+        Some(mind.pause(idle))
+    }
+
+    fn can_board(&self, index: usize, car: &Entity) -> bool {
+        let hand = self.entities[index].center();
+        car.nearest_to(hand).distance(hand) <= MOVEMENT.use_reach && self.nav.can_see(hand, car.position)
+    }
+
+    fn choose_enemy(&self, index: usize, mind: &mut Mind, around: Vec3, radius: f32) -> Option<EntityId> {
+        let own = &self.entities[index];
+        let is_enemy = |other: &&Entity| {
+            other.class() == Class::Person
+                && own.side.fights(other.side)
+                && !other.is_dead()
+                && other.position.distance_squared(around) <= radius * radius
+        };
+        mind.enemy = mind.enemy.and_then(|enemy| self.get(enemy)).filter(is_enemy).map(|enemy| enemy.id);
+        if (self.steps + own.id.0).is_multiple_of(RETARGET_TICKS) {
+            let distance = |other: &&Entity| other.position.distance_squared(own.position);
+            let nearest = self.entities.iter().filter(is_enemy).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            mind.enemy = nearest.map(|enemy| enemy.id);
+        }
+        mind.enemy
+    }
+
+    fn fight(
+        &mut self,
+        index: usize,
+        mind: &mut Mind,
+        target: EntityId,
+        may_chase: bool,
+        idle: Controls,
+    ) -> Option<Controls> {
+        let target = self.get(target).filter(|target| !target.is_dead())?;
+        let target = target.parent.and_then(|car| self.get(car)).unwrap_or(target);
+        let own = &self.entities[index];
+        let (aim, place) = (target.center() - own.eye(), target.placement().position);
+        let range = own.person()?.weapon.map_or(2.0, |weapon| weapon.range);
+        let in_sight = aim.length() < range && self.nav.can_see(own.eye(), target.center());
+        mind.seen_ticks = if in_sight { mind.seen_ticks + THINK_TICKS } else { 0 };
+        let (on_foot, rams) = (own.parent.is_none(), own.place() == Some(0));
+        let is_close = in_sight && aim.length() < range * 0.55;
+        let chases = may_chase && (rams || on_foot && !is_close);
+        let mut controls = if chases { self.travel(index, mind, place, idle) } else { mind.pause(idle) };
+        if in_sight {
+            let ([right, forward], (to_right, ahead)) = (controls.axes(), right_and_forward(controls.yaw()));
+            look_along(&mut controls, aim);
+            controls.fire = mind.seen_ticks >= REACTION_TICKS;
+            if on_foot {
+                walk_along(&mut controls, to_right * right + ahead * forward);
+            }
+        }
+        Some(controls)
+    }
+
+    /// Heads for a place: at the wheel if it has one, else on foot. A passenger can only sit.
+    fn travel(&mut self, index: usize, mind: &mut Mind, place: Vec3, idle: Controls) -> Controls {
+        if let Some(driving) = self.driving(index) {
+            return mind.pilot.drive(&mut self.nav, &driving, place, [driving.top_speed, 12.0], THINK_TICKS);
+        }
+        let own = &self.entities[index];
+        if own.parent.is_some() {
+            return idle;
+        }
+        let (way, jump) = mind.pilot.walk(&mut self.nav, own.position, place, THINK_TICKS);
+        let mut controls = Controls { jump, look: idle.look, ..Controls::default() };
+        if way != Vec3::ZERO {
+            look_along(&mut controls, way);
+            controls.set_axes([0.0, 1.0]);
+        }
+        controls
+    }
+
+    fn driving(&self, index: usize) -> Option<Driving> {
+        let own = &self.entities[index];
+        let vehicle = self.get(own.parent.filter(|_| own.place() == Some(0))?)?;
+        Some(Driving {
+            at: vehicle.placement(),
+            speed: vehicle.velocity.dot(vehicle.rotation * Vec3::NEG_Z),
+            top_speed: vehicle.car()?.tuning.top_speed,
+            overturned: (vehicle.rotation * Vec3::Y).y < 0.5,
+        })
+    }
+}
+
+impl Mind {
+    fn pause(&mut self, idle: Controls) -> Controls {
+        self.pilot.rest();
+        idle
+    }
+}
