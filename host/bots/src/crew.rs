@@ -1,0 +1,55 @@
+//! The bots of one room. Their inputs go in as any player's do, so a journal needs no bots to be replayed.
+
+use std::collections::BTreeMap;
+
+use runhost_protocol::SeatIndex;
+use runhost_protocol::scene::Scene;
+use runhost_protocol::socket::SeatState;
+use runhost_room::{Frame, Input, Room};
+
+use crate::{Bot, Sight};
+
+pub struct Crew {
+    seed: u64,
+    bots: BTreeMap<SeatIndex, Bot>,
+    /// Made with the first bot, since most rooms have none.
+    scene: Option<Scene>,
+}
+
+impl Crew {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, bots: BTreeMap::new(), scene: None }
+    }
+
+    /// Plays a seat that is a player's. The roster's bot seats need no telling.
+    pub fn take_over(&mut self, room: &Room, seat: SeatIndex) {
+        if let Ok(terrain) = room.package().terrain(room.map()) {
+            self.scene.get_or_insert_with(|| room.package().scene(room.map()));
+            self.bots
+                .entry(seat)
+                .or_insert_with(|| Bot::new(seat, self.seed, terrain.clone()))
+                .set_terrain(terrain.clone());
+        }
+    }
+
+    /// Shows each bot the frame, and gives the room what they do.
+    pub fn play(&mut self, room: &mut Room, frame: &Frame) {
+        let mut entities = Vec::new();
+        for seat in (0..room.rules().seats().len() as u32).map(SeatIndex) {
+            let facts = &room.rules().seats()[seat.index()];
+            if facts.state != SeatState::Present || !(facts.spec.bot || self.bots.contains_key(&seat)) {
+                continue;
+            }
+            self.take_over(room, seat);
+            let Some((bot, scene)) = self.bots.get_mut(&seat).zip(self.scene.as_ref()) else { continue };
+            let state = room.view(frame, seat, &mut entities);
+            if let Some(mut input) =
+                bot.think(&Sight { scene, hud: room.hud(seat), state: &state, entities: &entities })
+            {
+                // Without a `seq`, a bot can follow a player on the same connection, or itself after a restart.
+                input.seq = None;
+                let _ = room.handle(room.now(), Input::Play { seat, input });
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Passes what happened in the world on to the rules and to the mission.
+
+use runhost_rules::{Input as RulesInput, TeamHit};
+use runhost_sandbox::wit::events::{Action, Contact, Crossing, Hit};
+use runhost_world::Event;
+
+use crate::game::Game;
+
+/// Of each kind, between two polls. Outside a live round nothing empties the lists.
+const MOST_EVENTS: usize = 4096;
+/// Between two frames. A room that nobody watches never has them taken.
+const MOST_SHOTS: usize = 512;
+
+/// What waits for the mission's next poll.
+#[derive(Default)]
+pub(crate) struct Inbox {
+    pub hits: Vec<Hit>,
+    pub deaths: Vec<Hit>,
+    pub crossings: Vec<Crossing>,
+    pub uses: Vec<Contact>,
+    pub pickups: Vec<Contact>,
+    pub finished_orders: Vec<u32>,
+    pub actions: Vec<Action>,
+}
+
+fn keep<T>(list: &mut Vec<T>, event: Option<T>) {
+    list.extend(event.filter(|_| list.len() < MOST_EVENTS));
+}
+
+impl Game {
+    pub fn step_world(&mut self) {
+        self.world.step();
+        self.world.shots.truncate(MOST_SHOTS);
+        self.most_entities = self.most_entities.max(self.world.entities().len());
+        self.collect_happenings();
+    }
+
+    pub fn collect_happenings(&mut self) {
+        for event in std::mem::take(&mut self.world.events) {
+            let contact = |pawn, target: runhost_protocol::EntityId| {
+                Some(Contact { seat: self.seat_of(pawn)?.0, target: target.0 })
+            };
+            match event {
+                Event::Hit(hit) => self.note_hit(&hit),
+                Event::Crossed { entity, zone, entered } => {
+                    let zone = self.world.terrain().map().geometry.zones[zone].name.clone();
+                    keep(&mut self.inbox.crossings, Some(Crossing { entity: entity.0, zone, entered }));
+                }
+                Event::Used { pawn, target } => {
+                    let contact = contact(pawn, target);
+                    keep(&mut self.inbox.uses, contact);
+                }
+                Event::PickedUp { pawn, prop } => {
+                    let contact = contact(pawn, prop);
+                    keep(&mut self.inbox.pickups, contact);
+                }
+                Event::OrderFinished(person) => keep(&mut self.inbox.finished_orders, Some(person.0)),
+            }
+        }
+    }
+
+    fn note_hit(&mut self, hit: &runhost_world::Hit) {
+        let seat = hit.by.and_then(|by| self.seat_of(by));
+        if let Some((by, target)) = seat.zip(self.seat_of(hit.target)) {
+            let runhost_world::Hit { damage, full_health, killed, .. } = *hit;
+            self.tell(RulesInput::TeamHit(TeamHit { by, target, damage, full_health, killed }));
+        } else if let Some(by) = seat.filter(|_| hit.missions_person) {
+            self.tell(RulesInput::HitMissionPerson(by));
+        }
+        let told =
+            Hit { target: hit.target.0, by: hit.by.map(|by| by.0), seat: seat.map(|seat| seat.0), damage: hit.damage };
+        keep(&mut self.inbox.hits, Some(told));
+        keep(&mut self.inbox.deaths, hit.killed.then_some(told));
+    }
+}

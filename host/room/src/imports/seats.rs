@@ -1,0 +1,96 @@
+use runhost_protocol::EntityId;
+use runhost_protocol::socket::SeatState;
+use runhost_rules::Seat;
+use runhost_sandbox::wit::seats::{self, Presence};
+use runhost_sandbox::wit::types::Pose;
+
+use super::{Answer, placement, price, seconds, set_score};
+use crate::game::{Game, ticks_in};
+use crate::players::Player;
+
+impl Game {
+    fn read_seat<T>(&mut self, seat: u32, read: impl FnOnce(&Seat) -> T) -> Answer<T> {
+        self.serve(0, &[], |game| Ok(read(&game.rules.seats()[game.seat(seat)?.index()])))
+    }
+
+    fn player(&mut self, seat: u32) -> Answer<&mut Player> {
+        self.seat(seat).map(|seat| &mut self.players[seat.index()])
+    }
+}
+
+impl seats::Host for Game {
+    fn count(&mut self) -> u32 {
+        self.players.len() as u32
+    }
+
+    fn presence_of(&mut self, seat: u32) -> Answer<Presence> {
+        self.read_seat(seat, |seat| match seat.state {
+            SeatState::Waiting => Presence::Waiting,
+            SeatState::Present => Presence::Present,
+            SeatState::Dropped => Presence::Dropped,
+            SeatState::Gone => Presence::Gone,
+        })
+    }
+
+    fn team_of(&mut self, seat: u32) -> Answer<u32> {
+        self.read_seat(seat, |seat| seat.spec.team.0)
+    }
+
+    fn name_of(&mut self, seat: u32) -> Answer<String> {
+        self.serve(price::CHANGE, &[], |game| Ok(Game::name_of(game, game.seat(seat)?)))
+    }
+
+    fn data_of(&mut self, seat: u32) -> Answer<String> {
+        let json =
+            self.read_seat(seat, |seat| seat.spec.data.as_ref().map_or("null".to_owned(), ToString::to_string))?;
+        self.fuel_owed += json.len() as u64 * price::ITEM;
+        Ok(json)
+    }
+
+    fn is_bot(&mut self, seat: u32) -> Answer<bool> {
+        self.read_seat(seat, |seat| seat.spec.bot)
+    }
+
+    fn pawn_of(&mut self, seat: u32) -> Option<u32> {
+        Game::pawn_of(self, runhost_protocol::SeatIndex(seat)).map(|pawn| pawn.id.0)
+    }
+
+    fn seat_of(&mut self, pawn: u32) -> Option<u32> {
+        Game::seat_of(self, EntityId(pawn)).map(|seat| seat.0)
+    }
+
+    fn set_spawn(&mut self, seat: u32, pose: Pose) -> Answer {
+        self.serve(0, &[], |game| {
+            game.player(seat)?.spawn = Some(placement(pose)?);
+            Ok(())
+        })
+    }
+
+    fn set_pawn_kind(&mut self, seat: u32, kind: String) -> Answer {
+        self.serve(price::CHANGE, &[&kind], |game| {
+            game.world.check_person_kind(&kind)?;
+            game.player(seat)?.pawn_kind = Some(kind.clone());
+            Ok(())
+        })
+    }
+
+    fn respawn(&mut self, seat: u32, after_seconds: f32) -> Answer {
+        self.serve(price::BODY, &[], |game| {
+            let due = game.clock.total_ticks + ticks_in(seconds(after_seconds)?);
+            // A seat that isn't in the round enters it through the gates, and only so.
+            let is_in_round = Game::pawn_of(game, game.seat(seat)?).is_some() && game.rules.gate().is_some();
+            game.player(seat)?.respawn_at = is_in_round.then_some(due);
+            Ok(())
+        })
+    }
+
+    fn excuse(&mut self, seat: u32, excused: bool) -> Answer {
+        self.serve(0, &[], |game| game.player(seat).map(|player| player.excused_by_mission = excused))
+    }
+
+    fn set_seat_score(&mut self, seat: u32, name: String, value: f64) -> Answer {
+        self.serve(price::CHANGE, &[&name], |game| {
+            set_score(&mut game.player(seat)?.scores, &name, value).map(|changed| game.scores_changed(changed))
+        })
+    }
+}

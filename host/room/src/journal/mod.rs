@@ -1,0 +1,216 @@
+//! A run's journal: what it was opened with, each timed input, and a hash of its state every second.
+//!
+//! The file is a magic word, a format version, and records. A record is its length, a checksum of that length, a
+//! checksum of its body, and the body. The first body is the [`Header`] as JSON; each later one is a run of entries.
+//!
+//! It survives a crash at any byte: a last record that is torn is dropped. Damage anywhere else is an error, since
+//! going on past it would play another run. It holds no token or secret.
+
+mod hash;
+mod replay;
+
+use runhost_protocol::{Millis, RELEASE, RunResult};
+use serde::{Deserialize, Serialize};
+
+pub use hash::StateHash;
+pub use replay::{Divergence, Replay};
+
+use crate::{Input, Opening, Room};
+
+const MAGIC: &[u8; 8] = b"runhostJ";
+const FORMAT: u32 = 1;
+const RECORD_HEAD_BYTES: usize = 12;
+
+/// Counts the changes that make the same inputs give another run: to the rules, the physics or the price of fuel.
+/// A journal plays only on a release with its number.
+pub const SIMULATION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub release: String,
+    pub simulation: u32,
+    pub mission: String,
+    pub version: String,
+    pub opening: Opening,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Entry {
+    Input(Input),
+    Check(StateHash),
+    /// What happened, in words, so that any release can show a run's timeline without playing it.
+    Note(Note),
+    /// As JSON.
+    Result(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    /// `phase`, `round`, `map`, `seat`, `vote`, `teamKill` or `sabotage`.
+    pub kind: String,
+    pub text: String,
+    pub seat: Option<runhost_protocol::SeatIndex>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Journal {
+    pub header: Header,
+    pub entries: Vec<(Millis, Entry)>,
+    /// The length of the file without a torn last record.
+    pub whole_bytes: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum JournalError {
+    #[error("the file is not a runhost journal")]
+    NotAJournal,
+    #[error("the journal's format is {0}; this release of runhost reads format {FORMAT}")]
+    Format(u32),
+    #[error("the journal is damaged at byte {0}")]
+    Damaged(usize),
+}
+
+impl Journal {
+    pub fn read(file: &[u8]) -> Result<Self, JournalError> {
+        let (format, mut rest) =
+            file.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or(JournalError::NotAJournal)?;
+        if u32::from_le_bytes(*format) != FORMAT {
+            return Err(JournalError::Format(u32::from_le_bytes(*format)));
+        }
+        let damaged = |rest: &[u8]| JournalError::Damaged(file.len() - rest.len());
+        let (first, after) = next_record(rest).ok().flatten().ok_or(damaged(rest))?;
+        let header = serde_json::from_slice(first).map_err(|_| damaged(rest))?;
+        rest = after;
+        let (mut entries, mut now) = (Vec::new(), Millis::ZERO);
+        while let Some((mut body, after)) = next_record(rest).map_err(|()| damaged(rest))? {
+            while !body.is_empty() {
+                let ((wait, entry), left) =
+                    postcard::take_from_bytes::<(u32, Entry)>(body).map_err(|_| damaged(rest))?;
+                now += Millis(wait.into());
+                entries.push((now, entry));
+                body = left;
+            }
+            rest = after;
+        }
+        Ok(Self { header, entries, whole_bytes: file.len() - rest.len() })
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut recorder = Recorder::default();
+        self.entries.iter().for_each(|(at, entry)| recorder.add(*at, entry));
+        [start_of_file(&self.header), recorder.take_record()].concat()
+    }
+
+    pub fn end(&self) -> Millis {
+        self.entries.last().map_or(Millis::ZERO, |(at, _)| *at)
+    }
+
+    pub fn result(&self) -> Option<RunResult> {
+        self.entries.iter().rev().find_map(|(_, entry)| match entry {
+            Entry::Result(json) => serde_json::from_str(json).ok(),
+            _ => None,
+        })
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = (Millis, &Note)> {
+        self.entries
+            .iter()
+            .filter_map(|(at, entry)| if let Entry::Note(note) = entry { Some((*at, note)) } else { None })
+    }
+}
+
+/// The next record's body and what follows it; `None` at the end or at a torn last record.
+fn next_record(bytes: &[u8]) -> Result<Option<(&[u8], &[u8])>, ()> {
+    let Some((head, rest)) = bytes.split_first_chunk::<RECORD_HEAD_BYTES>() else { return Ok(None) };
+    let [length, length_sum, body_sum] =
+        [0, 4, 8].map(|at| u32::from_le_bytes([head[at], head[at + 1], head[at + 2], head[at + 3]]));
+    if crc32fast::hash(&head[..4]) != length_sum {
+        // A crash can leave a file longer than what was written to it, and zeros in the rest.
+        return if rest.iter().all(|&byte| byte == 0) { Ok(None) } else { Err(()) };
+    }
+    match rest.split_at_checked(length as usize) {
+        Some((body, after)) if crc32fast::hash(body) == body_sum => Ok(Some((body, after))),
+        Some((_, after)) if after.iter().any(|&byte| byte != 0) => Err(()),
+        _ => Ok(None),
+    }
+}
+
+fn record(body: &[u8]) -> Vec<u8> {
+    let length = (body.len() as u32).to_le_bytes();
+    [&length, &crc32fast::hash(&length).to_le_bytes(), &crc32fast::hash(body).to_le_bytes(), body].concat()
+}
+
+fn start_of_file(header: &Header) -> Vec<u8> {
+    [&MAGIC[..], &FORMAT.to_le_bytes(), &record(serde_json::json!(header).to_string().as_bytes())].concat()
+}
+
+#[derive(Default)]
+pub(crate) struct Recorder {
+    body: Vec<u8>,
+    last: Millis,
+    has_result: bool,
+}
+
+impl Recorder {
+    pub fn input(&mut self, now: Millis, input: Input) {
+        self.add(now, &Entry::Input(input));
+    }
+
+    pub fn add(&mut self, now: Millis, entry: &Entry) {
+        let wait = u32::try_from(now.since(self.last).0).unwrap_or(u32::MAX);
+        self.last = now;
+        self.body =
+            postcard::to_extend(&(wait, entry), std::mem::take(&mut self.body)).expect("every entry has an encoding");
+    }
+
+    fn take_record(&mut self) -> Vec<u8> {
+        let record = record(&self.body);
+        self.body.clear();
+        record
+    }
+}
+
+impl Room {
+    /// Starts a journal for a room that was just opened, and returns the start of its file.
+    pub fn start_journal(&mut self, opening: &Opening) -> Vec<u8> {
+        self.recorder = Some(Recorder::default());
+        self.record_notes();
+        let info = &self.package().manifest.info;
+        start_of_file(&Header {
+            release: RELEASE.to_owned(),
+            simulation: SIMULATION,
+            mission: info.id.clone(),
+            version: info.version.clone(),
+            opening: opening.clone(),
+        })
+    }
+
+    /// Goes on with a journal that was replayed to its end.
+    pub fn resume_journal(&mut self, journal: &Journal) {
+        self.game_mut().notes.clear();
+        self.recorder =
+            Some(Recorder { body: Vec::new(), last: journal.end(), has_result: journal.result().is_some() });
+    }
+
+    pub(crate) fn record_notes(&mut self) {
+        let game = self.mission.host_mut();
+        if let Some(recorder) = &mut self.recorder {
+            game.notes.drain(..).for_each(|note| recorder.add(game.now, &Entry::Note(note)));
+        }
+        // A room without a journal keeps only those of its opening, in case one is started.
+        if game.now > Millis::ZERO {
+            game.notes.clear();
+        }
+    }
+
+    /// The journal's next record, which ends with the state's hash. Ask once a second. The result ends the journal.
+    pub fn take_journal_record(&mut self) -> Option<Vec<u8>> {
+        let mut recorder = self.recorder.take().filter(|recorder| !recorder.has_result)?;
+        recorder.add(self.now(), &Entry::Check(self.state_hash()));
+        if let Some(result) = self.rules().result() {
+            recorder.add(self.now(), &Entry::Result(serde_json::json!(result).to_string()));
+            recorder.has_result = true;
+        }
+        Some(self.recorder.insert(recorder).take_record())
+    }
+}

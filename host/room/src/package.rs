@@ -1,0 +1,92 @@
+//! An artifact made ready to play: what all of its rooms share.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use runhost_artifact::{Artifact, Manifest, Problems, map};
+use runhost_protocol::kinds::{Kinds, MOVEMENT};
+use runhost_protocol::scene::{Asset, MapAssets, Scene};
+use runhost_protocol::{Digest, Limits};
+use runhost_sandbox::{Code, Linked};
+use runhost_world::Terrain;
+
+use crate::game::Game;
+
+pub struct Package {
+    pub digest: Digest,
+    pub manifest: Manifest,
+    /// What players may fetch, by the hex of its digest. The mission's code is not among it.
+    pub assets: BTreeMap<String, AssetFile>,
+    pub(crate) linked: Linked<Game>,
+    pub(crate) kinds: Arc<Kinds>,
+    pub(crate) first_terrain: Arc<Terrain>,
+    /// A later map that can't be built is kept as its error: a switch to it falls back.
+    terrains: BTreeMap<String, Result<Arc<Terrain>, String>>,
+    scene: Scene,
+}
+
+#[derive(Clone)]
+pub struct AssetFile {
+    pub media_type: &'static str,
+    pub bytes: Bytes,
+}
+
+const GLB: &str = "model/gltf-binary";
+
+impl Package {
+    /// Builds every map, so that no switch has to while rooms are ticking.
+    pub fn new(artifact: Artifact, code: &Code, limits: &Limits) -> Result<Self, Problems> {
+        let linked = code.link().map_err(|error| error.to_string())?;
+        let mut assets = BTreeMap::new();
+        let mut publish = |media_type, bytes: Bytes| {
+            let name = Digest::of(&bytes).hex();
+            let asset = Asset { url: format!("../../files/{name}"), bytes: bytes.len() as u64 };
+            assets.insert(name, AssetFile { media_type, bytes });
+            asset
+        };
+        let (mut terrains, mut maps, mut models) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        for (name, glb) in &artifact.maps {
+            let terrain = artifact.map(name, limits).map_err(|problems| problems.one_line()).and_then(|map| {
+                let json = serde_json::to_vec(&map.geometry).map_err(|error| error.to_string())?;
+                let terrain = Terrain::new(map)?;
+                let geometry = publish("application/json", json.into());
+                maps.insert(name.clone(), MapAssets { model: publish(GLB, glb.clone()), geometry });
+                Ok(Arc::new(terrain))
+            });
+            terrains.insert(name.clone(), terrain);
+        }
+        for (name, glb) in &artifact.models {
+            map::check_model(glb).map_err(|why| format!("model `{name}`: {why}"))?;
+            models.insert(name.clone(), publish(GLB, glb.clone()));
+        }
+        let Artifact { digest, manifest, .. } = artifact;
+        let (map, kinds) = (manifest.maps[0].clone(), manifest.kinds.clone());
+        Ok(Self {
+            first_terrain: terrains[&map].clone()?,
+            kinds: Arc::new(kinds.clone()),
+            scene: Scene { mission: manifest.info.clone(), map, maps, models, kinds, movement: MOVEMENT },
+            digest,
+            manifest,
+            assets,
+            linked,
+            terrains,
+        })
+    }
+
+    /// Reads and compiles an artifact in this process, for one that the user chose to run.
+    pub fn compile(file: Bytes, limits: &Limits) -> Result<Self, Problems> {
+        let artifact = Artifact::read(file, limits)?;
+        artifact.check_interface()?;
+        let code = Code::compile(&artifact.code).map_err(|error| error.to_string())?;
+        Self::new(artifact, &code, limits)
+    }
+
+    pub fn scene(&self, map: &str) -> Scene {
+        Scene { map: map.to_owned(), ..self.scene.clone() }
+    }
+
+    pub fn terrain(&self, map: &str) -> Result<Arc<Terrain>, String> {
+        self.terrains.get(map).cloned().unwrap_or_else(|| Err(format!("there is no map `{map}`")))
+    }
+}

@@ -1,0 +1,91 @@
+//! The engine, and a mission's machine code.
+
+use std::hash::{Hash, Hasher};
+use std::num::NonZero;
+use std::sync::LazyLock;
+
+use sha2::{Digest, Sha256};
+use wasmtime::component::{Component, HasSelf, Linker};
+use wasmtime::{Config, Engine, WasmBacktraceDetails};
+
+use crate::{Data, Host, wit};
+
+/// A thread that calls a mission needs this much stack and the host's own frames, or the process aborts.
+const WASM_STACK_BYTES: usize = 512 * 1024;
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BadCode(String);
+
+pub(crate) fn engine() -> &'static Engine {
+    static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
+        let mut config = Config::new();
+        config.consume_fuel(true).max_wasm_stack(WASM_STACK_BYTES);
+        // Each of these would let a mission's results depend on the machine.
+        config.cranelift_nan_canonicalization(true).wasm_relaxed_simd(false);
+        // One 32-bit memory for each module is what the memory limit is sized for.
+        config.wasm_memory64(false).wasm_multi_memory(false);
+        // The default reads an environment variable, and a backtrace is part of a result.
+        config.wasm_backtrace_details(WasmBacktraceDetails::Disable).wasm_backtrace_max_frames(NonZero::new(32));
+        Engine::new(&config).expect("the engine's settings are valid")
+    });
+    &ENGINE
+}
+
+/// Names this engine and machine: precompiled code loads only where the id is the same.
+pub fn engine_id() -> String {
+    struct Stable(Sha256);
+
+    impl Hasher for Stable {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0.update(bytes);
+        }
+
+        fn finish(&self) -> u64 {
+            self.0.clone().finalize().iter().take(8).fold(0, |id, &byte| id << 8 | u64::from(byte))
+        }
+    }
+
+    let mut hasher = Stable(Sha256::new());
+    engine().precompile_compatibility_hash().hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
+/// The compiler is not hardened against hangs or exhaustion: a server runs this in a child process.
+pub fn precompile(component: &[u8]) -> Result<Vec<u8>, BadCode> {
+    engine().precompile_component(component).map_err(does_not_compile)
+}
+
+pub struct Code(Component);
+
+/// Code whose imports are resolved, ready to be instantiated many times.
+pub struct Linked<H: 'static>(pub(crate) wit::MissionPre<Data<H>>);
+
+impl Code {
+    /// Compiles in this process, for code that the user chose to run.
+    pub fn compile(component: &[u8]) -> Result<Self, BadCode> {
+        Component::from_binary(engine(), component).map(Self).map_err(does_not_compile)
+    }
+
+    /// # Safety
+    /// `bytes` must be what [`precompile`] made, unaltered: they are run as native code.
+    #[allow(unsafe_code, reason = "wasmtime can't check machine code")]
+    pub unsafe fn from_precompiled(bytes: &[u8]) -> Result<Self, BadCode> {
+        // SAFETY: the caller vouches for the bytes.
+        let component = unsafe { Component::deserialize(engine(), bytes) };
+        component.map(Self).map_err(|error| BadCode(format!("the compiled code doesn't load: {error:#}")))
+    }
+
+    pub fn link<H: Host>(&self) -> Result<Linked<H>, BadCode> {
+        let mut linker = Linker::new(engine());
+        wit::Exports::add_to_linker::<_, HasSelf<H>>(&mut linker, |data: &mut Data<H>| &mut data.host)
+            .and_then(|()| linker.instantiate_pre(&self.0))
+            .and_then(wit::MissionPre::new)
+            .map(Linked)
+            .map_err(|error| BadCode(format!("the code doesn't fit the host's interface: {error:#}")))
+    }
+}
+
+fn does_not_compile(error: wasmtime::Error) -> BadCode {
+    BadCode(format!("the code doesn't compile: {error:#}"))
+}

@@ -1,0 +1,48 @@
+//! Why a mission stopped, in words for its author.
+
+use wasmtime::{Trap, WasmBacktrace};
+
+use crate::memory::{HostIsShort, OverLimit};
+
+/// Frames of the panic machinery, which say nothing about the mission.
+const NOISE: &[&str] =
+    &["core::panic", "std::panic", "std::sys::", "std::rt::", "std::process::abort", "__rust", "rust_"];
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("the mission ran out of fuel in `{export}`{backtrace}")]
+    OutOfFuel { export: &'static str, backtrace: String },
+    #[error("the mission's memory went over the limit of {limit} bytes in `{export}`{backtrace}")]
+    OutOfMemory { export: &'static str, limit: u64, backtrace: String },
+    #[error("the mission failed in `{export}`: {why}{backtrace}")]
+    Trapped { export: &'static str, why: String, backtrace: String },
+    /// Not the mission's doing, and so not replayable.
+    #[error("the host ran out of memory for the mission")]
+    Host,
+    #[error("the mission is not running")]
+    NotRunning,
+}
+
+impl Fault {
+    pub(crate) fn new(export: &'static str, error: &wasmtime::Error, explanation: Option<String>) -> Self {
+        let frames = error.downcast_ref::<WasmBacktrace>().map_or(&[][..], WasmBacktrace::frames);
+        let mut names: Vec<String> = frames.iter().map(frame_name).collect();
+        names.retain(|name| !NOISE.iter().any(|noise| name.starts_with(noise)));
+        names.dedup();
+        let backtrace: String = names.iter().take(12).map(|name| format!("\n    in {name}")).collect();
+        if let Some(OverLimit(limit)) = error.downcast_ref() {
+            Self::OutOfMemory { export, limit: *limit, backtrace }
+        } else if error.is::<HostIsShort>() {
+            Self::Host
+        } else if error.downcast_ref() == Some(&Trap::OutOfFuel) {
+            Self::OutOfFuel { export, backtrace }
+        } else {
+            Self::Trapped { export, why: explanation.unwrap_or_else(|| error.root_cause().to_string()), backtrace }
+        }
+    }
+}
+
+fn frame_name(frame: &wasmtime::FrameInfo) -> String {
+    let name = frame.func_name().map(|name| format!("{:#}", rustc_demangle::demangle(name)));
+    name.unwrap_or_else(|| format!("function {}", frame.func_index())).chars().take(160).collect()
+}

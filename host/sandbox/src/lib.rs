@@ -1,0 +1,177 @@
+//! Compiles, meters and calls missions. Internal to runhost.
+//!
+//! It knows nothing of physics or seats: a [`Host`] answers the mission's imports. Make [`Code`] once for each
+//! artifact and [link](Code::link) it; then make a [`Mission`] for each room, and [start](Mission::start) it.
+
+mod code;
+mod fault;
+mod memory;
+
+use runhost_protocol::Limits;
+use wasmtime::{CallHook, Store};
+
+pub use code::{BadCode, Code, Linked, engine_id, precompile};
+pub use fault::Fault;
+
+use memory::MemoryMeter;
+use wit::{Hook, Pass, types::Verdict};
+
+/// The WIT's types, and a `Host` trait for each imported interface.
+pub mod wit {
+    #[allow(clippy::disallowed_types, clippy::too_many_arguments, reason = "generated")]
+    mod generated {
+        include!(concat!(env!("OUT_DIR"), "/bindings.rs"));
+    }
+
+    pub use generated::exports::runhost::mission::runtime::{Hook, Pass};
+    pub use generated::runhost::mission::{entities, events, hud, level, orders, run, seats, types};
+    pub(crate) use generated::{Mission as Exports, MissionPre};
+}
+
+/// What crossing into the host costs, whatever is asked.
+const FUEL_PER_IMPORT: u64 = 100;
+
+pub trait Host:
+    wit::types::Host
+    + wit::run::Host
+    + wit::seats::Host
+    + wit::level::Host
+    + wit::entities::Host
+    + wit::orders::Host
+    + wit::events::Host
+    + wit::hud::Host
+    + 'static
+{
+    /// The fuel for the work done since this was last asked. Wasm's own fuel doesn't count the host's work.
+    fn take_fuel_owed(&mut self) -> u64;
+
+    /// What the mission said in `explain-trap`.
+    fn take_explanation(&mut self) -> Option<String>;
+}
+
+/// One instance of a mission, and the host state that it acts on.
+pub struct Mission<H: 'static> {
+    store: Store<Data<H>>,
+    /// `None` before the start and after a fault, which poisons the instance.
+    exports: Option<wit::Exports>,
+    limits: Limits,
+    usage: Usage,
+    fuel_at_refill: u64,
+}
+
+pub(crate) struct Data<H> {
+    host: H,
+    memory: MemoryMeter,
+}
+
+/// The most that a mission has used of each limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub fuel_to_start: u64,
+    pub fuel_in_a_tick: u64,
+    pub memory_bytes: u64,
+    /// Since the start.
+    pub fuel_in_all: u64,
+}
+
+impl<H: Host> Mission<H> {
+    pub fn new(host: H, limits: Limits) -> Self {
+        let mut store =
+            Store::new(code::engine(), Data { host, memory: MemoryMeter::new(limits.mission_memory_bytes) });
+        store.limiter(|data| &mut data.memory);
+        // A checkpoint is the largest thing that a mission hands over; one somewhat too large gets a proper refusal.
+        store.set_hostcall_fuel((limits.checkpoint_bytes as usize).saturating_mul(2).max(1 << 19));
+        store.call_hook(|mut store, hook| {
+            if let CallHook::ReturningFromHost = hook {
+                let owed = store.data_mut().host.take_fuel_owed() + FUEL_PER_IMPORT;
+                let left = store.get_fuel()?.checked_sub(owed).ok_or(wasmtime::Trap::OutOfFuel)?;
+                store.set_fuel(left)?;
+            }
+            Ok(())
+        });
+        Self { store, exports: None, limits, usage: Usage::default(), fuel_at_refill: 0 }
+    }
+
+    pub fn host(&self) -> &H {
+        &self.store.data().host
+    }
+
+    pub fn host_mut(&mut self) -> &mut H {
+        &mut self.store.data_mut().host
+    }
+
+    pub fn usage(&self) -> Usage {
+        Usage { memory_bytes: self.store.data().memory.used(), ..self.usage }
+    }
+
+    pub fn fuel(&self) -> u64 {
+        self.store.get_fuel().unwrap_or(0)
+    }
+
+    fn set_fuel(&mut self, fuel: u64) {
+        self.fuel_at_refill = fuel;
+        self.store.set_fuel(fuel).expect("the engine counts fuel");
+    }
+
+    /// Once a tick.
+    pub fn refuel(&mut self) {
+        self.usage.fuel_in_all += self.fuel_at_refill.saturating_sub(self.fuel());
+        self.set_fuel(self.fuel().saturating_add(self.limits.fuel_per_tick).min(self.limits.fuel_bucket));
+    }
+
+    pub fn start(&mut self, linked: &Linked<H>) -> Result<(), Fault> {
+        self.set_fuel(self.limits.fuel_to_start);
+        self.exports = Some(linked.0.instantiate(&mut self.store).map_err(|error| self.fault("start", &error))?);
+        self.call("start", |exports, store| exports.runhost_mission_runtime().call_start(store))?;
+        self.usage.fuel_to_start = std::mem::take(&mut self.usage.fuel_in_a_tick);
+        self.set_fuel(self.limits.fuel_bucket);
+        Ok(())
+    }
+
+    pub fn listen(&mut self, hook: Hook, pass: Pass) -> Result<bool, Fault> {
+        self.call("listen", |exports, store| exports.runhost_mission_runtime().call_listen(store, hook, pass))
+    }
+
+    pub fn restore(&mut self, checkpoint: Option<&[u8]>) -> Result<(), Fault> {
+        self.call("restore", |exports, store| exports.runhost_mission_runtime().call_restore(store, checkpoint))
+    }
+
+    pub fn spawned(&mut self, seat: u32) -> Result<(), Fault> {
+        self.call("spawned", |exports, store| exports.runhost_mission_runtime().call_spawned(store, seat))
+    }
+
+    pub fn poll(&mut self) -> Result<Option<Verdict>, Fault> {
+        self.call("poll", |exports, store| exports.runhost_mission_runtime().call_poll(store))
+    }
+
+    pub fn game_over(&mut self) -> Result<Option<Verdict>, Fault> {
+        self.call("game-over", |exports, store| exports.runhost_mission_runtime().call_game_over(store))
+    }
+
+    pub fn open_seats(&mut self, caps: &[u32]) -> Result<Vec<u32>, Fault> {
+        self.call("open-seats", |exports, store| exports.runhost_mission_roster().call_open_seats(store, caps))
+    }
+
+    pub fn gone(&mut self, seats: &[u32]) -> Result<(), Fault> {
+        self.call("gone", |exports, store| exports.runhost_mission_roster().call_gone(store, seats))
+    }
+
+    pub fn sabotage(&mut self) -> Result<Vec<u32>, Fault> {
+        self.call("sabotage", |exports, store| exports.runhost_mission_roster().call_sabotage(store))
+    }
+
+    fn call<T>(
+        &mut self,
+        export: &'static str,
+        call: impl FnOnce(&wit::Exports, &mut Store<Data<H>>) -> wasmtime::Result<T>,
+    ) -> Result<T, Fault> {
+        let answer = call(self.exports.as_ref().ok_or(Fault::NotRunning)?, &mut self.store);
+        self.usage.fuel_in_a_tick = self.usage.fuel_in_a_tick.max(self.fuel_at_refill.saturating_sub(self.fuel()));
+        answer.map_err(|error| self.fault(export, &error))
+    }
+
+    fn fault(&mut self, export: &'static str, error: &wasmtime::Error) -> Fault {
+        self.exports = None;
+        Fault::new(export, error, self.host_mut().take_explanation())
+    }
+}
