@@ -1,0 +1,211 @@
+//! Which server gets a room, and what happens when it doesn't take it.
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use reqwest::Method;
+use runhost_protocol::rooms::{OpenRoom, RoomStatus};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis};
+use runhost_service::{BaseUrl, HttpResult};
+
+use super::{Fleet, PATIENT, Server, Trouble};
+use crate::Shared;
+
+const STALL_PENALTY: Millis = Millis::from_secs(60);
+
+/// `major.minor`, compared as numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ReleaseLine(pub u64, pub u64);
+
+impl ReleaseLine {
+    pub fn parse(text: &str) -> Option<Self> {
+        let number = |digits: &str| digits.parse().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()));
+        let (major, minor) = text.split_once('.')?;
+        Some(Self(number(major)?, number(minor)?))
+    }
+
+    fn of_release(release: &str) -> Option<Self> {
+        semver::Version::parse(release)
+            .map(|version| Self(version.major, version.minor))
+            .ok()
+            .or_else(|| Self::parse(release))
+    }
+}
+
+pub(crate) struct Need {
+    /// Each attempt's room is this, a dot, and the attempt's number.
+    pub name: String,
+    pub digest: Digest,
+    pub is_bundled: bool,
+    pub seats: u32,
+    /// `None` for a level room, which ignores releases and run caps.
+    pub run_line: Option<ReleaseLine>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Attempt {
+    pub server: String,
+    pub url: BaseUrl,
+    pub room: String,
+    needs_compiling: bool,
+}
+
+pub(super) struct Promise {
+    seats: u32,
+    is_run: bool,
+    /// When the server said yes, and what it said.
+    pub kept: Option<Instant>,
+    pub status: Option<RoomStatus>,
+}
+
+#[derive(Default)]
+pub(super) struct Load {
+    pub players: u32,
+    pub rooms: u32,
+    pub runs: u32,
+}
+
+impl Server {
+    /// Seats that were promised count as players, so that a burst spreads out.
+    pub(super) fn load(&self) -> Load {
+        let listed = self.rooms.iter().map(|room| (room.load(), room.run.is_some()));
+        let all = listed.chain(self.promised.values().map(|promise| (promise.seats, promise.is_run)));
+        all.fold(Load::default(), |load, (players, is_run)| Load {
+            players: load.players.saturating_add(players),
+            rooms: load.rooms + 1,
+            runs: load.runs + u32::from(is_run),
+        })
+    }
+
+    fn is_eligible(&self, need: &Need) -> bool {
+        let line = self.health.release.as_deref().and_then(ReleaseLine::of_release);
+        self.is_reachable() && need.run_line.is_none_or(|wanted| line.is_some_and(|line| line >= wanted))
+    }
+}
+
+impl Fleet {
+    /// Promises the room to the best server that hasn't been tried. The error says whether any is eligible at all.
+    fn reserve(&self, need: &Need, tried: &BTreeSet<BaseUrl>) -> Result<Attempt, bool> {
+        let (mut servers, now) = (self.servers.lock(), self.clock.now());
+        let mut eligible =
+            servers.iter_mut().filter(|(url, server)| server.is_eligible(need) && !tried.contains(*url)).peekable();
+        let any_is_eligible = eligible.peek().is_some();
+        let ranked = eligible.filter_map(|(url, server)| {
+            let load = server.load();
+            let is_capped = need.run_line.is_some() && server.health.max_runs.is_some_and(|max| load.runs >= max);
+            let share = (u64::from(load.players) << 32).checked_div(server.health.capacity.into()).unwrap_or(u64::MAX);
+            (!is_capped && !server.health.draining)
+                .then(|| ((server.stalled_until > now, share, load.rooms, server.id.clone()), url, server))
+        });
+        let (_, url, server) = ranked.min_by(|a, b| a.0.cmp(&b.0)).ok_or(any_is_eligible)?;
+        let room = format!("{}.{}", need.name, tried.len() + 1);
+        server.promised.insert(
+            room.clone(),
+            Promise { seats: need.seats, is_run: need.run_line.is_some(), kept: None, status: None },
+        );
+        Ok(Attempt {
+            server: server.id.clone(),
+            url: url.clone(),
+            room,
+            needs_compiling: !need.is_bundled && !server.compiled.contains(&need.digest),
+        })
+    }
+
+    fn settle(&self, attempt: &Attempt, need: &Need, status: Option<&RoomStatus>, stalled: bool) {
+        let mut servers = self.servers.lock();
+        let Some(server) = servers.get_mut(&attempt.url) else { return };
+        if let (Some(promise), Some(status)) = (server.promised.remove(&attempt.room), status) {
+            server.promised.insert(
+                attempt.room.clone(),
+                Promise { kept: Some(Instant::now()), status: Some(status.clone()), ..promise },
+            );
+        }
+        server.compiled.extend(status.map(|_| need.digest));
+        if stalled {
+            server.stalled_until = self.clock.now() + STALL_PENALTY;
+        }
+    }
+
+    /// A first compile may take a minute, so the wait is long; but only for as long as the server shows life.
+    async fn open(&self, attempt: &Attempt, body: &OpenRoom, patience: Duration) -> Result<RoomStatus, Trouble> {
+        let put = Self::call(
+            self.request(Method::PUT, &attempt.url, &format!("/rooms/{}", attempt.room)).json(body).timeout(patience),
+        );
+        let death = async {
+            loop {
+                tokio::time::sleep(Duration::from_secs(1)).await;
+                if self.survey(&attempt.url, PATIENT).await.is_err() {
+                    return Err(Trouble::Silent("it stopped answering".to_owned()));
+                }
+            }
+        };
+        tokio::select! {
+            answer = put => answer,
+            dead = death => dead,
+        }
+    }
+}
+
+impl Shared {
+    /// Opens a room on the first server that takes it. `body` makes each attempt's request.
+    pub async fn place<F: Future<Output = HttpResult<OpenRoom>>>(
+        &self,
+        need: &Need,
+        body: impl Fn(Attempt) -> F,
+    ) -> HttpResult<Attempt> {
+        let placed = self.try_servers(need, body).await;
+        let outcome = placed.as_ref().map_or_else(|error| error.0.code.to_string(), |_| "PLACED".to_owned());
+        metrics::counter!("runhost_placements_total", "outcome" => outcome).increment(1);
+        placed
+    }
+
+    async fn try_servers<F: Future<Output = HttpResult<OpenRoom>>>(
+        &self,
+        need: &Need,
+        body: impl Fn(Attempt) -> F,
+    ) -> HttpResult<Attempt> {
+        let fleet = &self.fleet;
+        fleet.refresh(&self.store, false).await?;
+        let (mut tried, mut refusal, mut looked_again) = (BTreeSet::new(), None, false);
+        loop {
+            let attempt = match fleet.reserve(need, &tried) {
+                Ok(attempt) => attempt,
+                // A server that has only just come up, or come back, may be the only one.
+                Err(false) if tried.is_empty() && !std::mem::replace(&mut looked_again, true) => {
+                    fleet.refresh(&self.store, true).await?;
+                    continue;
+                }
+                Err(some_are_capped) => return Err(nowhere(need, some_are_capped, refusal).into()),
+            };
+            tried.insert(attempt.url.clone());
+            let request = body(attempt.clone()).await.inspect_err(|_| fleet.settle(&attempt, need, None, false))?;
+            let compiling =
+                Duration::from_secs(if attempt.needs_compiling { self.config.limits.compile_seconds } else { 0 });
+            let answer = fleet.open(&attempt, &request, self.config.open_timeout + compiling).await;
+            fleet.settle(&attempt, need, answer.as_ref().ok(), matches!(answer, Err(Trouble::Silent(_))));
+            match answer {
+                Ok(_) => return Ok(attempt),
+                Err(Trouble::Refused(error)) if matches!(error.code, ErrorCode::BadArtifact | ErrorCode::BadRun) => {
+                    return Err(ErrorBody::new(error.code, error.message).into());
+                }
+                Err(Trouble::Refused(error)) => refusal = Some(error),
+                Err(Trouble::Silent(why)) => {
+                    tracing::warn!(server = attempt.server, ?why, "a game server did not open a room")
+                }
+            }
+        }
+    }
+}
+
+fn nowhere(need: &Need, some_are_capped: bool, refusal: Option<ErrorBody>) -> ErrorBody {
+    match (refusal, need.run_line) {
+        (Some(refusal), _) => {
+            ErrorCode::CityBusy.because(format!("every server is at its cap or refuses; the last said {refusal}"))
+        }
+        (None, _) if some_are_capped => ErrorCode::CityBusy.because("every server is at its cap of runs, or draining"),
+        (None, Some(ReleaseLine(major, minor))) => {
+            ErrorCode::NoServer.because(format!("no game server of release {major}.{minor} or newer is reachable"))
+        }
+        (None, None) => ErrorCode::NoServer.because("no game server is reachable"),
+    }
+}

@@ -1,0 +1,61 @@
+//! Sending a player to a level room.
+
+use runhost_protocol::ErrorCode;
+use runhost_protocol::api::{LevelTicket, PlayLevel};
+use runhost_protocol::rooms::name_problem;
+use runhost_protocol::token::JoinClaims;
+use runhost_service::{BaseUrl, HttpResult, new_id, random_token};
+
+use crate::Shared;
+use crate::fleet::Need;
+use crate::missions::Mission;
+
+/// Another process's players may fill a new room before this one's gets its place.
+const MOST_OPENINGS: u32 = 3;
+
+impl Shared {
+    pub async fn play_level(&self, name: &str, player: PlayLevel, base: Option<&BaseUrl>) -> HttpResult<LevelTicket> {
+        let mission = self.mission(name).await?;
+        let allowed = mission.manifest.settings(None, &Default::default(), &Default::default(), &self.config.limits);
+        allowed.map_err(|problems| ErrorCode::BadRun.because(problems.one_line()))?;
+        let names = [("account", &player.account), ("name", &player.name)];
+        if let Some(problem) = names.into_iter().find_map(|(field, text)| name_problem(field, text.as_ref()?)) {
+            return Err(ErrorCode::BadRun.because(problem).into());
+        } else if player.account.is_none() && !mission.manifest.guests {
+            return Err(ErrorCode::Forbidden.because("this level admits no guests; give an `account`").into());
+        }
+        let account = player.account.unwrap_or_else(|| format!("guest-{}", random_token()));
+        let (server, room) = self.find_place(&mission, &account).await?;
+        let claims = JoinClaims { name: player.name, ..self.claims(&room, &account) };
+        Ok(LevelTicket { join_url: self.join_url(&server, &claims, base), room })
+    }
+
+    async fn find_place(&self, mission: &Mission, account: &str) -> HttpResult<(BaseUrl, String)> {
+        self.fleet.refresh(&self.store, false).await?;
+        if let Some(place) = self.promise(mission, account).await? {
+            return Ok(place);
+        }
+        let _turn = self.opening_level.lock().await;
+        for opened in 0..=MOST_OPENINGS {
+            if let Some(place) = self.promise(mission, account).await? {
+                return Ok(place);
+            } else if opened < MOST_OPENINGS {
+                let need = Need {
+                    name: format!("level-{}", new_id()),
+                    digest: mission.digest,
+                    is_bundled: mission.is_bundled,
+                    seats: 1,
+                    run_line: None,
+                };
+                self.place(&need, |attempt| async move { Ok(self.room_request(mission, &attempt.url).await) }).await?;
+            }
+        }
+        Err(ErrorCode::CityBusy.because("each new room of the level filled up at once").into())
+    }
+
+    async fn promise(&self, mission: &Mission, account: &str) -> HttpResult<Option<(BaseUrl, String)>> {
+        let (mut servers, mut rooms): (Vec<_>, Vec<_>) = self.fleet.level_rooms(mission.digest).into_iter().unzip();
+        let chosen = self.store.promise_place(account, &rooms).await?;
+        Ok(chosen.map(|index| (servers.swap_remove(index), rooms.swap_remove(index).id)))
+    }
+}

@@ -1,0 +1,149 @@
+//! The API: artifacts, placing runs on a fleet, and keeping their results. Internal to runhost.
+//!
+//! It runs no mission and has no physics. [Start](Api::start) one, serve its [`router`](Api::router), and keep
+//! [`background`](Api::background) running. All that must last is in the database, so that several processes on one
+//! PostgreSQL act as one; what each knows of the game servers it can always ask them for again.
+
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
+
+mod fleet;
+mod levels;
+mod lobby;
+mod missions;
+mod routes;
+mod runs;
+mod store;
+mod sweep;
+mod webhooks;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use runhost_protocol::token::Secret;
+use runhost_protocol::{Limits, Millis};
+use runhost_service::{BaseUrl, Clock, http_client};
+
+pub use fleet::{GivenServer, PlayersUrl};
+pub use lobby::LobbyAccess;
+pub use webhooks::Webhook;
+
+use fleet::Fleet;
+use missions::Catalogue;
+use store::Store;
+
+pub struct Config {
+    /// `sqlite://...` or `postgres://...`.
+    pub database_url: String,
+    pub api_key: Secret,
+    pub room_secret: Secret,
+    pub listening: SocketAddr,
+    /// Where game servers reach this API. Without it, at the address that it listens on.
+    pub public_url: Option<BaseUrl>,
+    pub servers: Vec<GivenServer>,
+    pub webhook: Option<Webhook>,
+    /// The origins whose pages may call the API.
+    pub cors_origins: Vec<String>,
+    pub keep_results: Millis,
+    pub keep_recordings: Millis,
+    /// How long a server has to open a room on an artifact that it needn't fetch or compile.
+    pub open_timeout: Duration,
+    pub limits: Limits,
+    pub clock: Clock,
+}
+
+impl Config {
+    pub fn new(database_url: String, api_key: Secret, room_secret: Secret, listening: SocketAddr) -> Self {
+        const DAY_S: u64 = 86_400;
+        Self {
+            database_url,
+            api_key,
+            room_secret,
+            listening,
+            public_url: None,
+            servers: Vec::new(),
+            webhook: None,
+            cors_origins: Vec::new(),
+            keep_results: Millis::from_secs(365 * DAY_S),
+            keep_recordings: Millis::from_secs(30 * DAY_S),
+            open_timeout: Duration::from_secs(10),
+            limits: Limits::default(),
+            clock: Clock::real(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Api(Arc<Shared>);
+
+struct Shared {
+    config: Config,
+    store: Store,
+    catalogue: Catalogue,
+    fleet: Fleet,
+    client: reqwest::Client,
+    /// Lets one request at a time open a level room, so that a crowd fills one instead of opening one each.
+    opening_level: tokio::sync::Mutex<()>,
+}
+
+impl Api {
+    pub async fn start(config: Config) -> anyhow::Result<Self> {
+        let store = Store::open(&config.database_url, config.clock.clone(), config.webhook.is_some()).await?;
+        let client = http_client()?;
+        Ok(Self(Arc::new(Shared {
+            catalogue: Catalogue::with_bundled(&store).await?,
+            fleet: Fleet::new(&config, client.clone()),
+            opening_level: tokio::sync::Mutex::new(()),
+            config,
+            store,
+            client,
+        })))
+    }
+
+    pub fn router(&self) -> anyhow::Result<axum::Router> {
+        routes::router(self.0.clone())
+    }
+
+    pub fn lobby(&self, access: LobbyAccess) -> axum::Router {
+        lobby::router(self.0.clone(), access)
+    }
+
+    /// Sweeps, delivers webhooks and removes what has expired, until it is dropped.
+    pub async fn background(self) {
+        async fn every<F: Future<Output = ()>>(clock: &Clock, period: Millis, work: impl Fn() -> F) {
+            loop {
+                work().await;
+                clock.sleep(period).await;
+            }
+        }
+        let clock = &self.0.config.clock;
+        tokio::join!(
+            every(clock, Millis::from_secs(2), || self.sweep()),
+            every(clock, Millis(500), || self.deliver_webhooks()),
+            every(clock, Millis::from_secs(600), || self.expire()),
+        );
+    }
+
+    /// Asks every server for its rooms, and settles what became of the runs that are open.
+    pub async fn sweep(&self) {
+        log_failure("the sweep", self.0.sweep().await);
+    }
+
+    pub async fn deliver_webhooks(&self) {
+        log_failure("delivering webhooks", self.0.deliver_webhooks().await);
+    }
+
+    /// Removes the results and recordings whose time is up.
+    pub async fn expire(&self) {
+        log_failure(
+            "removing old runs",
+            self.0.store.expire(self.0.config.keep_results, self.0.config.keep_recordings).await,
+        );
+    }
+}
+
+fn log_failure(work: &str, outcome: Result<(), store::StoreError>) {
+    if let Err(error) = outcome {
+        tracing::error!(%error, "{work} failed");
+    }
+}

@@ -1,0 +1,128 @@
+use axum::Json;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, StatusCode};
+use reqwest::Method;
+use runhost_protocol::api::{LevelTicket, PlayLevel, ServerList};
+use runhost_protocol::rooms::{Heartbeat, RoomList, name_problem};
+use runhost_protocol::{ErrorBody, ErrorCode, RunResult, is_safe_id};
+use runhost_service::{BaseUrl, Body, HttpResult, Path, bearer, read_body, request_failure, require_secret};
+
+use super::missions::File;
+use super::{Api, Backend};
+use crate::Shared;
+use crate::fleet::Trouble;
+use crate::store::Taking;
+
+/// An hour of 64 players takes about half of this.
+const JOURNAL_BYTES: u64 = 256 * 1024 * 1024;
+
+/// Send a player to a level room
+#[utoipa::path(post, path = "/levels/{mission}/play", operation_id = "playLevel", params(("mission" = String, Path, example = "city")),
+    request_body = Option<PlayLevel>, responses((status = 200, description = "A place is kept for 30 seconds.", body = LevelTicket)))]
+pub(super) async fn play_level(
+    State(api): Api,
+    backend: Backend,
+    Path(mission): Path<String>,
+    Body(player): Body<PlayLevel>,
+) -> HttpResult<Json<LevelTicket>> {
+    api.play_level(&mission, player, backend.base.as_ref()).await.map(Json)
+}
+
+/// List the game servers
+#[utoipa::path(get, path = "/servers", operation_id = "listServers", responses((status = 200, description = "The servers.", body = ServerList)))]
+pub(super) async fn servers(State(api): Api, _: Backend) -> HttpResult<Json<ServerList>> {
+    api.fleet.refresh(&api.store, false).await?;
+    Ok(Json(ServerList { servers: api.fleet.entries() }))
+}
+
+fn no_such_server() -> ErrorBody {
+    ErrorCode::NotFound.because("there is no such server")
+}
+
+/// List a game server's rooms
+#[utoipa::path(get, path = "/servers/{id}/rooms", operation_id = "listRooms", params(("id" = String, Path)),
+    responses((status = 200, description = "The rooms, as the server last listed them.", body = RoomList)))]
+pub(super) async fn rooms(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<Json<RoomList>> {
+    api.fleet.refresh(&api.store, false).await?;
+    Ok(Json(RoomList { rooms: api.fleet.find(&id).ok_or_else(no_such_server)?.1 }))
+}
+
+/// Drain a game server
+///
+/// It takes no new room until it is restarted. Its runs go on.
+#[utoipa::path(post, path = "/servers/{id}/drain", operation_id = "drainServer", params(("id" = String, Path)), responses((status = 204, description = "It is draining.")))]
+pub(super) async fn drain(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<StatusCode> {
+    let (url, _) = api.fleet.find(&id).ok_or_else(no_such_server)?;
+    let answer =
+        api.fleet.request(Method::POST, &url, "/drain").send().await.and_then(reqwest::Response::error_for_status);
+    answer.map_err(|error| ErrorBody::from(Trouble::Silent(request_failure(error))))?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// A game server's heartbeat
+#[utoipa::path(put, path = "/servers/{id}", operation_id = "sendHeartbeat", tag = "game servers", security(("roomSecret" = [])),
+    params(("id" = String, Path)), request_body = Heartbeat, responses((status = 204, description = "Noted.")))]
+pub(super) async fn heartbeat(
+    State(api): Api,
+    Path(id): Path<String>,
+    headers: HeaderMap,
+    beat: HttpResult<Body<Heartbeat>>,
+) -> HttpResult<StatusCode> {
+    require_secret(&headers, &api.config.room_secret, "room secret")?;
+    let Body(beat) = beat?;
+    let urls = std::iter::once(&beat.url).chain(&beat.public_url);
+    let problem =
+        urls.filter_map(|url| url.parse::<BaseUrl>().err()).next().map(|why| format!("a server's URL is wrong: {why}"));
+    if let Some(problem) =
+        problem.or_else(|| (!is_safe_id(&id)).then(|| "a server's id is letters, digits, `-`, `_` and `.`".to_owned()))
+    {
+        return Err(ErrorCode::BadRequest.because(problem).into());
+    }
+    api.store.heartbeat(&id, &beat).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+fn require_report_token(api: &Shared, headers: &HeaderMap, room: &str) -> HttpResult<()> {
+    let is_right = bearer(headers).is_some_and(|token| api.config.room_secret.derived("report", room, token));
+    Ok(is_right
+        .then_some(())
+        .ok_or(ErrorCode::Unauthorized.because("the bearer token is not this room's report token"))?)
+}
+
+fn not_its_room() -> ErrorBody {
+    ErrorCode::RunOver.because("no run is played in this room")
+}
+
+/// A game server reports a result
+#[utoipa::path(post, path = "/rooms/{room}/result", operation_id = "reportResult", tag = "game servers", security(("reportToken" = [])),
+    params(("room" = String, Path)), request_body = RunResult, responses((status = 204, description = "Taken, now or before.")))]
+pub(super) async fn report(
+    State(api): Api,
+    Path(room): Path<String>,
+    headers: HeaderMap,
+    result: HttpResult<Body<RunResult>>,
+) -> HttpResult<StatusCode> {
+    require_report_token(&api, &headers, &room)?;
+    let Body(result) = result?;
+    let problem = result.seats.iter().find_map(|seat| name_problem("an account", &seat.account));
+    if let Some(problem) = problem.or_else(|| name_problem("the run's id", &result.run)) {
+        return Err(ErrorCode::BadRequest.because(problem).into());
+    }
+    match api.store.take_result(&room, result).await? {
+        Taking::Taken => Ok(StatusCode::NO_CONTENT),
+        Taking::Differs => Err(ErrorCode::ResultDiffers.because("the run has another result").into()),
+        Taking::NotItsRoom => Err(not_its_room().into()),
+        Taking::StillPlacing => Err(ErrorCode::Unavailable.because("the run is still being placed").into()),
+    }
+}
+
+/// A game server hands a recording in
+#[utoipa::path(put, path = "/rooms/{room}/journal", operation_id = "uploadJournal", tag = "game servers", security(("reportToken" = [])),
+    params(("room" = String, Path)), request_body(content = File, content_type = "application/octet-stream"), responses((status = 204, description = "Taken.")))]
+pub(super) async fn journal(State(api): Api, Path(room): Path<String>, request: Request) -> HttpResult<StatusCode> {
+    require_report_token(&api, request.headers(), &room)?;
+    let run = room.rsplit_once('.').map_or("", |(run, _)| run);
+    api.store.placed(run).await?.filter(|placed| placed.room == room).ok_or_else(not_its_room)?;
+    api.store.add_journal(run, read_body(request, JOURNAL_BYTES).await?.into()).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,117 @@
+//! The routes under `/api/v1`, and the OpenAPI document that is generated from them.
+
+mod fleet;
+mod missions;
+mod runs;
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use axum::extract::{FromRequestParts, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::routing::get;
+use axum::{Json, Router};
+use runhost_protocol::api::RunEvent;
+use runhost_protocol::{ErrorBody, RELEASE};
+use runhost_service::{BaseUrl, HttpError, HttpResult, require_secret, with_json_errors};
+use tower_http::cors::{AllowOrigin, CorsLayer};
+use utoipa::OpenApi;
+use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
+use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::Shared;
+
+type Api = State<Arc<Shared>>;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "runhost", description = "Publish missions, open runs, and collect their results.", license(name = "MIT OR Apache-2.0")),
+    servers((url = "/api/v1")),
+    security(("apiKey" = [])),
+    components(schemas(ErrorBody, RunEvent))
+)]
+struct Document;
+
+/// A request with the API key.
+struct Backend {
+    /// Where it came to.
+    base: Option<BaseUrl>,
+}
+
+impl FromRequestParts<Arc<Shared>> for Backend {
+    type Rejection = HttpError;
+
+    async fn from_request_parts(parts: &mut Parts, api: &Arc<Shared>) -> HttpResult<Self> {
+        require_secret(&parts.headers, &api.config.api_key, "API key")?;
+        Ok(Self { base: BaseUrl::from_host_header(&parts.headers) })
+    }
+}
+
+pub(crate) fn router(api: Arc<Shared>) -> anyhow::Result<Router> {
+    let (routes, mut document) = OpenApiRouter::with_openapi(Document::openapi())
+        .routes(routes!(missions::publish))
+        .routes(routes!(missions::download))
+        .routes(routes!(missions::list))
+        .routes(routes!(missions::set_current))
+        .routes(routes!(runs::open, runs::list))
+        .routes(routes!(runs::read, runs::close))
+        .routes(routes!(runs::add_seat))
+        .routes(routes!(runs::fresh_join_url))
+        .routes(routes!(runs::replay))
+        .routes(routes!(runs::events))
+        .routes(routes!(runs::erase))
+        .routes(routes!(fleet::play_level))
+        .routes(routes!(fleet::servers))
+        .routes(routes!(fleet::heartbeat))
+        .routes(routes!(fleet::rooms))
+        .routes(routes!(fleet::drain))
+        .routes(routes!(fleet::report))
+        .routes(routes!(fleet::journal))
+        .split_for_parts();
+    finish(&mut document);
+    let routes = routes.route("/openapi.json", get(async move || Json(document))).route(
+        "/ready",
+        get(async |State(api): Api| api.store.ping().await.map(|()| StatusCode::NO_CONTENT).map_err(HttpError::from)),
+    );
+
+    let origins = api.config.cors_origins.iter().map(|origin| HeaderValue::from_str(origin.trim_end_matches('/')));
+    let cors = CorsLayer::new()
+        .allow_origin(AllowOrigin::list(
+            origins.collect::<Result<Vec<_>, _>>().context("a --cors-origin is no origin")?,
+        ))
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
+        .allow_headers([
+            header::AUTHORIZATION,
+            header::CONTENT_TYPE,
+            header::HeaderName::from_static("idempotency-key"),
+        ]);
+    // The layer goes round the fallbacks too, so that errors carry its headers.
+    let routes = with_json_errors(routes.with_state(api.clone()));
+    Ok(Router::new().nest("/api/v1", if api.config.cors_origins.is_empty() { routes } else { routes.layer(cors) }))
+}
+
+/// Adds what every operation shares: its errors, and the ways to be authorised.
+fn finish(document: &mut utoipa::openapi::OpenApi) {
+    RELEASE.clone_into(&mut document.info.version);
+    for name in ["apiKey", "roomSecret", "reportToken"] {
+        document
+            .components
+            .get_or_insert_default()
+            .add_security_scheme(name, SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
+    }
+    let content = ContentBuilder::new().schema(Some(Ref::from_schema_name("ErrorBody"))).build();
+    let error =
+        |words: &str| ResponseBuilder::new().description(words).content("application/json", content.clone()).build();
+    for path in document.paths.paths.values_mut() {
+        for operation in [&mut path.get, &mut path.post, &mut path.put, &mut path.delete].into_iter().flatten() {
+            operation.responses.responses.insert("4XX".to_owned(), error("Refused; `code` says why.").into());
+            operation
+                .responses
+                .responses
+                .insert("5XX".to_owned(), error("Not now; `retryable` says whether to try again.").into());
+        }
+    }
+}

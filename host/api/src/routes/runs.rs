@@ -1,0 +1,148 @@
+use axum::Json;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::IntoResponse;
+use runhost_protocol::api::{Erased, EventPage, NewRun, OpenedRun, RunPage, RunRecord, RunStatus, SeatTicket};
+use runhost_protocol::rooms::SeatSpec;
+use runhost_protocol::{ErrorCode, SeatIndex};
+use runhost_service::{Body, HttpResult, Path, Query};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::missions::File;
+use super::{Api, Backend};
+use crate::runs::{Asker, no_such_run};
+use crate::store::RunFilter;
+
+fn page_size(limit: Option<u32>) -> HttpResult<u32> {
+    let limit = Some(limit.unwrap_or(50)).filter(|limit| (1..=200).contains(limit));
+    Ok(limit.ok_or(ErrorCode::BadRequest.because("`limit` must be from 1 to 200"))?)
+}
+
+/// Open a run
+#[utoipa::path(post, path = "/runs", operation_id = "openRun", request_body = NewRun,
+    params(("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat with the same key and body gets the same run.")),
+    responses((status = 201, description = "The run is placed, and its room is ready.", body = OpenedRun)))]
+pub(super) async fn open(
+    State(api): Api,
+    backend: Backend,
+    headers: HeaderMap,
+    Body(run): Body<NewRun>,
+) -> HttpResult<(StatusCode, Json<OpenedRun>)> {
+    let key = headers.get("idempotency-key").map(|key| key.to_str().ok().filter(|key| (1..=255).contains(&key.len())));
+    let key = key
+        .map(|key| key.ok_or(ErrorCode::BadRequest.because("an Idempotency-Key is 1 to 255 ASCII characters")))
+        .transpose()?;
+    let asker = Asker { base: backend.base, idempotency_key: key.map(str::to_owned), is_guest: false };
+    Ok((StatusCode::CREATED, Json(api.open_run(run, asker).await?)))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase")]
+#[into_params(parameter_in = Query)]
+pub(super) struct Listing {
+    #[param(inline)]
+    status: Option<RunStatus>,
+    mission: Option<String>,
+    account: Option<String>,
+    /// Only live runs that had an open seat at the last sweep, about two seconds ago.
+    open_seat: Option<bool>,
+    /// The `next` of the page before.
+    after: Option<String>,
+    #[param(minimum = 1, maximum = 200)]
+    limit: Option<u32>,
+}
+
+/// List runs, newest first
+#[utoipa::path(get, path = "/runs", operation_id = "listRuns", params(Listing), responses((status = 200, description = "A page of runs.", body = RunPage)))]
+pub(super) async fn list(State(api): Api, _: Backend, Query(query): Query<Listing>) -> HttpResult<Json<RunPage>> {
+    let limit = page_size(query.limit)?;
+    let filter = RunFilter {
+        status: query.status,
+        mission: query.mission.as_deref(),
+        account: query.account.as_deref(),
+        with_open_seat: query.open_seat.unwrap_or(false),
+        guests_only: false,
+        after: query.after.as_deref(),
+    };
+    let mut runs = api.store.runs(&filter, limit + 1).await?;
+    let has_more = runs.len() > limit as usize;
+    runs.truncate(limit as usize);
+    Ok(Json(RunPage { next: runs.last().filter(|_| has_more).map(|run| run.id.clone()), runs }))
+}
+
+/// Read a run and its result
+#[utoipa::path(get, path = "/runs/{id}", operation_id = "getRun", params(("id" = String, Path)), responses((status = 200, description = "The run.", body = RunRecord)))]
+pub(super) async fn read(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<Json<RunRecord>> {
+    Ok(Json(api.store.run(&id).await?.ok_or_else(no_such_run)?))
+}
+
+/// Close a run's room
+#[utoipa::path(delete, path = "/runs/{id}", operation_id = "closeRun", params(("id" = String, Path)),
+    responses((status = 204, description = "Closed. A run that has ended keeps its result.")))]
+pub(super) async fn close(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<StatusCode> {
+    api.close_run(&id).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+/// Fill an open seat of a live run
+#[utoipa::path(post, path = "/runs/{id}/seats", operation_id = "addSeat", params(("id" = String, Path)), request_body = SeatSpec,
+    responses((status = 201, description = "The new seat.", body = SeatTicket)))]
+pub(super) async fn add_seat(
+    State(api): Api,
+    backend: Backend,
+    Path(id): Path<String>,
+    Body(seat): Body<SeatSpec>,
+) -> HttpResult<(StatusCode, Json<SeatTicket>)> {
+    Ok((StatusCode::CREATED, Json(api.add_seat(&id, seat, backend.base.as_ref()).await?)))
+}
+
+/// Get a fresh join URL for a seat
+#[utoipa::path(post, path = "/runs/{id}/seats/{seat}/join-url", operation_id = "renewJoinUrl", params(("id" = String, Path), ("seat" = u32, Path)),
+    responses((status = 200, description = "The seat.", body = SeatTicket)))]
+pub(super) async fn fresh_join_url(
+    State(api): Api,
+    backend: Backend,
+    Path((id, seat)): Path<(String, u32)>,
+) -> HttpResult<Json<SeatTicket>> {
+    api.fresh_ticket(&id, SeatIndex(seat), backend.base.as_ref()).await.map(Json)
+}
+
+/// Download a run's recording
+#[utoipa::path(get, path = "/runs/{id}/replay", operation_id = "getReplay", params(("id" = String, Path)),
+    responses((status = 200, description = "The journal, for `runhost replay`.", body = File, content_type = "application/octet-stream")))]
+pub(super) async fn replay(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<impl IntoResponse> {
+    api.store.run(&id).await?.ok_or_else(no_such_run)?;
+    let missing = "the run has no recording: it arrives just after the result, and goes when it expires or an account in it is erased";
+    let journal = api.store.journal(&id).await?.ok_or(ErrorCode::NotFound.because(missing))?;
+    Ok(([(header::CONTENT_TYPE, "application/octet-stream")], journal))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Following {
+    /// The `next` of the page before.
+    #[param(value_type = Option<String>, pattern = "^[0-9]{1,18}$")]
+    after: Option<i64>,
+    #[param(minimum = 1, maximum = 200)]
+    limit: Option<u32>,
+}
+
+/// Follow every change of every run's status, oldest first
+#[utoipa::path(get, path = "/events", operation_id = "listEvents", params(Following), responses((status = 200, description = "A page of events.", body = EventPage)))]
+pub(super) async fn events(State(api): Api, _: Backend, Query(query): Query<Following>) -> HttpResult<Json<EventPage>> {
+    let after = Some(query.after.unwrap_or(0))
+        .filter(|after| *after >= 0)
+        .ok_or(ErrorCode::BadRequest.because("`after` is no page's `next`"))?;
+    let events = api.store.events_after(after, page_size(query.limit)?).await?;
+    let next = events.last().map_or(after, |(seq, _)| *seq).to_string();
+    Ok(Json(EventPage { events: events.into_iter().map(|(_, event)| event).collect(), next }))
+}
+
+/// Erase an account
+///
+/// Its seats stay in their results as `erased`, also in runs that are still open. The recordings that it is in are deleted.
+#[utoipa::path(delete, path = "/accounts/{account}", operation_id = "eraseAccount", params(("account" = String, Path)),
+    responses((status = 200, description = "Erased.", body = Erased)))]
+pub(super) async fn erase(State(api): Api, _: Backend, Path(account): Path<String>) -> HttpResult<Json<Erased>> {
+    Ok(Json(Erased { runs: api.store.erase(&account).await? }))
+}

@@ -1,0 +1,274 @@
+//! Opening a run, seating players in it, and closing it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use reqwest::Method;
+use runhost_artifact::OLDEST_RELEASE_LINE;
+use runhost_protocol::api::{NewRun, OpenedRun, RunStatus, SeatTicket};
+use runhost_protocol::rooms::{OpenRoom, RoomStatus, RunOrder, SeatAdded, SeatSpec};
+use runhost_protocol::socket::SeatState;
+use runhost_protocol::token::JoinClaims;
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, SeatIndex};
+use runhost_service::{BaseUrl, HttpError, HttpResult, new_id, own_url_towards, random_seed};
+
+use crate::Shared;
+use crate::fleet::{Attempt, Fleet, Need, ReleaseLine, Trouble};
+use crate::missions::Mission;
+use crate::store::{Claim, NewRow, Placed};
+
+pub(crate) const RUN_PREFIX: &str = "run-";
+/// Time enough to load a map. A player who has once connected has a rejoin URL instead.
+const JOIN_SECONDS: u64 = 600;
+/// How often, and how many times, a repeated request looks whether the first has finished.
+const REPEAT_POLL: Duration = Duration::from_millis(100);
+const REPEAT_POLLS: u32 = 200;
+
+/// Who asks, and so how they are answered.
+#[derive(Clone, Default)]
+pub(crate) struct Asker {
+    /// Where the request came to.
+    pub base: Option<BaseUrl>,
+    pub idempotency_key: Option<String>,
+    pub is_guest: bool,
+}
+
+pub(crate) fn no_such_run() -> ErrorBody {
+    ErrorCode::NotFound.because("there is no such run")
+}
+
+fn bad_run(why: String) -> HttpError {
+    ErrorCode::BadRun.because(why).into()
+}
+
+impl Placed {
+    pub fn url(&self) -> HttpResult<BaseUrl> {
+        self.server_url.parse().map_err(|_| ErrorCode::Internal.because("the run's server has no URL").into())
+    }
+}
+
+impl Shared {
+    pub async fn open_run(self: &Arc<Self>, request: NewRun, asker: Asker) -> HttpResult<OpenedRun> {
+        let api = self.clone();
+        // In a task of its own, so that a backend which hangs up leaves no run half placed.
+        let opened = tokio::spawn(async move {
+            let placed = api.claim_and_place(&request, &asker).await?;
+            let mut seats = Vec::new();
+            for (seat, spec) in (0..).map(SeatIndex).zip(&request.seats) {
+                seats.push(api.ticket(&placed, seat, spec, asker.base.as_ref())?);
+            }
+            Ok(OpenedRun { id: placed.run, server: placed.server, seats })
+        });
+        opened.await.map_err(|_| ErrorCode::Internal.because("the API failed; see its log"))?
+    }
+
+    async fn claim_and_place(&self, request: &NewRun, asker: &Asker) -> HttpResult<Placed> {
+        let (request_key, request_digest) =
+            (asker.idempotency_key.as_deref(), Digest::of(serde_json::json!(request).to_string().as_bytes()));
+        for _ in 0..REPEAT_POLLS {
+            // A repeat is answered before it is checked again: the mission may have moved on since.
+            let earlier = match request_key {
+                Some(key) => self.store.claim_of(key, request_digest).await?,
+                None => None,
+            };
+            match earlier {
+                Some(Claim::Done(placed)) => {
+                    self.fleet.load(&self.store, None).await?;
+                    return Ok(placed);
+                }
+                Some(Claim::Mismatch) => {
+                    return Err(ErrorCode::IdempotencyMismatch
+                        .because("this Idempotency-Key was used with another body")
+                        .into());
+                }
+                Some(_) => tokio::time::sleep(REPEAT_POLL).await,
+                None => {
+                    if let Some(placed) = self.place_new(request, asker, request_digest).await? {
+                        return Ok(placed);
+                    }
+                }
+            }
+        }
+        Err(ErrorCode::RequestInProgress.because("a request with this Idempotency-Key is still being placed").into())
+    }
+
+    /// `None` if another request took the idempotency key first.
+    async fn place_new(&self, request: &NewRun, asker: &Asker, request_digest: Digest) -> HttpResult<Option<Placed>> {
+        let mission = self.mission(&request.mission).await?;
+        let settings =
+            mission.manifest.settings(Some(&request.seats), &request.params, &request.timing, &self.config.limits);
+        let timing = settings.map_err(|problems| bad_run(problems.one_line()))?.timing;
+        let line = request
+            .release_line
+            .as_deref()
+            .map_or(Some(ReleaseLine(OLDEST_RELEASE_LINE.0, OLDEST_RELEASE_LINE.1)), ReleaseLine::parse);
+        let line = line.ok_or_else(|| bad_run("`releaseLine` must be like \"1.4\"".to_owned()))?;
+
+        let (id, info) = (format!("{RUN_PREFIX}{}", new_id()), &mission.manifest.info);
+        let row = NewRow {
+            id: &id,
+            mission: &info.id,
+            version: &info.version,
+            guest: asker.is_guest,
+            timing,
+            request_key: asker.idempotency_key.as_deref(),
+            request_digest,
+        };
+        if !self.store.claim_run(&row).await? {
+            return Ok(None);
+        }
+        let need = Need {
+            name: id.clone(),
+            digest: mission.digest,
+            is_bundled: mission.is_bundled,
+            seats: request.seats.len() as u32,
+            run_line: Some(line),
+        };
+        let order = RunOrder {
+            id: id.clone(),
+            seats: request.seats.clone(),
+            params: request.params.clone(),
+            timing: request.timing.clone(),
+            seed: Some(request.seed.unwrap_or_else(random_seed)),
+            guest: asker.is_guest,
+            ..RunOrder::default()
+        };
+        let attempt = match self.place(&need, |attempt| self.run_request(&mission, &order, attempt)).await {
+            Ok(attempt) => attempt,
+            Err(error) => return self.store.abandon_placement(&id).await.map_err(Into::into).and(Err(error)),
+        };
+        let accounts: Vec<&str> = request.seats.iter().map(|seat| seat.account.as_str()).collect();
+        if !self.store.confirm_run(&id, &accounts).await? {
+            return Err(ErrorCode::Unavailable.because("placing the run took too long").into());
+        }
+        tracing::info!(run = id, mission = info.id, server = attempt.server, "placed");
+        Ok(Some(Placed {
+            run: id,
+            server: attempt.server,
+            server_url: attempt.url.to_string(),
+            room: attempt.room,
+            status: "open".to_owned(),
+        }))
+    }
+
+    async fn run_request(&self, mission: &Mission, order: &RunOrder, attempt: Attempt) -> HttpResult<OpenRoom> {
+        self.store.attempt(&order.id, &attempt.server, &attempt.url.to_string(), &attempt.room).await?;
+        let own = self.own_url(&attempt.url).await.join(&format!("/api/v1/rooms/{}", attempt.room));
+        let run = RunOrder {
+            report_url: format!("{own}/result"),
+            journal_url: Some(format!("{own}/journal")),
+            report_token: self.config.room_secret.derive("report", &attempt.room),
+            ..order.clone()
+        };
+        Ok(OpenRoom { run: Some(run), ..self.room_request(mission, &attempt.url).await })
+    }
+
+    /// A bundled mission gets a URL too, for a server of another release, whose own copy differs.
+    pub async fn room_request(&self, mission: &Mission, server: &BaseUrl) -> OpenRoom {
+        let token = self.config.room_secret.derive("artifact", &mission.digest.to_string());
+        OpenRoom {
+            artifact_url: Some(
+                self.own_url(server).await.join(&format!("/api/v1/artifacts/{}?token={token}", mission.digest)),
+            ),
+            artifact_digest: Some(mission.digest),
+            bundled: mission.is_bundled.then(|| mission.manifest.info.id.clone()),
+            run: None,
+        }
+    }
+
+    async fn own_url(&self, server: &BaseUrl) -> BaseUrl {
+        match &self.config.public_url {
+            Some(url) => url.clone(),
+            None => own_url_towards(self.config.listening, server).await,
+        }
+    }
+
+    pub fn claims(&self, room: &str, account: &str) -> JoinClaims {
+        let exp = (self.config.clock.unix_s() + JOIN_SECONDS) as f64;
+        JoinClaims {
+            sub: account.to_owned(),
+            room: room.to_owned(),
+            exp,
+            run: None,
+            seat: None,
+            team: None,
+            name: None,
+        }
+    }
+
+    pub fn join_url(&self, server: &BaseUrl, claims: &JoinClaims, base: Option<&BaseUrl>) -> String {
+        self.fleet.players_url(server, base).join_url(&claims.room, &self.config.room_secret.sign(claims))
+    }
+
+    pub fn ticket(
+        &self,
+        run: &Placed,
+        seat: SeatIndex,
+        spec: &SeatSpec,
+        base: Option<&BaseUrl>,
+    ) -> HttpResult<SeatTicket> {
+        let claims = JoinClaims {
+            run: Some(run.run.clone()),
+            seat: Some(seat),
+            team: Some(spec.team),
+            ..self.claims(&run.room, &spec.account)
+        };
+        let join_url = Some(self.join_url(&run.url()?, &claims, base)).filter(|_| !spec.bot);
+        Ok(SeatTicket { seat, account: spec.account.clone(), team: spec.team, join_url })
+    }
+
+    pub async fn placed(&self, run: &str) -> HttpResult<Placed> {
+        let placed =
+            self.store.placed(run).await?.filter(|placed| placed.status != "placing").ok_or_else(no_such_run)?;
+        // Another process may have placed it, on a server that this one has yet to hear of.
+        self.fleet.load(&self.store, None).await?;
+        Ok(placed)
+    }
+
+    pub async fn add_seat(&self, run: &str, spec: SeatSpec, base: Option<&BaseUrl>) -> HttpResult<SeatTicket> {
+        let (placed, problems) = (self.placed(run).await?, spec.problems());
+        let is_over = || ErrorBody { retryable: false, ..ErrorCode::NoOpenSeat.because("the run is over") };
+        if !problems.is_empty() {
+            return Err(bad_run(problems.join("; ")));
+        } else if placed.status != "open" {
+            return Err(is_over().into());
+        }
+        let request =
+            self.fleet.request(Method::POST, &placed.url()?, &format!("/rooms/{}/seats", placed.room)).json(&spec);
+        let SeatAdded { seat } =
+            Fleet::call(request).await.map_err(|trouble| unless_room_is_gone(trouble, is_over()))?;
+        self.store.add_seat(run, seat, &spec.account).await?;
+        self.ticket(&placed, seat, &spec, base)
+    }
+
+    pub async fn room_status(&self, placed: &Placed) -> HttpResult<RoomStatus> {
+        let is_over = || ErrorCode::RunOver.because("the run is over");
+        if placed.status != "open" {
+            return Err(is_over().into());
+        }
+        let request = self.fleet.request(Method::GET, &placed.url()?, &format!("/rooms/{}", placed.room));
+        Ok(Fleet::call(request).await.map_err(|trouble| unless_room_is_gone(trouble, is_over()))?)
+    }
+
+    pub async fn fresh_ticket(&self, run: &str, seat: SeatIndex, base: Option<&BaseUrl>) -> HttpResult<SeatTicket> {
+        let placed = self.placed(run).await?;
+        let seats = self.room_status(&placed).await?.seats.unwrap_or_default();
+        let status = seats.get(seat.index()).ok_or(ErrorCode::NotFound.because("the run has no such seat"))?;
+        if status.state == SeatState::Gone {
+            return Err(ErrorCode::SeatGone.because("the seat is gone for good").into());
+        }
+        self.ticket(&placed, seat, &SeatSpec::new(&status.account, status.team), base)
+    }
+
+    /// If the server can't be reached now, the sweep closes the room when it can.
+    pub async fn close_run(&self, run: &str) -> HttpResult<()> {
+        let placed = self.placed(run).await?;
+        self.store.give_up(run, RunStatus::Closed, "closedByBackend").await?;
+        self.fleet.close_room(&placed.url()?, &placed.room).await;
+        Ok(())
+    }
+}
+
+fn unless_room_is_gone(trouble: Trouble, then: ErrorBody) -> ErrorBody {
+    Some(ErrorBody::from(trouble)).filter(|error| error.code != ErrorCode::NotFound).unwrap_or(then)
+}

@@ -1,0 +1,90 @@
+//! The changes of runs' statuses, in one order, and the queue of their webhooks.
+
+use runhost_protocol::Millis;
+use runhost_protocol::api::{RunEvent, RunRecord, RunStatus};
+use sqlx::Row;
+use sqlx::any::AnyRow;
+
+use super::runs::{record, status_from, status_name};
+use super::{Store, Stored, Transaction, timestamp};
+
+macro_rules! select_events {
+    ($rest:literal) => {
+        concat!(
+            "SELECT runs.*, seq, tries, happened_at, events.status AS event_status, events.reason AS event_reason
+             FROM events JOIN runs ON runs.id = run ",
+            $rest
+        )
+    };
+}
+
+/// The body is made from the run's row when it is read, so that erasing an account reaches it too.
+fn event(row: &AnyRow) -> Stored<(i64, RunEvent)> {
+    let (run, status) = (record(row)?, status_from(row.try_get("event_status")?)?);
+    let (name, timestamp) = (status_name(status), timestamp(row.try_get("happened_at")?));
+    let data = RunRecord {
+        status,
+        reason: row.try_get("event_reason")?,
+        ended_at: (status != RunStatus::Open).then(|| timestamp.clone()),
+        last_heard_at: timestamp.clone().min(run.last_heard_at),
+        open: Vec::new(),
+        result: run.result.filter(|_| status == RunStatus::Ended),
+        ..run
+    };
+    // A run takes each status at most once.
+    Ok((
+        row.try_get("seq")?,
+        RunEvent { id: format!("{}-{name}", data.id), kind: format!("run.{name}"), timestamp, data },
+    ))
+}
+
+impl Store {
+    /// `seq` is from `begin_in_turn`, so events are committed in its order and a reader never misses one.
+    pub(super) async fn commit_event(
+        &self,
+        mut transaction: Transaction,
+        seq: i64,
+        run: &str,
+        status: RunStatus,
+        reason: Option<&str>,
+    ) -> Stored<()> {
+        let insert = sqlx::query(
+            "INSERT INTO events (seq, run, status, reason, happened_at, due_at) VALUES ($1, $2, $3, $4, $5, $6)",
+        );
+        let insert = insert.bind(seq).bind(run).bind(status_name(status)).bind(reason).bind(self.now());
+        insert.bind(self.queues_webhooks.then(|| self.now())).execute(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn events_after(&self, seq: i64, limit: u32) -> Stored<Vec<(i64, RunEvent)>> {
+        let select = sqlx::query(select_events!("WHERE seq > $1 ORDER BY seq LIMIT $2"));
+        select.bind(seq).bind(i64::from(limit)).fetch_all(&self.pool).await?.iter().map(event).collect()
+    }
+
+    /// Takes the webhooks that are due, and puts each off by `wait` of its tries, so that no other process sends it
+    /// now and a crash loses none. A wait of `None` makes this try the last.
+    pub async fn claim_webhooks(
+        &self,
+        limit: u32,
+        wait: impl Fn(u32) -> Option<Millis>,
+    ) -> Stored<Vec<(i64, RunEvent)>> {
+        let select = sqlx::query(select_events!("WHERE due_at <= $1 ORDER BY seq LIMIT $2"));
+        let mut claimed = Vec::new();
+        for row in select.bind(self.now()).bind(i64::from(limit)).fetch_all(&self.pool).await? {
+            let ((seq, event), tries) = (event(&row)?, row.try_get::<i64, _>("tries")?);
+            let update = sqlx::query(
+                "UPDATE events SET tries = $2 + 1, due_at = $3 WHERE seq = $1 AND tries = $2 AND due_at IS NOT NULL",
+            );
+            let due_at = wait(tries as u32).map(|wait| self.now() + wait.0 as i64);
+            if update.bind(seq).bind(tries).bind(due_at).execute(&self.pool).await?.rows_affected() > 0 {
+                claimed.push((seq, event));
+            }
+        }
+        Ok(claimed)
+    }
+
+    pub async fn webhook_delivered(&self, seq: i64) -> Stored<()> {
+        sqlx::query("UPDATE events SET due_at = NULL WHERE seq = $1").bind(seq).execute(&self.pool).await?;
+        Ok(())
+    }
+}

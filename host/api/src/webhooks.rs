@@ -1,0 +1,78 @@
+//! Sends every change of a run's status to the backend, signed as Standard Webhooks specifies.
+
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use futures_util::future::join_all;
+use runhost_protocol::Millis;
+use runhost_protocol::api::RunEvent;
+use runhost_protocol::token::hmac_sha256;
+use runhost_service::request_failure;
+
+use crate::Shared;
+use crate::store::Stored;
+
+const BATCH: u32 = 32;
+/// Shorter than the first wait, so that no other process sends an event while this one still is.
+const TIMEOUT: Duration = Duration::from_secs(9);
+const FIRST_WAIT_S: u64 = 10;
+const LONGEST_WAIT_S: u64 = 6 * 3600;
+/// With the waits above, about three days.
+const MOST_TRIES: u32 = 24;
+
+#[derive(Clone)]
+pub struct Webhook {
+    url: reqwest::Url,
+    key: Vec<u8>,
+}
+
+impl Webhook {
+    /// `secret` is `whsec_` and a key in base64.
+    pub fn new(url: &str, secret: &str) -> anyhow::Result<Self> {
+        let url = reqwest::Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let key = BASE64_STANDARD.decode(secret.trim_start_matches("whsec_")).ok().filter(|key| key.len() >= 24);
+        Ok(Self {
+            url: url.ok_or_else(|| anyhow::anyhow!("--webhook-url must be an http:// or https:// URL"))?,
+            key: key.ok_or_else(|| {
+                anyhow::anyhow!("RUNHOST_WEBHOOK_SECRET must be `whsec_` and at least 24 bytes in base64")
+            })?,
+        })
+    }
+}
+
+impl Shared {
+    pub async fn deliver_webhooks(&self) -> Stored<()> {
+        let Some(webhook) = &self.config.webhook else { return Ok(()) };
+        let wait =
+            |tries: u32| (tries + 1 < MOST_TRIES).then(|| Millis::from_secs(LONGEST_WAIT_S.min(FIRST_WAIT_S << tries)));
+        loop {
+            let events = self.store.claim_webhooks(BATCH, wait).await?;
+            join_all(events.iter().map(|(seq, event)| self.deliver(webhook, *seq, event)))
+                .await
+                .into_iter()
+                .collect::<Stored<()>>()?;
+            if events.len() < BATCH as usize {
+                return Ok(());
+            }
+        }
+    }
+
+    async fn deliver(&self, webhook: &Webhook, seq: i64, event: &RunEvent) -> Stored<()> {
+        let (body, now) = (serde_json::to_string(event)?, self.config.clock.unix_s());
+        let signature =
+            BASE64_STANDARD.encode(hmac_sha256(&webhook.key, format!("{}.{now}.{body}", event.id).as_bytes()));
+        let request = self.client.post(webhook.url.clone()).timeout(TIMEOUT).header("content-type", "application/json");
+        let request = request
+            .header("webhook-id", &event.id)
+            .header("webhook-timestamp", now)
+            .header("webhook-signature", format!("v1,{signature}"));
+        let why = match request.body(body).send().await {
+            Ok(response) if response.status().is_success() => return self.store.webhook_delivered(seq).await,
+            Ok(response) => format!("status {}", response.status()),
+            Err(error) => request_failure(error),
+        };
+        metrics::counter!("runhost_webhook_failures_total").increment(1);
+        tracing::warn!(event = event.id, why, "a webhook was not taken");
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! The routes that players call, each with a join token.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::http::{HeaderMap, Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Json, Router};
+use runhost_protocol::scene::Scene;
+use runhost_protocol::token::JoinClaims;
+use runhost_protocol::{CloseCode, ErrorBody, ErrorCode};
+use runhost_service::{BaseUrl, HttpResult, Path, Query, bearer};
+use serde::Deserialize;
+use tower_http::cors::{Any, CorsLayer};
+
+use crate::Shared;
+use crate::hosted::{Joining, Order};
+use crate::registry::{Entry, Open, no_such_room};
+use crate::socket::Upgrade;
+
+type Server = State<Arc<Shared>>;
+
+#[derive(Deserialize)]
+struct Asked {
+    token: Option<String>,
+    loads: Option<String>,
+}
+
+pub(crate) fn router(server: Arc<Shared>) -> Router {
+    // Any page may ask: a request is worth only its token, and no cookie is ever read.
+    let cors = CorsLayer::new().allow_origin(Any).allow_methods([Method::GET]).allow_headers([header::AUTHORIZATION]);
+    Router::new()
+        .route("/rooms/{id}/scene", get(scene))
+        .route("/files/{name}", get(asset))
+        .layer(cors.max_age(Duration::from_secs(7200)))
+        .route("/rooms/{id}/ws", get(connect))
+        .with_state(server)
+}
+
+/// The token's claims, and its room once that is ready. A bad token never gets as far as the room.
+async fn find_room(
+    server: &Shared,
+    token: Option<&str>,
+    room: Option<&str>,
+) -> Result<(JoinClaims, Arc<Entry>, Open), ErrorBody> {
+    let token = token.ok_or_else(|| ErrorCode::Unauthorized.because("a join token is missing"))?;
+    let claims = server.config.secret.verify(token, server.config.clock.unix_s());
+    let claims = claims.map_err(|error| ErrorCode::Unauthorized.because(error.to_string()))?;
+    if room.is_some_and(|room| room != claims.room) {
+        return Err(ErrorCode::Unauthorized.because("the token is for another room"));
+    }
+    let entry = server.registry.get(&claims.room).ok_or_else(no_such_room)?;
+    entry.knocked.store(true, Ordering::Relaxed);
+    let open = entry.opened().await.map_err(|_| no_such_room())?;
+    Ok((claims, entry, open))
+}
+
+async fn connect(
+    State(server): Server,
+    Path(id): Path<String>,
+    Query(asked): Query<Asked>,
+    headers: HeaderMap,
+    upgrade: Upgrade,
+) -> HttpResult<Response> {
+    let base = server.config.public_url.clone().or_else(|| BaseUrl::from_host_header(&headers));
+    let base = base.ok_or(ErrorCode::BadRequest.because("the request has no usable Host header"))?;
+    let limits = server.config.limits;
+    // A browser can't read an HTTP status here, so a refusal completes the upgrade and then closes.
+    Ok(upgrade.accept(&limits, async move |socket| match find_room(&server, asked.token.as_deref(), Some(&id)).await {
+        Ok((claims, _, open)) => {
+            let loads = matches!(asked.loads.as_deref(), Some("1" | "true"));
+            open.mailbox.send(Order::Join(Box::new(Joining { socket, claims, loads, base })));
+        }
+        Err(error) => {
+            let code = if error.code == ErrorCode::Unauthorized { CloseCode::BadToken } else { CloseCode::NoSuchRoom };
+            server.workers.refuse(socket, code, error.message);
+        }
+    }))
+}
+
+async fn scene(
+    State(server): Server,
+    Path(id): Path<String>,
+    Query(asked): Query<Asked>,
+    headers: HeaderMap,
+) -> HttpResult<Json<Scene>> {
+    let (_, entry, open) = find_room(&server, bearer(&headers).or(asked.token.as_deref()), Some(&id)).await?;
+    let map = entry.shown.lock().map.clone();
+    Ok(Json(open.package.scene(&map)))
+}
+
+/// The path names no room, so that a browser fetches a map once however many runs it plays on it.
+async fn asset(
+    State(server): Server,
+    Path(name): Path<String>,
+    Query(asked): Query<Asked>,
+    headers: HeaderMap,
+) -> HttpResult<Response> {
+    let (_, _, open) = find_room(&server, bearer(&headers).or(asked.token.as_deref()), None).await?;
+    let file =
+        open.package.assets.get(&name).ok_or(ErrorCode::NotFound.because("the token's room has no such file"))?;
+    let tag = format!("\"{name}\"");
+    let caching = [(header::CACHE_CONTROL, "private, max-age=31536000, immutable"), (header::ETAG, &tag)];
+    if headers.get(header::IF_NONE_MATCH).is_some_and(|known| known == &tag) {
+        return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
+    }
+    let kind = [(header::CONTENT_TYPE, file.media_type), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    Ok((caching, kind, file.bytes.clone()).into_response())
+}

@@ -1,0 +1,77 @@
+//! The process's time, or a test's.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use runhost_protocol::Millis;
+use tokio::sync::watch;
+
+#[derive(Clone)]
+pub struct Clock(Source);
+
+#[derive(Clone)]
+enum Source {
+    Real(Instant),
+    /// The time, and the Unix time at its zero.
+    Manual(Arc<watch::Sender<Millis>>, u64),
+}
+
+impl Clock {
+    pub fn real() -> Self {
+        Self(Source::Real(Instant::now()))
+    }
+
+    /// A clock that moves only by [`Self::advance`].
+    pub fn manual() -> Self {
+        Self(Source::Manual(Arc::new(watch::Sender::new(Millis::ZERO)), Self::real().unix_ms()))
+    }
+
+    /// Does nothing to a real clock.
+    pub fn advance(&self, span: Millis) {
+        if let Source::Manual(time, _) = &self.0 {
+            time.send_modify(|now| *now += span);
+        }
+    }
+
+    pub fn is_manual(&self) -> bool {
+        matches!(self.0, Source::Manual(..))
+    }
+
+    /// Monotonic: changing the system's date doesn't move it.
+    pub fn now(&self) -> Millis {
+        match &self.0 {
+            Source::Real(zero) => Millis(zero.elapsed().as_millis() as u64),
+            Source::Manual(time, _) => *time.borrow(),
+        }
+    }
+
+    pub fn unix_ms(&self) -> u64 {
+        match &self.0 {
+            Source::Real(_) => SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
+            Source::Manual(_, zero) => zero + self.now().0,
+        }
+    }
+
+    pub fn unix_s(&self) -> u64 {
+        self.unix_ms() / 1000
+    }
+
+    /// How long a thread may sleep before `due`. A manual clock wakes nobody, so it has to be looked at often.
+    pub fn wait_for(&self, due: Millis) -> Duration {
+        match &self.0 {
+            Source::Real(zero) => Duration::from(due).saturating_sub(zero.elapsed()),
+            Source::Manual(..) => Duration::from_micros(500),
+        }
+    }
+
+    pub async fn sleep_until(&self, due: Millis) {
+        match &self.0 {
+            Source::Real(_) => tokio::time::sleep(self.wait_for(due)).await,
+            Source::Manual(time, _) => _ = time.subscribe().wait_for(|now| *now >= due).await,
+        }
+    }
+
+    pub async fn sleep(&self, span: Millis) {
+        self.sleep_until(self.now() + span).await;
+    }
+}
