@@ -1,0 +1,90 @@
+//! From a mission's folder to its artifact.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
+use runhost_artifact::manifest::read_toml_leniently;
+use runhost_artifact::map::{blockout_to_glb, pack_gltf};
+use runhost_artifact::{Artifact, Problems, assemble, componentize};
+use runhost_protocol::Limits;
+
+use crate::{Failure, read_file, toolchain};
+
+pub struct Built {
+    pub file: Bytes,
+    pub artifact: Artifact,
+}
+
+impl Built {
+    /// Opens an artifact, and says all that would stop it from playing.
+    pub fn check(file: Bytes, limits: &Limits) -> Result<Self, Problems> {
+        let artifact = Artifact::read(file.clone(), limits)?;
+        artifact.check(limits).map(|()| Self { file, artifact })
+    }
+
+    /// Where `mission build` puts it unless told otherwise.
+    pub fn default_path(&self, folder: &Path) -> PathBuf {
+        folder.join("dist").join(format!("{}.artifact.wasm", self.artifact.manifest.info.id))
+    }
+}
+
+/// Builds the code, the maps and the models, and reports the problems of all of them together.
+///
+/// `component` is code that another toolchain built. With `quiet`, the tools' output is kept for the error.
+pub fn build(folder: &Path, component: Option<&Path>, limits: &Limits, quiet: bool) -> Result<Built, Failure> {
+    let manifest_path = folder.join("mission.toml");
+    if !manifest_path.exists() {
+        return Err(Failure::Unusable(format!(
+            "{} has no mission.toml; `runhost mission new NAME` starts a mission",
+            folder.display()
+        )));
+    }
+    let (source, mut problems) = read_toml_leniently(&read_file(&manifest_path)?);
+    let Some(source) = source else { return Err(problems.into()) };
+    let mut convert_all = |files: &BTreeMap<String, String>| -> BTreeMap<String, Vec<u8>> {
+        files.iter().filter_map(|(name, file)| Some((name.clone(), problems.absorb(to_glb(folder, file))?))).collect()
+    };
+    let (maps, models) = (convert_all(&source.map_files), convert_all(&source.model_files));
+    let code = match component.map(Path::to_path_buf).or_else(|| Some(folder.join(source.component_file.as_ref()?))) {
+        Some(path) => read_file(&path),
+        None => toolchain::build_code(folder, quiet),
+    };
+    let code = match code {
+        Ok(wasm) => problems.absorb(componentize(&wasm)),
+        Err(Failure::Wrong(more)) => problems.absorb(Err(more)),
+        Err(unusable) => return Err(if problems.0.is_empty() { unusable } else { problems.into() }),
+    };
+    if let Some(code) = code.clone().filter(|_| problems.0.is_empty()) {
+        return Ok(Built::check(assemble(code, &source.manifest, &maps, &models).into(), limits)?);
+    }
+    // The parts that could be made are still checked, so that one run of the command tells everything.
+    let digest = runhost_protocol::Digest::of(&[]);
+    let as_bytes =
+        |files: BTreeMap<String, Vec<u8>>| files.into_iter().map(|(name, glb)| (name, Bytes::from(glb))).collect();
+    let partial = Artifact {
+        digest,
+        code: code.clone().unwrap_or_default().into(),
+        maps: as_bytes(maps),
+        models: as_bytes(models),
+        manifest: source.manifest,
+    };
+    problems.absorb(code.map_or(Ok(()), |_| partial.check_interface()));
+    problems.absorb(partial.check_assets(limits));
+    Err(problems.into())
+}
+
+fn to_glb(folder: &Path, file: &str) -> Result<Vec<u8>, Problems> {
+    // A manifest typed on Windows should build anywhere.
+    let path = folder.join(file.replace('\\', "/"));
+    let read = |path: &Path| read_file(path).map_err(|failure| failure.to_string());
+    match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+        Some("blockout" | "txt") => blockout_to_glb(file, &read(&path)?),
+        Some("glb" | "gltf") => pack_gltf(&read(&path)?, |uri| read(&path.with_file_name(uri)))
+            .map_err(|why| format!("{file}: {why}").into()),
+        _ => {
+            Err(format!("{file}: a map or model is a .glb, a .gltf or a .blockout; in Blender, export as glTF 2.0")
+                .into())
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Making, building, checking and testing missions. Internal to runhost.
+//!
+//! Nothing here listens on a port or prints: the command line does that with what these return.
+
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
+
+mod build;
+mod new;
+pub mod sim;
+mod toolchain;
+pub mod trials;
+
+use std::path::Path;
+
+use bytes::Bytes;
+use runhost_artifact::{Problems, hint};
+
+pub use build::{Built, build};
+pub use new::{Language, new_mission};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// What was looked at is wrong.
+    #[error("{0}")]
+    Wrong(#[from] Problems),
+    /// It couldn't be looked at: a file is unreadable, a tool is missing, or the request makes no sense.
+    #[error("{0}")]
+    Unusable(String),
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
+    std::fs::read(path).map_err(|error| Failure::Unusable(format!("{} can't be read: {error}", path.display())))
+}
+
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, bytes));
+    written.map_err(|error| Failure::Unusable(format!("{} can't be written: {error}", path.display())))
+}
+
+/// The artifact that `name` means: a bundled mission's id, or a file's path from `folder`.
+pub fn artifact_named(name: &str, folder: &Path) -> Result<Bytes, Failure> {
+    let path = folder.join(name);
+    match runhost_bundled::mission(name) {
+        Some(file) => Ok(Bytes::from_static(file)),
+        None if path.is_dir() => {
+            Err(Failure::Unusable(format!("{name} is a folder; `runhost mission build` makes an artifact of it")))
+        }
+        None if path.exists() || name.contains(['.', '/', '\\']) => read_file(&path).map(Bytes::from),
+        None => Err(Failure::Unusable(format!(
+            "{name:?} is neither a file nor a bundled mission; {}",
+            hint(name, runhost_bundled::ids())
+        ))),
+    }
+}

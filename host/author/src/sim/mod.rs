@@ -1,0 +1,219 @@
+//! One run, headless, on a virtual clock: a script and bots feed the same room that a server does.
+
+mod expect;
+mod scenario;
+
+use std::sync::Arc;
+
+use runhost_artifact::Problems;
+use runhost_bots::Crew;
+use runhost_protocol::scene::Mode;
+use runhost_protocol::socket::{Phase, SeatState, ServerMessage};
+use runhost_protocol::{CloseCode, ErrorBody, Limits, Millis, RunResult, SeatIndex};
+use runhost_room::{Audience, Input, Opening, Output, Package, Refusal, Room, RunOpening, Usage};
+use serde::Serialize;
+use serde_json::Value;
+
+pub use scenario::{Action, Scenario, Step};
+
+/// A level has no end of its own; this is how long its bots stay.
+const LEVEL_STAY: Millis = Millis::from_secs(120);
+const JOURNAL_EVERY: Millis = Millis::from_secs(1);
+const MOST_LOG_LINES: usize = 10_000;
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// `None` if nobody came, and for a level.
+    pub result: Option<RunResult>,
+    pub phases: Vec<PhaseChange>,
+    pub steps: Vec<StepReport>,
+    pub closed_at: f64,
+    /// The expectations that didn't hold, and a level's failure.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<String>,
+    #[serde(skip)]
+    pub log: Vec<(Millis, String)>,
+    #[serde(skip)]
+    pub usage: Usage,
+    #[serde(skip)]
+    pub most_entities: usize,
+    #[serde(skip)]
+    pub journal: Vec<u8>,
+}
+
+#[derive(Serialize)]
+pub struct PhaseChange {
+    pub at: f64,
+    pub phase: Phase,
+}
+
+#[derive(Serialize)]
+pub struct StepReport {
+    pub at: f64,
+    #[serde(rename = "do")]
+    pub action: &'static str,
+    /// Null, a close code, or an error code.
+    pub refused: Value,
+}
+
+struct Simulation {
+    room: Room,
+    crew: Crew,
+    report: Report,
+    notices: Vec<(Audience, String)>,
+}
+
+pub fn simulate(package: &Arc<Package>, scenario: &Scenario, limits: &Limits) -> Result<Report, Problems> {
+    let is_level = package.manifest.info.mode == Mode::Level;
+    let settings = package.manifest.settings(
+        (!is_level).then_some(&scenario.seats),
+        &scenario.params,
+        &scenario.timing,
+        limits,
+    )?;
+    let run = (!is_level).then(|| RunOpening { id: "sim".to_owned(), guest: false, roster: scenario.seats.clone() });
+    let opening = Opening {
+        digest: package.digest,
+        seed: scenario.seed,
+        limits: *limits,
+        timing: settings.timing,
+        params: settings.params,
+        run,
+    };
+    let mut sim = Simulation {
+        room: Room::open(package.clone(), &opening),
+        crew: Crew::new(scenario.seed),
+        report: Report::default(),
+        notices: Vec::new(),
+    };
+    sim.report.journal = sim.room.start_journal(&opening);
+    sim.listen();
+
+    let mut steps = scenario.steps.clone();
+    if is_level {
+        let bots = (0..).map(SeatIndex).zip(&scenario.seats).filter(|(_, spec)| spec.bot);
+        steps.splice(0..0, bots.map(|(seat, _)| Step { at: Millis::ZERO, action: Action::Bot(seat) }));
+    }
+    for Step { at, action } in &steps {
+        sim.run_until(*at);
+        let refused = sim.act(action, scenario).err().unwrap_or_default();
+        sim.report.steps.push(StepReport { at: at.as_secs_f64(), action: action.name(), refused });
+        sim.listen();
+    }
+    if is_level {
+        sim.run_until(sim.room.now().max(LEVEL_STAY));
+        let _ = sim.room.handle(sim.room.now(), Input::Restart);
+    }
+    sim.run_until(Millis(u64::MAX));
+
+    let Simulation { room, mut report, .. } = sim;
+    (report.result, report.usage, report.most_entities) =
+        (room.rules().result().cloned(), room.usage(), room.most_entities());
+    if let Some(expected) = &scenario.expect {
+        report.failures.extend(expect::differences(expected, &serde_json::json!(report.result)));
+    }
+    Ok(report)
+}
+
+impl Simulation {
+    fn run_until(&mut self, until: Millis) {
+        while let Some(due) = self.room.poll_timeout().filter(|&due| due <= until) {
+            let second = self.room.now().0 / JOURNAL_EVERY.0;
+            self.room.advance(due);
+            if let Some(frame) = self.room.take_frame() {
+                self.crew.play(&mut self.room, &frame);
+            }
+            if due.0 / JOURNAL_EVERY.0 != second {
+                self.report.journal.extend(self.room.take_journal_record().unwrap_or_default());
+            }
+            self.listen();
+        }
+        if !self.room.rules().is_closed() {
+            self.room.advance(until);
+        }
+    }
+
+    fn listen(&mut self) {
+        let now = self.room.now();
+        while let Some(output) = self.room.poll_output() {
+            match output {
+                Output::Message(_, ServerMessage::Phase(info))
+                    if self.report.phases.last().is_none_or(|last| last.phase != info.phase) =>
+                {
+                    self.report.phases.push(PhaseChange { at: now.as_secs_f64(), phase: info.phase });
+                }
+                Output::Message(audience, ServerMessage::Notice { text }) if self.notices.len() < MOST_LOG_LINES => {
+                    self.notices.push((audience, text))
+                }
+                Output::Log(line) if self.report.log.len() < MOST_LOG_LINES => self.report.log.push((now, line)),
+                Output::LevelFailed(cause) => self.report.failures.push(cause),
+                Output::Ended => {
+                    self.report.journal.extend(self.room.take_journal_record().unwrap_or_default());
+                    let _ = self.room.handle(now, Input::ReportSettled);
+                }
+                Output::Closed => self.report.closed_at = now.as_secs_f64(),
+                _ => {}
+            }
+        }
+    }
+
+    /// The error is what a player or a backend would be refused with.
+    fn act(&mut self, action: &Action, scenario: &Scenario) -> Result<(), Value> {
+        let code = |refusal: Refusal| serde_json::json!(ErrorBody::from(refusal).code);
+        let now = self.room.now();
+        match action {
+            Action::Connect { seat, loads } => self.connect(*seat, *loads, scenario),
+            Action::Bot(seat) => {
+                if self.room.rules().seats().get(seat.index()).is_none_or(|own| own.state != SeatState::Present) {
+                    self.connect(*seat, false, scenario)?;
+                }
+                self.crew.take_over(&self.room, *seat);
+                Ok(())
+            }
+            Action::Loaded { seat, map } => {
+                let map = map.clone().unwrap_or_else(|| self.room.map().to_owned());
+                self.room.handle(now, Input::Loaded { seat: *seat, map }).map_err(code)
+            }
+            Action::Give(_, input) => self.room.handle(now, input.clone()).map_err(code),
+            Action::Expect { seat, objective, notice } => {
+                let team =
+                    self.room.rules().seats().get(seat.index()).ok_or_else(|| code(Refusal::NoSuchSeat))?.spec.team;
+                let objectives: Vec<&String> =
+                    self.room.hud(*seat).objectives.iter().map(|objective| &objective.text).collect();
+                let notices = self
+                    .notices
+                    .iter()
+                    .filter(|(audience, _)| audience.includes(*seat, team))
+                    .map(|(_, text)| text)
+                    .collect();
+                for (what, wanted, seen) in [("objective", objective, objectives), ("notice", notice, notices)] {
+                    if let Some(wanted) =
+                        wanted.as_ref().filter(|&wanted| !seen.iter().any(|text| text.contains(wanted)))
+                    {
+                        self.report.failures.push(format!(
+                            "at {} s, seat {seat} has no {what} with {wanted:?}; it has {seen:?}",
+                            now.as_secs_f64()
+                        ));
+                    }
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn connect(&mut self, mut seat: SeatIndex, loads: bool, scenario: &Scenario) -> Result<(), Value> {
+        let close_code = |code: CloseCode| Value::from(code as u16);
+        let (now, refused) = (self.room.now(), |refusal: Refusal| close_code(refusal.close_code()));
+        if self.room.rules().is_closed() {
+            return Err(close_code(CloseCode::NoSuchRoom));
+        }
+        if let Some(spec) = scenario.seats.get(seat.index()).filter(|_| self.room.rules().is_level()) {
+            self.room
+                .handle(now, Input::Enter(runhost_protocol::rooms::SeatSpec { bot: false, ..spec.clone() }))
+                .map_err(refused)?;
+            seat = self.room.rules().seat_of(&spec.account).unwrap_or(seat);
+        }
+        self.room.handle(now, Input::Connect { seat, loads }).map_err(refused)
+    }
+}

@@ -1,0 +1,27 @@
+//! The servers' logs, on standard error.
+
+use std::io::IsTerminal;
+
+use tracing_subscriber::layer::SubscriberExt;
+use tracing_subscriber::util::SubscriberInitExt;
+use tracing_subscriber::{EnvFilter, Layer, Registry, fmt};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+pub type Extra = Box<dyn Layer<Registry> + Send + Sync>;
+
+pub fn start(filter: &str, format: LogFormat, extra: Option<Extra>) -> anyhow::Result<()> {
+    // At their finer levels these log whole frames and statements, tokens and all.
+    let filter = EnvFilter::try_new(format!("{filter},tungstenite=warn,hyper_util=warn,reqwest=warn,sqlx=error"));
+    let filter = filter.map_err(|error| anyhow::anyhow!("--log is no filter: {error}"))?;
+    let lines = fmt::layer().with_writer(std::io::stderr);
+    let lines = match format {
+        LogFormat::Text => lines.with_ansi(std::io::stderr().is_terminal()).boxed(),
+        LogFormat::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
+    };
+    Ok(tracing_subscriber::registry().with(extra).with(lines).with(filter).try_init()?)
+}

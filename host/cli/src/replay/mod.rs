@@ -1,0 +1,148 @@
+//! `runhost replay`.
+
+mod watch;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bytes::Bytes;
+use runhost_author::{artifact_named, read_file};
+use runhost_protocol::rooms::SeatSpec;
+use runhost_protocol::{Digest, Limits};
+use runhost_room::journal::{Entry, Journal, Replay};
+use runhost_room::{Input, Package};
+use serde_json::json;
+
+use crate::output::{Done, Stop, say, say_json, say_result, unusable, wrong};
+
+#[derive(clap::Subcommand)]
+pub enum ReplayCommand {
+    /// Print a recorded run's roster, timeline and result
+    Info(Recording),
+    /// Play it again, and confirm its result or name the first difference
+    Verify(Recording),
+    /// Show it in the browser, with pause, speed and seek
+    Watch(watch::WatchArgs),
+}
+
+#[derive(clap::Args)]
+pub struct Recording {
+    /// The journal, from `GET /api/v1/runs/{id}/replay` or `runhost sim --record`
+    file: PathBuf,
+    /// The artifact that it was played on, unless that is bundled
+    #[arg(long, value_name = "FILE")]
+    artifact: Option<String>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+impl Recording {
+    fn journal(&self) -> Result<Arc<Journal>, Stop> {
+        Journal::read(&read_file(&self.file)?)
+            .map(Arc::new)
+            .map_err(|error| wrong(format!("{}: {error}", self.file.display())))
+    }
+
+    fn package(&self, journal: &Journal) -> Result<Arc<Package>, Stop> {
+        journal.check_simulation().map_err(wrong)?;
+        let (digest, limits) = (journal.header.opening.digest, journal.header.opening.limits);
+        let file = match (&self.artifact, runhost_bundled::MISSIONS.iter().find(|(_, file)| Digest::of(file) == digest))
+        {
+            (Some(name), _) => artifact_named(name, Path::new(""))?,
+            (None, Some((_, file))) => Bytes::from_static(file),
+            (None, None) => {
+                return Err(unusable(format!(
+                    "pass the run's artifact with --artifact; the API has it at /api/v1/artifacts/{digest}"
+                )));
+            }
+        };
+        Ok(Arc::new(Package::compile(file, &Limits { artifact_bytes: u64::MAX, code_bytes: u64::MAX, ..limits })?))
+    }
+}
+
+fn roster(journal: &Journal) -> Vec<&SeatSpec> {
+    let added = journal
+        .entries
+        .iter()
+        .filter_map(|(_, entry)| if let Entry::Input(Input::AddSeat(spec)) = entry { Some(spec) } else { None });
+    journal.header.opening.run.iter().flat_map(|run| &run.roster).chain(added).collect()
+}
+
+fn timeline(journal: &Journal) -> Vec<serde_json::Value> {
+    journal
+        .notes()
+        .map(|(at, note)| json!({"atS": at.as_secs_f64(), "kind": note.kind, "text": note.text, "seat": note.seat}))
+        .collect()
+}
+
+pub fn run(command: ReplayCommand) -> Done {
+    match command {
+        ReplayCommand::Info(recording) => info(&recording),
+        ReplayCommand::Verify(recording) => verify(&recording),
+        ReplayCommand::Watch(args) => crate::block_on(watch::run(args)),
+    }
+}
+
+fn info(recording: &Recording) -> Done {
+    let journal = recording.journal()?;
+    let (header, opening) = (&journal.header, &journal.header.opening);
+    let run = opening.run.as_ref().map(|run| run.id.as_str());
+    if recording.json {
+        say_json(&json!({
+            "run": run, "mission": header.mission, "version": header.version, "digest": opening.digest, "release": header.release,
+            "seed": opening.seed, "params": opening.params, "seats": roster(&journal), "timeline": timeline(&journal), "result": journal.result(),
+        }));
+        return Ok(());
+    }
+    say(format_args!(
+        "{} of {}@{} ({})",
+        run.unwrap_or("a level room"),
+        header.mission,
+        header.version,
+        opening.digest
+    ));
+    say(format_args!(
+        "recorded by release {}, with seed {} and params {}\n",
+        header.release,
+        opening.seed,
+        json!(opening.params)
+    ));
+    for (seat, spec) in roster(&journal).into_iter().enumerate() {
+        say(format_args!(
+            "seat {seat}: {} on team {}{}",
+            spec.account,
+            spec.team,
+            if spec.bot { " (bot)" } else { "" }
+        ));
+    }
+    say("");
+    journal.notes().for_each(|(at, note)| say(format_args!("{:>9.3} s  {}", at.as_secs_f64(), note.text)));
+    say("");
+    journal.result().as_ref().map_or_else(|| say("no result: the journal ends before the run did"), say_result);
+    Ok(())
+}
+
+fn verify(recording: &Recording) -> Done {
+    let journal = recording.journal()?;
+    let played = Replay::new(recording.package(&journal)?, journal.clone())
+        .and_then(|mut replay| replay.fast_forward(journal.end()));
+    let checks = journal.entries.iter().filter(|(_, entry)| matches!(entry, Entry::Check(_))).count();
+    match (&played, journal.result()) {
+        (_, result) if recording.json => {
+            let difference = played.as_ref().err().map(ToString::to_string);
+            say_json(
+                &json!({"verified": played.is_ok(), "difference": difference, "result": result.filter(|_| played.is_ok())}),
+            );
+        }
+        (Ok(()), Some(result)) => {
+            say(format_args!("verified: all {checks} checks of the state match, and so does the result"));
+            say_result(&result);
+        }
+        (Ok(()), None) => say(format_args!(
+            "verified as far as it goes: all {checks} checks of the state match, but it ends before the run did"
+        )),
+        (Err(_), _) => {}
+    }
+    played.map_err(wrong)
+}

@@ -1,0 +1,138 @@
+//! The servers' flags. Each is also a `RUNHOST_*` variable.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::BoolishValueParser;
+use runhost_service::BaseUrl;
+
+use crate::limits::LimitArgs;
+use crate::logs::LogFormat;
+
+#[derive(Args)]
+#[command(
+    after_help = "RUNHOST_API_KEY and RUNHOST_ROOM_SECRET are made on the first start if they are unset, and kept in the data folder."
+)]
+pub struct ServeArgs {
+    #[command(flatten)]
+    pub common: Common,
+    /// Let anyone who can reach the server start runs from the lobby, within a rate limit
+    #[arg(long, env = "RUNHOST_OPEN_LOBBY", value_parser = BoolishValueParser::new())]
+    pub open_lobby: bool,
+    #[command(flatten)]
+    pub rooms: Rooms,
+    #[command(flatten)]
+    pub backend: Backend,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "It needs RUNHOST_ROOM_SECRET.\n\nExample:\n  runhost host --api http://127.0.0.1:7400 --port 7401 --data host-1"
+)]
+pub struct HostArgs {
+    #[command(flatten)]
+    pub common: Common,
+    /// Register with this API
+    #[arg(long, env = "RUNHOST_API", value_name = "URL")]
+    pub api: Option<BaseUrl>,
+    /// Where the API reaches this server, if not where players do
+    #[arg(long, env = "RUNHOST_PRIVATE_URL", value_name = "URL")]
+    pub private_url: Option<BaseUrl>,
+    #[command(flatten)]
+    pub rooms: Rooms,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "It needs RUNHOST_API_KEY and RUNHOST_ROOM_SECRET.\n\nExample:\n  runhost api --database-url postgres://runhost@db/runhost"
+)]
+pub struct ApiArgs {
+    #[command(flatten)]
+    pub common: Common,
+    /// A game server to use, besides those that register
+    #[arg(long = "server", env = "RUNHOST_SERVER", value_name = "URL", value_delimiter = ',')]
+    pub servers: Vec<BaseUrl>,
+    #[command(flatten)]
+    pub backend: Backend,
+}
+
+#[derive(Args)]
+pub struct ResendArgs {
+    /// The game server's data folder
+    #[arg(long, env = "RUNHOST_DATA", value_name = "DIR", default_value = "runhost-data")]
+    pub data: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// The address to listen on
+    #[arg(long, env = "RUNHOST_BIND", value_name = "ADDRESS", default_value = "127.0.0.1", value_parser = address)]
+    pub bind: IpAddr,
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, env = "RUNHOST_PORT", default_value_t = 7400)]
+    pub port: u16,
+    /// Where to keep what must last
+    #[arg(long, env = "RUNHOST_DATA", value_name = "DIR", default_value = "runhost-data")]
+    pub data: PathBuf,
+    /// Where others reach this server, with a proxy's TLS and path prefix
+    #[arg(long, env = "RUNHOST_PUBLIC_URL", value_name = "URL")]
+    pub public_url: Option<BaseUrl>,
+    /// The most connections at once, players' sockets included
+    #[arg(long, env = "RUNHOST_MAX_CONNECTIONS", value_name = "N", default_value_t = 8192)]
+    pub max_connections: u32,
+    /// What to log: a level, or a list like `info,mission=off`
+    #[arg(long, env = "RUNHOST_LOG", value_name = "FILTER", default_value = "info")]
+    pub log: String,
+    /// How to log
+    #[arg(long, env = "RUNHOST_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    pub log_format: LogFormat,
+    /// For working on the pages: serve them from this folder
+    #[arg(long, env = "RUNHOST_PAGES", hide = true)]
+    pub pages: Option<PathBuf>,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Args)]
+pub struct Rooms {
+    /// The most players, counting the seats that are kept for one
+    #[arg(long, env = "RUNHOST_CAPACITY", value_name = "N", default_value_t = 1024)]
+    pub capacity: u32,
+    /// The most runs at once
+    #[arg(long, env = "RUNHOST_MAX_RUNS", value_name = "N")]
+    pub max_runs: Option<u32>,
+    /// The threads that run rooms [default: one for each core]
+    #[arg(long, env = "RUNHOST_THREADS", value_name = "N")]
+    pub threads: Option<std::num::NonZeroU16>,
+    /// Refuse new rooms while ticks start this late on average
+    #[arg(long, env = "RUNHOST_TOO_SLOW_MS", value_name = "MS", default_value_t = 50)]
+    pub too_slow_ms: u64,
+    /// After SIGTERM, the longest to wait for runs to finish
+    #[arg(long, env = "RUNHOST_DRAIN_SECONDS", value_name = "S", default_value_t = 4000)]
+    pub drain_seconds: u64,
+}
+
+#[derive(Args)]
+pub struct Backend {
+    /// `postgres://...` [default: SQLite in the data folder]
+    #[arg(long, env = "RUNHOST_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    pub database_url: Option<String>,
+    /// Send every change of a run's status here, signed with RUNHOST_WEBHOOK_SECRET
+    #[arg(long, env = "RUNHOST_WEBHOOK_URL", value_name = "URL", hide_env_values = true)]
+    pub webhook_url: Option<String>,
+    /// An origin whose pages may call the API
+    #[arg(long = "cors-origin", env = "RUNHOST_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
+    pub cors_origins: Vec<String>,
+    /// How long a run and its result are kept after it ends
+    #[arg(long, env = "RUNHOST_KEEP_RESULTS_DAYS", value_name = "DAYS", default_value_t = 365, value_parser = clap::value_parser!(u32).range(1..))]
+    pub keep_results_days: u32,
+    /// How long a run's recording is kept
+    #[arg(long, env = "RUNHOST_KEEP_RECORDINGS_DAYS", value_name = "DAYS", default_value_t = 30)]
+    pub keep_recordings_days: u32,
+}
+
+fn address(text: &str) -> Result<IpAddr, &'static str> {
+    let text = if text == "localhost" { "127.0.0.1" } else { text.trim_matches(['[', ']']) };
+    text.parse().map_err(|_| "it must be an IP address, such as 127.0.0.1, 0.0.0.0 or ::")
+}

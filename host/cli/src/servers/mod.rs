@@ -1,0 +1,224 @@
+//! `runhost serve`, `host`, `api` and `resend`.
+
+mod args;
+mod metrics;
+mod secrets;
+
+use std::net::SocketAddr;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+use axum::Router;
+use runhost_api::{Api, GivenServer, LobbyAccess, PlayersUrl, Webhook};
+use runhost_protocol::Millis;
+use runhost_protocol::token::Secret;
+use runhost_server::{GameServer, Registration};
+use runhost_service::{BaseUrl, Listener, files, with_json_errors};
+
+pub use args::{ApiArgs, HostArgs, ResendArgs, ServeArgs};
+
+use crate::logs;
+use crate::output::{Done, say, wrong};
+use args::{Backend, Common, Rooms};
+use secrets::{API_KEY, ROOM_SECRET};
+
+pub const PLAY_PAGE: (&str, &str) = ("/play", "play.html");
+
+pub async fn serve(args: ServeArgs) -> Done {
+    let ServeArgs { common, open_lobby, rooms, backend } = args;
+    let listener = common.start()?;
+    let (api_key, room_secret) = (API_KEY.or_kept_in(&common.data)?, ROOM_SECRET.or_kept_in(&common.data)?);
+    let server = start_server(&common, &rooms, room_secret.clone())?;
+    let own = BaseUrl::of(listener.address());
+    let mut config = api_config(&common, backend, api_key.clone(), room_secret, listener.address())?;
+    // Its two halves talk over its own port, whatever a proxy in front of it is called.
+    config.public_url = Some(own.clone());
+    config.servers = vec![GivenServer {
+        url: own.clone(),
+        players_url: common.public_url.clone().map_or(PlayersUrl::WithApi, PlayersUrl::At),
+    }];
+    let api = Api::start(config).await?;
+
+    let access = match open_lobby {
+        true => LobbyAccess::Public,
+        false if common.bind.is_loopback() && common.public_url.is_none() => LobbyAccess::Local,
+        false => LobbyAccess::Closed,
+    };
+    let pages = runhost_web::router(&[("/", "index.html"), PLAY_PAGE], common.pages.clone());
+    let router = api
+        .router()?
+        .merge(api.lobby(access))
+        .merge(server.router())
+        .merge(pages)
+        .merge(metrics::router(api_key, Some(server.clone()))?);
+    let port = listener.address().port();
+    listen(listener, router, common.max_connections);
+    match (access, &common.public_url) {
+        (LobbyAccess::Local, _) => eprintln!(
+            "Play at {own}\nTo invite a phone on your network, start with: runhost serve --bind 0.0.0.0 --open-lobby"
+        ),
+        (LobbyAccess::Public, Some(url)) => eprintln!("Play at {url}"),
+        (LobbyAccess::Public, None) => {
+            eprintln!("Play at {own}, or from a phone at http://<this machine's address on your network>:{port}")
+        }
+        (LobbyAccess::Closed, _) => {
+            eprintln!("The lobby is closed, since this server is not local; --open-lobby opens it to anyone")
+        }
+    }
+    tokio::spawn(api.background());
+    run_until_stopped(&server, &rooms).await
+}
+
+pub async fn host(args: HostArgs) -> Done {
+    let HostArgs { common, api, private_url, rooms } = args;
+    let secret = ROOM_SECRET.required()?;
+    let listener = common.start()?;
+    let server = start_server(&common, &rooms, secret.clone())?;
+    let heartbeats = api
+        .map(|api| server.heartbeats(Registration { api, listening: listener.address(), private_url }))
+        .transpose()?;
+    let router = server
+        .router()
+        .merge(runhost_web::router(&[PLAY_PAGE], common.pages.clone()))
+        .merge(metrics::router(secret, Some(server.clone()))?);
+    listen(listener, router, common.max_connections);
+    heartbeats.map(tokio::spawn);
+    run_until_stopped(&server, &rooms).await
+}
+
+pub async fn api(args: ApiArgs) -> Done {
+    let ApiArgs { common, servers, backend } = args;
+    let (api_key, room_secret) = (API_KEY.required()?, ROOM_SECRET.required()?);
+    let listener = common.start()?;
+    let mut config = api_config(&common, backend, api_key.clone(), room_secret, listener.address())?;
+    config.servers = servers.into_iter().map(|url| GivenServer { url, players_url: PlayersUrl::Same }).collect();
+    let api = Api::start(config).await?;
+    let router = api
+        .router()?
+        .merge(runhost_web::router(&[PLAY_PAGE], common.pages.clone()))
+        .merge(metrics::router(api_key, None)?);
+    listen(listener, router, common.max_connections);
+    tokio::spawn(api.background());
+    Signals::new()?.next().await;
+    Ok(())
+}
+
+pub async fn resend(args: ResendArgs) -> Done {
+    let outcomes = runhost_server::resend_kept(&args.data).await?;
+    for (file, outcome) in &outcomes {
+        say(format_args!("{}: {}", file.display(), outcome.as_ref().map_or_else(|why| why.as_str(), |()| "taken")));
+    }
+    match outcomes.iter().filter(|(_, outcome)| outcome.is_err()).count() {
+        0 => {
+            say(format_args!("{} sent; none is left", outcomes.len()));
+            Ok(())
+        }
+        left => Err(wrong(format!("{left} of {} stay in the outbox", outcomes.len()))),
+    }
+}
+
+impl Common {
+    fn start(&self) -> anyhow::Result<Listener> {
+        logs::start(&self.log, self.log_format, None)?;
+        let listener = Listener::bind(SocketAddr::new(self.bind, self.port))?;
+        files::prepare_folder(&self.data)?;
+        Ok(listener)
+    }
+}
+
+pub fn listen(listener: Listener, router: Router, most_connections: u32) {
+    say(format_args!("listening on http://{}", listener.address()));
+    tokio::spawn(listener.serve(with_json_errors(router), most_connections as usize));
+}
+
+pub fn server_config(data: &Path, secret: Secret) -> anyhow::Result<runhost_server::Config> {
+    // An upgrade in place replaces the file; this link still leads to the program that is running.
+    let running = Some(Path::new("/proc/self/exe").to_owned()).filter(|link| link.exists());
+    let compiler = running.map_or_else(std::env::current_exe, Ok).context("runhost can't find its own program")?;
+    Ok(runhost_server::Config::new(data.to_owned(), secret, compiler))
+}
+
+fn start_server(common: &Common, rooms: &Rooms, secret: Secret) -> anyhow::Result<GameServer> {
+    metrics::install()?;
+    let defaults = server_config(&common.data, secret)?;
+    GameServer::start(runhost_server::Config {
+        public_url: common.public_url.clone(),
+        capacity: rooms.capacity,
+        max_runs: rooms.max_runs,
+        limits: common.limits.0,
+        threads: rooms.threads.map_or(defaults.threads, |threads| threads.get().into()),
+        too_slow: Millis(rooms.too_slow_ms),
+        ..defaults
+    })
+}
+
+fn api_config(
+    common: &Common,
+    backend: Backend,
+    api_key: Secret,
+    room_secret: Secret,
+    listening: SocketAddr,
+) -> anyhow::Result<runhost_api::Config> {
+    let file = common.data.join("runhost.sqlite");
+    let file =
+        percent_encoding::percent_encode(file.as_os_str().as_encoded_bytes(), percent_encoding::NON_ALPHANUMERIC);
+    let database_url = backend.database_url.unwrap_or_else(|| format!("sqlite:{file}?mode=rwc"));
+    let webhook_secret = std::env::var("RUNHOST_WEBHOOK_SECRET").unwrap_or_default();
+    let days = |days: u32| Millis::from_secs(u64::from(days) * 86_400);
+    Ok(runhost_api::Config {
+        public_url: common.public_url.clone(),
+        webhook: backend.webhook_url.map(|url| Webhook::new(&url, &webhook_secret)).transpose()?,
+        cors_origins: backend.cors_origins,
+        keep_results: days(backend.keep_results_days),
+        keep_recordings: days(backend.keep_recordings_days),
+        limits: common.limits.0,
+        ..runhost_api::Config::new(database_url, api_key, room_secret, listening)
+    })
+}
+
+/// SIGTERM drains first. Ctrl-C, or a second signal, stops at once, and the next start takes the runs up again.
+async fn run_until_stopped(server: &GameServer, rooms: &Rooms) -> Done {
+    let mut signals = Signals::new()?;
+    if signals.next().await == Signal::Terminate {
+        tracing::info!("draining");
+        server.start_draining();
+        tokio::select! {
+            _ = tokio::time::timeout(Duration::from_secs(rooms.drain_seconds), server.emptied()) => {}
+            _ = signals.next() => {}
+        }
+    }
+    server.stop().await;
+    Ok(())
+}
+
+#[derive(PartialEq, Eq)]
+pub enum Signal {
+    Interrupt,
+    Terminate,
+}
+
+pub struct Signals {
+    #[cfg(unix)]
+    terminate: tokio::signal::unix::Signal,
+}
+
+impl Signals {
+    pub fn new() -> anyhow::Result<Self> {
+        Ok(Self {
+            #[cfg(unix)]
+            terminate: tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?,
+        })
+    }
+
+    pub async fn next(&mut self) -> Signal {
+        #[cfg(unix)]
+        let terminate = self.terminate.recv();
+        #[cfg(not(unix))]
+        let terminate = std::future::pending::<()>();
+        tokio::select! {
+            _ = terminate => Signal::Terminate,
+            _ = tokio::signal::ctrl_c() => Signal::Interrupt,
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Serves the pages. Internal to runhost; the client library beside it is the npm package `runhost-client`.
+
+#![allow(clippy::disallowed_methods, reason = "this is the edge, not a room")]
+
+use std::path::PathBuf;
+
+use axum::Router;
+use axum::extract::Path;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use include_dir::{Dir, include_dir};
+
+static PAGES: Dir<'_> = include_dir!("$OUT_DIR/dist/pages");
+
+/// Nothing is loaded from another origin. A game page connects to whichever server its join URL names.
+const POLICY: &str =
+    "default-src 'self'; img-src 'self' data: blob:; connect-src * ws: wss: blob: data:; base-uri 'none'";
+
+/// Serves each of `pages`, a route and a file, and what they load. `folder` replaces the embedded files.
+pub fn router(pages: &[(&'static str, &'static str)], folder: Option<PathBuf>) -> Router {
+    let routes = pages.iter().fold(Router::new(), |routes, &(route, file)| {
+        let folder = folder.clone();
+        routes.route(route, get(async move || serve(file, folder.as_ref(), "no-cache")))
+    });
+    // These names hold a hash of their contents.
+    let forever = "public, max-age=31536000, immutable";
+    routes.route(
+        "/assets/{name}",
+        get(async move |Path(name): Path<String>| serve(&format!("assets/{name}"), folder.as_ref(), forever)),
+    )
+}
+
+fn serve(path: &str, folder: Option<&PathBuf>, caching: &'static str) -> Response {
+    let contents = match folder {
+        Some(_) if path.contains("..") => None,
+        Some(folder) => std::fs::read(folder.join(path)).ok().map(std::borrow::Cow::Owned),
+        None => PAGES.get_file(path).map(|file| file.contents().into()),
+    };
+    let Some(contents) = contents else {
+        let why = if PAGES.entries().is_empty() {
+            "this runhost was built without its `pages` feature"
+        } else {
+            "there is no such file"
+        };
+        let body = format!(r#"{{"code":"NOT_FOUND","message":"{why}","retryable":false}}"#);
+        return (StatusCode::NOT_FOUND, [(header::CONTENT_TYPE, "application/json")], body).into_response();
+    };
+    let headers = [
+        (header::CONTENT_TYPE, mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream")),
+        (header::CACHE_CONTROL, caching),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+    ];
+    (headers, contents).into_response()
+}
