@@ -3,7 +3,7 @@ import { MARKER_COLOR } from '../shared/colors.js';
 
 const VERB_COLORS: Record<Verb, string> = {
   reach: MARKER_COLOR,
-  hold: MARKER_COLOR,
+  hold: '#d9a6ff',
   enter: '#5fe0d0',
   use: '#5fe08f',
   attack: '#ff6a5e',

@@ -1,7 +1,7 @@
 const TEAM_COLORS = ['#3d9bff', '#ff5a52', '#43d17a', '#ffd23f', '#b980ff', '#ff9440', '#35dcd4', '#ff7ac2'];
 
 /** A team that is named after a colour wears it. */
-const NAMED_COLORS = ['blue', 'red', 'green', 'yellow', 'purple', 'orange', 'cyan', 'pink'];
+const NAMED_COLORS = ['blue', 'red', 'green', 'yellow', 'purple', 'orange', 'teal', 'pink'];
 
 export const HOSTILE_COLOR = '#e5383b';
 export const NEUTRAL_COLOR = '#e8e3d6';

@@ -35,7 +35,9 @@ export class Labels {
     const hurt = healthShare(entity) < 1;
     const marked = frame.markers.some((marker) => marker.entity === entity.id);
     const withSubject = frame.subject && [entity.id, entity.parent].includes(frame.subject.id);
-    if ((!name && !hurt) || entity.health === 0 || withSubject) return;
+    // A marker on a car stands where its riders' tags would.
+    const underMarker = frame.markers.some((marker) => marker.entity === entity.parent);
+    if ((!name && !hurt) || entity.health === 0 || withSubject || underMarker) return;
     const place = project(top(entity, frame), camera);
     if (!place.onScreen) return;
     // Only teammates show through walls.
@@ -54,6 +56,8 @@ export class Labels {
       frame.camera,
     );
     const metres = frame.subject ? distance(frame.subject.position, marker.position) : 0;
+    // Inside a place, its ring says enough, and the label would hang in the line of fire.
+    if (!entity && metres < marker.radius) return;
     const label = this.label(`marker ${marker.key}`, 'marker');
     label.set(marker.label, metres > Math.max(marker.radius, 3) ? `${metres.toFixed(0)} m` : '', marker.color, null);
     const beyond = Math.max(Math.abs(place.x) / EDGE.x, Math.abs(place.y) / EDGE.y);

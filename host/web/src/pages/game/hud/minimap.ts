@@ -56,6 +56,7 @@ export class Minimap {
     }
     outline(pen, [0, 0], subject, ARROW, '#fff');
     pen.stroke();
+    markNorth(pen, look[0]);
   }
 }
 
@@ -64,6 +65,15 @@ type Outline = [x: number, y: number][];
 const CAR: Outline = [[-4, -8], [4, -8], [4, 8], [-4, 8]];
 // prettier-ignore
 const ARROW: Outline = [[0, -13], [10, 11], [0, 5], [-10, 11]];
+
+/** North is -z. */
+function markNorth(pen: CanvasRenderingContext2D, yaw: number): void {
+  pen.translate(0, -RIM);
+  pen.rotate(-yaw);
+  disc(pen, [0, 0], 14, '#0d121b');
+  Object.assign(pen, { fillStyle: '#fff', font: 'bold 20px sans-serif', textAlign: 'center', textBaseline: 'middle' });
+  pen.fillText('N', 0, 1);
+}
 
 function disc(pen: CanvasRenderingContext2D, at: [number, number], radius: number, color: string): void {
   pen.beginPath();

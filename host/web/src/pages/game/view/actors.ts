@@ -42,7 +42,7 @@ export class Actors {
       actor.flash = hurt ? 1 : Math.max(0, actor.flash - seconds / FLASH_S);
       actor.health = entity.health;
       const { figure, flash } = actor;
-      for (const { emissive } of figure.materials) emissive.setRGB(flash * 0.8, flash * 0.35, flash * 0.25);
+      for (const { emissive } of figure.materials) emissive.setRGB(flash * 0.55, flash * 0.06, flash * 0.03);
       figure.root.visible = entity.id !== hidden;
       figure.root.position.set(...entity.position);
       // A driver faces the road wherever its player looks.

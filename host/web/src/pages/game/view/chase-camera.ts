@@ -41,7 +41,7 @@ export class ChaseCamera {
 
   /** The subject, when the camera is pressed so close that it would fill the picture. */
   get inside(): number | null {
-    return this.subject && this.boom < 0.7 ? this.subject.id : null;
+    return this.subject && this.boom < 1.3 ? this.subject.id : null;
   }
 
   turn([yaw, pitch]: Look): void {

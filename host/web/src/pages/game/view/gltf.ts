@@ -30,6 +30,7 @@ export const materialsOf = (mesh: Mesh): THREE.Material[] => [mesh.material].fla
 export function dispose(root: THREE.Object3D): void {
   for (const mesh of meshesOf(root)) {
     mesh.geometry.dispose();
+    if (mesh instanceof THREE.InstancedMesh) mesh.dispose();
     for (const material of materialsOf(mesh)) {
       for (const value of Object.values(material)) if (value instanceof THREE.Texture) value.dispose();
       material.dispose();

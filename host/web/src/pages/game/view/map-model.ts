@@ -3,6 +3,7 @@ import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import type { MapGeometry, PartState } from '../../../client/index.js';
 import { materialsOf, meshesOf, parseGlb, type Mesh } from './gltf.js';
 import { addPanelLines } from './panel-lines.js';
+import { windowsOf } from './windows.js';
 
 /** Meshes within one square of this size are drawn together, and can still be culled apart from the rest. */
 const BATCH_M = 80;
@@ -42,6 +43,7 @@ export class MapModel {
       else fixed.push(mesh);
     }
     for (const mesh of batched(fixed)) this.root.add(mesh);
+    this.root.add(windowsOf(fixed));
   }
 
   placeParts(states: PartState[]): void {

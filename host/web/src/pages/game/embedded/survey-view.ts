@@ -1,0 +1,63 @@
+import * as THREE from 'three';
+import type { MapFiles, MapGeometry, Vec3, View } from '../../../client/index.js';
+import { el, fill } from '../../shared/dom.js';
+import { embedding } from '../../shared/embedding.js';
+import type { MapModel } from '../view/map-model.js';
+import { WorldView } from '../view/world-view.js';
+import { disposeWireframes, wireframe } from './wireframes.js';
+
+const COLORS = { zone: '#ff3df0', collider: '#00f0ff', part: '#ffe600' };
+
+/** The world with the map's zones and colliders drawn over it, when `mission dev`'s page asks for them. */
+export class SurveyView extends WorldView {
+  private readonly zones = new THREE.Group();
+  private readonly colliders = new THREE.Group();
+  private readonly names = el('div', 'zone-names');
+  private parts: { name: string; lines: THREE.Group }[] = [];
+  private labels: { center: Vec3; element: HTMLElement }[] = [];
+
+  override async showMap(files: MapFiles): Promise<MapModel> {
+    const map = await super.showMap(files);
+    this.survey(files.geometry);
+    return map;
+  }
+
+  override draw(view: View, ...rest: Tail<Parameters<WorldView['draw']>>): boolean {
+    this.zones.visible = embedding.zones === 'on';
+    this.colliders.visible = embedding.colliders === 'on';
+    this.names.hidden = !this.zones.visible;
+    for (const { name, lines } of this.parts) {
+      const state = view.parts.find((part) => part.name === name);
+      lines.position.fromArray(state?.offset ?? [0, 0, 0]);
+      lines.visible = state?.solid ?? true;
+    }
+    if (this.zones.visible) this.placeLabels();
+    return super.draw(view, ...rest);
+  }
+
+  private survey({ zones, colliders, parts }: MapGeometry): void {
+    for (const layer of [this.zones, this.colliders]) {
+      disposeWireframes(layer);
+      this.stage.scene.add(layer.clear());
+    }
+    const areas = zones.map(({ area }) => ({ shape: 'box' as const, ...area }));
+    this.zones.add(wireframe(areas, COLORS.zone, 0.5));
+    this.parts = parts.map(({ name, colliders }) => ({ name, lines: wireframe(colliders, COLORS.part, 0.3) }));
+    this.colliders.add(wireframe(colliders, COLORS.collider, 0.15), ...this.parts.map(({ lines }) => lines));
+    this.labels = zones.map(({ name, area }) => ({ center: area.center, element: el('span', '', name) }));
+    fill(this.names, ...this.labels.map(({ element }) => element));
+  }
+
+  private placeLabels(): void {
+    // Over the picture, and under the HUD.
+    if (!this.names.isConnected) this.stage.canvas.after(this.names);
+    for (const { center, element } of this.labels) {
+      const { x, y, z } = new THREE.Vector3(...center).project(this.stage.camera);
+      element.hidden = Math.abs(z) > 1;
+      element.style.left = `${(50 * (1 + x)).toFixed(2)}%`;
+      element.style.top = `${(50 * (1 - y)).toFixed(2)}%`;
+    }
+  }
+}
+
+type Tail<List extends unknown[]> = List extends [unknown, ...infer Rest] ? Rest : never;

@@ -1,0 +1,32 @@
+import { el, fill } from '../shared/dom.js';
+import type { Embedding } from '../shared/embedding.js';
+
+/** The ordinary game page, inside a tool's. */
+export class GameFrame {
+  readonly element = el('main', 'stage');
+  private frame: HTMLIFrameElement | null = null;
+  private joinUrl: string | null = null;
+
+  constructor(private readonly embedding: Embedding) {}
+
+  join(joinUrl: string): void {
+    if (joinUrl === this.joinUrl) return;
+    this.joinUrl = joinUrl;
+    // A new `src` on the old frame would add a step to the browser's history.
+    const src = `play#join=${encodeURIComponent(joinUrl)}`;
+    this.frame = Object.assign(el('iframe'), { title: 'The game', src });
+    this.ask({});
+    fill(this.element, this.frame);
+  }
+
+  /** It holds for later games too. */
+  ask(change: Embedding): void {
+    Object.assign(this.embedding, change);
+    if (this.frame) Object.assign(this.frame.dataset, this.embedding);
+  }
+
+  /** Hands the keyboard to the game. */
+  focus(): void {
+    this.frame?.focus();
+  }
+}

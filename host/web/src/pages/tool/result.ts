@@ -1,0 +1,22 @@
+import type { RunResult } from '../../client/index.js';
+import { el, type Child } from '../shared/dom.js';
+import { clockTime, counted, outcomeLine, reasonLine, scoreName, scoreValue } from '../shared/words.js';
+
+/** A result for an author or a moderator, who unlike players are shown an error's cause and backtrace. */
+export function resultSummary(result: RunResult): Child[] {
+  const { outcome } = result;
+  const reason = outcome === 'error' ? result.reason : reasonLine(result);
+  const tone = outcome === 'complete' ? 'good' : outcome === 'failed' || outcome === 'error' ? 'bad' : '';
+  const facts = [
+    `Time ${clockTime(Math.round(result.durationS))}`,
+    counted(result.attempts, 'attempt'),
+    ...Object.entries(result.scores).map(([key, value]) => `${scoreName(key)} ${scoreValue(value)}`),
+  ];
+  const headline = outcomeLine(result, undefined, () => undefined);
+  return [
+    el('h2', 'eyebrow', 'Result'),
+    el('strong', tone, headline),
+    el('p', 'dim', facts.join(' · ')),
+    reason && el(outcome === 'error' ? 'pre' : 'p', '', reason),
+  ];
+}
