@@ -4,7 +4,7 @@ import type { Palette } from '../palette.js';
 import { CarFigure } from './car-figure.js';
 import type { Figure } from './figure.js';
 import { ModelFigure } from './model-figure.js';
-import { PersonFigure } from './person-figure.js';
+import { PersonFigure, SEATED_HEIGHT_M } from './person-figure.js';
 import { PropFigure } from './prop-figure.js';
 
 const FLASH_S = 0.18;
@@ -45,6 +45,7 @@ export class Actors {
       for (const { emissive } of figure.materials) emissive.setRGB(flash * 0.55, flash * 0.06, flash * 0.03);
       figure.root.visible = entity.id !== hidden;
       figure.root.position.set(...entity.position);
+      figure.root.position.y += seatHeight(entity, view);
       // A driver faces the road wherever its player looks.
       const car = entity.place === 0 ? view.entity(entity.parent) : null;
       figure.pose(car ? { ...entity, rotation: car.rotation } : entity, seconds);
@@ -81,4 +82,11 @@ export class Actors {
     figure?.dispose();
     this.actors.delete(id);
   }
+}
+
+/** A rider's position is on its car's floor. In a tall car that is below the windows. */
+function seatHeight(entity: ShownEntity, view: View): number {
+  const car = entity.place === undefined ? null : view.entity(entity.parent);
+  const height = (car && view.kindOf(car)?.size[1]) ?? 0;
+  return Math.max(0, height * 0.94 - SEATED_HEIGHT_M);
 }

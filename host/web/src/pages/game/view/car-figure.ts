@@ -4,7 +4,7 @@ import { clamp, dot, forwardOf, wrapAngle } from '../../../client/math.js';
 import { bar, block, Kit, orient, shade, type Figure, type Piece } from './figure.js';
 
 const TRIM = '#1b1e25';
-const GLASS = new THREE.MeshLambertMaterial({ color: '#16283a', transparent: true, opacity: 0.62 });
+const GLASS = new THREE.MeshLambertMaterial({ color: '#16283a', transparent: true, opacity: 0.45 });
 
 /** From nose (-0.5) to tail, and from underside (-0.5) to roof, in shares of the car's box. */
 type Outline = [z: number, y: number][];

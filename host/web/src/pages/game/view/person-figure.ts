@@ -5,6 +5,8 @@ import { bar, block, Kit, shade, type Figure, type Piece } from './figure.js';
 
 /** The height that the figure is drawn for. */
 const HEIGHT = 1.8;
+/** From a sitting figure's seat to the top of its head. */
+export const SEATED_HEIGHT_M = 0.8;
 const HIP_Y = 0.92;
 const SHOULDER_Y = 0.5;
 const SKINS = ['#f1c7a1', '#d9a173', '#a9714b', '#74492f'];
