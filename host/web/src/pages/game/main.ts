@@ -2,6 +2,10 @@ import '../shared/base.css';
 import './hud/hud.css';
 import './input/touch.css';
 import './screens/screens.css';
+import './embedded/embedded.css';
+import { embedding } from '../shared/embedding.js';
+import { Spectator } from './embedded/spectator.js';
+import { SurveyView } from './embedded/survey-view.js';
 import { Game } from './game.js';
 import { Overlay } from './screens/overlay.js';
 import { problemScreen } from './screens/refusal.js';
@@ -10,6 +14,7 @@ import { WorldView } from './view/world-view.js';
 
 const overlay = new Overlay();
 document.body.append(overlay.element);
+document.body.classList.toggle('embedded', embedding.tool !== undefined);
 
 // Another join URL in the address bar changes only the fragment, which loads no page.
 addEventListener('hashchange', () => location.reload());
@@ -25,12 +30,12 @@ else overlay.show('refusal', ...problemScreen('This page needs a join link.', 'P
 function play(ticket: Ticket): void {
   let world: WorldView;
   try {
-    world = new WorldView();
+    world = embedding.tool === 'dev' ? new SurveyView() : new WorldView();
   } catch {
     overlay.show('refusal', ...problemScreen('This browser cannot show the game.', 'It needs WebGL 2.'));
     return;
   }
-  const game = new Game(ticket, world, overlay);
+  const game = new (embedding.tool === 'watch' ? Spectator : Game)(ticket, world, overlay);
   // For the browser's console, and for tests.
   Object.assign(window, { runhost: game.client });
   void game.start();

@@ -12,10 +12,12 @@ export function resultSummary(result: RunResult): Child[] {
     counted(result.attempts, 'attempt'),
     ...Object.entries(result.scores).map(([key, value]) => `${scoreName(key)} ${scoreValue(value)}`),
   ];
+  const winners = result.seats.filter(({ team }) => team === result.winner).map(({ account }) => account);
   const headline = outcomeLine(result, undefined, () => undefined);
   return [
     el('h2', 'eyebrow', 'Result'),
     el('strong', tone, headline),
+    winners.length > 0 && el('p', '', winners.join(', ')),
     el('p', 'dim', facts.join(' · ')),
     reason && el(outcome === 'error' ? 'pre' : 'p', '', reason),
   ];

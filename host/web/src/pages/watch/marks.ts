@@ -23,12 +23,15 @@ export function markOf({ atS, kind, text, seat }: Note, seats: Seat[]): Mark {
   const named =
     seat === null
       ? text.charAt(0).toUpperCase() + text.slice(1)
-      : text.replace(/^vote/, 'Vote').replace(/\bseat (\d+)/g, (words, index) => nameOf(seats[Number(index)]) ?? words);
+      : text.replace(/^vote/, 'Vote').replace(/\bseat (\d+)/g, (_, index) => nameOf(seats, Number(index)));
   const visit = { atS: Math.max(0, atS - (color ? LEAD_S : 0)), ...(color && seat !== null && { follow: seat }) };
   return { atS, text: named, color: color ?? OTHER_COLOR, incident: color !== undefined, visit };
 }
 
-const nameOf = (seat: Seat | undefined) => seat?.name ?? seat?.account;
+/** As the room names a seat in the game. */
+export function nameOf(seats: Seat[], seat: number): string {
+  return seats[seat]?.name ?? `${seats[seat]?.bot ? 'Bot' : 'Player'} ${seat + 1}`;
+}
 
 /** Rounded down, as a player's clock is, where the game's countdowns round up. */
 export const playTime = (seconds: number): string => clockTime(Math.floor(seconds));

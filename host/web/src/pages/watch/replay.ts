@@ -6,6 +6,7 @@ const POLL_MS = 250;
 export interface Seat {
   account: string;
   name?: string;
+  bot: boolean;
 }
 
 /** A moment that the journal noted. */

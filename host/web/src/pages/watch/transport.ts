@@ -1,4 +1,5 @@
 import { button, el, fill, onChange, setText } from '../shared/dom.js';
+import { nameOf } from './marks.js';
 import type { Replay, Seat, Status } from './replay.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
@@ -24,8 +25,10 @@ export class Transport {
   }
 
   showSeats(seats: Seat[]): void {
-    const label = ({ name, account }: Seat) => (name && name !== account ? `${name} (${account})` : account);
-    fill(this.follow, ...seats.map((seat, index) => new Option(label(seat), String(index))));
+    fill(
+      this.follow,
+      ...seats.map(({ account }, seat) => new Option(`${nameOf(seats, seat)} (${account})`, String(seat))),
+    );
   }
 
   update({ paused, speed, follow }: Status): void {

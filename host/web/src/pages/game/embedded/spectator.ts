@@ -2,7 +2,7 @@ import { Client, type MapFiles, type View } from '../../../client/index.js';
 import { el, setText } from '../../shared/dom.js';
 import { Announcer } from '../hud/announcer.js';
 import { drawFloorPlan } from '../hud/floor-plan.js';
-import { seatName, type Frame } from '../hud/frame.js';
+import type { Frame } from '../hud/frame.js';
 import { Labels } from '../hud/labels.js';
 import { Minimap } from '../hud/minimap.js';
 import { Objectives } from '../hud/objectives.js';
@@ -89,11 +89,13 @@ export class Spectator {
     const markers = placeMarkers(client.hud.markers, view);
     world.draw(view, markers, null, seconds);
 
+    // The panels tell friend from foe by the welcome, which knows nothing of whom the viewer has chosen since.
+    const followed = client.roster.seats.find(({ seat }) => seat === view.watching?.seat);
+    if (client.welcome && followed) client.welcome = { ...client.welcome, seat: followed.seat, team: followed.team };
     const { look, subject } = world.chase;
     const frame: Frame = { client, view, palette, markers, camera: world.stage.camera, look, subject, ...EMPTY_HANDS };
     for (const panel of [this.labels, this.roster, this.objectives, this.minimap]) panel.update(frame);
     this.vitals.update({ ...frame, view: Object.assign(view, { pawn: view.watching }) });
-    const name = seatName(client, view.watching?.seat);
-    setText(this.caption, name === undefined ? '' : `Following ${name}`);
+    setText(this.caption, followed ? `Following ${followed.name}` : '');
   }
 }

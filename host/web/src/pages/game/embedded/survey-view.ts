@@ -1,5 +1,5 @@
 import * as THREE from 'three';
-import type { MapFiles, MapGeometry, Vec3, View } from '../../../client/index.js';
+import type { MapFiles, MapGeometry, OrientedBox, Vec3, View } from '../../../client/index.js';
 import { el, fill } from '../../shared/dom.js';
 import { embedding } from '../../shared/embedding.js';
 import type { MapModel } from '../view/map-model.js';
@@ -7,6 +7,7 @@ import { WorldView } from '../view/world-view.js';
 import { disposeWireframes, wireframe } from './wireframes.js';
 
 const COLORS = { zone: '#ff3df0', collider: '#00f0ff', part: '#ffe600' };
+const HIGHEST_LABEL_M = 6;
 
 /** The world with the map's zones and colliders drawn over it, when `mission dev`'s page asks for them. */
 export class SurveyView extends WorldView {
@@ -14,7 +15,7 @@ export class SurveyView extends WorldView {
   private readonly colliders = new THREE.Group();
   private readonly names = el('div', 'zone-names');
   private parts: { name: string; lines: THREE.Group }[] = [];
-  private labels: { center: Vec3; element: HTMLElement }[] = [];
+  private labels: { at: Vec3; element: HTMLElement }[] = [];
 
   override async showMap(files: MapFiles): Promise<MapModel> {
     const map = await super.showMap(files);
@@ -44,20 +45,25 @@ export class SurveyView extends WorldView {
     this.zones.add(wireframe(areas, COLORS.zone, 0.5));
     this.parts = parts.map(({ name, colliders }) => ({ name, lines: wireframe(colliders, COLORS.part, 0.3) }));
     this.colliders.add(wireframe(colliders, COLORS.collider, 0.15), ...this.parts.map(({ lines }) => lines));
-    this.labels = zones.map(({ name, area }) => ({ center: area.center, element: el('span', '', name) }));
+    this.labels = zones.map(({ name, area }) => ({ at: labelPlace(area), element: el('span', '', name) }));
     fill(this.names, ...this.labels.map(({ element }) => element));
   }
 
   private placeLabels(): void {
     // Over the picture, and under the HUD.
     if (!this.names.isConnected) this.stage.canvas.after(this.names);
-    for (const { center, element } of this.labels) {
-      const { x, y, z } = new THREE.Vector3(...center).project(this.stage.camera);
+    for (const { at, element } of this.labels) {
+      const { x, y, z } = new THREE.Vector3(...at).project(this.stage.camera);
       element.hidden = Math.abs(z) > 1;
       element.style.left = `${(50 * (1 + x)).toFixed(2)}%`;
       element.style.top = `${(50 * (1 - y)).toFixed(2)}%`;
     }
   }
+}
+
+/** Clear of a marker at the zone's middle, and still in sight if the zone is tall. */
+function labelPlace({ center: [x, y, z], halfSize }: OrientedBox): Vec3 {
+  return [x, y - halfSize[1] + Math.min(2 * halfSize[1], HIGHEST_LABEL_M), z];
 }
 
 type Tail<List extends unknown[]> = List extends [unknown, ...infer Rest] ? Rest : never;

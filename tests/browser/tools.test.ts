@@ -1,0 +1,95 @@
+import { copyFile, readFile, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { expect } from 'vitest';
+import { test } from './support/browser.js';
+import { runTool, scratchFolder, serveTool } from './support/tool.js';
+
+const MISSIONS = resolve(import.meta.dirname, '../missions');
+
+const TEAM_KILL = `
+mission = "hold-out"
+params = { seconds = 30, enemies = 0 }
+timing = { countdownS = 0 }
+seats = [{ account = "a", name = "Ada" }, { account = "b", name = "<b>Bo</b>" }, { account = "c", name = "Cy" }]
+steps = [
+  { at = 0, do = "connect", seat = 0 },
+  { at = 0, do = "connect", seat = 1 },
+  { at = 0, do = "connect", seat = 2 },
+  { at = 10, do = "hit", seat = 1, target = 2, damage = 500 },
+  { at = 20, do = "vote", seat = 0, target = 1, yes = true },
+]
+`;
+
+test('`mission dev` shows the log, zones, build errors and a panic, and plays each good build', async ({
+  newPlayer,
+}) => {
+  const folder = await scratchFolder();
+  for (const file of ['mission.toml', 'flat.blockout', 'busy.blockout']) {
+    await copyFile(join(MISSIONS, 'probe', file), join(folder, file));
+  }
+  const map = join(folder, 'flat.blockout');
+  const original = await readFile(map, 'utf8');
+  const url = await serveTool('mission', 'dev', folder, '--component', join(MISSIONS, 'built/probe.wasm'));
+  const author = await newPlayer();
+  const { page } = author;
+  const game = page.frameLocator('iframe');
+  await page.goto(url);
+  await author.sees('.log', 'spawned 0');
+  await page.getByLabel('Zones').check();
+  await page.getByLabel('Colliders').check();
+  await game.locator('.zone-names').getByText('home').waitFor();
+
+  await writeFile(map, `${original}<i>nonsense</i>\n`);
+  await author.sees('.problem', /flat\.blockout[^]*<i>nonsense<\/i>/);
+  await author.sees('.state', 'last good one');
+
+  await writeFile(map, original.replace('zone home', 'zone away'));
+  await game.locator('.zone-names').getByText('away').waitFor();
+  await author.sees('.state', 'Up to date');
+  expect(await page.locator('.problem').isVisible()).toBe(false);
+
+  await author.sees('.log', 'spawned 0');
+  await game.locator('body').evaluate(() => runhost.action('commands', [['panic']]));
+  await author.sees('.result pre', /commands\.rs:\d+[^]*\n\s+in /);
+
+  await page.getByRole('button', { name: 'Restart' }).click();
+  await page.locator('.result').waitFor({ state: 'hidden' });
+
+  // Each restart closes a room under its player, and Chromium remarks on an input that crosses the close.
+  await page.close();
+  expect(author.complaints.splice(0).filter((text) => !text.includes('already in CLOSING'))).toEqual([]);
+});
+
+test('`replay watch` leads from a mark to a team kill, and plays, seeks and follows', async ({ newPlayer }) => {
+  const folder = await scratchFolder();
+  const [scenario, journal] = [join(folder, 'kill.toml'), join(folder, 'kill.journal')];
+  await writeFile(scenario, TEAM_KILL);
+  await runTool('sim', scenario, '--record', journal);
+  const moderator = await newPlayer();
+  const { page } = moderator;
+  const game = page.frameLocator('iframe');
+  const victimsHealth = () =>
+    game.locator('body').evaluate(() => runhost.state?.entities.find(({ seat }) => seat === 2)?.health);
+  await page.goto(await serveTool('replay', 'watch', journal));
+  await moderator.sees('.result', 'Mission complete');
+  await moderator.sees('.marks', /0:10<b>Bo<\/b> killed its teammate, Cy[^]*0:20Vote on <b>Bo<\/b>/);
+
+  await page.getByTitle('killed its teammate').click();
+  await moderator.sees('.position', '0:07 /');
+  await game.getByText('Following <b>Bo</b>').waitFor();
+  await expect.poll(victimsHealth).toBe(100);
+  expect(await game.locator('.legend, .ballot, .grab-hint, button').count()).toBe(0);
+
+  await page.keyboard.press('ArrowRight');
+  await expect.poll(victimsHealth).toBe(0);
+  await page.getByLabel('Follow').selectOption('Ada (a)');
+  await game.getByText('Following Ada').waitFor();
+  await page.getByRole('slider').fill('2');
+  await expect.poll(victimsHealth).toBe(100);
+
+  await page.getByLabel('Speed').selectOption('16×');
+  await page.getByRole('button', { name: 'Play', exact: true }).click();
+  await moderator.sees('.position', /^(\S+) \/ \1$/);
+  await moderator.sees('.play', 'Play');
+  expect(await page.locator('.problem').isVisible()).toBe(false);
+});
