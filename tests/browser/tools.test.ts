@@ -48,7 +48,7 @@ test('`mission dev` shows the log, zones, build errors and a panic, and plays ea
   await author.sees('.state', 'Up to date');
   expect(await page.locator('.problem').isVisible()).toBe(false);
 
-  await author.sees('.log', 'spawned 0');
+  await expect.poll(() => game.locator('body').evaluate(() => runhost.phase?.gate)).toBe('live');
   await game.locator('body').evaluate(() => runhost.action('commands', [['panic']]));
   await author.sees('.result pre', /commands\.rs:\d+[^]*\n\s+in /);
 
