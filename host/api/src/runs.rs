@@ -257,7 +257,7 @@ impl Shared {
         if status.state == SeatState::Gone {
             return Err(ErrorCode::SeatGone.because("the seat is gone for good").into());
         }
-        self.ticket(&placed, seat, &SeatSpec::new(&status.account, status.team), base)
+        self.ticket(&placed, seat, &SeatSpec { bot: status.bot, ..SeatSpec::new(&status.account, status.team) }, base)
     }
 
     /// If the server can't be reached now, the sweep closes the room when it can.

@@ -127,6 +127,8 @@ pub struct SeatStatus {
     pub account: String,
     pub team: TeamIndex,
     pub state: SeatState,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bot: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use runhost_protocol::socket::{Gate, Phase, SeatState, ServerMessage};
-use runhost_protocol::{SeatIndex, bounds};
+use runhost_protocol::{SeatIndex, TICKS_PER_STATE, bounds};
 use runhost_rules::{Event, Input as RulesInput, Verdict};
 use runhost_sandbox::wit::{Hook, Pass};
 
@@ -17,6 +17,8 @@ enum Step {
     TurnOver,
     /// Removes everything that the last round left.
     Barrier,
+    /// Lets a state go out with the inputs held, before any listener is called.
+    OneState,
     Settle,
     WaitForQuiet,
     Wave,
@@ -47,7 +49,7 @@ impl Agenda {
         let round_start = |pass| Step::Listen(Hook::RoundStart, pass);
         match gate {
             Gate::Lock if round == 1 => Self::of(passes(Hook::GameStart).chain([Step::GateDone])),
-            Gate::Lock => Self::of([Step::TurnOver, Step::GateDone]),
+            Gate::Lock => Self::of([Step::TurnOver, Step::OneState, Step::GateDone]),
             Gate::Admission => Self::of([round_start(Pass::Pre), Step::GateDone]),
             Gate::Cleanup => Self::of([Step::Barrier, Step::Settle, Step::WaitForQuiet, Step::GateDone]),
             Gate::Respawn => {
@@ -150,6 +152,7 @@ impl Room {
         let game = self.mission.host_mut();
         match step {
             Step::Listen(hook, pass) => return self.listen(hook, pass, waited),
+            Step::OneState => return waited >= TICKS_PER_STATE,
             Step::Settle => return waited >= bounds::SETTLE_TICKS,
             Step::WaitForQuiet => return game.world.is_quiet() || waited >= bounds::QUIET_TICKS,
             Step::TurnOver => self.turn_over(),

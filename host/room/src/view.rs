@@ -135,6 +135,7 @@ impl Room {
             account: seat.spec.account.clone(),
             team: seat.spec.team,
             state: seat.state,
+            bot: seat.spec.bot,
         });
         RoomStatus {
             id: id.to_owned(),

@@ -86,10 +86,12 @@ impl Rules {
             events: VecDeque::from([Event::PhaseChanged]),
             setup,
         };
-        if !rules.bots_alone() {
+        if rules.bots_alone() {
+            rules.timers.set(Timer::Gather, Millis::ZERO);
+        } else {
             rules.timers.set(Timer::NoShow, rules.setup.timing.no_show);
         }
-        if rules.is_level() || rules.bots_alone() {
+        if rules.is_level() {
             rules.end_gathering();
         }
         rules

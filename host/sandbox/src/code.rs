@@ -23,8 +23,8 @@ pub(crate) fn engine() -> &'static Engine {
         config.consume_fuel(true).max_wasm_stack(WASM_STACK_BYTES);
         // Each of these would let a mission's results depend on the machine.
         config.cranelift_nan_canonicalization(true).wasm_relaxed_simd(false);
-        // One 32-bit memory for each module is what the memory limit is sized for.
-        config.wasm_memory64(false).wasm_multi_memory(false);
+        // Several memories stay allowed: wasmtime's own glue between linked components needs them.
+        config.wasm_memory64(false);
         // The default reads an environment variable, and a backtrace is part of a result.
         config.wasm_backtrace_details(WasmBacktraceDetails::Disable).wasm_backtrace_max_frames(NonZero::new(32));
         Engine::new(&config).expect("the engine's settings are valid")

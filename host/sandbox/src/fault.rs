@@ -26,7 +26,7 @@ pub enum Fault {
 impl Fault {
     pub(crate) fn new(export: &'static str, error: &wasmtime::Error, explanation: Option<String>) -> Self {
         let frames = error.downcast_ref::<WasmBacktrace>().map_or(&[][..], WasmBacktrace::frames);
-        let mut names: Vec<String> = frames.iter().map(frame_name).collect();
+        let mut names: Vec<String> = frames.iter().filter_map(frame_name).collect();
         names.retain(|name| !NOISE.iter().any(|noise| name.starts_with(noise)));
         names.dedup();
         let backtrace: String = names.iter().take(12).map(|name| format!("\n    in {name}")).collect();
@@ -42,7 +42,7 @@ impl Fault {
     }
 }
 
-fn frame_name(frame: &wasmtime::FrameInfo) -> String {
-    let name = frame.func_name().map(|name| format!("{:#}", rustc_demangle::demangle(name)));
-    name.unwrap_or_else(|| format!("function {}", frame.func_index())).chars().take(160).collect()
+/// A frame without a name, such as an interpreter's, tells an author nothing.
+fn frame_name(frame: &wasmtime::FrameInfo) -> Option<String> {
+    Some(format!("{:#}", rustc_demangle::demangle(frame.func_name()?)).chars().take(160).collect())
 }

@@ -95,6 +95,7 @@ pub(crate) fn provisional_status(
         account: spec.account.clone(),
         team: spec.team,
         state: SeatState::Waiting,
+        bot: spec.bot,
     };
     RoomStatus {
         id: id.to_owned(),

@@ -12,8 +12,14 @@ pub struct Clock(Source);
 #[derive(Clone)]
 enum Source {
     Real(Instant),
-    /// The time, and the Unix time at its zero.
-    Manual(Arc<watch::Sender<Millis>>, u64),
+    Manual(Arc<Manual>),
+}
+
+struct Manual {
+    now: watch::Sender<Millis>,
+    unix_ms_at_zero: u64,
+    /// Every time that has been slept until.
+    alarms: watch::Sender<Vec<Millis>>,
 }
 
 impl Clock {
@@ -23,14 +29,23 @@ impl Clock {
 
     /// A clock that moves only by [`Self::advance`].
     pub fn manual() -> Self {
-        Self(Source::Manual(Arc::new(watch::Sender::new(Millis::ZERO)), Self::real().unix_ms()))
+        Self(Source::Manual(Arc::new(Manual {
+            now: Default::default(),
+            unix_ms_at_zero: Self::real().unix_ms(),
+            alarms: Default::default(),
+        })))
     }
 
     /// Does nothing to a real clock.
     pub fn advance(&self, span: Millis) {
-        if let Source::Manual(time, _) = &self.0 {
-            time.send_modify(|now| *now += span);
+        if let Source::Manual(manual) = &self.0 {
+            manual.now.send_modify(|now| *now += span);
         }
+    }
+
+    /// The times that tasks have asked a manual clock to wake them at, so that a test knows when to move it.
+    pub fn alarms(&self) -> Vec<Millis> {
+        if let Source::Manual(manual) = &self.0 { manual.alarms.borrow().clone() } else { Vec::new() }
     }
 
     pub fn is_manual(&self) -> bool {
@@ -41,14 +56,14 @@ impl Clock {
     pub fn now(&self) -> Millis {
         match &self.0 {
             Source::Real(zero) => Millis(zero.elapsed().as_millis() as u64),
-            Source::Manual(time, _) => *time.borrow(),
+            Source::Manual(manual) => *manual.now.borrow(),
         }
     }
 
     pub fn unix_ms(&self) -> u64 {
         match &self.0 {
             Source::Real(_) => SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
-            Source::Manual(_, zero) => zero + self.now().0,
+            Source::Manual(manual) => manual.unix_ms_at_zero + self.now().0,
         }
     }
 
@@ -67,7 +82,10 @@ impl Clock {
     pub async fn sleep_until(&self, due: Millis) {
         match &self.0 {
             Source::Real(_) => tokio::time::sleep(self.wait_for(due)).await,
-            Source::Manual(time, _) => _ = time.subscribe().wait_for(|now| *now >= due).await,
+            Source::Manual(manual) => {
+                manual.alarms.send_modify(|alarms| alarms.push(due));
+                let _ = manual.now.subscribe().wait_for(|now| *now >= due).await;
+            }
         }
     }
 

@@ -55,7 +55,7 @@ impl World {
         self.entities.find_alive(id)?;
         match order {
             Order::Follow(other) | Order::Attack(other) | Order::Flee { threat: other, .. } => {
-                drop(self.entities.find(other)?)
+                self.entities.find(other)?;
             }
             Order::GetIn { car, .. } => drop(self.entities.find_of(car, Class::Car)?),
             Order::DriveTo { .. } if self.entities[index].place() != Some(0) => {

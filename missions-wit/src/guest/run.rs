@@ -14,7 +14,7 @@ pub struct Run {
     pub(super) blamed: Vec<Seat>,
     pub(super) restored: Option<Vec<u8>>,
     team_scores: BTreeMap<(Team, String), f64>,
-    seat_scores: BTreeMap<(Seat, String), f64>,
+    pub(super) seat_scores: BTreeMap<(Seat, String), f64>,
 }
 
 impl Run {

@@ -26,6 +26,7 @@ struct State {
     /// How many listeners have finished the pass in progress.
     finished: usize,
     pass: Option<(Hook, Pass)>,
+    gone: Vec<Seat>,
 }
 
 thread_local! {
@@ -109,7 +110,13 @@ impl<E> roster::Guest for Exports<E> {
 
     fn gone(seats: Vec<u32>) {
         let seats: Vec<Seat> = seats.into_iter().map(Seat).collect();
-        with_state(|state| state.tell_all(|listener, run| listener.gone(run, &seats)));
+        with_state(|state| {
+            // A seat stops being gone only in a level, where its place has gone to a new player.
+            let reused =
+                std::mem::replace(&mut state.gone, seats.clone()).into_iter().filter(|seat| !seats.contains(seat));
+            reused.for_each(|seat| state.run.seat_scores.retain(|(owner, _), _| *owner != seat));
+            state.tell_all(|listener, run| listener.gone(run, &seats))
+        });
     }
 
     fn sabotage() -> Vec<u32> {

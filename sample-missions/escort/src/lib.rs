@@ -13,7 +13,7 @@ const CHASE_LEG: usize = 2;
 const GATE_SECONDS: f32 = 30.0;
 const SQUARE_SECONDS: f32 = 45.0;
 /// How long the driver is told to wait for the rest of the crew.
-const BOARDING_SECONDS: f32 = 8.0;
+const BOARDING_SECONDS: f32 = 25.0;
 
 mission!(|run| {
     run.add(FailWhenAllDown);

@@ -18,14 +18,20 @@ pub(super) enum Role<'a> {
 }
 
 /// The node's role and its number as a copy.
-pub(super) fn role_of(name: &str) -> (Role<'_>, u32) {
+pub(super) fn role_of(name: &str) -> Result<(Role<'_>, u32), String> {
     let numbered = name.trim().rsplit_once('.').and_then(|(stem, copy)| Some((stem, copy.parse().ok()?)));
     let (stem, copy) = numbered.unwrap_or((name.trim(), 0));
-    let (word, rest) = stem.split_once(['-', '_', ':', ' ']).unwrap_or((stem, ""));
+    let (word, rest) = stem.split_once(['-', '_', ':']).unwrap_or((stem, ""));
     let role = match (word.to_ascii_lowercase().as_str(), rest) {
         ("decor", _) => Role::Decor,
         ("collider", _) => Role::Collider,
-        ("spawn", team) => Role::Spawn(team.parse().ok().map(TeamIndex)),
+        ("spawn", "") => Role::Spawn(None),
+        ("spawn", team) => {
+            let team = team.to_ascii_lowercase().trim_start_matches("team").parse();
+            Role::Spawn(Some(TeamIndex(
+                team.map_err(|_| "a spawn point is named `spawn`, or with its team's number: `spawn-1`")?,
+            )))
+        }
         (_, "") => Role::Plain,
         ("part", name) => Role::Part(name),
         ("zone", name) => Role::Zone(name),
@@ -33,5 +39,5 @@ pub(super) fn role_of(name: &str) -> (Role<'_>, u32) {
         ("route", name) => Role::Route(name),
         _ => Role::Plain,
     };
-    (role, copy)
+    Ok((role, copy))
 }

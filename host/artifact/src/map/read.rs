@@ -91,7 +91,7 @@ impl Reader<'_> {
         if !own.transform.is_finite() {
             return Err("its transform is not finite".to_owned());
         }
-        let (role, copy) = role_of(node.name().unwrap_or_default());
+        let (role, copy) = role_of(node.name().unwrap_or_default())?;
         let is_sign = matches!(role, Role::Zone(_) | Role::Spawn(_) | Role::Marker(_) | Role::Route(_));
         match role {
             Role::Plain => {}

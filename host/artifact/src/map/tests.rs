@@ -132,3 +132,11 @@ fn the_triangle_limit_holds_at_its_edge() {
     assert!(read(24).is_ok());
     assert!(read(23).unwrap_err().contains("limit of 23 triangles"));
 }
+
+#[test]
+fn a_name_means_something_only_when_it_is_written_as_one() {
+    let named = |name: &str| read(&indexed(json!([{"mesh": 0, "children": [1]}, {"mesh": 0, "name": name}])));
+    assert_eq!(named("Route 66").unwrap().geometry.colliders.len(), 2);
+    assert_eq!(named("Spawn_team1.002").unwrap().spawns[0].team, Some(TeamIndex(1)));
+    assert!(named("spawn-red").unwrap_err().contains("its team's number"));
+}

@@ -10,7 +10,7 @@ use runhost_bots::Crew;
 use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::{Phase, SeatState, ServerMessage};
 use runhost_protocol::{CloseCode, ErrorBody, Limits, Millis, RunResult, SeatIndex};
-use runhost_room::{Audience, Input, Opening, Output, Package, Refusal, Room, RunOpening, Usage};
+use runhost_room::{Audience, Input, Opening, Output, Package, Refusal, Room, RunOpening, Target, Usage};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -88,6 +88,8 @@ pub fn simulate(package: &Arc<Package>, scenario: &Scenario, limits: &Limits) ->
         notices: Vec::new(),
     };
     sim.report.journal = sim.room.start_journal(&opening);
+    // Bots alone have gathered before the room has said a word.
+    sim.report.phases.extend((!is_level).then_some(PhaseChange { at: 0.0, phase: Phase::Gathering }));
     sim.listen();
 
     let mut steps = scenario.steps.clone();
@@ -174,6 +176,11 @@ impl Simulation {
             Action::Loaded { seat, map } => {
                 let map = map.clone().unwrap_or_else(|| self.room.map().to_owned());
                 self.room.handle(now, Input::Loaded { seat: *seat, map }).map_err(code)
+            }
+            Action::Give(_, input @ Input::Hit { target: Target::Named(name), .. }) => {
+                // Most likely a misspelling, which would otherwise leave a test that tests nothing.
+                let missed = || format!("at {} s, there is nothing alive named {name:?} to hit", now.as_secs_f64());
+                self.room.handle(now, input.clone()).map_err(code).inspect_err(|_| self.report.failures.push(missed()))
             }
             Action::Give(_, input) => self.room.handle(now, input.clone()).map_err(code),
             Action::Expect { seat, objective, notice } => {

@@ -53,6 +53,8 @@ pub struct DevArgs {
 #[serde(rename_all = "camelCase")]
 struct Status {
     mission: String,
+    #[serde(skip)]
+    run: String,
     building: bool,
     /// Why the last save isn't what is being played.
     problems: Option<String>,
@@ -117,7 +119,10 @@ fn routes(bench: Arc<Bench>) -> Router {
     let result =
         async |State(bench): With, headers: HeaderMap, Body(result): Body<RunResult>| -> HttpResult<StatusCode> {
             require_secret(&headers, &bench.secret, "room secret")?;
-            bench.status.lock().result = Some(result);
+            let mut status = bench.status.lock();
+            if status.run == result.run {
+                status.result = Some(result);
+            }
             Ok(StatusCode::NO_CONTENT)
         };
     let artifact = format!("/dev/{}", bench.secret.derive("artifact", ""));
@@ -131,7 +136,7 @@ fn routes(bench: Arc<Bench>) -> Router {
 
 impl Bench {
     async fn keep_current(&self, folder: &Path, args: &DevArgs) -> Done {
-        let (mut seen, mut good, mut rooms) = (Vec::new(), None::<Built>, 0);
+        let (mut seen, mut good, mut broken, mut rooms) = (Vec::new(), None::<Built>, None, 0);
         loop {
             let mut restarts = tokio::time::timeout(LOOK_EVERY, self.restart.notified()).await.is_ok();
             let files = sources_in(folder);
@@ -143,13 +148,17 @@ impl Bench {
                 let built =
                     tokio::task::spawn_blocking(move || build(&folder, component.as_deref(), &limits, true)).await;
                 match built.context("the build failed")? {
-                    Ok(built) => (good, restarts) = (Some(built), true),
-                    Err(failure) => self.finish(Some(failure.to_string())),
+                    Ok(built) => (good, broken, restarts) = (Some(built), None, true),
+                    Err(failure) => {
+                        broken = Some(failure.to_string());
+                        self.finish(broken.clone());
+                    }
                 }
             }
             if let Some(built) = good.as_ref().filter(|_| restarts) {
                 rooms += 1;
-                self.finish(self.open_room(built, rooms, args.bots).await.err().map(|error| format!("{error:#}")));
+                let refused = self.open_room(built, rooms, args.bots).await.err().map(|error| format!("{error:#}"));
+                self.finish(broken.clone().or(refused));
             }
         }
     }
@@ -205,8 +214,12 @@ impl Bench {
             .bearer_auth(self.secret.expose())
             .send()
             .await?;
-        *self.status.lock() =
-            Status { mission: format!("{}@{}", info.id, info.version), building: true, ..Status::default() };
+        *self.status.lock() = Status {
+            mission: format!("{}@{}", info.id, info.version),
+            run: room.clone(),
+            building: true,
+            ..Status::default()
+        };
         let response = client
             .put(self.base.join(&format!("/rooms/{room}")))
             .bearer_auth(self.secret.expose())

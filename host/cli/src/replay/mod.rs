@@ -127,22 +127,16 @@ fn verify(recording: &Recording) -> Done {
     let journal = recording.journal()?;
     let played = Replay::new(recording.package(&journal)?, journal.clone())
         .and_then(|mut replay| replay.fast_forward(journal.end()));
+    let whole = || journal.result().ok_or("it matches as far as it goes, but ends before its run did".to_owned());
+    let played = played.map_err(|difference| difference.to_string()).and_then(|()| whole());
     let checks = journal.entries.iter().filter(|(_, entry)| matches!(entry, Entry::Check(_))).count();
-    match (&played, journal.result()) {
-        (_, result) if recording.json => {
-            let difference = played.as_ref().err().map(ToString::to_string);
-            say_json(
-                &json!({"verified": played.is_ok(), "difference": difference, "result": result.filter(|_| played.is_ok())}),
-            );
-        }
-        (Ok(()), Some(result)) => {
-            say(format_args!("verified: all {checks} checks of the state match, and so does the result"));
-            say_result(&result);
-        }
-        (Ok(()), None) => say(format_args!(
-            "verified as far as it goes: all {checks} checks of the state match, but it ends before the run did"
-        )),
-        (Err(_), _) => {}
+    if recording.json {
+        say_json(
+            &json!({"verified": played.is_ok(), "difference": played.as_ref().err(), "result": played.as_ref().ok()}),
+        );
+    } else if let Ok(result) = &played {
+        say(format_args!("verified: all {checks} checks of the state match, and so does the result"));
+        say_result(result);
     }
-    played.map_err(wrong)
+    played.map(drop).map_err(wrong)
 }

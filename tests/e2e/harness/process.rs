@@ -1,0 +1,90 @@
+//! The real binary.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicU16, Ordering};
+
+use super::{Http, KEY, SECRET, binary};
+
+pub struct Finished {
+    pub code: i32,
+    pub out: String,
+    pub errors: String,
+}
+
+fn command() -> Command {
+    let mut command = Command::new(binary());
+    command.env("RUNHOST_API_KEY", KEY).env("RUNHOST_ROOM_SECRET", SECRET).stdin(Stdio::null());
+    command
+}
+
+pub fn runhost(arguments: &[&str]) -> Finished {
+    runhost_in(&super::repository().join("tests"), arguments)
+}
+
+pub fn runhost_in(folder: &Path, arguments: &[&str]) -> Finished {
+    let output = command().args(arguments).current_dir(folder).output().unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Finished { code: output.status.code().unwrap(), out, errors }
+}
+
+/// A free port below those that the system hands out by itself, so that it stays free while a server restarts.
+pub fn lasting_port() -> u16 {
+    static TRIED: AtomicU16 = AtomicU16::new(0);
+    let next = || 20_000 + (std::process::id() % 100) as u16 * 100 + TRIED.fetch_add(1, Ordering::Relaxed);
+    std::iter::repeat_with(next).find(|&port| std::net::TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap()
+}
+
+/// A server, which is killed when this is dropped.
+pub struct Process {
+    child: Child,
+    pub url: String,
+}
+
+impl Process {
+    pub fn start(role: &str, data: &Path, port: u16, more: &[&str]) -> Self {
+        std::fs::create_dir_all(data).unwrap();
+        let log = std::fs::OpenOptions::new().create(true).append(true).open(data.join("log")).unwrap();
+        let mut command = command();
+        // A busy test machine is late, which is no reason to refuse rooms here.
+        command
+            .env("RUNHOST_TOO_SLOW_MS", "100000")
+            .args([role, "--port", &port.to_string(), "--data"])
+            .arg(data)
+            .args(more);
+        let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let url = line
+            .trim()
+            .strip_prefix("listening on ")
+            .unwrap_or_else(|| panic!("{}", std::fs::read_to_string(data.join("log")).unwrap()));
+        Self { url: url.to_owned(), child }
+    }
+
+    pub fn api(&self) -> Http {
+        Http::new(format!("{}/api/v1", self.url), KEY)
+    }
+
+    pub fn rooms(&self) -> Http {
+        Http::new(&self.url, SECRET)
+    }
+
+    pub fn terminate(&self) {
+        assert!(
+            Command::new("sh").args(["-c", "kill -TERM $0", &self.child.id().to_string()]).status().unwrap().success()
+        );
+    }
+
+    pub fn exit_code(&mut self) -> Option<i32> {
+        self.child.try_wait().unwrap().and_then(|status| status.code())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,22 @@
+//! Tests of runhost as a whole: real missions, real sockets, and the real binary.
+//!
+//! They are one program, since each would otherwise link wasmtime and rapier again.
+
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
+
+mod api;
+mod commands;
+mod faults;
+mod game_server;
+mod generated;
+mod harness;
+mod interface;
+mod manual;
+mod missions;
+mod placement;
+mod processes;
+mod replays;
+mod reports;
+mod rounds;
+mod scenarios;
+mod sockets;

@@ -1,0 +1,58 @@
+//! Runs the very commands of the manual, in an empty folder outside the checkout.
+
+use std::process::{Command, Stdio};
+
+use crate::harness::*;
+
+fn follow(page: &str, edit: impl Fn(String) -> String) {
+    if ["bash", "curl", "jq"].iter().any(|tool| Command::new(tool).arg("--version").output().is_err()) {
+        return skip("bash, curl and jq");
+    }
+    let text = std::fs::read_to_string(repository().join("docs").join(page)).unwrap();
+    let blocks: String = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
+    // A command that fails must not leave the manual's server running.
+    let script = format!("trap 'kill -INT $(jobs -p) 2>/dev/null || true' EXIT\n{}", edit(blocks));
+    let folder = tempfile::TempDir::new().unwrap();
+    let (work, log) = (folder.path().join("empty"), folder.path().join("output"));
+    std::fs::create_dir(&work).unwrap();
+    let path = std::env::join_paths(
+        [binary().parent().unwrap().to_owned()]
+            .into_iter()
+            .chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())),
+    )
+    .unwrap();
+    let output = std::fs::File::create(&log).unwrap();
+    let mut bash = Command::new("bash");
+    bash.args(["-euo", "pipefail", "-c", &script])
+        .current_dir(work)
+        .env("PATH", path)
+        .env("RUNHOST_PORT", lasting_port().to_string());
+    let status = bash
+        .env("RUNHOST_TOO_SLOW_MS", "100000")
+        .stdin(Stdio::null())
+        .stdout(output.try_clone().unwrap())
+        .stderr(output)
+        .status()
+        .unwrap();
+    let printed = std::fs::read_to_string(log).unwrap();
+    assert!(status.success() && printed.contains("\"outcome\": \"complete\""), "{printed}");
+}
+
+#[test]
+fn a_backend_gets_from_nothing_to_a_result_with_curl() {
+    follow("backend.md", |script| script);
+}
+
+#[test]
+fn an_author_gets_from_nothing_to_a_published_mission_in_rust() {
+    if has_wasm_target() {
+        follow("tutorial.md", |script| script)
+    } else {
+        skip("`rustup target add wasm32-unknown-unknown`")
+    }
+}
+
+#[test]
+fn an_author_gets_from_nothing_to_a_published_mission_in_typescript() {
+    follow("tutorial.md", |script| script.replace("--lang rust", "--lang ts"));
+}
