@@ -1,0 +1,79 @@
+import { Entity } from './entity.js';
+import * as host from './host/hud.js';
+import type * as wit from './host/types.js';
+import { Zone } from './map.js';
+import { type Place, positionOf } from './math.js';
+import { Seat, type Team } from './seat.js';
+
+/** What a player, or a bot, should do at a marker. */
+export type Verb = wit.Verb;
+
+export type Audience = 'everyone' | Team | Seat;
+
+/** What a marker points at: a place, a zone, or an entity that it then follows. */
+export type Anchor = Place | Zone | Entity | Around;
+
+interface Around {
+  at: Place | Entity;
+  radius: number;
+}
+
+/** An anchor that says how near counts as being there. Without it that is 2 m, or what fits in the zone. */
+export function around(at: Place | Entity, radius: number): Anchor {
+  return { at, radius };
+}
+
+/** What one audience is shown. A seat sees everyone's, its team's and its own; for the same key, the narrowest. */
+export class Hud {
+  readonly #audience: wit.Audience;
+
+  constructor(audience: Audience) {
+    this.#audience =
+      audience === 'everyone'
+        ? { tag: audience }
+        : { tag: audience instanceof Seat ? 'seat' : 'team', val: audience.index };
+  }
+
+  objective(key: string, text: string): void {
+    host.setObjective(this.#audience, key, text);
+  }
+
+  clearObjective(key: string): void {
+    host.setObjective(this.#audience, key, undefined);
+  }
+
+  /** Bots go for the first marker that was set, and share out those with the verb `hold`. */
+  marker(key: string, verb: Verb, anchor: Anchor, label: string): void {
+    const { at, radius } = withRadius(anchor);
+    const target: wit.Anchor =
+      at instanceof Entity ? { tag: 'entity', val: at.id } : { tag: 'place', val: positionOf(at) };
+    host.setMarker(this.#audience, key, verb, target, radius, label);
+  }
+
+  clearMarker(key: string): void {
+    host.clearMarker(this.#audience, key);
+  }
+
+  /** Shows a countdown instead of the round's clock. */
+  clock(label: string, seconds: number): void {
+    host.setClock(this.#audience, label, seconds);
+  }
+
+  clearClock(): void {
+    host.setClock(this.#audience, '', undefined);
+  }
+
+  notice(text: string): void {
+    host.notice(this.#audience, text);
+  }
+
+  /** Sends a `data` message. The last value of each name is kept for those who connect later; `null` forgets it. */
+  send(name: string, value: unknown): void {
+    host.send(this.#audience, name, JSON.stringify(value ?? null));
+  }
+}
+
+function withRadius(anchor: Anchor): Around {
+  if (anchor instanceof Zone) return { at: anchor.pose, radius: Math.min(anchor.size.x, anchor.size.z) / 2 };
+  return 'radius' in anchor ? anchor : { at: anchor, radius: 2 };
+}

@@ -1,0 +1,106 @@
+// Listeners and end conditions that many missions need. Give them to `run.add`.
+
+import type { Mission, Round } from './mission.js';
+import type { Run } from './run.js';
+import { allSeats } from './seat.js';
+import { Verdict } from './verdict.js';
+
+/**
+ * Calls `start` at each round's start, and lets what it returns play that round. So a round's state can be the
+ * constants of one function, and none of it is left over for a retry.
+ */
+export function eachRound(start: (run: Run) => Round): Mission {
+  let round: Round = {};
+  return {
+    roundStart(run) {
+      round = start(run);
+    },
+    spawned: (run, seat) => round.spawned?.(run, seat),
+    tick: (run) => round.tick?.(run),
+    roundOver: (run) => round.roundOver?.(run),
+    gone: (run, seats) => round.gone?.(run, seats),
+    roundEnd(run, verdict) {
+      const ended = round;
+      round = {};
+      ended.roundEnd?.(run, verdict);
+    },
+  };
+}
+
+/** Fails the attempt when every pawn that spawned is dead. */
+export function failWhenAllDown(): Mission {
+  return {
+    roundOver(run) {
+      if (allSeats().some((seat) => seat.pawn?.isAlive)) return undefined;
+      return run.seats().some((seat) => seat.pawn) ? Verdict.failed('Everyone is down') : undefined;
+    },
+  };
+}
+
+/** Ends the round when at most one team has a living pawn. */
+export function lastTeamStanding(): Mission {
+  return {
+    roundOver(run) {
+      const standing = run.players().map((pawn) => pawn.seat?.team);
+      return standing.every((team) => team === standing[0]) ? Verdict.won(standing[0]) : undefined;
+    },
+  };
+}
+
+/**
+ * Ends the round when a team's score reaches the limit, or when time runs out, in favour of the leader.
+ * It sets that score to 0 for each round.
+ */
+export function scoreLimit(score: string, limit: number): Mission {
+  return {
+    roundStart(run) {
+      for (const team of run.teams()) team.scores.set(score, 0);
+    },
+    roundOver(run) {
+      const reached = run.teams().some((team) => team.scores.get(score) >= limit);
+      return reached || run.roundSecondsLeft === 0 ? Verdict.won(run.leader(score)) : undefined;
+    },
+  };
+}
+
+/**
+ * Ends the game when a team has won most of this many rounds, or when they are all played.
+ * It keeps the team score `rounds`.
+ */
+export function bestOf(rounds: number): Mission {
+  return {
+    gameStart(run) {
+      for (const team of run.teams()) team.scores.set('rounds', 0);
+    },
+    roundEnd(_, verdict) {
+      if (verdict.kind === 'won') verdict.team.scores.add('rounds');
+    },
+    gameOver(run) {
+      const leader = run.leader('rounds');
+      const decided = leader !== undefined && leader.scores.get('rounds') * 2 > rounds;
+      return decided || run.round >= rounds ? Verdict.won(leader) : undefined;
+    },
+  };
+}
+
+/** Brings a dead pawn back after this many seconds. */
+export function respawnAfter(seconds: number): Mission {
+  return {
+    tick(run) {
+      for (const { target } of run.deaths()) target.seat?.respawnAfter(seconds);
+    },
+  };
+}
+
+/** Keeps the seat score `kills`: the other teams' pawns that a seat finished, and the mission's people of `kinds`. */
+export function countKills(...kinds: string[]): Mission {
+  return {
+    tick(run) {
+      for (const { target, seat: killer } of run.deaths()) {
+        if (!killer) continue;
+        const victim = target.seat;
+        if (victim ? victim.team !== killer.team : kinds.includes(target.kind ?? '')) killer.scores.add('kills');
+      }
+    },
+  };
+}

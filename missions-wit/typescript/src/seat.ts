@@ -1,0 +1,109 @@
+import type { Person } from './entity.js';
+import * as run from './host/run.js';
+import * as host from './host/seats.js';
+import { personOf } from './known.js';
+import { type Place, poseOf } from './math.js';
+import { Scores } from './scores.js';
+
+export type { Presence } from './host/types.js';
+
+const seats: Seat[] = [];
+const teams: Team[] = [];
+const roster: Seat[] = [];
+
+/** A place on the roster. There is one object for each, so `===` works, and so does a `Map`. */
+export class Seat {
+  /** Players see these, and the result has them. */
+  readonly scores = new Scores((name, value) => host.setSeatScore(this.index, name, value));
+  #team?: Team;
+
+  private constructor(readonly index: number) {}
+
+  /** From 0. If the roster has no such seat, whatever is asked of it is refused. */
+  static at(index: number): Seat {
+    return (seats[index] ??= new Seat(index));
+  }
+
+  get presence() {
+    return host.presenceOf(this.index);
+  }
+
+  get team(): Team {
+    return (this.#team ??= Team.at(host.teamOf(this.index)));
+  }
+
+  get name(): string {
+    return host.nameOf(this.index);
+  }
+
+  get isBot(): boolean {
+    return host.isBot(this.index);
+  }
+
+  /** What the backend gave as the seat's `data`, or `null`. */
+  data(): unknown {
+    return JSON.parse(host.dataOf(this.index));
+  }
+
+  /** The pawn while it is in the world, alive or not. */
+  get pawn(): Person | undefined {
+    const id = host.pawnOf(this.index);
+    return id === undefined ? undefined : personOf(id);
+  }
+
+  /** Says where the seat spawns for the rest of the round. */
+  setSpawn(at: Place): void {
+    host.setSpawn(this.index, poseOf(at));
+  }
+
+  /** Says which kind of person the pawn is from its next spawn on. */
+  setPawnKind(kind: string): void {
+    host.setPawnKind(this.index, kind);
+  }
+
+  respawnAfter(seconds: number): void {
+    host.respawn(this.index, seconds);
+  }
+
+  /** An excused seat doesn't count as idle: one that guards a post, say, or rides along. */
+  excuse(excused = true): void {
+    host.excuse(this.index, excused);
+  }
+
+  toJSON(): number {
+    return this.index;
+  }
+}
+
+/** A team of the manifest. There is one object for each. */
+export class Team {
+  /** Players see these. The result has them as `team0.name` and so on. */
+  readonly scores = new Scores((name, value) => run.setTeamScore(this.index, name, value));
+
+  private constructor(readonly index: number) {}
+
+  /** From 0, in the manifest's order. */
+  static at(index: number): Team {
+    return (teams[index] ??= new Team(index));
+  }
+
+  get name(): string {
+    return run.teamName(this.index);
+  }
+
+  /** Its seats that aren't gone. */
+  seats(): Seat[] {
+    return allSeats().filter((seat) => seat.team === this && seat.presence !== 'gone');
+  }
+
+  toJSON(): number {
+    return this.index;
+  }
+}
+
+/** Gone ones included. */
+export function allSeats(): readonly Seat[] {
+  // A roster only grows.
+  for (const count = host.count(); roster.length < count;) roster.push(Seat.at(roster.length));
+  return roster;
+}

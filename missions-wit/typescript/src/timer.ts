@@ -1,0 +1,47 @@
+import { mismatch } from './check.js';
+import { ticks } from './host/run.js';
+
+export const TICKS_PER_SECOND = 60;
+
+/** Counts the mission's time, which stands still between rounds and while nobody is connected. */
+export class Timer {
+  private constructor(
+    private due: number,
+    private readonly period = Infinity,
+  ) {}
+
+  static after(seconds: number): Timer {
+    return new Timer(ticks() + ticksIn(seconds));
+  }
+
+  static every(seconds: number): Timer {
+    return Timer.after(seconds).thenEvery(seconds);
+  }
+
+  static never(): Timer {
+    return new Timer(Infinity);
+  }
+
+  /** A timer that also rings again and again after the first time. */
+  thenEvery(seconds: number): Timer {
+    return new Timer(this.due, Math.max(ticksIn(seconds), 1));
+  }
+
+  /** True once each time that it comes due. */
+  rings(): boolean {
+    if (this.due === Infinity || this.due > ticks()) return false;
+    this.due += this.period;
+    return true;
+  }
+
+  /** Nothing if it won't ring again. */
+  get secondsLeft(): number | undefined {
+    return this.due === Infinity ? undefined : Math.max(this.due - ticks(), 0) / TICKS_PER_SECOND;
+  }
+}
+
+function ticksIn(seconds: number): number {
+  const count = Math.round(seconds * TICKS_PER_SECOND);
+  if (Number.isNaN(count)) throw mismatch(seconds, 'seconds', 'a number');
+  return Math.max(count, 0);
+}
