@@ -18,7 +18,7 @@ function runhost(...args) {
     encoding: 'utf8',
   });
   if (error) throw error;
-  return { status, text: stdout + stderr };
+  return { status, text: stderr + stdout };
 }
 
 function build() {

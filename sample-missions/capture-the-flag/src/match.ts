@@ -1,4 +1,4 @@
-import { type Round, type Run, type Seat, Team } from 'runhost-sdk';
+import { type Pose, type Round, type Run, type Seat, Team } from 'runhost-sdk';
 import { Flag } from './flag.js';
 import { taskFor } from './tasks.js';
 
@@ -6,18 +6,21 @@ import { taskFor } from './tasks.js';
 export class Match implements Round {
   private readonly red: Flag;
   private readonly blue: Flag;
+  /** Where each team may spawn. */
+  private readonly entries: Pose[][];
   /** In haste a capture counts wherever the team's own flag is, which ends a stand-off. */
   private haste = false;
 
   constructor(run: Run) {
     this.red = new Flag(run, Team.at(0), 'red');
     this.blue = new Flag(run, Team.at(1), 'blue');
+    this.entries = [run.markers('entry-0'), run.markers('entry-1')];
+    for (const seat of run.seats()) this.chooseSpawn(run, seat);
   }
 
   spawned(run: Run, seat: Seat): void {
     this.brief(run, seat);
-    const next = run.pick(run.markers(`respawn-${seat.team.index}`));
-    if (next) seat.setSpawn(next);
+    this.chooseSpawn(run, seat);
   }
 
   gone(run: Run): void {
@@ -37,6 +40,12 @@ export class Match implements Round {
     if (this.haste && !before.haste) run.hud().notice('Haste: captures count while your flag is away');
     // Briefing costs more fuel than all the rest, so it waits for a change.
     if (red.state !== before.red || blue.state !== before.blue || this.haste !== before.haste) this.briefAll(run);
+  }
+
+  /** Picks where the seat spawns next. Teammates are set side by side, in case they draw the same place. */
+  private chooseSpawn(run: Run, seat: Seat): void {
+    const place = run.pick(this.entries[seat.team.index] ?? []);
+    if (place) seat.setSpawn(place.moved(-1.5 * seat.team.seats().indexOf(seat), 0));
   }
 
   private tryCapture(theirs: Flag, own: Flag): void {
