@@ -55,9 +55,8 @@ test('`mission dev` shows the log, zones, build errors and a panic, and plays ea
   await page.getByRole('button', { name: 'Restart' }).click();
   await page.locator('.result').waitFor({ state: 'hidden' });
 
-  // Each restart closes a room under its player, and Chromium remarks on an input that crosses the close.
   await page.close();
-  expect(author.complaints.splice(0).filter((text) => !text.includes('already in CLOSING'))).toEqual([]);
+  expect(author.complaints).toEqual([]);
 });
 
 test('`replay watch` leads from a mark to a team kill, and plays, seeks and follows', async ({ newPlayer }) => {

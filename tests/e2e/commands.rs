@@ -133,3 +133,23 @@ fn a_recording_is_described_and_another_releases_opens_but_is_not_played() {
         "{info}"
     );
 }
+
+#[test]
+fn a_kinds_model_is_packed_into_the_artifact_and_offered_to_players() {
+    let folder = TempDir::new().unwrap();
+    let here = &folder.path().join("m");
+    runhost_in(folder.path(), &["mission", "new", "m"]);
+    let model = runhost_artifact::map::blockout_to_glb("cube", b"box at 0 0 0 size 1 1 1").unwrap();
+    std::fs::write(here.join("tank model.glb"), &model).unwrap();
+    let manifest = std::fs::read_to_string(here.join("mission.toml")).unwrap();
+    std::fs::write(here.join("mission.toml"), manifest + "[cars.tank]\nmodel = 'tank model.glb'\ntopSpeed = 9")
+        .unwrap();
+    std::fs::write(here.join("code.wasm"), PROBE).unwrap();
+    assert_eq!(runhost_in(here, &["mission", "build", "--component", "code.wasm", "--out", "m.wasm"]).code, 0);
+    let package =
+        runhost_room::Package::compile(std::fs::read(here.join("m.wasm")).unwrap().into(), &Default::default())
+            .unwrap();
+    let scene = package.scene("yard");
+    assert_eq!((scene.kinds.cars["tank"].top_speed, scene.kinds.cars["tank"].model.as_deref()), (9.0, Some("tank")));
+    assert!(package.assets[scene.models["tank"].url.rsplit('/').next().unwrap()].bytes.starts_with(b"glTF"));
+}

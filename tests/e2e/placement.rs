@@ -208,3 +208,17 @@ async fn a_public_lobby_limits_each_address() {
     api.clock.advance(Millis::from_secs(3));
     assert_eq!(create().await, "201");
 }
+
+#[tokio::test]
+async fn a_whole_number_may_be_a_float_and_a_null_body_is_an_empty_one() {
+    let (database, server) = (Database::sqlite(), FakeServer::new());
+    let api = TestApi::start(&database, &[&server]).await;
+    let post = |path: &str, body: &'static str| Http::answer(api.http.request("POST", path).body(body));
+    assert_eq!(
+        post("/runs", r#"{"mission": "hold-out", "seed": 7.0, "seats": [{"account": "a", "team": 0.0}]}"#).await.0,
+        201
+    );
+    assert_eq!(server.mock.seen("PUT")[0].json()["run"]["seed"], 7);
+    assert_eq!(post("/runs", r#"{"mission": "hold-out", "seats": [{"account": "a", "team": 0.5}]}"#).await.0, 400);
+    assert_eq!(post("/levels/city/play", "null").await.0, 200);
+}

@@ -171,7 +171,8 @@ async fn a_run_that_cannot_be_rebuilt_exactly_ends_as_an_error_with_the_cause() 
         bytes.splice(at..at + from.len(), to.iter().copied());
         std::fs::write(path, bytes).unwrap();
     }
-    let mishaps: [(fn(&Path), &str); 5] = [
+    type Mishap = fn(&Path);
+    let mishaps: [(Mishap, &str); 5] = [
         (|data| replace(journal_in(data), b"seat 1 is", b"seat 7 is"), "damaged at byte"),
         (|data| std::fs::remove_file(journal_in(data)).unwrap(), "can't be read"),
         (

@@ -15,6 +15,7 @@ pub struct NewRun {
     /// An id, `id@version` or a digest.
     #[schema(example = "hold-out")]
     pub mission: String,
+    #[schema(min_items = 1)]
     pub seats: Vec<SeatSpec>,
     #[serde(default)]
     #[schema(value_type = Object)]

@@ -24,8 +24,8 @@ pub fn compile_from_stdin(memory_bytes: u64) -> anyhow::Result<()> {
 #[cfg(unix)]
 fn limit_this_process(memory_bytes: u64) -> std::io::Result<()> {
     use rustix::process::{Resource, Rlimit, nice, setrlimit};
-    // Rooms go first.
-    let _ = nice(19);
+    // Rooms go first, but not so far that a busy server's compiles run out of time.
+    let _ = nice(5);
     setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
     Ok(setrlimit(Resource::Data, Rlimit { current: Some(memory_bytes), maximum: Some(memory_bytes) })?)
 }

@@ -40,7 +40,7 @@ pub fn binary() -> PathBuf {
 pub fn skip(lacking: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI lacks {lacking}");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: it needs {lacking}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: it needs {lacking}\n").as_bytes()).unwrap();
 }
 
 pub fn has_wasm_target() -> bool {

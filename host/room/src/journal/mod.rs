@@ -119,8 +119,11 @@ impl Journal {
     }
 }
 
-/// The next record's body and what follows it; `None` at the end or at a torn last record.
-fn next_record(bytes: &[u8]) -> Result<Option<(&[u8], &[u8])>, ()> {
+/// A record's body, and what follows it.
+type Split<'a> = (&'a [u8], &'a [u8]);
+
+/// `None` at the end, or at a torn last record.
+fn next_record(bytes: &[u8]) -> Result<Option<Split<'_>>, ()> {
     let Some((head, rest)) = bytes.split_first_chunk::<RECORD_HEAD_BYTES>() else { return Ok(None) };
     let [length, length_sum, body_sum] =
         [0, 4, 8].map(|at| u32::from_le_bytes([head[at], head[at + 1], head[at + 2], head[at + 3]]));

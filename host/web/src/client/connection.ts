@@ -21,6 +21,7 @@ export interface ConnectionOptions {
   onStatus(status: Status): void;
 }
 
+const OPEN = 1;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 2000;
 /** The server may notice a drop ten seconds after the client did, and counts the grace from then. */
@@ -52,15 +53,21 @@ export class Connection {
 
   /** Does nothing while there is no connection. */
   send(message: ClientMessage): void {
-    if (this.status.is === 'connected') this.socket?.send(JSON.stringify(message));
+    this.write(JSON.stringify(message));
   }
 
   sendInput(input: Input, seq: number, seenTick: number): void {
     if (this.options.protocol === 'runhost.json.v1') {
       this.send({ type: 'input', ...input, seq, ...(seenTick > 0 && { seenTick }) });
-    } else if (this.status.is === 'connected') {
-      this.socket?.send(encodeInput(input, seq, seenTick));
+    } else {
+      this.write(encodeInput(input, seq, seenTick));
     }
+  }
+
+  /** A socket is closing for a while before it says so, and a browser logs what is sent to it then. */
+  private write(data: string | Uint8Array): void {
+    const isClosing = (this.socket?.readyState ?? OPEN) > OPEN;
+    if (this.status.is === 'connected' && !isClosing) this.socket?.send(data);
   }
 
   close(refusal: Refusal): void {

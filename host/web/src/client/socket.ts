@@ -1,6 +1,7 @@
 /** The part of the WebSocket interface that the client uses. */
 export interface Socket {
   binaryType: string;
+  readonly readyState: number;
   onmessage: ((event: { data: string | ArrayBuffer }) => void) | null;
   onclose: ((event: { code: number; reason: string }) => void) | null;
   onerror: (() => void) | null;

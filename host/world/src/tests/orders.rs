@@ -33,7 +33,8 @@ fn a_person_finds_its_way_round_a_building_and_up_stairs() {
 
 #[test]
 fn a_door_opens_a_path_whether_it_is_moved_or_unblocked() {
-    let openings: [fn(&mut World) -> Result<(), Refused>; 2] =
+    type Opening = fn(&mut World) -> Result<(), Refused>;
+    let openings: [Opening; 2] =
         [|world| world.move_part("door", Vec3::Y * 3.0, 1.0), |world| world.block_part("door", false)];
     for open in openings {
         let mut world = world(VAULT);
