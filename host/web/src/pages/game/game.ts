@@ -85,6 +85,7 @@ export class Game {
 
     const view = (this.view = client.view());
     pilot.observe(view);
+    controls.touch.showButtons(pilot);
     const reading = controls.read(seconds, pilot.driving);
     world.chase.turn(reading.turn);
     world.moveCamera(view, seconds);
@@ -94,8 +95,8 @@ export class Game {
 
     const { device } = controls;
     const { look, subject } = world.chase;
-    const { target, driving } = pilot;
-    const hands = { device, driving, firing: pilot.firing !== null };
+    const { target, driving, riding } = pilot;
+    const hands = { device, driving, riding, firing: pilot.firing !== null };
     const mouseFree = device === 'keyboard' && !controls.mouse.locked && !driving && view.you !== null;
     const { camera } = world.stage;
     if (document.body.dataset.device !== device) document.body.dataset.device = device;
@@ -133,7 +134,7 @@ export class Game {
         this.toggleMenu();
         if (controls.device === 'keyboard') controls.mouse.capture();
       };
-      const rows = legend(controls.device, this.pilot.driving);
+      const rows = legend(controls.device, this.pilot);
       overlay.show('menu', ...menuScreen({ client, palette, legend: rows, party: this.ticket.party, resume }));
       controls.release();
       client.pause(true);

@@ -13,6 +13,8 @@ export class Pilot {
   /** What is under the crosshair. */
   target: ShownEntity | null = null;
   driving = false;
+  /** In a car, but not at the wheel. */
+  riding = false;
   private pawn: ShownEntity | null = null;
   /** Until the first pawn has come, an input would turn it away from where its spawn point faces. */
   private started = false;
@@ -26,6 +28,7 @@ export class Pilot {
   observe(view: View): void {
     const { pawn, you } = view;
     this.driving = you !== null && view.kindOf(you)?.is === 'car';
+    this.riding = !this.driving && pawn?.place !== undefined;
     if (pawn && hasSpawned(pawn, this.pawn)) this.chase.face(this.spawnYaw(pawn, view));
     this.pawn = pawn;
     this.started ||= pawn !== null || view.watching !== null;

@@ -19,7 +19,14 @@ import type { WorldView } from '../view/world-view.js';
 const RADIANS_PER_PIXEL = 0.005;
 const LOW_QUALITY_FRAME_MS = 28;
 const LONGEST_FRAME_S = 0.25;
-const EMPTY_HANDS = { device: 'keyboard', target: null, driving: false, firing: false, mouseFree: false } as const;
+const EMPTY_HANDS = {
+  device: 'keyboard',
+  target: null,
+  driving: false,
+  riding: false,
+  firing: false,
+  mouseFree: false,
+} as const;
 
 /** Takes the place of `Game` in a replay: the same world and panels, with nothing to steer but the camera. */
 export class Spectator {

@@ -18,6 +18,8 @@ export interface Frame {
   target: ShownEntity | null;
   device: DeviceName;
   driving: boolean;
+  /** In a car, but not at the wheel. */
+  riding: boolean;
   firing: boolean;
   /** The mouse is in use but not captured. */
   mouseFree: boolean;

@@ -47,7 +47,7 @@ export class Hud {
 
   update(frame: Frame): void {
     for (const part of this.parts) part.update(frame);
-    this.showLegend(legend(frame.device, frame.driving));
+    this.showLegend(legend(frame.device, frame));
     this.grabHint.hidden = !frame.mouseFree;
   }
 }

@@ -9,6 +9,7 @@ import { healthShare } from './vitals.js';
 const TAG_RANGE_M = 70;
 const MOST_TAGS = 32;
 const TAG_PIXELS = 22;
+const MARGIN_PIXELS = 4;
 /** How far from the middle, in shares of half the screen, a marker stays when its place is out of sight. */
 const EDGE = { x: 0.86, y: 0.56 };
 
@@ -60,7 +61,8 @@ export class Labels {
     if (!entity && metres < marker.radius) return;
     const label = this.label(`marker ${marker.key}`, 'marker');
     label.set(marker.label, metres > Math.max(marker.radius, 3) ? `${metres.toFixed(0)} m` : '', marker.color, null);
-    const beyond = Math.max(Math.abs(place.x) / EDGE.x, Math.abs(place.y) / EDGE.y);
+    // An ellipse keeps it out of the corners, where the minimap and the buttons would cover it.
+    const beyond = Math.hypot(place.x / EDGE.x, place.y / EDGE.y);
     const atEdge = place.behind || beyond > 1;
     label.moveTo(place.x / (atEdge ? beyond : 1), place.y / (atEdge ? beyond : 1));
     label.point(atEdge ? Math.atan2(place.x * innerWidth, place.y * innerHeight) : Math.PI);
@@ -97,7 +99,9 @@ class Label {
   /** From -1 to 1, right and up. */
   moveTo(x: number, y: number): void {
     const [left, top] = [((1 + x) * innerWidth) / 2, ((1 - y) * innerHeight) / 2];
-    this.element.style.transform = `translate(${left.toFixed(1)}px, ${top.toFixed(1)}px) translate(-50%, -100%)`;
+    // The percentages are of the label's own size, so a long name stays whole at the side of a narrow screen.
+    const across = `clamp(${MARGIN_PIXELS}px, ${left.toFixed(1)}px - 50%, ${innerWidth - MARGIN_PIXELS}px - 100%)`;
+    this.element.style.transform = `translate(${across}, calc(${top.toFixed(1)}px - 100%))`;
   }
 
   /** Clockwise from up. */

@@ -29,3 +29,9 @@ export interface Device {
   read(seconds: number, driving: boolean): Reading;
   release(): void;
 }
+
+/** Whether the player is at a car's wheel, or in another of its places. */
+export interface Seating {
+  driving: boolean;
+  riding: boolean;
+}

@@ -1,4 +1,4 @@
-import type { DeviceName } from './device.js';
+import type { DeviceName, Seating } from './device.js';
 
 export type Legend = [control: string, meaning: string][];
 
@@ -24,8 +24,21 @@ export function controlName(device: DeviceName, action: 'use' | 'fire' | 'yes' |
   }[device][action];
 }
 
-export function legend(device: DeviceName, driving: boolean): Legend {
+export function legend(device: DeviceName, { driving, riding }: Seating): Legend {
   const row = (control: string, meaning: string): Legend[number] => [control, meaning];
+  if (riding) {
+    return {
+      touch: [row('Right thumb', 'look')],
+      gamepad: [row('R stick', 'aim'), row('RT', 'fire'), row('X', 'get out'), row('Start', 'menu')],
+      keyboard: [
+        row('Mouse', 'aim'),
+        row('Click', 'fire'),
+        row(keys('E'), 'get out'),
+        row('Esc', 'menu'),
+        row(keys('H'), 'hide'),
+      ],
+    }[device];
+  }
   if (device === 'touch') return [row('Left thumb', driving ? 'drive' : 'move'), row('Right thumb', 'look')];
   if (device === 'gamepad') {
     const moving = driving

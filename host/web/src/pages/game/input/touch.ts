@@ -1,5 +1,5 @@
 import { el, setText } from '../../shared/dom.js';
-import type { ButtonName, Device, DeviceHost, Reading } from './device.js';
+import type { ButtonName, Device, DeviceHost, Reading, Seating } from './device.js';
 
 const STICK_PIXELS = 48;
 const RADIANS_PER_PIXEL = 0.006;
@@ -38,10 +38,14 @@ export class TouchDevice implements Device {
     }
   }
 
-  read(_seconds: number, driving: boolean): Reading {
+  showButtons({ driving, riding }: Seating): void {
     this.element.classList.toggle('driving', driving);
+    this.element.classList.toggle('riding', riding);
     setText(this.buttons.jump, driving ? 'Flip' : 'Jump');
-    setText(this.buttons.use, driving ? 'Exit' : 'Use');
+    setText(this.buttons.use, driving || riding ? 'Exit' : 'Use');
+  }
+
+  read(): Reading {
     const [x, y] = this.push();
     const { turn } = this;
     this.turn = [0, 0];

@@ -1,21 +1,24 @@
 import type { Client, RunResult, SeatResult } from '../../../client/index.js';
 import { el, link, tinted, type Child } from '../../shared/dom.js';
-import { clockTime, counted, outcomeLine, reasonLine, scoreName, scoreValue } from '../../shared/words.js';
+import { clockTime, counted, outcomeLine, reasonLine, scoreName, scoreValue, teamName } from '../../shared/words.js';
 import { seatName } from '../hud/frame.js';
 import { scoreLine } from '../hud/roster.js';
 import type { Palette } from '../palette.js';
 
 const MOST_COLUMNS = 5;
 
+type Scores = RunResult['scores'];
+
 export function resultScreen(result: RunResult, client: Client, palette: Palette): Child[] {
   const mission = client.welcome?.scene.mission;
   const won = result.outcome === 'complete' || (result.outcome === 'won' && result.winner === client.welcome?.team);
   const lost = !won && ['won', 'failed', 'error'].includes(result.outcome);
   const reason = reasonLine(result);
+  const { run, teams } = splitScores(result.scores);
   const facts = [
     `Time ${clockTime(Math.round(result.durationS))}`,
     result.attempts > 1 && counted(result.attempts, 'attempt'),
-    scoreLine(result.scores, MOST_COLUMNS),
+    scoreLine(run, MOST_COLUMNS),
   ];
   const headline = outcomeLine(result, mission, (seat) => seatName(client, seat));
   return [
@@ -23,16 +26,41 @@ export function resultScreen(result: RunResult, client: Client, palette: Palette
     el('h1', won ? 'good' : lost ? 'bad' : '', headline),
     reason && el('p', '', reason),
     el('p', 'dim', facts.filter(Boolean).join(' · ')),
+    ...[...teams].map(([team, scores]) =>
+      tinted(
+        palette.team(team),
+        el(
+          'p',
+          '',
+          el('span', 'dot'),
+          ` ${teamName(mission, team)} `,
+          el('span', 'dim', scoreLine(scores, MOST_COLUMNS)),
+        ),
+      ),
+    ),
     el('div', 'scroll', seatTable(result, client, palette)),
     el('div', 'actions', link('Back to the lobby', 'button primary', './')),
   ];
 }
 
+/** A result keeps a team's scores among the run's, as `team0.points`. */
+function splitScores(scores: Scores): { run: Scores; teams: Map<number, Scores> } {
+  const run: Scores = {};
+  const teams = new Map<number, Scores>();
+  for (const [key, value] of Object.entries(scores)) {
+    const [, team, name] = /^team(\d+)\.(.+)$/.exec(key) ?? [];
+    if (name === undefined) run[key] = value;
+    else teams.set(Number(team), { ...teams.get(Number(team)), [name]: value });
+  }
+  return { run, teams };
+}
+
 function seatTable(result: RunResult, client: Client, palette: Palette): HTMLElement {
   const keys = [...new Set(result.seats.flatMap(({ scores }) => Object.keys(scores)))].slice(0, MOST_COLUMNS);
   const rank = ({ team }: SeatResult) => (team === result.winner ? -1 : team);
+  const place = ({ scores }: SeatResult) => scores.place ?? Number.MAX_VALUE;
   const rows = result.seats
-    .toSorted((a, b) => rank(a) - rank(b))
+    .toSorted((a, b) => place(a) - place(b) || rank(a) - rank(b))
     .map((seat) => {
       const you = seat.seat === client.welcome?.seat;
       const note = seat.votedOut ? 'voted out' : seat.leftS !== null ? 'left' : you && 'you';
