@@ -87,11 +87,14 @@ async fn the_room_closes_twenty_seconds_after_the_result_or_when_the_report_sett
 async fn a_restarted_server_goes_on_reporting() {
     let (host, _player) = ended(503).await;
     host.sent(1, Some(1)).await;
-    host.report_status.store(200, Ordering::SeqCst);
     let host = host.restart(|_| {}).await;
-    host.sent(2, None).await;
+    until("the next send to be planned", async || host.clock.alarms().contains(&Millis(1000)).then_some(())).await;
+    assert_eq!(host.http.get("/rooms/room").await["phase"], "ended", "unlisted, its run would count as lost");
+    host.report_status.store(200, Ordering::SeqCst);
+    host.clock.advance(Millis(1000));
+    host.sent(3, None).await;
     let reports = host.platform.seen("POST");
-    assert_eq!((&reports[1].body, host.files_in("outbox").len(), host.server.health().rooms), (&reports[0].body, 0, 0));
+    assert_eq!((&reports[2].body, host.files_in("outbox").len(), host.server.health().rooms), (&reports[0].body, 0, 0));
 }
 
 #[tokio::test(flavor = "multi_thread")]

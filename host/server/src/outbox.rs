@@ -24,6 +24,7 @@ const KEPT_JOURNAL_BYTES: u64 = 1024 * 1024 * 1024;
 #[serde(rename_all = "camelCase")]
 struct Letter {
     format: u32,
+    room: String,
     #[serde(flatten)]
     destination: Destination,
     report_for_s: f64,
@@ -54,7 +55,7 @@ impl Shared {
         self.disk.run(move || {
             let ticket = run.ticket();
             let report_for_s = ticket.opening.timing.report_for.as_secs_f64();
-            let letter = Letter { format: FORMAT, destination: ticket.destination.clone(), report_for_s, result };
+            let letter = Letter { format: FORMAT, room: ticket.room.clone(), destination: ticket.destination.clone(), report_for_s, result };
             let path = moved_to(&outbox.folders.outbox, run.ticket_path());
             if let Err(error) = disk::write_json(&path, &letter) {
                 metrics::counter!("runhost_disk_errors_total").increment(1);
@@ -87,13 +88,16 @@ impl Outbox {
     }
 
     /// Goes on with the letters that an earlier process left. Each gets its whole time again.
-    pub fn resume(&self) {
+    ///
+    /// `begin` is given each one's room and result, and answers with what to do once it has settled.
+    pub fn resume<F: FnOnce() + Send + 'static>(&self, begin: impl Fn(&str, &RunResult) -> F) {
         for path in disk::json_files(&self.folders.outbox) {
             self.take_over(&moved_to(&self.folders.rooms, &path));
-            match disk::read_json(&path) {
+            match disk::read_json::<Letter>(&path) {
                 Ok(letter) => {
+                    let settled = begin(&letter.room, &letter.result);
                     self.waiting.fetch_add(1, Ordering::Relaxed);
-                    tokio::spawn(self.clone().deliver(path, letter, self.clock.now(), || {}));
+                    tokio::spawn(self.clone().deliver(path, letter, self.clock.now(), settled));
                 }
                 Err(error) => {
                     tracing::error!(file = %path.display(), %error, "a result in the outbox can't be read; it is left there")

@@ -4,11 +4,13 @@
 //! killing the process, ends as an error with that cause.
 
 use std::fs;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use parking_lot::Mutex;
-use runhost_protocol::socket::SeatState;
+use runhost_protocol::rooms::RoomStatus;
+use runhost_protocol::socket::{Phase, SeatState};
 use runhost_protocol::{Millis, RunResult};
 use runhost_room::journal::{self, Journal, Replay};
 use runhost_room::{Input, Room};
@@ -24,20 +26,35 @@ use crate::registry::{Entry, Stage, no_such_room};
 const MOST_REBUILDS: u32 = 5;
 
 pub(crate) fn start(server: &Arc<Shared>) {
-    server.outbox.resume();
-    let mut queue = Vec::new();
+    let mut tickets = Vec::new();
     for path in disk::json_files(&server.folders.rooms) {
         match disk::read_json::<Ticket>(&path) {
-            Ok(ticket) => queue.extend(list(server, &ticket).map(|entry| (entry, RunFiles::new(path, ticket)))),
+            Ok(ticket) => tickets.push((path, ticket)),
             Err(error) => {
                 tracing::error!(file = %path.display(), %error, "a run's ticket can't be read; it is left there")
             }
         }
     }
+    // A room stays listed until its report has settled, or the API would count the run lost meanwhile.
+    server.outbox.resume(|room, result| {
+        let status = provisional_status(room, &result.mission, result.digest, Some((&result.run, &[])));
+        let entry = Entry::new(result.digest, RoomStatus { phase: Some(Phase::Ended), ..status }, Stage::Recovering);
+        // The id may be in use again, by a run that is to be rebuilt.
+        if tickets.iter().all(|(_, ticket)| {
+            ticket.room != room || ticket.opening.run.as_ref().is_some_and(|run| run.id == result.run)
+        }) {
+            let _ = server.registry.reserve(&entry, |_| Ok(()));
+        }
+        let server = server.clone();
+        move || server.registry.remove(&entry, no_such_room())
+    });
+    // The ticket of a run that has a letter has just been removed.
+    tickets.retain(|(path, _)| path.exists());
+    let listed = |(path, ticket): (PathBuf, Ticket)| Some((list(server, &ticket)?, RunFiles::new(path, ticket)));
+    let queue: Vec<_> = tickets.into_iter().filter_map(listed).collect();
     // A crash between the two writes of an opening leaves a journal that nobody was told of.
-    let is_orphan = |path: &std::path::PathBuf| {
-        path.extension().is_some_and(|e| e == "journal") && !path.with_extension("json").exists()
-    };
+    let is_orphan =
+        |path: &PathBuf| path.extension().is_some_and(|e| e == "journal") && !path.with_extension("json").exists();
     runhost_service::files::list(&server.folders.rooms)
         .into_iter()
         .filter(is_orphan)
@@ -90,7 +107,6 @@ async fn recover(server: &Arc<Shared>, entry: &Arc<Entry>, run: RunFiles) {
         return tracing::info!(room = entry.id, "rebuilt");
     }
     match result.filter(|_| !entry.is_gone()) {
-        // It stays listed until the report has settled, or the API would count the run lost meanwhile.
         Some(result) => {
             let (registry, entry) = (server.clone(), entry.clone());
             server.report(run, result, || {}, move || registry.registry.remove(&entry, no_such_room()));

@@ -81,6 +81,7 @@ export function exportsFor(load: () => unknown) {
     gameOver: exported(() => askAll((listener) => listener.gameOver?.(run))),
   };
 
+  let gone: Seat[] = [];
   const roster = {
     openSeats: exported((caps: number[]) =>
       caps.map((cap, team) =>
@@ -90,6 +91,9 @@ export function exportsFor(load: () => unknown) {
 
     gone: exported((indexes: number[]) => {
       const seats = indexes.map((index) => Seat.at(index));
+      // A seat stops being gone only in a level, where its place has gone to a new player.
+      for (const seat of gone) if (!seats.includes(seat)) seat.scores.forget();
+      gone = seats;
       tellAll((listener) => listener.gone?.(run, [...seats]));
     }),
 

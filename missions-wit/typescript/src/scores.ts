@@ -20,4 +20,9 @@ export class Scores {
   add(name: string, amount = 1): void {
     this.set(name, this.get(name) + amount);
   }
+
+  /** @internal For when the host has forgotten them. */
+  forget(): void {
+    this.#values.clear();
+  }
 }

@@ -1,6 +1,6 @@
 import type { RunResult } from '../../client/index.js';
-import { button, el, fill, onChange, setText, withRole } from '../shared/dom.js';
-import type { Layer } from '../shared/embedding.js';
+import { button, el, fill, onChange, setText, withRole } from '../common/dom.js';
+import type { Layer } from '../common/embedding.js';
 import { Backend } from '../tool/backend.js';
 import { GameFrame } from '../tool/game-frame.js';
 import { resultSummary } from '../tool/result.js';

@@ -1,4 +1,4 @@
-import { el, onChange, setText } from '../shared/dom.js';
+import { el, onChange, setText } from '../common/dom.js';
 
 /** Scroll positions are fractional. */
 const AT_END_PIXELS = 4;

@@ -1,8 +1,8 @@
-import '../shared/base.css';
+import '../common/base.css';
 import '../tool/tool.css';
 import './dev.css';
-import { el, fill } from '../shared/dom.js';
-import { embedding } from '../shared/embedding.js';
+import { el, fill } from '../common/dom.js';
+import { embedding } from '../common/embedding.js';
 import { openBench } from './bench.js';
 
 // A player who leaves the game is sent to `./`, which here is this page inside its own frame.

@@ -1,9 +1,9 @@
-import '../shared/base.css';
+import '../common/base.css';
 import './hud/hud.css';
 import './input/touch.css';
 import './screens/screens.css';
 import './embedded/embedded.css';
-import { embedding } from '../shared/embedding.js';
+import { embedding } from '../common/embedding.js';
 import { Spectator } from './embedded/spectator.js';
 import { SurveyView } from './embedded/survey-view.js';
 import { Game } from './game.js';

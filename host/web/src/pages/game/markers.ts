@@ -1,5 +1,5 @@
 import type { Marker, Vec3, Verb, View } from '../../client/index.js';
-import { MARKER_COLOR } from '../shared/colors.js';
+import { MARKER_COLOR } from '../common/colors.js';
 
 const VERB_COLORS: Record<Verb, string> = {
   reach: MARKER_COLOR,

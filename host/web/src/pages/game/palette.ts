@@ -1,5 +1,5 @@
 import type { Entity, Kind, MissionInfo } from '../../client/index.js';
-import { HOSTILE_COLOR, NEUTRAL_COLOR, teamColors } from '../shared/colors.js';
+import { HOSTILE_COLOR, NEUTRAL_COLOR, teamColors } from '../common/colors.js';
 
 const PAINTS = ['#e4572e', '#2e86ab', '#f2c14e', '#e9ecef', '#3fa66b', '#7b5ea7', '#8fa3b8'];
 const WOOD = '#b98a53';

@@ -1,4 +1,4 @@
-import { tabStorage } from '../shared/storage.js';
+import { tabStorage } from '../common/storage.js';
 
 export interface Ticket {
   joinUrl: string;

@@ -1,6 +1,6 @@
 import type { Lobby, MissionInfo, OpenParty, RunResult } from '../../client/index.js';
-import { button, el, fill, link, onChange, tinted } from '../shared/dom.js';
-import { clockTime, counted, outcomeLine } from '../shared/words.js';
+import { button, el, fill, link, onChange, tinted } from '../common/dom.js';
+import { clockTime, counted, outcomeLine } from '../common/words.js';
 import { createParty, fetchLobby, LobbyError, playLevel, startParty } from './api.js';
 import { rememberMembership } from './membership.js';
 import { botsChoice, gameUrl, MODE_COLORS, modeLine, partyUrl, poll, Problem } from './parts.js';

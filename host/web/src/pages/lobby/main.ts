@@ -1,4 +1,4 @@
-import '../shared/base.css';
+import '../common/base.css';
 import './lobby.css';
 import { Home } from './home.js';
 import { Party } from './party.js';

@@ -1,5 +1,5 @@
 import type { Membership } from '../../client/index.js';
-import { tabStorage } from '../shared/storage.js';
+import { tabStorage } from '../common/storage.js';
 
 /** A membership belongs to a tab, so that a reload keeps its place and a second tab is a second player. */
 export function rememberMembership({ party, member }: Membership): void {

@@ -1,9 +1,9 @@
 /** What the lobby's two screens share. */
 
 import type { MissionInfo } from '../../client/index.js';
-import { el, fill, withRole } from '../shared/dom.js';
-import { settings } from '../shared/storage.js';
-import { seatCount } from '../shared/words.js';
+import { el, fill, withRole } from '../common/dom.js';
+import { settings } from '../common/storage.js';
+import { seatCount } from '../common/words.js';
 import { LobbyError } from './api.js';
 
 export const MODE_COLORS = { coop: '#5fe08f', versus: '#ff8a70', level: '#6cb8ff' };

@@ -1,7 +1,7 @@
 import type { Membership, PartyView } from '../../client/index.js';
-import { button, el, fill, link, onChange, tinted } from '../shared/dom.js';
-import { inviteField } from '../shared/invite.js';
-import { seatCount } from '../shared/words.js';
+import { button, el, fill, link, onChange, tinted } from '../common/dom.js';
+import { inviteField } from '../common/invite.js';
+import { seatCount } from '../common/words.js';
 import { fetchParty, joinParty, LobbyError, startParty } from './api.js';
 import { forgetMembership, knownMembership, rememberMembership } from './membership.js';
 import { botsChoice, gameUrl, MODE_COLORS, modeLine, poll, Problem } from './parts.js';

@@ -1,5 +1,5 @@
 import type { ErrorBody } from '../../client/index.js';
-import { el, setText, withRole } from '../shared/dom.js';
+import { el, setText, withRole } from '../common/dom.js';
 
 /** The `runhost` command that serves this page. */
 export class Backend {

@@ -1,5 +1,5 @@
-import { el, fill } from '../shared/dom.js';
-import type { Embedding } from '../shared/embedding.js';
+import { el, fill } from '../common/dom.js';
+import type { Embedding } from '../common/embedding.js';
 
 /** The ordinary game page, inside a tool's. */
 export class GameFrame {

@@ -1,6 +1,6 @@
 import type { RunResult } from '../../client/index.js';
-import { el, type Child } from '../shared/dom.js';
-import { clockTime, counted, outcomeLine, reasonLine, scoreName, scoreValue } from '../shared/words.js';
+import { el, type Child } from '../common/dom.js';
+import { clockTime, counted, outcomeLine, reasonLine, scoreName, scoreValue } from '../common/words.js';
 
 /** A result for an author or a moderator, who unlike players are shown an error's cause and backtrace. */
 export function resultSummary(result: RunResult): Child[] {

@@ -1,7 +1,7 @@
-import '../shared/base.css';
+import '../common/base.css';
 import '../tool/tool.css';
 import './watch.css';
-import { el, fill, onChange, withRole } from '../shared/dom.js';
+import { el, fill, onChange, withRole } from '../common/dom.js';
 import { Backend } from '../tool/backend.js';
 import { GameFrame } from '../tool/game-frame.js';
 import { resultSummary } from '../tool/result.js';

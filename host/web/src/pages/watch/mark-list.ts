@@ -1,4 +1,4 @@
-import { button, el, fill, onChange, tinted } from '../shared/dom.js';
+import { button, el, fill, onChange, tinted } from '../common/dom.js';
 import { playTime, type Mark } from './marks.js';
 import type { Controls } from './replay.js';
 

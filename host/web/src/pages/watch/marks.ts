@@ -1,4 +1,4 @@
-import { clockTime } from '../shared/words.js';
+import { clockTime } from '../common/words.js';
 import type { Controls, Note, Seat } from './replay.js';
 
 /** What a moderator looks for, and its colour. */

@@ -1,4 +1,4 @@
-import { button, el, fill, setText, tinted } from '../shared/dom.js';
+import { button, el, fill, setText, tinted } from '../common/dom.js';
 import { playTime, type Mark } from './marks.js';
 import type { Controls, Status } from './replay.js';
 

@@ -1,4 +1,4 @@
-import { button, el, fill, onChange, setText } from '../shared/dom.js';
+import { button, el, fill, onChange, setText } from '../common/dom.js';
 import { nameOf } from './marks.js';
 import type { Replay, Seat, Status } from './replay.js';
 

@@ -1,5 +1,5 @@
 import { Client, type MapFiles, type View } from '../../../client/index.js';
-import { el, setText } from '../../shared/dom.js';
+import { el, setText } from '../../common/dom.js';
 import { Announcer } from '../hud/announcer.js';
 import { drawFloorPlan } from '../hud/floor-plan.js';
 import type { Frame } from '../hud/frame.js';

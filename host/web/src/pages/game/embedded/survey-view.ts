@@ -1,7 +1,7 @@
 import * as THREE from 'three';
 import type { MapFiles, MapGeometry, OrientedBox, Vec3, View } from '../../../client/index.js';
-import { el, fill } from '../../shared/dom.js';
-import { embedding } from '../../shared/embedding.js';
+import { el, fill } from '../../common/dom.js';
+import { embedding } from '../../common/embedding.js';
 import type { MapModel } from '../view/map-model.js';
 import { WorldView } from '../view/world-view.js';
 import { disposeWireframes, wireframe } from './wireframes.js';

@@ -1,5 +1,5 @@
 import type { Client, PhaseInfo } from '../../../client/index.js';
-import { el, setText, withRole } from '../../shared/dom.js';
+import { el, setText, withRole } from '../../common/dom.js';
 import { controlName } from '../input/legend.js';
 import { seatName, type Frame } from './frame.js';
 

@@ -1,5 +1,5 @@
 import type { Client, VoteInfo } from '../../../client/index.js';
-import { button, el, setText } from '../../shared/dom.js';
+import { button, el, setText } from '../../common/dom.js';
 import { controlName } from '../input/legend.js';
 import { seatName, type Frame } from './frame.js';
 

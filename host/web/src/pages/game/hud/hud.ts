@@ -1,5 +1,5 @@
 import type { Client } from '../../../client/index.js';
-import { button, el, fill, onChange } from '../../shared/dom.js';
+import { button, el, fill, onChange } from '../../common/dom.js';
 import { legend, type Legend } from '../input/legend.js';
 import { Announcer } from './announcer.js';
 import { Ballot } from './ballot.js';

@@ -1,7 +1,7 @@
 import { Vector3, type Camera } from 'three';
 import { distance, type ShownEntity, type Vec3 } from '../../../client/index.js';
 import { add } from '../../../client/math.js';
-import { el, setText, tinted } from '../../shared/dom.js';
+import { el, setText, tinted } from '../../common/dom.js';
 import type { PlacedMarker } from '../markers.js';
 import { isEnemy, seatName, type Frame } from './frame.js';
 import { healthShare } from './vitals.js';

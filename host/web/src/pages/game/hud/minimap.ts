@@ -1,7 +1,7 @@
 import { MathUtils } from 'three';
 import type { ShownEntity, Vec3 } from '../../../client/index.js';
 import { TAU } from '../../../client/math.js';
-import { el } from '../../shared/dom.js';
+import { el } from '../../common/dom.js';
 import type { FloorPlan } from './floor-plan.js';
 import type { Frame } from './frame.js';
 

@@ -1,6 +1,6 @@
 import { TICKS_PER_SECOND, type Objective } from '../../../client/index.js';
-import { el, fill, onChange, setText } from '../../shared/dom.js';
-import { clockTime } from '../../shared/words.js';
+import { el, fill, onChange, setText } from '../../common/dom.js';
+import { clockTime } from '../../common/words.js';
 import type { Frame } from './frame.js';
 
 /** The clock and what the mission asks for. */

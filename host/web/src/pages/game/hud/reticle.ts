@@ -1,6 +1,6 @@
 import { lookAlong, type Client, type ShownEntity, type State, type View } from '../../../client/index.js';
 import { clamp, length, perAxis, quatOf, sub, unrotate, wrapAngle } from '../../../client/math.js';
-import { el, fill, onChange } from '../../shared/dom.js';
+import { el, fill, onChange } from '../../common/dom.js';
 import { controlName } from '../input/legend.js';
 import { isEnemy, type Frame } from './frame.js';
 

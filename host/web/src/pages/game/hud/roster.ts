@@ -1,6 +1,6 @@
 import type { Client, RosterSeat, SeatState, View } from '../../../client/index.js';
-import { el, fill, onChange, tinted } from '../../shared/dom.js';
-import { isFreeForAll, scoreName, scoreValue, teamName } from '../../shared/words.js';
+import { el, fill, onChange, tinted } from '../../common/dom.js';
+import { isFreeForAll, scoreName, scoreValue, teamName } from '../../common/words.js';
 import type { Frame } from './frame.js';
 
 const STATE_WORDS: Record<SeatState, string> = { waiting: 'joining', present: '', dropped: 'dropped', gone: 'gone' };

@@ -1,6 +1,6 @@
 import type { ShownEntity } from '../../../client/index.js';
 import { length } from '../../../client/math.js';
-import { el, setText } from '../../shared/dom.js';
+import { el, setText } from '../../common/dom.js';
 import type { Frame } from './frame.js';
 
 const LOW_SHARE = 0.3;

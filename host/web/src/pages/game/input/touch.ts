@@ -1,4 +1,4 @@
-import { el, setText } from '../../shared/dom.js';
+import { el, setText } from '../../common/dom.js';
 import type { ButtonName, Device, DeviceHost, Reading, Seating } from './device.js';
 
 const STICK_PIXELS = 48;

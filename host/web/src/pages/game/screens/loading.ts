@@ -1,5 +1,5 @@
 import type { Client } from '../../../client/index.js';
-import { el, setText } from '../../shared/dom.js';
+import { el, setText } from '../../common/dom.js';
 
 /** The progress bar that shows until the seat is taken. */
 export function loadingScreen(client: Client): HTMLElement[] {

@@ -1,7 +1,7 @@
 import type { Client, RosterSeat } from '../../../client/index.js';
-import { button, el, tinted, type Child } from '../../shared/dom.js';
-import { inviteField } from '../../shared/invite.js';
-import { settings } from '../../shared/storage.js';
+import { button, el, tinted, type Child } from '../../common/dom.js';
+import { inviteField } from '../../common/invite.js';
+import { settings } from '../../common/storage.js';
 import { legendRows } from '../hud/hud.js';
 import { scoreLine, seatNote } from '../hud/roster.js';
 import type { Legend } from '../input/legend.js';

@@ -1,4 +1,4 @@
-import { el, fill, withRole, type Child } from '../../shared/dom.js';
+import { el, fill, withRole, type Child } from '../../common/dom.js';
 
 export type ScreenName = 'loading' | 'menu' | 'result' | 'refusal';
 

@@ -1,5 +1,5 @@
 import type { Refusal, RefusalReason } from '../../../client/index.js';
-import { button, el, link, type Child } from '../../shared/dom.js';
+import { button, el, link, type Child } from '../../common/dom.js';
 
 /** What a reload would do, for the refusals after which it can help. */
 const RETRIES: Partial<Record<RefusalReason, string>> = {

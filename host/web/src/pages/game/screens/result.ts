@@ -1,6 +1,6 @@
 import type { Client, RunResult, SeatResult } from '../../../client/index.js';
-import { el, link, tinted, type Child } from '../../shared/dom.js';
-import { clockTime, counted, outcomeLine, reasonLine, scoreName, scoreValue, teamName } from '../../shared/words.js';
+import { el, link, tinted, type Child } from '../../common/dom.js';
+import { clockTime, counted, outcomeLine, reasonLine, scoreName, scoreValue, teamName } from '../../common/words.js';
 import { seatName } from '../hud/frame.js';
 import { scoreLine } from '../hud/roster.js';
 import type { Palette } from '../palette.js';

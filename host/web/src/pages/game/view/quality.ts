@@ -1,4 +1,4 @@
-import { settings } from '../../shared/storage.js';
+import { settings } from '../../common/storage.js';
 
 export const QUALITY_CHOICES = ['auto', 'high', 'low'] as const;
 export type QualityChoice = (typeof QUALITY_CHOICES)[number];
