@@ -208,6 +208,13 @@ steps = [
   { at = 3, do = "input", seat = 0, move = [1] },
   { at = 4, do = "hit", seat = 0, target = 0 },
 ]"#;
-        insta::assert_snapshot!(Scenario::read("s.toml", text.as_bytes()).unwrap_err(), @"");
+        insta::assert_snapshot!(Scenario::read("s.toml", text.as_bytes()).unwrap_err(), @r#"
+        s.toml:1:27: unknown key `seats.0.teem`; did you mean `team`?
+        s.toml:3:10: `steps.0.at` must be from 0 to 100000
+        s.toml:4:18: `steps.1.do` can't be "conect"; did you mean `connect`?
+        s.toml:5:33: `steps.2.seat` is no seat: they count from 0, and this scenario has 1
+        s.toml:6:44: `steps.3.move` must be a list of two numbers, not [1]
+        s.toml:7:3: `steps.4.damage` is missing
+        "#);
     }
 }
