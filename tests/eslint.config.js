@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
-export default defineConfig({ ignores: ['**/target'] }, js.configs.recommended, {
+export default defineConfig({ ignores: ['**/target', 'bench/rooms'] }, js.configs.recommended, {
   files: ['browser/**/*.ts', 'bench/feel.ts', 'bench/feel/*.ts'],
   extends: [ts.configs.strictTypeChecked],
   languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
