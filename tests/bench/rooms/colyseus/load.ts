@@ -84,9 +84,9 @@ async function measure() {
   return { ...report, ticksPerS: spread(ticksPerS), inputsPerPlayerS };
 }
 
-keepSendingInputs();
 while (rooms.size < roomCount) {
   await Promise.all(Array.from({ length: Math.min(ROOMS_OPENED_AT_ONCE, roomCount - rooms.size) }, openRoom));
 }
+keepSendingInputs();
 await sleep(warmUpS * 1000);
 process.stdout.write(`${JSON.stringify(await measure())}\n`, () => process.exit());

@@ -57,6 +57,8 @@ export class ReferenceRoom extends Room<{ state: State; input: Controls }> {
   }
 
   #tick(): void {
+    // Play starts with the first input. A Node whose core is full is very slow to accept the last rooms' players.
+    if (this.ticks === 0 && !this.#drivers.some(({ input }) => input.latest?.throttle)) return;
     for (const { car, input } of this.#drivers) {
       const controls = input.latest;
       car.drive((controls?.steer ?? 0) / STEPS_PER_AXIS, (controls?.throttle ?? 0) / STEPS_PER_AXIS);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Side } from './trial.ts';
 
 /** Longer than runhost's, for V8 to optimise the hot code. */
-const WARM_UP_S = 6;
+const WARM_UP_S = 8;
 /** Compiles rapier with the optimising compiler from the start, so that no trial measures its baseline code. */
 const SERVER_FLAGS = ['--no-liftoff'];
 

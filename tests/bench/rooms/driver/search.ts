@@ -60,7 +60,7 @@ function warnings(trials: Trial[], most: Measured, missed: Trial | undefined): s
   const found = [];
   if (!missed) {
     found.push(`no trial missed its pace, so it may hold more than ${most.rooms} rooms`);
-  } else if (isMeasured(missed) && missed.busy.server < FULL) {
+  } else if (isMeasured(missed) && missed.busy.serverCore < FULL) {
     const loadWasFull = missed.busy.loadCore >= FULL;
     const why = loadWasFull ? "the load's core was the limit, not the server" : 'neither core was full';
     found.push(`at ${missed.rooms} rooms ${why}`);
