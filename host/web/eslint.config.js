@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 const asText = 'Names and mission texts are shown as text: build nodes with `el`.';
 
 export default defineConfig(
-  { ignores: ['dist', 'src/client/wire.ts'] },
+  { ignores: ['dist', 'src/**/wire.ts'] },
   js.configs.recommended,
   {
     files: ['**/*.ts'],

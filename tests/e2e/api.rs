@@ -186,6 +186,7 @@ async fn runs_and_events_are_listed_in_pages(database: Database) {
         [list("status=ended").await.0, list("openSeat=true").await.0, list("account=b'; --&mission=hold-out").await.0],
         [[0], [3], [1]]
     );
+    assert_eq!([list("outcome=complete").await.0, list("outcome=error").await.0], [vec![0], vec![]]);
     let next = api.http.get("/events?limit=5").await["next"].as_str().unwrap().to_owned();
     let rest = api.http.get(&format!("/events?after={next}")).await;
     assert_eq!((rest["events"].as_array().unwrap().len(), &rest["events"][0]["type"]), (1, &json!("run.ended")));

@@ -16,11 +16,13 @@ fn updating() -> bool {
 
 #[test]
 fn the_typescript_types_are_the_rust_ones() {
-    let (path, types) = (repository().join("host/web/src/client/wire.ts"), runhost_protocol::typescript_declarations());
-    if updating() {
-        fs::write(&path, &types).unwrap();
+    for (module, types) in runhost_protocol::typescript_modules() {
+        let path = repository().join("host/web/src").join(module);
+        if updating() {
+            fs::write(&path, &types).unwrap();
+        }
+        assert!(fs::read_to_string(&path).unwrap().replace("\r\n", "\n") == types, "{path:?} {HOW}");
     }
-    assert!(fs::read_to_string(&path).unwrap().replace("\r\n", "\n") == types, "{path:?} {HOW}");
 }
 
 fn files_under(path: &Path) -> Vec<PathBuf> {

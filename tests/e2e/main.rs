@@ -4,15 +4,21 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
+mod agones;
 mod api;
 mod commands;
 mod faults;
+mod fuzzed;
 mod game_server;
 mod generated;
 mod harness;
+mod hostile;
 mod interface;
+mod limits;
+mod load;
 mod manual;
 mod missions;
+mod operations;
 mod placement;
 mod processes;
 mod replays;

@@ -35,6 +35,22 @@ async fn a_room_opens_on_the_server_with_the_most_to_spare_then_the_fewest_rooms
 }
 
 #[tokio::test]
+async fn elastic_servers_are_filled_one_by_one_unless_they_run_late() {
+    let (database, servers) = (Database::sqlite(), [(); 3].map(|()| FakeServer::new()));
+    let api = TestApi::start(&database, &[]).await;
+    for (server, (id, players, late)) in servers.iter().zip([("empty", 0, 0), ("fuller", 8, 0), ("late", 9, 8)]) {
+        server.state.lock().rooms = vec![level_room(players)];
+        api.heartbeat(id, server, json!({"release": "0.1.0", "capacity": 10, "elastic": true, "latenessMs": late}))
+            .await;
+    }
+    let mut order = Vec::new();
+    for _ in 0..3 {
+        order.push(api.http.created("/runs", TestApi::solo_run("a")).await["server"].clone());
+    }
+    assert_eq!(order, ["fuller", "fuller", "empty"]);
+}
+
+#[tokio::test]
 async fn a_server_whose_heartbeats_stop_gets_no_new_room_and_loses_none() {
     let (database, server) = (Database::sqlite(), FakeServer::new());
     let api = TestApi::start(&database, &[]).await;

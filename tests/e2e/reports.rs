@@ -33,7 +33,9 @@ impl Host {
                 })
                 .await
             }
-            None => until("the report to settle", async || (self.server.reports_waiting() == 0).then_some(())).await,
+            None => {
+                until("the report to settle", async || (self.server.health().reports_waiting == 0).then_some(())).await
+            }
         }
         assert_eq!(self.platform.seen("POST").len(), sends);
     }

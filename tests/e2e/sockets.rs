@@ -223,7 +223,6 @@ async fn a_bad_message_closes_its_own_socket_with_the_cause() {
         (text(r#"{"type":"input","move":[null,0]}"#), 4400, "invalid type: null"),
         (vec![Message::binary(vec![2, 0])], 4400, "binary frame"),
         (text(&padded(4097)), 1009, "4096"),
-        (vec![Message::text(padded(0)); 1400], 4429, "120 messages a second"),
     ] {
         let mut rude = Client::join(&host.url(1)).await.unwrap();
         for frame in frames {

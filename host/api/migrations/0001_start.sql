@@ -40,12 +40,14 @@ CREATE TABLE runs (
     heard_at       BIGINT NOT NULL,
     ended_at       BIGINT,
     result         TEXT,
+    outcome        TEXT,
     -- Of the result as it was reported, so that a repeat is known even after an account was erased from it.
     result_digest  TEXT,
     request_key    TEXT UNIQUE,
     request_digest TEXT NOT NULL
 );
 CREATE INDEX runs_by_status ON runs (status, id);
+CREATE INDEX runs_by_outcome ON runs (outcome, id);
 CREATE INDEX runs_by_end ON runs (ended_at);
 
 CREATE TABLE seats (

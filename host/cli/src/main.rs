@@ -2,10 +2,13 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
+mod backend;
 mod limits;
+mod load;
 mod logs;
 mod mission;
 mod output;
+mod params;
 mod replay;
 mod servers;
 mod sim;
@@ -23,6 +26,7 @@ Examples:
   runhost sim hold-out --bots 4        One run by bots, as fast as it goes
   runhost mission new heist            Start a mission of your own
   runhost host --api http://api:7400   A game server of a fleet
+  runhost load --rooms 20              Bot players against a running API
 
 Exit status: 0 fine, 1 what was checked is wrong, 2 wrong usage or an unreadable file.";
 
@@ -45,14 +49,17 @@ enum Command {
     /// Play one run headless, from a scenario or by bots
     Sim(sim::SimArgs),
     /// Make, build, check, test and publish missions
-    #[command(subcommand)]
+    #[command(subcommand, after_help = mission::EXAMPLES)]
     Mission(mission::MissionCommand),
     /// Read, verify and watch recorded runs
-    #[command(subcommand)]
+    #[command(subcommand, after_help = replay::EXAMPLES)]
     Replay(replay::ReplayCommand),
+    /// Play many rooms with bots over real sockets, and measure how the servers keep up
+    Load(load::LoadArgs),
     /// Send a game server's refused or given-up results again
     Resend(servers::ResendArgs),
     /// Print a script that completes runhost's commands in a shell
+    #[command(after_help = "Example:\n  runhost completions bash > ~/.local/share/bash-completion/completions/runhost")]
     Completions { shell: clap_complete::Shell },
     #[command(name = runhost_server::COMPILE_COMMAND, hide = true)]
     Compile { memory_bytes: u64 },
@@ -77,6 +84,7 @@ fn run(command: Command) -> Done {
         Command::Host(args) => block_on(servers::host(args)),
         Command::Api(args) => block_on(servers::api(args)),
         Command::Resend(args) => block_on(servers::resend(args)),
+        Command::Load(args) => block_on(load::run(args)),
         Command::Sim(args) => sim::run(args),
         Command::Mission(command) => mission::run(command),
         Command::Replay(command) => replay::run(command),

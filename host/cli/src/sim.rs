@@ -10,6 +10,7 @@ use runhost_room::Package;
 
 use crate::limits::LimitArgs;
 use crate::output::{Done, Stop, say, say_json, say_result, unusable};
+use crate::params::ParamArgs;
 
 #[derive(clap::Args)]
 #[command(
@@ -25,9 +26,8 @@ pub struct SimArgs {
     /// The run's seed, in place of the scenario's or of 0
     #[arg(long)]
     seed: Option<u64>,
-    /// Set a param; the value is JSON, or else text
-    #[arg(long = "param", value_name = "NAME=VALUE")]
-    params: Vec<String>,
+    #[command(flatten)]
+    params: ParamArgs,
     /// Play the scenario on this artifact, in place of its `mission`
     #[arg(long, value_name = "FILE")]
     artifact: Option<String>,
@@ -44,11 +44,7 @@ pub struct SimArgs {
 pub fn run(args: SimArgs) -> Done {
     let (package, mut scenario) = load(&args)?;
     scenario.seed = args.seed.unwrap_or(scenario.seed);
-    for param in &args.params {
-        let (name, value) =
-            param.split_once('=').ok_or_else(|| unusable(format!("--param takes NAME=VALUE, not {param:?}")))?;
-        scenario.params.insert(name.to_owned(), serde_json::from_str(value).unwrap_or_else(|_| value.into()));
-    }
+    scenario.params.extend(args.params.params.iter().cloned());
     let report = simulate(&package, &scenario, &args.limits.0).map_err(unusable)?;
     if let Some(path) = &args.record {
         write_file(path, &report.journal)?;

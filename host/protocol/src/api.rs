@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::rooms::SeatSpec;
@@ -48,7 +49,7 @@ pub struct SeatTicket {
     pub join_url: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RunRecord {
     pub id: String,
@@ -70,7 +71,7 @@ pub struct RunRecord {
     pub result: Option<RunResult>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum RunStatus {
     Open,
@@ -79,7 +80,7 @@ pub enum RunStatus {
     Closed,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct RunPage {
     pub runs: Vec<RunRecord>,
     /// Pass it as `after` for the next page; null on the last.
@@ -174,12 +175,12 @@ pub struct LevelTicket {
     pub join_url: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct ServerList {
     pub servers: Vec<ServerEntry>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ServerEntry {
     pub id: String,
@@ -192,6 +193,9 @@ pub struct ServerEntry {
     pub max_runs: Option<u32>,
     pub draining: bool,
     pub reachable: bool,
+    /// How late its ticks start.
+    pub lateness_ms: u32,
+    pub reports_waiting: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

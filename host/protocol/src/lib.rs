@@ -29,7 +29,7 @@ pub use result::{Outcome, RunResult, Scores, SeatResult};
 pub use state::{Entity, OwnMotion, PartState, Shot, State, Traits};
 pub use time::{Millis, TICKS_PER_SECOND, TICKS_PER_STATE, Tick};
 pub use timing::{Timing, TimingOverrides};
-pub use typescript::typescript_declarations;
+pub use typescript::typescript_modules;
 
 /// This build's release, as servers announce it.
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");

@@ -88,6 +88,12 @@ pub mod bounds {
     pub const CAUSE_BYTES: usize = 4 * 1024;
     /// How far from the origin anything may be; an `f32` still resolves 2 mm there.
     pub const WORLD_EXTENT_M: f32 = 16_000.0;
+    /// The pairs of cars and props whose boxes overlap in one tick. A dense stack of 2,048 crates has about 26,000.
+    pub const BODY_OVERLAPS: usize = 32_768;
+    /// The map's boxes and triangles that moving cars and props overlap in one tick.
+    pub const MAP_OVERLAPS: usize = 131_072;
+    /// The pairs of a map's colliders that overlap each other, which the physics lists in memory.
+    pub const COLLIDER_OVERLAPS: usize = 16_000_000;
     /// How far a shot is rewound: 250 ms. More would let a slow link hit people who are long behind cover.
     pub const REWIND_TICKS: u32 = 15;
     /// Beyond this a player is sent only teammates and what the HUD points at.

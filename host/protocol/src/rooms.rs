@@ -1,6 +1,7 @@
 //! What a game server is told and what it answers.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::socket::{Phase, SeatState};
@@ -88,7 +89,7 @@ pub fn name_problem(field: &str, text: &str) -> Option<String> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RoomStatus {
     pub id: String,
@@ -99,13 +100,17 @@ pub struct RoomStatus {
     pub players: u32,
     pub capacity: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub run: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub phase: Option<Phase>,
     /// The open seats of each team.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub open: Option<Vec<u32>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub seats: Option<Vec<SeatStatus>>,
 }
 
@@ -121,17 +126,18 @@ impl RoomStatus {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 pub struct SeatStatus {
     pub seat: SeatIndex,
     pub account: String,
     pub team: TeamIndex,
     pub state: SeatState,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
     pub bot: bool,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, ToSchema)]
 pub struct RoomList {
     pub rooms: Vec<RoomStatus>,
 }
@@ -154,6 +160,12 @@ pub struct Health {
     pub runs: u32,
     pub max_runs: Option<u32>,
     pub draining: bool,
+    /// How late ticks start on its busiest thread, on average over about a second.
+    pub lateness_ms: u32,
+    pub reports_waiting: u32,
+    /// An autoscaler may remove it once it is empty, so it asks to be filled before others of its kind are used.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub elastic: bool,
 }
 
 /// What a game server PUTs to its API every few seconds.

@@ -1,28 +1,79 @@
-//! The TypeScript view of the types that clients meet.
+//! The TypeScript view of the types that clients and pages meet.
 
 use ts_rs::{Config, TS};
 
-use crate::{kinds, lobby, scene, socket};
+use crate::{api, kinds, lobby, rooms, scene, socket};
 
-/// The text of the client library's generated module.
-pub fn typescript_declarations() -> String {
-    let config = Config::new().with_large_int("number");
-    let mut text = String::from("// Generated from host/protocol by `UPDATE=1 cargo test --workspace generated`.\n");
-    macro_rules! declare {
-        ($($type:ty),* $(,)?) => {$(
-            text += &format!("\n{}export {}\n", <$type>::docs().unwrap_or_default(), <$type>::decl(&config));
-        )*};
-    }
-    declare!(serde_json::Value, crate::SeatIndex, crate::TeamIndex, crate::EntityId, crate::Tick, crate::Digest);
-    declare!(crate::ErrorBody, crate::ErrorCode, crate::RunResult, crate::Outcome, crate::SeatResult);
-    declare!(crate::InputMessage, crate::State, crate::OwnMotion, crate::Entity, crate::Shot, crate::PartState);
-    declare!(kinds::Kinds, kinds::PersonKind, kinds::CarKind, kinds::PropKind, kinds::Weapon, kinds::Movement);
-    declare!(scene::Scene, scene::MissionInfo, scene::Mode, scene::JoinInProgress, scene::Team, scene::MapAssets);
-    declare!(scene::Asset, scene::MapGeometry, scene::Collider, scene::OrientedBox, scene::Part, scene::Zone);
-    declare!(socket::ClientMessage, socket::ServerMessage, socket::Welcome, socket::PhaseInfo, socket::Phase);
-    declare!(socket::GameState, socket::Gate, socket::SeatState, socket::Roster, socket::RosterSeat, socket::Hud);
-    declare!(socket::Objective, socket::Marker, socket::Verb, socket::Clock, socket::VoteInfo, socket::VoteStatus);
-    declare!(lobby::Lobby, lobby::OpenParty, lobby::NewParty, lobby::Membership, lobby::PartyView);
-    declare!(lobby::StartParty, lobby::LobbyLevel);
+const HEAD: &str = "// Generated from host/protocol by `UPDATE=1 cargo test --workspace generated`.\n";
+
+macro_rules! declarations {
+    ($($type:ty),* $(,)?) => { [$(declaration::<$type>()),*].concat() };
+}
+
+fn declaration<T: TS>() -> String {
+    let text =
+        format!("\n{}export {}\n", T::docs().unwrap_or_default(), T::decl(&Config::new().with_large_int("number")));
     text.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
+}
+
+/// Each generated module's path under the web sources, and its text.
+pub fn typescript_modules() -> [(&'static str, String); 2] {
+    let client = [
+        declarations!(
+            serde_json::Value,
+            crate::SeatIndex,
+            crate::TeamIndex,
+            crate::EntityId,
+            crate::Tick,
+            crate::Digest
+        ),
+        declarations!(crate::ErrorBody, crate::ErrorCode, crate::RunResult, crate::Outcome, crate::SeatResult),
+        declarations!(
+            crate::InputMessage,
+            crate::State,
+            crate::OwnMotion,
+            crate::Entity,
+            crate::Shot,
+            crate::PartState
+        ),
+        declarations!(kinds::Kinds, kinds::PersonKind, kinds::CarKind, kinds::PropKind, kinds::Weapon, kinds::Movement),
+        declarations!(
+            scene::Scene,
+            scene::MissionInfo,
+            scene::Mode,
+            scene::JoinInProgress,
+            scene::Team,
+            scene::MapAssets
+        ),
+        declarations!(scene::Asset, scene::MapGeometry, scene::Collider, scene::OrientedBox, scene::Part, scene::Zone),
+        declarations!(socket::ClientMessage, socket::ServerMessage, socket::Welcome, socket::PhaseInfo, socket::Phase),
+        declarations!(
+            socket::GameState,
+            socket::Gate,
+            socket::SeatState,
+            socket::Roster,
+            socket::RosterSeat,
+            socket::Hud
+        ),
+        declarations!(
+            socket::Objective,
+            socket::Marker,
+            socket::Verb,
+            socket::Clock,
+            socket::VoteInfo,
+            socket::VoteStatus
+        ),
+        declarations!(lobby::Lobby, lobby::OpenParty, lobby::NewParty, lobby::Membership, lobby::PartyView),
+        declarations!(lobby::StartParty, lobby::LobbyLevel),
+    ];
+    let operator = [
+        "import type { Digest, Phase, RunResult, SeatIndex, SeatState, TeamIndex } from '../../client/wire.js';\n"
+            .to_owned(),
+        declarations!(api::ServerList, api::ServerEntry, rooms::RoomList, rooms::RoomStatus, rooms::SeatStatus),
+        declarations!(api::RunPage, api::RunRecord, api::RunStatus),
+    ];
+    [
+        ("client/wire.ts", HEAD.to_owned() + &client.concat()),
+        ("pages/ops/wire.ts", HEAD.to_owned() + &operator.concat()),
+    ]
 }

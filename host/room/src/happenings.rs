@@ -29,7 +29,9 @@ fn keep<T>(list: &mut Vec<T>, event: Option<T>) {
 
 impl Game {
     pub fn step_world(&mut self) {
-        self.world.step();
+        if let Err(why) = self.world.step() {
+            return self.fail(why);
+        }
         self.world.shots.truncate(MOST_SHOTS);
         self.most_entities = self.most_entities.max(self.world.entities().len());
         self.collect_happenings();

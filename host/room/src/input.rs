@@ -1,7 +1,8 @@
 //! All that can change a room's outcome. Journals store these, so a variant's place and fields never change.
 
 use runhost_protocol::rooms::SeatSpec;
-use runhost_protocol::{Digest, JsonObject, Limits, Millis, PlayerInput, SeatIndex, Timing};
+use runhost_protocol::socket::ClientMessage;
+use runhost_protocol::{Digest, JsonObject, Limits, Millis, PlayerInput, SeatIndex, Timing, bounds};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,6 +82,23 @@ pub enum Input {
         position: [f32; 3],
         yaw: f32,
     },
+}
+
+impl Input {
+    /// What a player's text frame asks for.
+    pub fn from_json(seat: SeatIndex, text: &str) -> Result<Self, String> {
+        Ok(match serde_json::from_str(text).map_err(|error| error.to_string())? {
+            ClientMessage::Input(input) => Self::Play { seat, input: input.into() },
+            ClientMessage::Vote { target, yes } => Self::Vote { seat, target, yes },
+            ClientMessage::Pause { paused } => Self::Pause { seat, paused },
+            ClientMessage::Loaded { map } => Self::Loaded { seat, map },
+            ClientMessage::Leave => Self::Leave(seat),
+            ClientMessage::Action { name, .. } if name.len() > bounds::KEY_BYTES => {
+                return Err(format!("an action's name is at most {} bytes", bounds::KEY_BYTES));
+            }
+            ClientMessage::Action { name, value } => Self::Action { seat, name, json: value.to_string() },
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

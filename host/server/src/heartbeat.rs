@@ -28,7 +28,9 @@ impl GameServer {
             let (config, Registration { api, listening, private_url }) = (&server.config, registration);
             let mut last_outcome = None;
             loop {
-                let url = match private_url.clone().or_else(|| config.public_url.clone()) {
+                // In a cluster the API reaches the pod itself, and not the node's port or an ingress.
+                let shared_url = config.public_url.clone().filter(|_| config.agones.is_none());
+                let url = match private_url.clone().or(shared_url) {
                     Some(url) => url,
                     None => own_url_towards(listening, &api).await,
                 };

@@ -3,11 +3,12 @@
 //! It has no database, and knows the API only as URLs to report to. [Start](GameServer::start) one, and serve its
 //! [`router`](GameServer::router).
 //!
-//! HTTP, compiling and reporting are async. Rooms are not: each stays on one worker thread, which also owns its
+//! HTTP, compiling and reporting are async. Rooms are not: each is on one worker thread, which also owns its
 //! players' sockets, reads them when the room is due, and never waits for a disk or a lock that others hold long.
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
+mod agones;
 mod compiler;
 mod disk;
 mod heartbeat;
@@ -32,6 +33,7 @@ use runhost_protocol::token::Secret;
 use runhost_protocol::{Limits, Millis, RELEASE};
 use runhost_service::{BaseUrl, Clock, files};
 
+pub use agones::Agones;
 pub use compiler::{COMPILE_COMMAND, compile_from_stdin};
 pub use heartbeat::Registration;
 pub use outbox::resend_kept;
@@ -58,8 +60,11 @@ pub struct Config {
     pub catch_up: Millis,
     /// New rooms are refused while ticks start this late on average.
     pub too_slow: Millis,
+    /// A room that takes more CPU time than this in a second gets a thread of its own.
+    pub heavy_room: Option<Duration>,
     /// The `runhost` binary, which compiles missions in a child process.
     pub compiler: PathBuf,
+    pub agones: Option<Arc<Agones>>,
     pub clock: Clock,
 }
 
@@ -75,7 +80,9 @@ impl Config {
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             catch_up: Millis(250),
             too_slow: Millis(50),
+            heavy_room: None,
             compiler,
+            agones: None,
             clock: Clock::real(),
         }
     }
@@ -130,9 +137,9 @@ impl GameServer {
         self.0.health()
     }
 
-    /// The results that are still being reported.
-    pub fn reports_waiting(&self) -> usize {
-        self.0.outbox.waiting()
+    /// The rooms that have a thread of their own.
+    pub fn heavy_rooms(&self) -> usize {
+        self.0.workers.heavy_rooms()
     }
 
     /// Takes no new room, and sends the players of level rooms away. Runs go on.
@@ -140,9 +147,9 @@ impl GameServer {
         self.0.start_draining();
     }
 
-    /// Resolves once no room is left and nothing remains to report.
-    pub async fn emptied(&self) {
-        while self.0.health().rooms > 0 || self.0.outbox.waiting() > 0 {
+    /// Resolves once it is draining, no room is left, and nothing remains to report.
+    pub async fn drained(&self) {
+        while !self.0.draining.load(Ordering::Relaxed) || self.0.is_busy() {
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
     }
@@ -167,7 +174,14 @@ impl Shared {
             runs: count.runs,
             max_runs: self.config.max_runs,
             draining,
+            lateness_ms: self.workers.most_lateness().0 as u32,
+            reports_waiting: self.outbox.waiting() as u32,
+            elastic: self.config.agones.is_some(),
         }
+    }
+
+    fn is_busy(&self) -> bool {
+        self.registry.count().rooms > 0 || self.outbox.waiting() > 0
     }
 
     fn start_draining(&self) {

@@ -67,7 +67,8 @@ fn check(id: &str, request: &OpenRoom) -> Result<(), ErrorBody> {
 
 fn admit(server: &Shared, count: Count, request: &OpenRoom) -> Result<(), ErrorBody> {
     let config = &server.config;
-    let (seats, lateness) = (request.run.as_ref().map_or(1, |run| run.seats.len() as u64), server.workers.lateness());
+    let (seats, lateness) =
+        (request.run.as_ref().map_or(1, |run| run.seats.len() as u64), server.workers.least_lateness());
     if seats > config.limits.seats {
         Err(ErrorCode::BadRun.because(format!("a run has from 1 to {} seats, not {seats}", config.limits.seats)))
     } else if server.draining.load(Ordering::Relaxed) {
@@ -111,6 +112,9 @@ pub(crate) fn provisional_status(
 }
 
 async fn warm_up(server: &Arc<Shared>, entry: &Arc<Entry>, digest: Digest, request: OpenRoom) -> Result<(), ErrorBody> {
+    if let Some(agones) = &server.config.agones {
+        agones.allocate().await.map_err(|why| ErrorCode::Unavailable.because(format!("{why:#}")))?;
+    }
     let package = server.library.get(digest, request.artifact_url.as_deref()).await?;
     let (limits, is_run) = (server.config.limits, request.run.is_some());
     let RunOrder { id, seats, params, timing, seed, guest, report_url, report_token, journal_url } =

@@ -42,7 +42,7 @@ async fn health(State(server): Server) -> Json<Health> {
 
 /// Whether a new room would be taken, space allowing.
 async fn ready(State(server): Server) -> HttpResult<StatusCode> {
-    let lateness = server.workers.lateness();
+    let lateness = server.workers.least_lateness();
     if server.health().draining {
         Err(ErrorCode::Draining.because("this server is draining").into())
     } else if lateness > server.config.too_slow {

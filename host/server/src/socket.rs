@@ -120,6 +120,10 @@ impl Socket {
         registry.register(&mut self.inner.get_mut().tcp, token, Interest::READABLE)
     }
 
+    pub(crate) fn unwatch(&mut self, registry: &Registry) {
+        let _ = registry.deregister(&mut self.inner.get_mut().tcp);
+    }
+
     pub(crate) fn wake(&mut self, hung_up: bool) {
         let stream = self.inner.get_mut();
         (stream.readable, stream.hung_up) = (true, stream.hung_up || hung_up);
@@ -165,7 +169,7 @@ impl Socket {
     }
 
     pub(crate) fn close(mut self, registry: &Registry, code: CloseCode, reason: &str, now: Millis) -> Option<Closing> {
-        let _ = registry.deregister(&mut self.inner.get_mut().tcp);
+        self.unwatch(registry);
         let reason = &reason[..reason.floor_char_boundary(REASON_BYTES)];
         let _ = self.inner.close(Some(CloseFrame { code: (code as u16).into(), reason: reason.into() }));
         self.unsent = true;

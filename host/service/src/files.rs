@@ -78,3 +78,13 @@ pub fn trim_folder(folder: &Path, most_bytes: u64, may_go: impl Fn(&Path) -> boo
         }
     }
 }
+
+/// Raises this process's limit of open files as far as it may. The usual 1,024 would be as many players.
+pub fn allow_many_open() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    }
+}

@@ -14,6 +14,7 @@ mod entity;
 pub mod math;
 mod nav;
 mod orders;
+mod overlaps;
 mod parts;
 mod pilot;
 mod riding;
@@ -151,11 +152,13 @@ impl World {
         self.physics.step();
     }
 
-    pub fn step(&mut self) {
+    /// After a refusal the world must not be stepped again.
+    pub fn step(&mut self) -> Result<(), Refused> {
         self.steps += 1;
         self.follow_orders();
         self.slide_parts();
         self.drive_cars();
+        self.check_overlaps()?;
         self.physics.step();
         self.read_bodies();
         self.sort_crowd();
@@ -169,6 +172,7 @@ impl World {
         self.sense_zones();
         self.sense_pickups();
         self.bury_dead();
+        Ok(())
     }
 
     /// In order of id.

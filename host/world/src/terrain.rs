@@ -18,6 +18,7 @@ pub struct Terrain {
     solids: Vec<Solid>,
     tree: Bvh,
     parts: Vec<Vec<Solid>>,
+    pieces: usize,
     pub(crate) tiles: SharedTiles,
 }
 
@@ -39,10 +40,13 @@ impl Terrain {
     pub fn new(mut map: Map) -> Result<Self, String> {
         let build = |colliders: &mut Vec<Collider>| colliders.drain(..).map(Solid::new).collect::<Result<Vec<_>, _>>();
         let solids = build(&mut map.geometry.colliders)?;
-        let parts = map.geometry.parts.iter_mut().map(|part| build(&mut part.colliders)).collect::<Result<_, _>>()?;
+        let parts: Vec<_> =
+            map.geometry.parts.iter_mut().map(|part| build(&mut part.colliders)).collect::<Result<_, _>>()?;
         let aabbs: Vec<Aabb> = solids.iter().map(|solid| solid.aabb).collect();
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &aabbs);
-        Ok(Self { map, solids, tree, parts, tiles: SharedTiles::default() })
+        crate::overlaps::check_map(&solids, &tree, &parts)?;
+        let pieces = solids.iter().chain(parts.iter().flatten()).map(|solid| solid.pieces_in(&solid.aabb)).sum();
+        Ok(Self { map, solids, tree, parts, pieces, tiles: SharedTiles::default() })
     }
 
     /// The terrain as a client can know it.
@@ -56,6 +60,11 @@ impl Terrain {
 
     pub(crate) fn solids(&self) -> &[Solid] {
         &self.solids
+    }
+
+    /// Its boxes and triangles, the parts' included.
+    pub(crate) fn pieces(&self) -> usize {
+        self.pieces
     }
 
     pub(crate) fn part_solids(&self) -> &[Vec<Solid>] {
@@ -93,6 +102,15 @@ impl Solid {
             }
         };
         Ok(Self { aabb: shape.compute_aabb(&pose).loosened(0.001), pose, shape })
+    }
+
+    /// How many of its boxes or triangles are in an area.
+    pub fn pieces_in(&self, area: &Aabb) -> usize {
+        match self.shape.as_trimesh() {
+            _ if !self.aabb.intersects(area) => 0,
+            Some(mesh) => mesh.bvh().intersect_aabb(&area.transform_by(&self.pose.inverse())).count(),
+            None => 1,
+        }
     }
 
     pub fn moved(&self, offset: Vec3) -> Self {

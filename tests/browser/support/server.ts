@@ -31,7 +31,7 @@ export class Server {
     if (!existsSync(BINARY)) throw new Error(`${BINARY} is missing: run \`cargo build\`, or set RUNHOST_BIN`);
     const [key, data] = [randomUUID(), await mkdtemp(join(tmpdir(), 'runhost-'))];
     // A browser that draws without a GPU makes the server late, which is no reason to refuse rooms here.
-    const env = { ...process.env, RUNHOST_API_KEY: key, RUNHOST_TOO_SLOW_MS: '100000' };
+    const env = { ...process.env, RUNHOST_API_KEY: key, RUNHOST_TOO_SLOW_MS: '100000', RUNHOST_HEAVY_ROOM_MS: '0' };
     const child = spawn(BINARY, ['serve', '--port', '0', '--data', data], { env, stdio: ['ignore', 'pipe', 'pipe'] });
     process.once('exit', () => child.kill('SIGKILL'));
     let log = '';

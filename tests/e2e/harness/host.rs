@@ -62,12 +62,16 @@ impl Host {
 
     /// Stops the server, lets `meanwhile` at its folder, and starts another there.
     pub async fn restart(self, meanwhile: impl FnOnce(&std::path::Path)) -> Self {
+        self.restart_with(meanwhile, |_| {}).await
+    }
+
+    pub async fn restart_with(self, meanwhile: impl FnOnce(&std::path::Path), edit: impl FnOnce(&mut Config)) -> Self {
         self.server.stop().await;
         self.listener.abort();
         let _ = self.listener.await;
         drop(self.server);
         meanwhile(self.data.path());
-        Self::on(self.data, self.platform, self.report_status, |_| {}).await
+        Self::on(self.data, self.platform, self.report_status, edit).await
     }
 
     /// The body that opens run "run" with accounts "p0", "p1" and so on.
@@ -125,6 +129,20 @@ impl Host {
 
     pub fn url_at(&self, room: &str, token: &str) -> String {
         format!("{}/rooms/{room}/ws?token={token}", self.http.base.replace("http", "ws"))
+    }
+
+    /// Opens another room beside "room", for a run of its name, and takes its first seat.
+    pub async fn open_and_join(&self, room: &str, mut order: Value) -> Client {
+        order["run"]["id"] = room.into();
+        self.open(room, order).await;
+        let claims = JoinClaims { room: room.into(), run: Some(room.into()), ..self.claims(0) };
+        Client::join(&self.url_with(&claims)).await.unwrap()
+    }
+
+    pub async fn result_of(&self, run: &str) -> Value {
+        let report =
+            async || self.platform.seen("POST").iter().map(|report| report.json()).find(|result| result["run"] == run);
+        until(&format!("the report of {run}"), report).await
     }
 
     /// Moves the clock a second at a time, with these players keeping their links alive.

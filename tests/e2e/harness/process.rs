@@ -44,12 +44,18 @@ pub struct Process {
 
 impl Process {
     pub fn start(role: &str, data: &Path, port: u16, more: &[&str]) -> Self {
+        Self::with_variables(role, data, port, more, &[])
+    }
+
+    pub fn with_variables(role: &str, data: &Path, port: u16, more: &[&str], variables: &[(&str, &str)]) -> Self {
         std::fs::create_dir_all(data).unwrap();
         let log = std::fs::OpenOptions::new().create(true).append(true).open(data.join("log")).unwrap();
         let mut command = command();
-        // A busy test machine is late, which is no reason to refuse rooms here.
+        // A busy test machine is late, which is no reason to refuse rooms here, and would starve one of low priority.
         command
+            .env("RUNHOST_HEAVY_ROOM_MS", "0")
             .env("RUNHOST_TOO_SLOW_MS", "100000")
+            .envs(variables.iter().copied())
             .args([role, "--port", &port.to_string(), "--data"])
             .arg(data)
             .args(more);

@@ -261,6 +261,8 @@ impl Fleet {
                 max_runs: server.health.max_runs,
                 draining: server.health.draining,
                 reachable: server.is_reachable(),
+                lateness_ms: server.health.lateness_ms,
+                reports_waiting: server.health.reports_waiting,
             }
         };
         servers.iter().map(entry).collect()

@@ -1,5 +1,6 @@
 //! Which server gets a room, and what happens when it doesn't take it.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,8 @@ use super::{Fleet, PATIENT, Server, Trouble};
 use crate::Shared;
 
 const STALL_PENALTY: Millis = Millis::from_secs(60);
+/// An elastic server is filled until its ticks start this late, which is well before it would refuse a room.
+const STRAINED_MS: u32 = 8;
 
 /// `major.minor`, compared as numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,6 +68,16 @@ pub(super) struct Load {
     pub runs: u32,
 }
 
+/// The best first, each with the share of its capacity that is in use.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// It is paid for anyway, so load is spread.
+    Fixed(u64),
+    /// The fullest goes first, so that the others empty out and can be removed.
+    Elastic(Reverse<u64>),
+    Strained(u64),
+}
+
 impl Server {
     /// Seats that were promised count as players, so that a burst spreads out.
     pub(super) fn load(&self) -> Load {
@@ -75,6 +88,18 @@ impl Server {
             rooms: load.rooms + 1,
             runs: load.runs + u32::from(is_run),
         })
+    }
+
+    fn fit(&self, load: &Load, need: &Need) -> Fit {
+        let health = &self.health;
+        let share = (u64::from(load.players) << 32).checked_div(health.capacity.into()).unwrap_or(u64::MAX);
+        if !health.elastic {
+            Fit::Fixed(share)
+        } else if load.players.saturating_add(need.seats) <= health.capacity && health.lateness_ms < STRAINED_MS {
+            Fit::Elastic(Reverse(share))
+        } else {
+            Fit::Strained(share)
+        }
     }
 
     fn is_eligible(&self, need: &Need) -> bool {
@@ -93,9 +118,8 @@ impl Fleet {
         let ranked = eligible.filter_map(|(url, server)| {
             let load = server.load();
             let is_capped = need.run_line.is_some() && server.health.max_runs.is_some_and(|max| load.runs >= max);
-            let share = (u64::from(load.players) << 32).checked_div(server.health.capacity.into()).unwrap_or(u64::MAX);
-            (!is_capped && !server.health.draining)
-                .then(|| ((server.stalled_until > now, share, load.rooms, server.id.clone()), url, server))
+            let rank = (server.stalled_until > now, server.fit(&load, need), load.rooms, server.id.clone());
+            (!is_capped && !server.health.draining).then_some((rank, url, server))
         });
         let (_, url, server) = ranked.min_by(|a, b| a.0.cmp(&b.0)).ok_or(any_is_eligible)?;
         let room = format!("{}.{}", need.name, tried.len() + 1);

@@ -11,7 +11,7 @@ use super::missions::File;
 use super::{Api, Backend};
 use crate::Shared;
 use crate::fleet::Trouble;
-use crate::store::Taking;
+use crate::store::{Placed, Taking};
 
 /// An hour of 64 players takes about half of this.
 const JOURNAL_BYTES: u64 = 256 * 1024 * 1024;
@@ -45,6 +45,33 @@ fn no_such_server() -> ErrorBody {
 pub(super) async fn rooms(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<Json<RoomList>> {
     api.fleet.refresh(&api.store, false).await?;
     Ok(Json(RoomList { rooms: api.fleet.find(&id).ok_or_else(no_such_server)?.1 }))
+}
+
+/// Close a room
+///
+/// It may be a level room. A run's room is closed as the run would be.
+#[utoipa::path(delete, path = "/servers/{id}/rooms/{room}", operation_id = "closeRoom", params(("id" = String, Path), ("room" = String, Path)),
+    responses((status = 204, description = "Closed, now or before.")))]
+pub(super) async fn close_room(
+    State(api): Api,
+    _: Backend,
+    Path((id, room)): Path<(String, String)>,
+) -> HttpResult<StatusCode> {
+    let (url, _) = api.fleet.find(&id).ok_or_else(no_such_server)?;
+    if !is_safe_id(&room) {
+        return Err(ErrorCode::NotFound.because("there is no such room").into());
+    }
+    match run_in(&api, &room).await?.filter(|placed| placed.server_url == url.to_string()) {
+        Some(placed) => api.close_run(&placed.run).await?,
+        None if api.fleet.close_room(&url, &room).await => {}
+        None => return Err(ErrorCode::Unavailable.because("the server did not answer").into()),
+    }
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn run_in(api: &Shared, room: &str) -> HttpResult<Option<Placed>> {
+    let run = room.rsplit_once('.').map_or("", |(run, _)| run);
+    Ok(api.store.placed(run).await?.filter(|placed| placed.room == room))
 }
 
 /// Drain a game server
@@ -121,8 +148,7 @@ pub(super) async fn report(
     params(("room" = String, Path)), request_body(content = File, content_type = "application/octet-stream"), responses((status = 204, description = "Taken.")))]
 pub(super) async fn journal(State(api): Api, Path(room): Path<String>, request: Request) -> HttpResult<StatusCode> {
     require_report_token(&api, request.headers(), &room)?;
-    let run = room.rsplit_once('.').map_or("", |(run, _)| run);
-    api.store.placed(run).await?.filter(|placed| placed.room == room).ok_or_else(not_its_room)?;
-    api.store.add_journal(run, read_body(request, JOURNAL_BYTES).await?.into()).await?;
+    let placed = run_in(&api, &room).await?.ok_or_else(not_its_room)?;
+    api.store.add_journal(&placed.run, read_body(request, JOURNAL_BYTES).await?.into()).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -67,6 +67,7 @@ pub(crate) fn router(api: Arc<Shared>) -> anyhow::Result<Router> {
         .routes(routes!(fleet::servers))
         .routes(routes!(fleet::heartbeat))
         .routes(routes!(fleet::rooms))
+        .routes(routes!(fleet::close_room))
         .routes(routes!(fleet::drain))
         .routes(routes!(fleet::report))
         .routes(routes!(fleet::journal))

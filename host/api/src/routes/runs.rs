@@ -4,7 +4,7 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use runhost_protocol::api::{Erased, EventPage, NewRun, OpenedRun, RunPage, RunRecord, RunStatus, SeatTicket};
 use runhost_protocol::rooms::SeatSpec;
-use runhost_protocol::{ErrorCode, SeatIndex};
+use runhost_protocol::{ErrorCode, Outcome, SeatIndex};
 use runhost_service::{Body, HttpResult, Path, Query};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -43,6 +43,8 @@ pub(super) async fn open(
 pub(super) struct Listing {
     #[param(inline)]
     status: Option<RunStatus>,
+    #[param(inline)]
+    outcome: Option<Outcome>,
     mission: Option<String>,
     account: Option<String>,
     /// Only live runs that had an open seat at the last sweep, about two seconds ago.
@@ -59,6 +61,7 @@ pub(super) async fn list(State(api): Api, _: Backend, Query(query): Query<Listin
     let limit = page_size(query.limit)?;
     let filter = RunFilter {
         status: query.status,
+        outcome: query.outcome,
         mission: query.mission.as_deref(),
         account: query.account.as_deref(),
         with_open_seat: query.open_seat.unwrap_or(false),

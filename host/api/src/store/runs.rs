@@ -1,7 +1,7 @@
 //! Runs, their seats, their results and their journals.
 
 use runhost_protocol::api::{RunRecord, RunStatus};
-use runhost_protocol::{Digest, Millis, RunResult, SeatIndex, Timing};
+use runhost_protocol::{Digest, Millis, Outcome, RunResult, SeatIndex, Timing};
 use sqlx::any::AnyRow;
 use sqlx::{AssertSqlSafe, Row};
 
@@ -60,6 +60,7 @@ pub(crate) enum Taking {
 #[derive(Default)]
 pub(crate) struct RunFilter<'a> {
     pub status: Option<RunStatus>,
+    pub outcome: Option<Outcome>,
     pub mission: Option<&'a str>,
     pub account: Option<&'a str>,
     pub with_open_seat: bool,
@@ -182,9 +183,10 @@ impl Store {
 
     /// Newest first.
     pub async fn runs(&self, filter: &RunFilter<'_>, limit: u32) -> Stored<Vec<RunRecord>> {
-        let status = filter.status.map(status_name);
+        let (status, outcome) = (filter.status.map(status_name), filter.outcome.map(|outcome| outcome.to_string()));
         let given = [
             ("status = ?", status.as_deref()),
+            ("outcome = ?", outcome.as_deref()),
             ("mission = ?", filter.mission),
             ("id IN (SELECT run FROM seats WHERE account = ?)", filter.account),
             ("id < ?", filter.after),
@@ -268,7 +270,8 @@ impl Store {
         }
         scrub(&mut transaction, &mut result).await?;
         let update = sqlx::query(
-            "UPDATE runs SET status = 'ended', reason = NULL, ended_at = $2, heard_at = $2, open_seats = '[]', result = $3, result_digest = $4
+            "UPDATE runs SET status = 'ended', reason = NULL, ended_at = $2, heard_at = $2, open_seats = '[]', result = $3, result_digest = $4,
+             outcome = $5
              WHERE id = $1",
         );
         update
@@ -276,6 +279,7 @@ impl Store {
             .bind(self.now())
             .bind(serde_json::to_string(&result)?)
             .bind(digest)
+            .bind(result.outcome.to_string())
             .execute(&mut *transaction)
             .await?;
         self.commit_event(transaction, seq, &result.run, RunStatus::Ended, None).await.map(|()| Taking::Taken)

@@ -17,6 +17,13 @@ use serde_json::json;
 use crate::limits::LimitArgs;
 use crate::output::{Done, Stop, say, say_json};
 
+pub const EXAMPLES: &str = "\
+Examples:
+  runhost mission new heist --lang ts
+  runhost mission dev heist
+  runhost mission test heist --seeds 50
+  runhost mission publish heist --api https://api.example";
+
 #[derive(clap::Subcommand)]
 pub enum MissionCommand {
     /// Write a small playable mission, with a map and a test

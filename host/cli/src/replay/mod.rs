@@ -15,6 +15,12 @@ use serde_json::json;
 
 use crate::output::{Done, Stop, say, say_json, say_result, unusable, wrong};
 
+pub const EXAMPLES: &str = "\
+Examples:
+  runhost sim hold-out --bots 2 --record run.journal
+  runhost replay watch run.journal
+  runhost replay verify run.journal --artifact heist.artifact.wasm";
+
 #[derive(clap::Subcommand)]
 pub enum ReplayCommand {
     /// Print a recorded run's roster, timeline and result

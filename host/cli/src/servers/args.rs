@@ -12,7 +12,7 @@ use crate::logs::LogFormat;
 
 #[derive(Args)]
 #[command(
-    after_help = "RUNHOST_API_KEY and RUNHOST_ROOM_SECRET are made on the first start if they are unset, and kept in the data folder."
+    after_help = "RUNHOST_API_KEY and RUNHOST_ROOM_SECRET are made on the first start if they are unset, and kept in the data folder.\n\nExample:\n  runhost serve --bind 0.0.0.0 --open-lobby"
 )]
 pub struct ServeArgs {
     #[command(flatten)]
@@ -39,6 +39,12 @@ pub struct HostArgs {
     /// Where the API reaches this server, if not where players do
     #[arg(long, env = "RUNHOST_PRIVATE_URL", value_name = "URL")]
     pub private_url: Option<BaseUrl>,
+    /// Run as an Agones GameServer, with its SDK server on AGONES_SDK_HTTP_PORT
+    #[arg(long, env = "RUNHOST_AGONES", value_parser = BoolishValueParser::new())]
+    pub agones: bool,
+    /// The public URL under Agones; {name}, {address} and {port} stand for the GameServer's
+    #[arg(long, env = "RUNHOST_AGONES_URL", value_name = "URL", default_value = "http://{address}:{port}")]
+    pub agones_url: String,
     #[command(flatten)]
     pub rooms: Rooms,
 }
@@ -58,6 +64,7 @@ pub struct ApiArgs {
 }
 
 #[derive(Args)]
+#[command(after_help = "Example:\n  runhost resend --data host-1")]
 pub struct ResendArgs {
     /// The game server's data folder
     #[arg(long, env = "RUNHOST_DATA", value_name = "DIR", default_value = "runhost-data")]
@@ -108,6 +115,9 @@ pub struct Rooms {
     /// Refuse new rooms while ticks start this late on average
     #[arg(long, env = "RUNHOST_TOO_SLOW_MS", value_name = "MS", default_value_t = 50)]
     pub too_slow_ms: u64,
+    /// Give a room that takes more CPU time than this in a second a thread of its own, at low priority; 0 for never
+    #[arg(long, env = "RUNHOST_HEAVY_ROOM_MS", value_name = "MS", default_value_t = 15)]
+    pub heavy_room_ms: u16,
     /// After SIGTERM, the longest to wait for runs to finish
     #[arg(long, env = "RUNHOST_DRAIN_SECONDS", value_name = "S", default_value_t = 4000)]
     pub drain_seconds: u64,

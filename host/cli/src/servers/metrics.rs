@@ -38,10 +38,12 @@ pub fn router(secret: Secret, server: Option<GameServer>) -> anyhow::Result<Rout
         if let Some(server) = &server {
             let health = server.health();
             metrics::gauge!("runhost_rooms").set(health.rooms);
+            metrics::gauge!("runhost_heavy_rooms").set(server.heavy_rooms() as f64);
             metrics::gauge!("runhost_runs").set(health.runs);
             metrics::gauge!("runhost_seats").set(health.players);
-            metrics::gauge!("runhost_reports_waiting").set(server.reports_waiting() as f64);
+            metrics::gauge!("runhost_reports_waiting").set(health.reports_waiting);
         }
+        metrics::gauge!("runhost_tasks").set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as f64);
         Ok::<_, runhost_service::HttpError>(handle.render())
     };
     Ok(Router::new().route("/metrics", get(render)))

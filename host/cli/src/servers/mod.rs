@@ -4,17 +4,20 @@ mod args;
 mod metrics;
 mod secrets;
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
-use axum::Router;
+use axum::routing::get;
+use axum::{Json, Router};
 use runhost_api::{Api, GivenServer, LobbyAccess, PlayersUrl, Webhook};
-use runhost_protocol::Millis;
 use runhost_protocol::token::Secret;
-use runhost_server::{GameServer, Registration};
+use runhost_protocol::{Millis, RELEASE};
+use runhost_server::{Agones, GameServer, Registration};
 use runhost_service::{BaseUrl, Listener, files, with_json_errors};
+use serde_json::json;
 
 pub use args::{ApiArgs, HostArgs, ResendArgs, ServeArgs};
 
@@ -24,12 +27,14 @@ use args::{Backend, Common, Rooms};
 use secrets::{API_KEY, ROOM_SECRET};
 
 pub const PLAY_PAGE: (&str, &str) = ("/play", "play.html");
+const OPS_PAGE: (&str, &str) = ("/ops", "ops.html");
+const AGONES_SDK_PORT: u16 = 9358;
 
 pub async fn serve(args: ServeArgs) -> Done {
     let ServeArgs { common, open_lobby, rooms, backend } = args;
     let listener = common.start()?;
     let (api_key, room_secret) = (API_KEY.or_kept_in(&common.data)?, ROOM_SECRET.or_kept_in(&common.data)?);
-    let server = start_server(&common, &rooms, room_secret.clone())?;
+    let server = start_server(&common, &rooms, room_secret.clone(), None)?;
     let own = BaseUrl::of(listener.address());
     let mut config = api_config(&common, backend, api_key.clone(), room_secret, listener.address())?;
     // Its two halves talk over its own port, whatever a proxy in front of it is called.
@@ -45,7 +50,7 @@ pub async fn serve(args: ServeArgs) -> Done {
         false if common.bind.is_loopback() && common.public_url.is_none() => LobbyAccess::Local,
         false => LobbyAccess::Closed,
     };
-    let pages = runhost_web::router(&[("/", "index.html"), PLAY_PAGE], common.pages.clone());
+    let pages = runhost_web::router(&[("/", "index.html"), PLAY_PAGE, OPS_PAGE], common.pages.clone());
     let router = api
         .router()?
         .merge(api.lobby(access))
@@ -71,10 +76,12 @@ pub async fn serve(args: ServeArgs) -> Done {
 }
 
 pub async fn host(args: HostArgs) -> Done {
-    let HostArgs { common, api, private_url, rooms } = args;
+    let HostArgs { mut common, api, private_url, agones, agones_url, rooms } = args;
     let secret = ROOM_SECRET.required()?;
     let listener = common.start()?;
-    let server = start_server(&common, &rooms, secret.clone())?;
+    let agones = if agones { Some(Arc::new(Agones::connect(agones_sdk()?, &agones_url).await?)) } else { None };
+    common.public_url = common.public_url.or_else(|| agones.as_ref().map(|agones| agones.public_url.clone()));
+    let server = start_server(&common, &rooms, secret.clone(), agones.clone())?;
     let heartbeats = api
         .map(|api| server.heartbeats(Registration { api, listening: listener.address(), private_url }))
         .transpose()?;
@@ -84,7 +91,18 @@ pub async fn host(args: HostArgs) -> Done {
         .merge(metrics::router(secret, Some(server.clone()))?);
     listen(listener, router, common.max_connections);
     heartbeats.map(tokio::spawn);
-    run_until_stopped(&server, &rooms).await
+    let Some(agones) = agones else { return run_until_stopped(&server, &rooms).await };
+    // Its pod is to go once it has drained, whoever asked for that.
+    tokio::select! {
+        done = run_until_stopped(&server, &rooms) => done?,
+        () = agones.follow(&server) => server.stop().await,
+    }
+    Ok(agones.shut_down_if_idle(&server).await?)
+}
+
+fn agones_sdk() -> anyhow::Result<BaseUrl> {
+    let port = std::env::var("AGONES_SDK_HTTP_PORT").map_or(Ok(AGONES_SDK_PORT), |port| port.parse());
+    Ok(BaseUrl::of((Ipv4Addr::LOCALHOST, port.context("AGONES_SDK_HTTP_PORT is no port")?).into()))
 }
 
 pub async fn api(args: ApiArgs) -> Done {
@@ -96,7 +114,8 @@ pub async fn api(args: ApiArgs) -> Done {
     let api = Api::start(config).await?;
     let router = api
         .router()?
-        .merge(runhost_web::router(&[PLAY_PAGE], common.pages.clone()))
+        .route("/health", get(async || Json(json!({"status": "ok", "release": RELEASE}))))
+        .merge(runhost_web::router(&[PLAY_PAGE, OPS_PAGE], common.pages.clone()))
         .merge(metrics::router(api_key, None)?);
     listen(listener, router, common.max_connections);
     tokio::spawn(api.background());
@@ -121,6 +140,7 @@ pub async fn resend(args: ResendArgs) -> Done {
 impl Common {
     fn start(&self) -> anyhow::Result<Listener> {
         logs::start(&self.log, self.log_format, None)?;
+        files::allow_many_open();
         let listener = Listener::bind(SocketAddr::new(self.bind, self.port))?;
         files::prepare_folder(&self.data)?;
         Ok(listener)
@@ -139,7 +159,12 @@ pub fn server_config(data: &Path, secret: Secret) -> anyhow::Result<runhost_serv
     Ok(runhost_server::Config::new(data.to_owned(), secret, compiler))
 }
 
-fn start_server(common: &Common, rooms: &Rooms, secret: Secret) -> anyhow::Result<GameServer> {
+fn start_server(
+    common: &Common,
+    rooms: &Rooms,
+    secret: Secret,
+    agones: Option<Arc<Agones>>,
+) -> anyhow::Result<GameServer> {
     metrics::install()?;
     let defaults = server_config(&common.data, secret)?;
     GameServer::start(runhost_server::Config {
@@ -149,6 +174,8 @@ fn start_server(common: &Common, rooms: &Rooms, secret: Secret) -> anyhow::Resul
         limits: common.limits.0,
         threads: rooms.threads.map_or(defaults.threads, |threads| threads.get().into()),
         too_slow: Millis(rooms.too_slow_ms),
+        heavy_room: (rooms.heavy_room_ms > 0).then(|| Duration::from_millis(rooms.heavy_room_ms.into())),
+        agones,
         ..defaults
     })
 }
@@ -184,7 +211,7 @@ async fn run_until_stopped(server: &GameServer, rooms: &Rooms) -> Done {
         tracing::info!("draining");
         server.start_draining();
         tokio::select! {
-            _ = tokio::time::timeout(Duration::from_secs(rooms.drain_seconds), server.emptied()) => {}
+            _ = tokio::time::timeout(Duration::from_secs(rooms.drain_seconds), server.drained()) => {}
             _ = signals.next() => {}
         }
     }

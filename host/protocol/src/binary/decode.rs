@@ -42,6 +42,12 @@ impl StateDecoder {
         Ok(&self.state)
     }
 
+    /// Reads only the tick and `ack`. A decoder that has skimmed a frame can't decode a later one.
+    pub fn skim(&mut self, frame: &[u8]) -> Result<(Tick, u32), Malformed> {
+        let [STATE_FRAME, body @ ..] = frame else { return Err(Malformed) };
+        self.header(&mut Reader::new(body)).map(|()| (self.state.tick, self.state.ack))
+    }
+
     fn header(&mut self, reader: &mut Reader<'_>) -> Result<(), Malformed> {
         let state = &mut self.state;
         state.tick = Tick(state.tick.0.wrapping_add_signed(reader.signed()?));

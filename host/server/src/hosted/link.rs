@@ -1,7 +1,7 @@
 //! One player's connection: what it may send, and how its silence is timed.
 
 use runhost_protocol::binary::{self, StateEncoder};
-use runhost_protocol::socket::{ClientMessage, ServerMessage};
+use runhost_protocol::socket::ServerMessage;
 use runhost_protocol::{CloseCode, Entity, Limits, Millis, SeatIndex, State, bounds};
 use runhost_room::Input;
 use tungstenite::Message;
@@ -106,25 +106,12 @@ pub(super) fn text_of(message: &ServerMessage) -> Message {
 }
 
 /// The input that a frame asks for; none for a ping or a pong.
-pub(crate) fn parse(seat: SeatIndex, message: &Message) -> Result<Option<Input>, String> {
-    let message = match message {
-        Message::Binary(frame) => {
-            return binary::decode_input(frame)
-                .map(|input| Some(Input::Play { seat, input }))
-                .map_err(|error| error.to_string());
-        }
-        Message::Text(text) => serde_json::from_str(text).map_err(|error| error.to_string())?,
-        _ => return Ok(None),
-    };
-    Ok(Some(match message {
-        ClientMessage::Input(input) => Input::Play { seat, input: input.into() },
-        ClientMessage::Vote { target, yes } => Input::Vote { seat, target, yes },
-        ClientMessage::Pause { paused } => Input::Pause { seat, paused },
-        ClientMessage::Loaded { map } => Input::Loaded { seat, map },
-        ClientMessage::Leave => Input::Leave(seat),
-        ClientMessage::Action { name, .. } if name.len() > bounds::KEY_BYTES => {
-            return Err(format!("an action's name is at most {} bytes", bounds::KEY_BYTES));
-        }
-        ClientMessage::Action { name, value } => Input::Action { seat, name, json: value.to_string() },
-    }))
+fn parse(seat: SeatIndex, message: &Message) -> Result<Option<Input>, String> {
+    match message {
+        Message::Binary(frame) => binary::decode_input(frame)
+            .map(|input| Some(Input::Play { seat, input }))
+            .map_err(|error| error.to_string()),
+        Message::Text(text) => Input::from_json(seat, text).map(Some),
+        _ => Ok(None),
+    }
 }

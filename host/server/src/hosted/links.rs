@@ -22,6 +22,18 @@ impl Hosted {
         self.links.get_mut(&seat).into_iter().for_each(|link| link.socket.wake(hung_up));
     }
 
+    /// Before the room moves to another lane.
+    pub fn unwatch_links(&mut self, desk: &Desk) {
+        self.links.values_mut().for_each(|link| link.socket.unwatch(&desk.registry));
+    }
+
+    /// When it has arrived on a lane. A socket that can't be watched falls silent, and is dropped as such.
+    pub fn watch_links(&mut self, desk: &Desk) {
+        for (&seat, link) in &mut self.links {
+            let _ = link.socket.watch(&desk.registry, self.mailbox.token(seat));
+        }
+    }
+
     pub(super) fn join(&mut self, desk: &mut Desk, now: Millis, joining: Joining) {
         let Joining { mut socket, claims, loads, base } = joining;
         let seat = match self.admit(now, &claims, loads) {
@@ -44,7 +56,7 @@ impl Hosted {
             grace_s: rules.setup().timing.grace.as_secs_f64(),
             scene: self.room.package().scene(self.room.map()),
         }));
-        let watched = socket.watch(desk.poll.registry(), self.mailbox.token(seat)).map_err(|_| Ending::Lost);
+        let watched = socket.watch(&desk.registry, self.mailbox.token(seat)).map_err(|_| Ending::Lost);
         let mut link = Link::new(socket, now);
         let greeted = watched.and_then(|()| {
             [welcome].into_iter().chain(self.room.greeting(seat)).try_for_each(|message| link.send(&message))

@@ -7,7 +7,7 @@ mod records;
 use std::collections::{BTreeMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::Duration;
 
 use runhost_bots::Crew;
 use runhost_protocol::rooms::SeatSpec;
@@ -22,14 +22,14 @@ use crate::Shared;
 use crate::disk::RunFiles;
 use crate::registry::{Entry, Open, Shown, Stage, no_such_room};
 use crate::socket::Socket;
-use crate::worker::{Desk, Mailbox};
+use crate::worker::{Desk, Mailbox, cpu_time};
 use link::Link;
 
 /// How often the sockets of a room that isn't ticking are read.
 const RESTING_POLL: Millis = Millis(25);
 const JOURNAL_EVERY: Millis = Millis(900);
-/// A room whose turn takes longer than this rests for as long again, so that it can't crowd out its neighbours.
-const FAIR_TURN: Millis = Millis(8);
+/// The CPU time that one turn may spend on ticks that are overdue. The rest are skipped, so that states still go out.
+const CATCH_UP_WORK: Duration = Duration::from_millis(16);
 
 pub(crate) enum Order {
     Join(Box<Joining>),
@@ -47,15 +47,6 @@ pub(crate) struct Joining {
     pub loads: bool,
     /// Where this player reaches the server.
     pub base: BaseUrl,
-}
-
-impl Order {
-    /// Answers for a room that has closed.
-    pub fn refuse(self, desk: &mut Desk) {
-        if let Self::Join(joining) = self {
-            desk.close(joining.socket, CloseCode::RoomClosed, "the room has closed");
-        }
-    }
 }
 
 pub(crate) struct Hosted {
@@ -126,20 +117,17 @@ impl Hosted {
 
     /// Brings the room up to the present, and then carries out `order`.
     pub fn serve(&mut self, desk: &mut Desk, order: Option<Order>) {
-        let span = self.span.clone();
-        let _entered = span.enter();
-        let (started, clock) = (Instant::now(), self.server.config.clock.clone());
-        let now = self.epoch.1 + clock.now().since(self.epoch.0);
+        if self.closed {
+            return order.into_iter().for_each(|order| self.mailbox.refuse(order));
+        }
+        let _entered = self.span.clone().entered();
+        let now = self.epoch.1 + self.server.config.clock.now().since(self.epoch.0);
         if catch_unwind(AssertUnwindSafe(|| self.take_turn(desk, now, order))).is_err() {
             self.abort(desk);
         }
         let poll = if self.links.is_empty() { self.journal_due } else { now + RESTING_POLL };
         let next = self.room.poll_timeout().map_or(poll, |timeout| timeout.min(poll));
         self.due = self.epoch.0 + next.since(self.epoch.1);
-        let took = Millis(started.elapsed().as_millis() as u64);
-        if took > FAIR_TURN && !clock.is_manual() {
-            self.due = self.due.max(clock.now() + took.min(self.server.config.catch_up));
-        }
     }
 
     fn take_turn(&mut self, desk: &mut Desk, now: Millis, order: Option<Order>) {
@@ -148,7 +136,7 @@ impl Hosted {
         self.catch_up(now);
         self.deliver(desk);
         match order {
-            Some(order) if self.closed => order.refuse(desk),
+            Some(order) if self.closed => self.mailbox.refuse(order),
             Some(order) => self.obey(desk, now, order),
             None => {}
         }
@@ -181,11 +169,12 @@ impl Hosted {
         let _ = self.room.handle(self.room.now(), Input::SkipTicks { until });
     }
 
-    /// Runs the ticks that are due, but gives up those that would make this room's turn unfairly long.
+    /// Runs the ticks that are due, but gives up those that would make this turn too long.
     fn catch_up(&mut self, now: Millis) {
-        let started = Instant::now();
+        let mut started = None;
         while let Some(next) = self.room.next_tick().filter(|next| next.next().due() <= now) {
-            if started.elapsed() > FAIR_TURN.into() && !self.server.config.clock.is_manual() {
+            let worked = cpu_time();
+            if worked - *started.get_or_insert(worked) > CATCH_UP_WORK && !self.server.config.clock.is_manual() {
                 self.skip(next, now);
             } else {
                 self.room.advance(next.due());

@@ -77,6 +77,10 @@ impl Nav {
         self.credit = (self.credit + NODES_PER_TICK * i64::from(ticks)).min(NODES_PER_TICK * 10);
     }
 
+    pub(crate) fn obstacles(&self) -> &[Solid] {
+        &self.obstacles
+    }
+
     pub(crate) fn version(&self) -> u32 {
         self.version
     }

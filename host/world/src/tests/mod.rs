@@ -48,7 +48,7 @@ impl World {
     }
 
     fn run(&mut self, seconds: f32) {
-        (0..(seconds * 60.0).round() as u32).for_each(|_| self.step());
+        (0..(seconds * 60.0).round() as u32).for_each(|_| self.step().unwrap());
     }
 
     fn hold(&mut self, pawn: EntityId, controls: Controls, seconds: f32) {

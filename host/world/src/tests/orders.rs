@@ -16,7 +16,7 @@ fn ordered(world: &mut World, kind: &str, at: Placement, order: Order) -> Entity
 
 fn finishes(world: &mut World, person: EntityId, seconds: u32) -> bool {
     (0..seconds * 60).any(|_| {
-        world.step();
+        world.step().unwrap();
         world.events.drain(..).any(|event| event == Event::OrderFinished(person))
     })
 }

@@ -69,7 +69,7 @@ fn no_push_takes_a_person_through_a_thin_wall() {
     let pawn = world.pawn(at(0.0, 0.0));
     for _ in 0..60 {
         world.push(pawn, Vec3::NEG_Z * 1000.0).unwrap();
-        world.step();
+        world.step().unwrap();
     }
     assert!(world.position(pawn).z > -3.0);
 }
@@ -119,11 +119,11 @@ fn a_shot_is_rewound_by_the_shooters_lag_up_to_a_quarter_second() {
         let (shooter, runner) = (world.pawn(at(0.0, 0.0)), world.pawn(at(-8.0, -20.0)));
         world.set_controls(runner, keys(1.0, 0.0), 0);
         while world.position(runner).x < 0.0 {
-            world.step();
+            world.step().unwrap();
         }
-        (1..ticks_ago).for_each(|_| world.step());
+        (1..ticks_ago).for_each(|_| world.step().unwrap());
         world.set_controls(shooter, FIRE, lag);
-        world.step();
+        world.step().unwrap();
         world.health(runner) < 100.0
     };
     assert_eq!([hits(12, 0), hits(12, 12), hits(15, 15), hits(30, 30)], [false, true, true, false]);

@@ -1,0 +1,74 @@
+//! What a player makes of its states, and which keys it holds.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use runhost_bots::{Bot, Sight};
+use runhost_protocol::binary::{Malformed, StateDecoder};
+use runhost_protocol::scene::Scene;
+use runhost_protocol::socket::Hud;
+use runhost_protocol::{Controls, SeatIndex, Tick};
+use runhost_service::random_seed;
+use runhost_world::Terrain;
+use url::Url;
+
+use crate::backend::answer;
+use crate::{Load, Play};
+
+/// With the default car, a circle at about 8 m/s.
+const CIRCLING: [i8; 2] = [80, 37];
+
+#[derive(Default)]
+pub(crate) struct Hands {
+    pub hud: Hud,
+    decoder: StateDecoder,
+    /// Without one it goes in circles.
+    brain: Option<(Bot, Scene)>,
+    controls: Controls,
+}
+
+impl Hands {
+    /// Gets a bot ready for the scene's map.
+    pub async fn enter(&mut self, load: &Load, join_url: &str, seat: SeatIndex, scene: Scene) -> Result<(), String> {
+        if load.plan.play == Play::Bots {
+            let terrain = load.terrains.of(load, join_url, &scene).await?;
+            self.brain = Some((Bot::new(seat, random_seed(), terrain), scene));
+        }
+        Ok(())
+    }
+
+    /// The state's tick and `ack`.
+    pub fn see(&mut self, frame: &[u8]) -> Result<(Tick, u32), Malformed> {
+        let Some((bot, scene)) = &mut self.brain else { return self.decoder.skim(frame) };
+        let state = self.decoder.decode(frame)?;
+        let entities: Vec<_> = state.entities.iter().collect();
+        let input = bot.think(&Sight { scene, hud: &self.hud, state, entities: &entities });
+        self.controls = input.map_or(self.controls, |input| input.controls);
+        Ok((state.tick, state.ack))
+    }
+
+    /// One that circles also looks round, so that no two inputs are the same.
+    pub fn controls(&self, seq: u32) -> Controls {
+        let look = [seq.wrapping_mul(194) as i16, (seq % 450 * 2) as i16];
+        if self.brain.is_some() { self.controls } else { Controls { movement: CIRCLING, look, ..Controls::default() } }
+    }
+}
+
+/// Each map is fetched and built once, for all bots.
+#[derive(Default)]
+pub(crate) struct Terrains(tokio::sync::Mutex<BTreeMap<String, Arc<Terrain>>>);
+
+impl Terrains {
+    async fn of(&self, load: &Load, join_url: &str, scene: &Scene) -> Result<Arc<Terrain>, String> {
+        let file = &scene.maps.get(&scene.map).ok_or("the scene lacks its map")?.geometry.url;
+        let mut known = self.0.lock().await;
+        if let Some(terrain) = known.get(file) {
+            return Ok(terrain.clone());
+        }
+        let socket = Url::parse(&join_url.replacen("ws", "http", 1)).map_err(|error| error.to_string())?;
+        let mut url = socket.join(file).map_err(|error| error.to_string())?;
+        url.set_query(socket.query());
+        let geometry = answer(load.backend.client.get(url)).await.map_err(|error| error.message)?;
+        Ok(known.entry(file.clone()).or_insert(Arc::new(Terrain::from_geometry(geometry)?)).clone())
+    }
+}

@@ -1,0 +1,181 @@
+//! The threads that run rooms.
+//!
+//! Rooms share a lane, one lane for each core. A tick can't be interrupted, so a room that takes more than its share
+//! would make its neighbours late. Such a heavy room gets a lane of its own, on a thread of low priority, where the
+//! system can interrupt it. It goes back once it has calmed down.
+
+mod mailbox;
+mod share;
+mod shift;
+mod threads;
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, Weak, mpsc};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use runhost_protocol::{CloseCode, Millis};
+use runhost_service::Clock;
+use tokio::sync::oneshot;
+
+pub(crate) use mailbox::Mailbox;
+pub(crate) use shift::Desk;
+pub(crate) use threads::cpu_time;
+
+use crate::Config;
+use crate::socket::Socket;
+use shift::{Shift, Tenant, Turn};
+
+/// A turn that has lasted this long has its lane taken over by another thread.
+const STUCK: Duration = Duration::from_millis(20);
+const WATCH_EVERY: Duration = Duration::from_millis(10);
+const IDLE_WATCH_EVERY: Duration = Duration::from_millis(200);
+/// A room that is still in its turn after this has its journal as a crash would leave it.
+const STOP_WITHIN: Duration = Duration::from_secs(5);
+
+pub(crate) struct Workers {
+    shared: Vec<Arc<Lane>>,
+    site: Arc<Site>,
+    last_key: AtomicUsize,
+}
+
+/// What all lanes have in common.
+struct Site {
+    clock: Clock,
+    /// The CPU time that a room may take in a second before it is heavy. `None` leaves every room where it is.
+    share: Option<Duration>,
+    heavy: Mutex<Vec<Weak<Lane>>>,
+}
+
+struct Lane {
+    commands: mpsc::Sender<Command>,
+    rooms: AtomicUsize,
+    /// How late rooms were served, on average over about the last second.
+    lateness_ms: AtomicU64,
+    /// Holds the lane's state while its thread is in a room, so that another thread can go on without it.
+    turn: Mutex<Option<Turn>>,
+}
+
+enum Command {
+    Host(Tenant),
+    /// This room's mailbox has orders.
+    Ring(usize),
+    Close(Box<Socket>, CloseCode, String),
+    Stop(oneshot::Sender<()>),
+}
+
+impl Lane {
+    fn new() -> (Arc<Self>, mpsc::Receiver<Command>) {
+        let (commands, inbox) = mpsc::channel();
+        (Arc::new(Self { commands, rooms: 0.into(), lateness_ms: 0.into(), turn: Mutex::new(None) }), inbox)
+    }
+
+    /// Only a lane that has stopped fails to take it, and dropping a command answers whoever waits on it.
+    fn send(&self, command: Command) {
+        let _ = self.commands.send(command);
+    }
+
+    fn host(&self, tenant: Tenant) {
+        self.rooms.fetch_add(1, Ordering::Relaxed);
+        self.send(Command::Host(tenant));
+    }
+
+    fn lateness(&self) -> Millis {
+        Millis(self.lateness_ms.load(Ordering::Relaxed))
+    }
+
+    fn stop(&self) -> oneshot::Receiver<()> {
+        let (done, stopped) = oneshot::channel();
+        self.send(Command::Stop(done));
+        stopped
+    }
+}
+
+impl Site {
+    fn heavy_lanes(&self) -> Vec<Arc<Lane>> {
+        let mut lanes = self.heavy.lock();
+        lanes.retain(|lane| lane.strong_count() > 0);
+        lanes.iter().filter_map(Weak::upgrade).filter(|lane| lane.rooms.load(Ordering::Relaxed) > 0).collect()
+    }
+}
+
+impl Workers {
+    pub fn start(config: &Config) -> std::io::Result<Self> {
+        let site = Arc::new(Site { clock: config.clock.clone(), share: config.heavy_room, heavy: Mutex::default() });
+        let start = |_| {
+            let shift = Shift::shared(site.clone())?;
+            let lane = shift.lane();
+            threads::spawn("rooms", move || shift.run()).map(|()| lane)
+        };
+        let shared: Vec<_> = (0..config.threads.max(1)).map(start).collect::<Result<_, _>>()?;
+        if site.share.is_some() {
+            let (site, lanes) = (Arc::downgrade(&site), shared.clone());
+            threads::spawn("watch", move || watch(&site, &lanes))?;
+        }
+        Ok(Self { shared, site, last_key: AtomicUsize::new(0) })
+    }
+
+    /// A place for a new room, on the lane with the most to spare.
+    pub fn place(&self) -> Mailbox {
+        let load = |lane: &&Arc<Lane>| (lane.lateness().0 / 16, lane.rooms.load(Ordering::Relaxed));
+        let lane = self.shared.iter().min_by_key(load).unwrap_or(&self.shared[0]);
+        Mailbox::new(self.last_key.fetch_add(1, Ordering::Relaxed), lane.clone())
+    }
+
+    /// What a new room could expect.
+    pub fn least_lateness(&self) -> Millis {
+        self.shared.iter().map(|lane| lane.lateness()).min().unwrap_or_default().max(self.heavy_lateness())
+    }
+
+    pub fn most_lateness(&self) -> Millis {
+        self.shared.iter().map(|lane| lane.lateness()).fold(self.heavy_lateness(), Millis::max)
+    }
+
+    /// A heavy room that is late may have only itself to blame. Once they outnumber the cores, it is the server.
+    fn heavy_lateness(&self) -> Millis {
+        let mut all: Vec<_> = self.site.heavy_lanes().iter().map(|lane| lane.lateness()).collect();
+        all.sort_unstable();
+        if all.len() > self.shared.len() { all[(all.len() - 1) / 2] } else { Millis::ZERO }
+    }
+
+    pub fn heavy_rooms(&self) -> usize {
+        self.site.heavy_lanes().len()
+    }
+
+    pub fn refuse(&self, socket: Socket, code: CloseCode, reason: String) {
+        self.shared[0].send(Command::Close(Box::new(socket), code, reason));
+    }
+
+    pub async fn stop(&self) {
+        let deadline = tokio::time::Instant::now() + STOP_WITHIN;
+        // The shared lanes first, so that none of them makes another heavy one afterwards.
+        for stopped in self.shared.iter().map(|lane| lane.stop()).collect::<Vec<_>>() {
+            let _ = tokio::time::timeout_at(deadline, stopped).await;
+        }
+        for stopped in self.site.heavy_lanes().iter().map(|lane| lane.stop()).collect::<Vec<_>>() {
+            let _ = tokio::time::timeout_at(deadline, stopped).await;
+        }
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.shared.iter().for_each(|lane| drop(lane.stop()));
+    }
+}
+
+/// Looks out for a turn that doesn't end, until the server is gone.
+fn watch(site: &Weak<Site>, lanes: &[Arc<Lane>]) {
+    while site.strong_count() > 0 {
+        for lane in lanes.iter().filter(|lane| lane.turn.lock().as_ref().is_some_and(|turn| turn.has_lasted(STUCK))) {
+            let lane = lane.clone();
+            // The new thread takes the turn itself, so that nothing is lost if it can't be started.
+            let _ = threads::spawn("rooms", move || {
+                let turn = lane.turn.lock().take_if(|turn| turn.has_lasted(STUCK));
+                turn.into_iter().for_each(Turn::take_over);
+            });
+        }
+        let is_idle = lanes.iter().all(|lane| lane.rooms.load(Ordering::Relaxed) == 0);
+        std::thread::sleep(if is_idle { IDLE_WATCH_EVERY } else { WATCH_EVERY });
+    }
+}

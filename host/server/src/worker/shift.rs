@@ -1,0 +1,278 @@
+//! The work of one lane.
+//!
+//! It sleeps until its next room is due, and only then asks which sockets have something to read. So a player's
+//! message wakes no thread: it waits for the tick that would have used it anyway.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::io;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use mio::{Events, Poll, Registry};
+use runhost_protocol::{CloseCode, Millis};
+use runhost_service::Clock;
+
+use super::share::Debt;
+use super::threads::{self, Thread, cpu_time};
+use super::{Command, Lane, Mailbox, Site};
+use crate::hosted::Hosted;
+use crate::socket::{Closing, Socket};
+
+const CLOSING_POLL: Millis = Millis(20);
+const IDLE_POLL: Millis = Millis(500);
+/// So that a flood of them can't hold the ticks up.
+const COMMANDS_AT_ONCE: usize = 256;
+
+/// What a thread lends to the room that it is serving.
+pub(crate) struct Desk {
+    pub registry: Arc<Registry>,
+    closing: Vec<Closing>,
+    closing_due: Millis,
+    clock: Clock,
+    thread: Thread,
+}
+
+impl Desk {
+    pub fn close(&mut self, socket: Socket, code: CloseCode, reason: &str) {
+        self.closing.extend(socket.close(&self.registry, code, reason, self.clock.now()));
+    }
+
+    fn linger(&mut self, now: Millis) {
+        if now >= self.closing_due || self.clock.is_manual() {
+            self.closing.retain_mut(|closing| closing.lingers(now));
+            self.closing_due = now + CLOSING_POLL;
+        }
+    }
+}
+
+pub(super) struct Tenant {
+    room: Box<Hosted>,
+    mailbox: Mailbox,
+    debt: Debt,
+    served_at: Instant,
+}
+
+impl Tenant {
+    pub fn new(room: Hosted, mailbox: Mailbox) -> Self {
+        Self { room: Box::new(room), mailbox, debt: Debt::default(), served_at: Instant::now() }
+    }
+}
+
+pub(super) struct Turn {
+    shift: Box<Shift>,
+    thread: Thread,
+    began: Instant,
+}
+
+impl Turn {
+    /// And other rooms wait for it, if only ones that have just arrived.
+    pub fn has_lasted(&self, span: Duration) -> bool {
+        self.shift.lane.rooms.load(Ordering::Relaxed) > 1 && self.began.elapsed() > span
+    }
+
+    /// Goes on with the lane's other rooms in this thread, and leaves the old thread to the room that it is in.
+    pub fn take_over(mut self) {
+        self.shift.count_one_less();
+        self.thread.stand_back(self.shift.site.heavy_lanes().len());
+        self.shift.run();
+    }
+}
+
+pub(super) struct Shift {
+    lane: Arc<Lane>,
+    site: Arc<Site>,
+    /// If not, it ends once its one room has closed or gone home.
+    is_shared: bool,
+    has_let_go: bool,
+    inbox: mpsc::Receiver<Command>,
+    poll: Poll,
+    registry: Arc<Registry>,
+    events: Events,
+    tenants: BTreeMap<usize, Tenant>,
+    /// When each room is due, and its key.
+    agenda: BTreeSet<(Millis, usize)>,
+    /// The rooms that are to have a turn before the lane sleeps again, and whether for their orders.
+    queue: VecDeque<(usize, bool)>,
+    /// Of the turns since the lane last slept.
+    worst_lateness: Option<Millis>,
+    lateness: (f64, Millis),
+    lateness_metric: metrics::Histogram,
+}
+
+impl Shift {
+    pub fn shared(site: Arc<Site>) -> io::Result<Box<Self>> {
+        let ((lane, inbox), poll) = (Lane::new(), Poll::new()?);
+        Ok(Box::new(Self {
+            is_shared: true,
+            has_let_go: false,
+            registry: Arc::new(poll.registry().try_clone()?),
+            events: Events::with_capacity(4096),
+            tenants: BTreeMap::new(),
+            agenda: BTreeSet::new(),
+            queue: VecDeque::new(),
+            worst_lateness: None,
+            lateness: (0.0, site.clock.now()),
+            lateness_metric: metrics::histogram!("runhost_tick_lateness_seconds"),
+            lane,
+            site,
+            inbox,
+            poll,
+        }))
+    }
+
+    fn for_one_room(site: Arc<Site>) -> io::Result<Box<Self>> {
+        let mut shift = Self::shared(site)?;
+        (shift.is_shared, shift.lateness_metric) = (false, metrics::Histogram::noop());
+        shift.site.heavy.lock().push(Arc::downgrade(&shift.lane));
+        Ok(shift)
+    }
+
+    pub fn lane(&self) -> Arc<Lane> {
+        self.lane.clone()
+    }
+
+    pub fn run(mut self: Box<Self>) {
+        let mut desk = Desk {
+            registry: self.registry.clone(),
+            closing: Vec::new(),
+            closing_due: Millis::ZERO,
+            clock: self.site.clock.clone(),
+            thread: Thread::current(),
+        };
+        if !self.is_shared {
+            desk.thread.stand_back(self.site.heavy_lanes().len().saturating_sub(1));
+        }
+        loop {
+            while let Some((key, for_orders)) = self.queue.pop_front() {
+                let Some(shift) = self.give_turn(&mut desk, key, for_orders) else { return };
+                self = shift;
+            }
+            let now = desk.clock.now();
+            self.note_lateness(now);
+            desk.linger(now);
+            let is_done = !self.is_shared && self.has_let_go && desk.closing.is_empty();
+            if is_done || !self.wait_for_work(&mut desk) {
+                return;
+            }
+        }
+    }
+
+    /// Sleeps, and then fills the queue. False if the lane is to stop.
+    fn wait_for_work(&mut self, desk: &mut Desk) -> bool {
+        let poll_due = if desk.closing.is_empty() { desk.clock.now() + IDLE_POLL } else { desk.closing_due };
+        let due = self.agenda.first().map_or(poll_due, |&(due, _)| due.min(poll_due));
+        let first = self.inbox.recv_timeout(desk.clock.wait_for(due)).ok();
+        // Before the orders: a socket that closed before its seat came back must not look newer than that.
+        if self.poll.poll(&mut self.events, Some(Duration::ZERO)).is_ok() {
+            for event in &self.events {
+                let (key, seat) = Mailbox::read_token(event.token());
+                self.tenants
+                    .get_mut(&key)
+                    .into_iter()
+                    .for_each(|tenant| tenant.room.wake(seat, event.is_read_closed()));
+            }
+        }
+        for command in first.into_iter().chain(self.inbox.try_iter().take(COMMANDS_AT_ONCE)).collect::<Vec<_>>() {
+            match command {
+                Command::Host(mut tenant) => {
+                    tenant.room.watch_links(desk);
+                    tenant.mailbox.move_to(&self.lane);
+                    self.keep(tenant);
+                }
+                Command::Ring(key) => self.queue.push_back((key, true)),
+                Command::Close(socket, code, reason) => desk.close(*socket, code, &reason),
+                Command::Stop(done) => {
+                    for mut tenant in std::mem::take(&mut self.tenants).into_values() {
+                        tenant.room.write_journal();
+                        tenant.mailbox.close();
+                    }
+                    let _ = done.send(());
+                    return false;
+                }
+            }
+        }
+        let now = desk.clock.now();
+        let due = self.agenda.iter().take_while(|&&(due, _)| due <= now || desk.clock.is_manual());
+        self.queue.extend(due.map(|&(_, key)| (key, false)));
+        true
+    }
+
+    /// Gives back the shift that this thread goes on with, which is another if this one was taken over meanwhile.
+    fn give_turn(mut self: Box<Self>, desk: &mut Desk, key: usize, for_orders: bool) -> Option<Box<Self>> {
+        let Some(mut tenant) = self.tenants.remove(&key) else { return Some(self) };
+        self.agenda.remove(&(tenant.room.due, key));
+        let orders = if for_orders { tenant.mailbox.take_orders() } else { Vec::new() };
+        if !for_orders {
+            self.worst_lateness = self.worst_lateness.max(Some(desk.clock.now().since(tenant.room.due)));
+        }
+        let (lane, site, began, cpu_before) = (self.lane.clone(), self.site.clone(), Instant::now(), cpu_time());
+        *lane.turn.lock() = Some(Turn { shift: self, thread: desk.thread, began });
+        if !for_orders {
+            tenant.room.serve(desk, None);
+        }
+        orders.into_iter().for_each(|order| tenant.room.serve(desk, Some(order)));
+        let turn = lane.turn.lock().take_if(|turn| turn.thread == desk.thread);
+        if let Some(share) = site.share {
+            tenant.debt.add(cpu_time() - cpu_before, began - std::mem::replace(&mut tenant.served_at, began), share);
+        }
+        match turn {
+            Some(Turn { mut shift, .. }) => {
+                shift.settle(desk, tenant);
+                Some(shift)
+            }
+            None => {
+                tenant.room.unwatch_links(desk);
+                let Ok(shift) = Self::for_one_room(site) else {
+                    tenant.mailbox.home().host(tenant);
+                    return None;
+                };
+                desk.registry = shift.registry.clone();
+                shift.lane.host(tenant);
+                Some(shift)
+            }
+        }
+    }
+
+    /// Decides where a room is until its next turn.
+    fn settle(&mut self, desk: &Desk, mut tenant: Tenant) {
+        let next_lane = match (self.is_shared, tenant.debt.is_heavy()) {
+            _ if tenant.room.is_closed() => {
+                tenant.mailbox.close();
+                return self.count_one_less();
+            }
+            (true, true) if !self.tenants.is_empty() => self.start_heavy_lane().ok(),
+            (false, false) => Some(tenant.mailbox.home()),
+            _ => None,
+        };
+        let Some(next_lane) = next_lane else { return self.keep(tenant) };
+        tenant.room.unwatch_links(desk);
+        self.count_one_less();
+        next_lane.host(tenant);
+    }
+
+    fn count_one_less(&mut self) {
+        self.lane.rooms.fetch_sub(1, Ordering::Relaxed);
+        self.has_let_go = true;
+    }
+
+    fn start_heavy_lane(&self) -> io::Result<Arc<Lane>> {
+        let shift = Self::for_one_room(self.site.clone())?;
+        let lane = shift.lane();
+        threads::spawn("heavy-room", move || shift.run()).map(|()| lane)
+    }
+
+    fn keep(&mut self, tenant: Tenant) {
+        self.agenda.insert((tenant.room.due, tenant.mailbox.key()));
+        self.tenants.insert(tenant.mailbox.key(), tenant);
+    }
+
+    fn note_lateness(&mut self, now: Millis) {
+        let worst = self.worst_lateness.take();
+        worst.into_iter().for_each(|worst| self.lateness_metric.record(worst.as_secs_f64()));
+        let (average, measured_at) = &mut self.lateness;
+        let weight = now.since(std::mem::replace(measured_at, now)).as_secs_f64().min(0.1);
+        *average += (worst.unwrap_or_default().0.min(250) as f64 - *average) * weight;
+        self.lane.lateness_ms.store(if self.tenants.is_empty() { 0 } else { *average as u64 }, Ordering::Relaxed);
+    }
+}

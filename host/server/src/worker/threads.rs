@@ -1,0 +1,46 @@
+//! What the lanes need of the system's threads. Only Linux gives one thread a priority of its own.
+
+use std::time::Duration;
+
+/// Far more than the sandbox's stack and the host's frames together.
+const STACK_BYTES: usize = 8 * 1024 * 1024;
+
+pub(super) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    std::thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES).spawn(work).map(drop)
+}
+
+/// What this thread has used. Unlike the time of day it doesn't count waiting for a core.
+#[cfg(unix)]
+pub(crate) fn cpu_time() -> Duration {
+    rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
+
+#[cfg(not(unix))]
+pub(crate) fn cpu_time() -> Duration {
+    static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+    START.elapsed()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Thread {
+    id: std::thread::ThreadId,
+    #[cfg(target_os = "linux")]
+    task: rustix::process::Pid,
+}
+
+impl Thread {
+    pub fn current() -> Self {
+        Self {
+            id: std::thread::current().id(),
+            #[cfg(target_os = "linux")]
+            task: rustix::thread::gettid(),
+        }
+    }
+
+    /// For good. Each further one stands further back, so that together they never outweigh a shared lane.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables, reason = "there is nothing to set"))]
+    pub fn stand_back(self, others: usize) {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::setpriority_process(Some(self.task), (10 + 3 * others.min(3)) as i32);
+    }
+}

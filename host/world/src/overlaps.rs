@@ -1,0 +1,71 @@
+//! Bounds the pairs that rapier is given. Things in one spot make a pair with each other, and a step can't be stopped
+//! half way: two thousand crates would take gigabytes. So the pairs are counted first, by their boxes.
+
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use runhost_protocol::bounds::{BODY_OVERLAPS, COLLIDER_OVERLAPS, MAP_OVERLAPS};
+
+use crate::terrain::Solid;
+use crate::{DT, Refused, World};
+
+impl World {
+    /// Refuses a step that would go over a limit. An ordinary room is too small to need counting.
+    pub(crate) fn check_overlaps(&self) -> Result<(), Refused> {
+        let (bodies, terrain) = (self.physics.bodies.len(), self.terrain());
+        let (many_bodies, much_map) = (bodies * bodies / 2 > BODY_OVERLAPS, bodies * terrain.pieces() > MAP_OVERLAPS);
+        if !many_bodies && !much_map {
+            return Ok(());
+        }
+        let (awake, asleep) = self.swept_boxes();
+        if many_bodies && !awake.is_empty() {
+            let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &[&awake[..], &asleep].concat());
+            let pairs =
+                (0..).zip(&awake).flat_map(|(own, area)| tree.intersect_aabb(area).filter(move |&other| other > own));
+            if pairs.take(BODY_OVERLAPS + 1).count() > BODY_OVERLAPS {
+                return Err(format!(
+                    "too many cars and props are in one spot: over the limit of {BODY_OVERLAPS} overlaps"
+                ));
+            }
+        }
+        let mut pairs = 0;
+        for area in awake.iter().filter(|_| much_map) {
+            for solid in terrain.solids_in(area).chain(self.nav.obstacles()) {
+                pairs += solid.pieces_in(area);
+                if pairs > MAP_OVERLAPS {
+                    return Err(format!(
+                        "cars and props touch too much of the map: over the limit of {MAP_OVERLAPS} boxes and triangles"
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Where each body may be in this step: those that can move in it, and the rest.
+    fn swept_boxes(&self) -> (Vec<Aabb>, Vec<Aabb>) {
+        let (mut awake, mut asleep) = (Vec::new(), Vec::new());
+        for entity in self.entities.iter() {
+            let Some(body) = entity.handle().map(|handle| &self.physics.bodies[handle]) else { continue };
+            let here = Aabb::from_half_extents(Default::default(), entity.half_size).transform_by(body.position());
+            let way = body.linvel() * DT;
+            let swept = Aabb::new(here.mins.min(here.mins + way), here.maxs.max(here.maxs + way));
+            if body.is_enabled() {
+                if body.is_dynamic() && !body.is_sleeping() { &mut awake } else { &mut asleep }.push(swept);
+            }
+        }
+        (awake, asleep)
+    }
+}
+
+/// A map's own colliders are paired once for each room, and a part's again whenever it moves, perhaps onto all others.
+pub(crate) fn check_map(solids: &[Solid], tree: &Bvh, parts: &[Vec<Solid>]) -> Result<(), Refused> {
+    let of_parts: usize = parts.iter().map(Vec::len).sum();
+    let pairs =
+        (0..).zip(solids).flat_map(|(own, solid)| tree.intersect_aabb(&solid.aabb).filter(move |&other| other > own));
+    if pairs.take(COLLIDER_OVERLAPS + 1).count() + of_parts * (solids.len() + of_parts) > COLLIDER_OVERLAPS {
+        return Err(format!(
+            "its colliders overlap in over {COLLIDER_OVERLAPS} pairs, where a part's count as overlapping all others; join small ones into meshes"
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! Each line is a frame, binary unless it starts with a brace. The seats send them in turn, into a live run.
+
+use runhost_protocol::binary::{StateDecoder, StateEncoder, decode_input, encode_input};
+use runhost_protocol::{Millis, PlayerInput, SeatIndex};
+use runhost_room::{Input, Room};
+
+use crate::stage::{PACKAGE, SEATS, opening};
+
+const MOST_FRAMES: usize = 16;
+
+fn live_room() -> Room {
+    let mut room = Room::open(PACKAGE.clone(), &opening());
+    for seat in (0..SEATS).map(SeatIndex) {
+        room.handle(Millis::ZERO, Input::Connect { seat, loads: false }).expect("a seat can connect");
+    }
+    while !room.rules().round_is_live() {
+        room.advance(room.now() + Millis(50));
+    }
+    room
+}
+
+pub fn run(input: &[u8]) -> bool {
+    let is_state = StateDecoder::default().decode(input).is_ok();
+    let frames = input.split(|&byte| byte == b'\n').take(MOST_FRAMES).zip((0..SEATS).map(SeatIndex).cycle());
+    let parse = |(frame, seat): (&[u8], SeatIndex)| match str::from_utf8(frame) {
+        Ok(text) if text.starts_with('{') => Input::from_json(seat, text).ok(),
+        _ => decode_input(frame).ok().map(|input| Input::Play { seat, input }),
+    };
+    let inputs: Vec<_> = frames.filter_map(parse).collect();
+    if inputs.is_empty() {
+        return is_state;
+    }
+    let (mut room, mut encoder, mut decoder) = (live_room(), StateEncoder::default(), StateDecoder::default());
+    for input in inputs {
+        let _ = room.handle(room.now(), input);
+        room.advance(room.now() + Millis(17));
+        let frame = encode(&room, &mut encoder);
+        decoder.decode(&frame).expect("what the server sends can be read");
+    }
+    true
+}
+
+fn encode(room: &Room, encoder: &mut StateEncoder) -> Vec<u8> {
+    let (frame, mut entities, mut bytes) = (room.frame(), Vec::new(), Vec::new());
+    assert!(frame.entities.iter().flat_map(|entity| entity.position).all(f32::is_finite));
+    encoder.encode(&room.view(&frame, SeatIndex(0), &mut entities), &entities, &mut bytes);
+    bytes
+}
+
+pub fn seeds() -> Vec<Vec<u8>> {
+    let texts = [
+        r#"{"type":"input","seq":1,"move":[0.5,-1],"look":[1.5,-0.2],"fire":true,"jump":true,"use":true,"brake":false,"seenTick":20}"#,
+        "{\"type\":\"vote\",\"target\":2,\"yes\":true}\n{\"type\":\"vote\",\"target\":2,\"yes\":true}",
+        "{\"type\":\"pause\",\"paused\":true}\n{\"type\":\"loaded\",\"map\":\"yard\"}\n{\"type\":\"leave\"}",
+        r#"{"type":"action","name":"buy","value":{"item":[1,"a",null]}}"#,
+    ];
+    let frames = [encode_input(&PlayerInput::default()).to_vec(), encode(&live_room(), &mut StateEncoder::default())];
+    texts.into_iter().map(Vec::from).chain(frames).collect()
+}
