@@ -21,7 +21,7 @@ struct Pod {
     sdk: Mock,
     shown: Arc<Mutex<GameServer>>,
     host: Process,
-    _data: TempDir,
+    data: TempDir,
 }
 
 impl Pod {
@@ -46,7 +46,8 @@ impl Pod {
                 _ => return Some((404, "".into())),
             }
             let ports = json!([{"name": "other", "port": 1}, {"name": "default", "port": 7777}]);
-            let status = json!({"state": server.state, "address": "2001:db8::7", "ports": ports, "players": null});
+            let counters = json!({"rooms": {"count": "0", "capacity": "2"}});
+            let status = json!({"state": server.state, "address": "2001:db8::7", "ports": ports, "players": null, "counters": counters});
             Some((
                 200,
                 json!({"object_meta": {"name": "gs-1", "labels": server.labels}, "status": status}).to_string().into(),
@@ -59,7 +60,7 @@ impl Pod {
             let more: Vec<&str> = more.iter().map(String::as_str).chain(["--agones"]).collect();
             Process::with_variables("host", &folder, 0, &more, &[("AGONES_SDK_HTTP_PORT", &port)])
         });
-        let pod = Self { sdk, shown, host: host.await.unwrap(), _data: data };
+        let pod = Self { sdk, shown, host: host.await.unwrap(), data };
         pod.until("Ready", "0").await;
         pod
     }
@@ -75,7 +76,7 @@ impl Pod {
     }
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn it_is_allocated_before_its_first_room_counts_its_rooms_and_is_ready_again_when_empty() {
     let database = Database::sqlite();
     let api = TestApi::start(&database, &[]).await;
@@ -83,22 +84,25 @@ async fn it_is_allocated_before_its_first_room_counts_its_rooms_and_is_ready_aga
     until("its heartbeat", async || (api.http.get("/servers").await["servers"][0]["reachable"] == true).then_some(()))
         .await;
     let mut runs = Vec::new();
-    for count in ["1", "2"] {
+    for count in ["1", "2", "2"] {
         let run = api.http.created("/runs", TestApi::solo_run("a")).await;
         assert_eq!(pod.shown.lock().state, "Allocated");
         assert!(run["seats"][0]["joinUrl"].as_str().unwrap().starts_with("ws://[2001:db8::7]:7777/rooms/"), "{run}");
         pod.until("Allocated", count).await;
         runs.push(format!("/runs/{}", run["id"].as_str().unwrap()));
     }
+    // Something else has set it back, which would let Agones remove it with its rooms.
+    pod.shown.lock().state = "Ready";
+    pod.until("Allocated", "2").await;
     for run in runs {
         api.http.call("DELETE", &run, Value::Null).await;
     }
     pod.until("Ready", "0").await;
     until("two pings", async || (pod.told("/health") >= 2).then_some(())).await;
-    assert_eq!((pod.told("/allocate"), pod.told("/shutdown")), (1, 0));
+    assert_eq!(pod.told("/shutdown"), 0);
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn a_room_is_refused_unless_the_allocation_is_confirmed() {
     let pod = Pod::start(&[]).await;
     pod.shown.lock().ignores_allocation = true;
@@ -106,12 +110,12 @@ async fn a_room_is_refused_unless_the_allocation_is_confirmed() {
     assert!(status == 503 && answer["message"].as_str().unwrap().contains("Agones did not allocate"), "{answer}");
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn a_label_drains_it_and_it_shuts_down_only_once_its_last_result_is_taken() {
     let mut pod = Pod::start(&["--agones-url", "https://play.example/{name}"]).await;
-    let takes = Arc::new(Mutex::new(false));
-    let taking = takes.clone();
-    let backend = Mock::start(move |_| Some((if *taking.lock() { 200 } else { 503 }, "".into())));
+    let status = Arc::new(Mutex::new(503));
+    let answer = status.clone();
+    let backend = Mock::start(move |_| Some((*answer.lock(), "".into())));
     let seats = json!([{"account": "a", "bot": true}]);
     let timing = json!({"countdownS": 0, "maxRunS": 0.1, "closeAfterS": 0});
     let run = json!({"id": "r", "seats": seats, "timing": timing, "reportUrl": backend.url, "reportToken": "t"});
@@ -121,13 +125,19 @@ async fn a_label_drains_it_and_it_shuts_down_only_once_its_last_result_is_taken(
     let refused = backend.seen("POST").len();
     until("another try", async || (backend.seen("POST").len() > refused + 1).then_some(())).await;
     assert_eq!(pod.shown.lock().state, "Allocated");
-    *takes.lock() = true;
+    *status.lock() = 422;
+    until("the room to close", async || (pod.host.rooms().get("/health").await["rooms"] == 0).then_some(())).await;
+    let pings = pod.told("/health");
+    until("two more pings", async || (pod.told("/health") >= pings + 2).then_some(())).await;
+    assert_eq!(pod.shown.lock().state, "Allocated", "the refused result is still on its disk");
+    *status.lock() = 200;
+    assert_eq!(runhost(&["resend", "--data", pod.data.path().to_str().unwrap()]).code, 0);
     assert_eq!(until("the exit", async || pod.host.exit_code()).await, 0);
     assert_eq!(pod.shown.lock().state, "Shutdown");
 }
 
 #[cfg(unix)]
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn sigterm_shuts_an_empty_server_down_and_leaves_one_that_missed_its_deadline_allocated() {
     for (has_run, state) in [(false, "Shutdown"), (true, "Allocated")] {
         let mut pod = Pod::start(&["--drain-seconds", if has_run { "0" } else { "4000" }]).await;

@@ -90,17 +90,21 @@ async fn bad_missions_end_their_own_runs_while_a_healthy_room_gets_every_state()
 #[tokio::test]
 async fn a_mission_that_is_slow_to_compile_is_refused_while_a_healthy_room_plays() {
     let host = Host::start().await;
-    host.live(1, 99).await;
+    host.live(1, 3000).await;
     // The healthy room's code is cached by now, so the short limit can't catch it.
     let host = host.restart_with(|_| {}, |config| config.limits.compile_seconds = 1).await;
     let mut player = Client::join(&host.url(0)).await.unwrap();
     let step = "(loop (br_if 0 (i32.div_u (local.get 0) (local.tee 0 (i32.load (local.get 0))))))";
     let function = format!("(func (local i32) {})", step.repeat(100));
     let (order, _store) = order_from(&host, probe_with(&format!("(module (memory 1) {})", function.repeat(400))));
-    let ((status, answer), ()) = tokio::join!(host.http.call("PUT", "/rooms/slow", order), async {
+    let http = host.http.clone();
+    let opening = tokio::spawn(async move { http.call("PUT", "/rooms/slow", order).await });
+    while !opening.is_finished() {
         host.clock.advance(Millis(50));
         player.next("state").await.unwrap();
-    });
+        player.sync().await.unwrap();
+    }
+    let (status, answer) = opening.await.unwrap();
     assert_eq!((status, &answer["message"]), (422, &json!("compiling took over the limit of 1 s")));
     assert_eq!(host.server.health().rooms, 1);
 }
@@ -160,24 +164,26 @@ async fn a_turn_that_does_not_end_holds_no_other_room_up_and_its_room_goes_on_af
     expect_every_state(&host, &mut players[0], 20).await;
     let mut newcomer = host.open_and_join("new", host.order("hold-out", 1, json!({}))).await;
     newcomer.sync().await.unwrap();
+    assert!(host.server.heavy_rooms() > 0);
     drop(release);
     assert!(holder.join().unwrap());
+    stuck.sync().await.unwrap();
+    until("the room to go home", async || (host.server.heavy_rooms() == 0).then_some(())).await;
     stuck.send(json!({"type": "action", "name": "do", "value": [["end", "complete"]]})).await;
     stuck.sync().await.unwrap();
     expect_every_state(&host, &mut players[0], 1).await;
     assert_eq!(host.result_of("stuck").await["outcome"], "complete");
-    until("the room to go home", async || (host.server.heavy_rooms() == 0).then_some(())).await;
 }
 
 #[tokio::test]
 async fn a_heavy_room_plays_on_a_thread_of_its_own_and_is_kept_over_a_restart() {
-    // Whatever a room does is over this share, so one of two moves out.
+    // Whatever a room does is over this share.
     let host = Host::with(|config| config.heavy_room = Some(Duration::from_nanos(1))).await;
     let other = host.open_and_join("other", host.order("hold-out", 1, json!({"seconds": 2, "enemies": 0}))).await;
     host.open("room", host.order("hold-out", 1, json!({"seconds": 2, "enemies": 0}))).await;
     let mut players = vec![other, Client::join(&host.url(0)).await.unwrap()];
-    until("a heavy room", async || (host.server.heavy_rooms() > 0).then_some(())).await;
-    host.pass(6000, &mut players).await;
+    until("two heavy rooms", async || (host.server.heavy_rooms() == 2).then_some(())).await;
+    host.pass(6500, &mut players).await;
     let host = host.restart(|_| {}).await;
     for player in &mut players {
         let url = player.welcome["rejoinUrl"].as_str().unwrap();
@@ -186,8 +192,8 @@ async fn a_heavy_room_plays_on_a_thread_of_its_own_and_is_kept_over_a_restart() 
                 .await
                 .unwrap();
     }
-    host.pass(1000, &mut players).await;
+    host.pass(500, &mut players).await;
     for run in ["run", "other"] {
-        assert_eq!(host.result_of(run).await["outcome"], "complete", "the second before the restart counted");
+        assert_eq!(host.result_of(run).await["outcome"], "complete", "all the time before the restart counted");
     }
 }

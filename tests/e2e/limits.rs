@@ -1,6 +1,9 @@
 //! The limits of a running server, each at its edge. Those of files and of one crate are tested beside their code.
 
-use runhost_protocol::Limits;
+use runhost_artifact::map::check_model;
+use runhost_artifact::{Artifact, Manifest, Map};
+use runhost_protocol::{Limits, SeatIndex};
+use runhost_room::Input;
 use runhost_service::Listener;
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -57,6 +60,43 @@ fn bodies_may_overlap_in_as_many_pairs_as_the_limit_says() {
         stage.room.rules().result().is_some_and(|_| stage.error().contains("limit of 32768 overlaps"))
     };
     assert_eq!([256, 257].map(is_refused), [false, true]);
+}
+
+#[test]
+fn a_seats_actions_may_be_a_burst_of_64_kib_and_then_4_kib_a_second() {
+    let mut stage = Stage::coop(1, json!({}));
+    let action = Input::Action { seat: SeatIndex(0), name: "do".into(), json: format!("{:<16382}", "[]") };
+    let mut taken_at = |seconds| {
+        let room = &mut stage.at(seconds).room;
+        (0..5).filter(|_| room.handle(room.now(), action.clone()).is_ok()).count()
+    };
+    assert_eq!([6.0, 9.999, 10.0].map(&mut taken_at), [4, 0, 1]);
+}
+
+#[test]
+fn the_maps_of_an_artifact_share_a_limit_of_four_times_that_of_one() {
+    let probe = Artifact::read(PROBE.into(), &Limits::default()).unwrap();
+    let flat = probe.maps["flat"].clone();
+    let limits = Limits { map_triangles: Map::read(&flat, &Limits::default()).unwrap().triangles, ..Limits::default() };
+    let with_maps = |count| {
+        let maps: Vec<_> = (0..count).map(|index| format!("m{index}")).collect();
+        let files = maps.iter().map(|name| (name.clone(), flat.clone())).collect();
+        let manifest = Manifest { maps, ..probe.manifest.clone() };
+        Artifact { manifest, maps: files, code: Default::default(), models: Default::default(), ..probe }
+            .check_assets(&limits)
+    };
+    assert!(with_maps(4).is_ok());
+    assert!(with_maps(5).unwrap_err().to_string().contains("map `m4`: with it, the maps together are over the limit"));
+}
+
+#[test]
+fn a_models_json_is_bounded_before_it_is_parsed() {
+    let problem =
+        |sign: &str, count| check_model(sign.repeat(count).as_bytes()).unwrap_err().contains("over the limit");
+    assert_eq!(
+        [problem("{", 400_000), problem("{", 400_001), problem(",", 4_000_000), problem(",", 4_000_001)],
+        [false, true, false, true]
+    );
 }
 
 #[tokio::test]

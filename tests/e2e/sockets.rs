@@ -6,6 +6,8 @@ use runhost_protocol::token::{JoinClaims, Secret};
 use runhost_protocol::{Millis, SeatIndex, TeamIndex};
 use serde_json::json;
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
 use crate::harness::*;
 
@@ -214,6 +216,7 @@ async fn a_bad_message_closes_its_own_socket_with_the_cause() {
     let host = Host::start().await;
     let mut players = host.live(2, 99).await;
     let text = |text: &str| vec![Message::text(text)];
+    let unfinished = |data| Message::Frame(Frame::message("", OpCode::Data(data), false));
     let padded = |bytes: usize| format!("{:<bytes$}", r#"{"type":"input"}"#);
     players[0].send_frame(Message::text(padded(4096))).await;
     for (frames, code, cause) in [
@@ -223,6 +226,7 @@ async fn a_bad_message_closes_its_own_socket_with_the_cause() {
         (text(r#"{"type":"input","move":[null,0]}"#), 4400, "invalid type: null"),
         (vec![Message::binary(vec![2, 0])], 4400, "binary frame"),
         (text(&padded(4097)), 1009, "4096"),
+        ([Data::Text].into_iter().chain([Data::Continue; 7000]).map(unfinished).collect(), 1009, "too many frames"),
     ] {
         let mut rude = Client::join(&host.url(1)).await.unwrap();
         for frame in frames {

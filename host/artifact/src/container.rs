@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
-use runhost_protocol::{Digest, Limits};
+use runhost_protocol::{Digest, Limits, bounds};
 use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser};
 
@@ -81,6 +81,7 @@ fn within(what: &str, bytes: usize, limit: u64) -> Result<(), String> {
 }
 
 fn read_manifest(json: &[u8]) -> Result<Manifest, String> {
+    within("the manifest", json.len(), bounds::MANIFEST_BYTES as u64)?;
     let unreadable = |error: serde_json::Error| format!("the manifest can't be read: {error}");
     let value: serde_json::Value = serde_json::from_slice(json).map_err(unreadable)?;
     if value["format"] != FORMAT {
@@ -148,6 +149,12 @@ mod tests {
         let at = file.windows(10).position(|bytes| bytes == b"\"format\":1").unwrap();
         file[at + 9] = b'2';
         assert!(problem(&file, &Limits::default()).contains("format is 2"));
+    }
+
+    #[test]
+    fn a_manifest_is_bounded_before_it_is_parsed() {
+        let of_size = |bytes| read_manifest(&vec![b' '; bytes]).unwrap_err();
+        assert!(of_size(1 << 20).contains("can't be read") && of_size((1 << 20) + 1).contains("over the limit"));
     }
 
     #[test]

@@ -14,7 +14,7 @@ mod problems;
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
-use runhost_protocol::{Digest, Limits};
+use runhost_protocol::{Digest, Limits, bounds};
 
 pub use container::{assemble, componentize};
 pub use interface::OLDEST_RELEASE_LINE;
@@ -47,8 +47,8 @@ impl Artifact {
 
     pub fn check_assets(&self, limits: &Limits) -> Result<(), Problems> {
         let mut problems = Problems::default();
-        for name in self.maps.keys() {
-            problems.absorb(self.map(name, limits));
+        for (_, map) in self.read_maps(limits) {
+            problems.absorb(map);
         }
         for (name, model) in &self.models {
             problems.absorb(map::check_model(model).map_err(|why| format!("model `{name}`: {why}").into()));
@@ -61,10 +61,19 @@ impl Artifact {
         interface::check(&self.code)
     }
 
-    /// Reads one of the manifest's maps, and checks that every team can spawn on it.
-    pub fn map(&self, name: &str, limits: &Limits) -> Result<Map, Problems> {
-        let glb = self.maps.get(name).ok_or_else(|| format!("there is no map `{name}`"))?;
-        let map = Map::read(glb, limits).and_then(|map| map.check_spawns(self.manifest.info.teams.len()).map(|()| map));
-        map.map_err(|why| format!("map `{name}`: {why}").into())
+    /// Reads the maps one by one, in the manifest's order, and checks that every team can spawn on each.
+    pub fn read_maps(&self, limits: &Limits) -> impl Iterator<Item = (&String, Result<Map, Problems>)> {
+        let (most, mut triangles) = (limits.map_triangles.saturating_mul(bounds::MAPS_AT_THE_LIMIT), 0);
+        let mut read = move |glb: Option<&Bytes>| {
+            let over = || format!("with it, the maps together are over the limit of {most} triangles");
+            let map = Map::read(glb.filter(|_| triangles <= most).ok_or_else(over)?, limits)?;
+            triangles += map.triangles;
+            map.check_spawns(self.manifest.info.teams.len())?;
+            if triangles > most { Err(over()) } else { Ok(map) }
+        };
+        self.manifest
+            .maps
+            .iter()
+            .map(move |name| (name, read(self.maps.get(name)).map_err(|why| format!("map `{name}`: {why}").into())))
     }
 }

@@ -8,8 +8,9 @@ use runhost_load::{Load, Percentiles, Plan, Play, Progress, Report, Stage};
 use runhost_service::files;
 
 use crate::backend::BackendArgs;
-use crate::output::{Done, say, say_json, wrong};
+use crate::output::{Done, say, say_json, unusable, wrong};
 use crate::params::ParamArgs;
+use crate::servers::Signals;
 
 const STEPS: u64 = 1000;
 
@@ -88,7 +89,15 @@ pub async fn run(args: LoadArgs) -> Done {
         bar.set_message(format!("{connected} players, {errors} errors"));
         bar.set_position((share * STEPS as f64) as u64);
     };
-    let report = load.await?.run(tokio::signal::ctrl_c(), show).await;
+    let (load, mut signals) = (load.await?, Signals::new()?);
+    let twice = async {
+        let _ = tokio::signal::ctrl_c().await;
+        tokio::signal::ctrl_c().await
+    };
+    let report = tokio::select! {
+        report = load.run(signals.next(), show) => report,
+        _ = twice => return Err(unusable("interrupted; the runs that are left end by themselves")),
+    };
     bar.finish_and_clear();
     if args.json {
         say_json(&report);

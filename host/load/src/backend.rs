@@ -22,7 +22,8 @@ pub(crate) struct Backend {
     pub client: Client,
     api: BaseUrl,
     key: String,
-    openings: Semaphore,
+    /// Closed once the load is over.
+    pub openings: Semaphore,
 }
 
 impl Backend {
@@ -44,8 +45,9 @@ impl Backend {
         Ok(mission)
     }
 
-    pub async fn open(&self, run: &NewRun) -> Result<OpenedRun, ErrorBody> {
-        let _turn = self.openings.acquire().await;
+    /// `None` if the load ended while it waited for its turn.
+    pub async fn open(&self, run: &NewRun) -> Result<Option<OpenedRun>, ErrorBody> {
+        let Ok(_turn) = self.openings.acquire().await else { return Ok(None) };
         answer(self.request(Method::POST, "/runs").json(run)).await
     }
 
@@ -60,7 +62,7 @@ impl Backend {
     }
 
     pub async fn close(&self, run: &str) {
-        let _ = self.request(Method::DELETE, &format!("/runs/{run}")).send().await;
+        let _ = self.request(Method::DELETE, &format!("/runs/{run}")).timeout(PATIENCE).send().await;
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {

@@ -18,7 +18,6 @@ use parking_lot::Mutex;
 use runhost_protocol::JsonObject;
 use runhost_protocol::scene::MissionInfo;
 use runhost_service::BaseUrl;
-use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 
@@ -75,7 +74,6 @@ pub struct Load {
     backend: Backend,
     terrains: Terrains,
     tally: Mutex<Tally>,
-    over: watch::Sender<bool>,
 }
 
 impl Load {
@@ -86,7 +84,6 @@ impl Load {
             mission: backend.mission(&plan).await?,
             terrains: Terrains::default(),
             tally: Mutex::new(Tally::new(plan.rooms, plan.players)),
-            over: watch::Sender::new(false),
             backend,
             plan,
         }))
@@ -128,9 +125,9 @@ impl Load {
             _ = interrupt => {}
         }
         self.tally.lock().close_window();
+        self.backend.openings.close();
         loop {
             show(Stage::Leaving, 1.0 - slots.len() as f64 / self.plan.rooms as f64);
-            self.over.send_replace(true);
             match slots.join_next().await {
                 Some(Ok(())) => {}
                 Some(Err(_)) => self.tally.lock().error("LOAD_PANICKED", "see above"),
@@ -140,6 +137,6 @@ impl Load {
     }
 
     fn is_over(&self) -> bool {
-        *self.over.borrow()
+        self.backend.openings.is_closed()
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use runhost_protocol::binary::encode_input;
+use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::{BINARY_SUBPROTOCOL, ClientMessage, Phase, ServerMessage, Welcome};
 use runhost_protocol::{CloseCode, PlayerInput, Tick};
 use runhost_service::random_seed;
@@ -173,9 +174,10 @@ impl<'a> Link<'a> {
                     frame.map_or((1005, String::new()), |frame| (frame.code.into(), frame.reason.to_string()));
                 let is = |codes: &[CloseCode]| codes.iter().any(|&known| known as u16 == code);
                 // A run can end while a player is away. Whether it ended well is asked of the API.
-                Err(if is(&[CloseCode::RoomClosed, CloseCode::NoSuchRoom]) {
+                let is_gone = is(&[CloseCode::RoomClosed, CloseCode::NoSuchRoom]);
+                Err(if is_gone && self.load.mission.mode != Mode::Level {
                     Parting::Done
-                } else if is(&[CloseCode::SeatGone, CloseCode::BadToken, CloseCode::Replaced]) {
+                } else if is_gone || is(&[CloseCode::SeatGone, CloseCode::BadToken, CloseCode::Replaced]) {
                     Parting::Refused(format!("CLOSED_{code}"), why)
                 } else {
                     Parting::Failed(format!("CLOSED_{code}"), why)

@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep};
 use crate::tally::Place;
 use crate::{Load, player};
 
-const AFTER_A_REFUSAL: Duration = Duration::from_secs(1);
+const AFTER_A_FAILURE: Duration = Duration::from_secs(1);
 const RESULT_WITHIN: Duration = Duration::from_secs(20);
 
 pub(crate) async fn keep_playing(load: Arc<Load>, room: usize) {
@@ -30,7 +30,7 @@ pub(crate) async fn keep_playing(load: Arc<Load>, room: usize) {
             if !refusal.retryable {
                 return;
             }
-            sleep(AFTER_A_REFUSAL).await;
+            sleep(AFTER_A_FAILURE).await;
         }
     }
 }
@@ -53,10 +53,13 @@ async fn play_run(load: &Arc<Load>, room: usize, accounts: &[String]) -> Result<
         timing: TimingOverrides { countdown_s: Some(1.0), close_after_s: Some(0.0), ..Default::default() },
         ..Default::default()
     };
-    let run = load.backend.open(&run).await?;
+    let Some(run) = load.backend.open(&run).await? else { return Ok(()) };
     load.tally.lock().runs_opened += 1;
     seat_players(load, room, run.seats.into_iter().filter_map(|seat| seat.join_url).collect()).await;
-    collect_result(load, &run.id).await;
+    if let Err((name, why)) = collect_result(load, &run.id).await {
+        load.tally.lock().lost(Place { room, seat: 0 }, name, &why);
+        sleep(AFTER_A_FAILURE).await;
+    }
     Ok(())
 }
 
@@ -66,22 +69,19 @@ async fn seat_players(load: &Arc<Load>, room: usize, join_urls: Vec<String>) {
 }
 
 /// Every run must end in a result, also one that its players left.
-async fn collect_result(load: &Load, run: &str) {
+async fn collect_result(load: &Load, run: &str) -> Result<(), (&'static str, String)> {
     let began = Instant::now();
     while began.elapsed() < RESULT_WITHIN {
         if let Some(record) = load.backend.record(run).await.ok().filter(|record| record.status != RunStatus::Open) {
-            let mut tally = load.tally.lock();
-            let Some(result) = record.result else {
-                return tally.error("NO_RESULT", &record.reason.unwrap_or_default());
+            let result = record.result.ok_or(("NO_RESULT", record.reason.unwrap_or_default()))?;
+            load.tally.lock().runs_ended += 1;
+            return match result.outcome {
+                Outcome::Error => Err(("MISSION_ERROR", result.reason.unwrap_or_default())),
+                _ => Ok(()),
             };
-            tally.runs_ended += 1;
-            if result.outcome == Outcome::Error {
-                tally.error("MISSION_ERROR", &result.reason.unwrap_or_default());
-            }
-            return;
         }
         sleep(Duration::from_millis(250)).await;
     }
-    load.tally.lock().error("NO_RESULT", "the run was still open long after its players had gone, and was closed");
     load.backend.close(run).await;
+    Err(("NO_RESULT", "the run was still open long after its players had gone, and was closed".to_owned()))
 }

@@ -63,9 +63,13 @@ struct Seat {
 }
 
 impl Seat {
-    fn keeps_pace(&self) -> bool {
+    /// Between its runs and its links it gets no states, but that must not be most of the time.
+    fn keeps_pace(&self, window: Duration) -> bool {
         let due = self.watched.as_secs_f64() * STATES_PER_SECOND;
-        !self.was_lost && self.states > 0 && (self.states + self.rejoins + 1) as f64 >= due * PACE
+        !self.was_lost
+            && self.states > 0
+            && self.watched >= window / 2
+            && (self.states + self.rejoins + 1) as f64 >= due * PACE
     }
 }
 
@@ -189,12 +193,17 @@ impl Tally {
     pub fn report(&self) -> Report {
         let seats = || self.rooms.iter().flatten();
         let rate = |count: f64, span: Duration| if span.is_zero() { 0.0 } else { rounded(count / span.as_secs_f64()) };
+        let window = if let Window::Lasted(span) = self.window { span } else { Duration::ZERO };
         let watched = seats().map(|seat| seat.watched).sum();
         Report {
             rooms: self.rooms.len(),
-            rooms_keeping_pace: self.rooms.iter().filter(|seats| seats.iter().all(Seat::keeps_pace)).count(),
+            rooms_keeping_pace: self
+                .rooms
+                .iter()
+                .filter(|seats| seats.iter().all(|seat| seat.keeps_pace(window)))
+                .count(),
             players: seats().count(),
-            seconds: if let Window::Lasted(span) = self.window { rounded(span.as_secs_f64()) } else { 0.0 },
+            seconds: rounded(window.as_secs_f64()),
             states_per_s: Spread {
                 min: seats().map(|seat| rate(seat.states as f64, seat.watched)).reduce(f64::min).unwrap_or(0.0),
                 mean: rate(seats().map(|seat| seat.states as f64).sum(), watched),
@@ -255,5 +264,7 @@ mod tests {
         assert_eq!((report.rooms_keeping_pace, report.states_per_s.min, report.states_per_s.mean), (1, 0.0, 19.8));
         assert_eq!((report.tick_lateness_ms.p50, report.tick_lateness_ms.max), (1.0, 2.0));
         assert_eq!((report.sent_bytes_per_player_s, report.errors["LINK_LOST"]), (2.2, 1));
+        tally.window = Window::Lasted(Duration::from_secs(21));
+        assert_eq!(tally.report().rooms_keeping_pace, 0);
     }
 }

@@ -84,6 +84,15 @@ pub mod bounds {
     pub const DATA_BYTES: usize = 4 * 1024;
     /// The players' actions that wait for a mission's next poll, for each seat.
     pub const ACTIONS_PER_TICK: usize = 8;
+    /// The bytes of a seat's actions in a second, and the seconds that it can save up. A journal keeps every one.
+    pub const ACTION_BYTES_PER_SECOND: u64 = 4 * 1024;
+    pub const ACTION_BURST_SECONDS: u64 = 16;
+    /// All of an artifact's maps are in memory at once. Together they may be this many times the limit for one.
+    pub const MAPS_AT_THE_LIMIT: u64 = 4;
+    /// Parsed JSON can take a hundred times its size. These bound a manifest's, and that of a map or model.
+    pub const MANIFEST_BYTES: usize = 1024 * 1024;
+    pub const GLTF_OBJECTS: usize = 400_000;
+    pub const GLTF_VALUES: usize = 4_000_000;
     /// The cause of an error, backtrace included.
     pub const CAUSE_BYTES: usize = 4 * 1024;
     /// How far from the origin anything may be; an `f32` still resolves 2 mm there.

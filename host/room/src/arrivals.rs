@@ -43,6 +43,9 @@ impl Game {
                 if !self.rules.round_is_live() || waiting >= bounds::ACTIONS_PER_TICK {
                     return Err(Refusal::NotLive);
                 }
+                if !self.players[seat.index()].pay_for_action(self.now, name.len() + json.len()) {
+                    return Err(Refusal::TooMuch);
+                }
                 self.inbox.actions.push(Action { seat: seat.0, name: name.clone(), json: json.clone() });
             }
             Input::AddSeat(ref spec) => self.ask(RulesInput::AddSeat(spec.clone()))?,

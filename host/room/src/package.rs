@@ -46,12 +46,12 @@ impl Package {
             asset
         };
         let (mut terrains, mut maps, mut models) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
-        for (name, glb) in &artifact.maps {
-            let terrain = artifact.map(name, limits).map_err(|problems| problems.one_line()).and_then(|map| {
+        for (name, map) in artifact.read_maps(limits) {
+            let terrain = map.map_err(|problems| problems.one_line()).and_then(|map| {
                 let json = serde_json::to_vec(&map.geometry).map_err(|error| error.to_string())?;
                 let terrain = Terrain::new(map)?;
                 let geometry = publish("application/json", json.into());
-                maps.insert(name.clone(), MapAssets { model: publish(GLB, glb.clone()), geometry });
+                maps.insert(name.clone(), MapAssets { model: publish(GLB, artifact.maps[name].clone()), geometry });
                 Ok(Arc::new(terrain))
             });
             terrains.insert(name.clone(), terrain);

@@ -2,7 +2,7 @@
 
 use runhost_artifact::manifest::PAWN_KIND;
 use runhost_protocol::socket::{Gate, Hud, SeatState};
-use runhost_protocol::{Controls, EntityId, PlayerInput, Scores, SeatIndex, TICKS_PER_SECOND, Tick};
+use runhost_protocol::{Controls, EntityId, Millis, PlayerInput, Scores, SeatIndex, TICKS_PER_SECOND, Tick, bounds};
 use runhost_rules::Input as RulesInput;
 use runhost_world::{Class, Entity, Placement, Side};
 
@@ -28,6 +28,8 @@ pub(crate) struct Player {
     pub watch_turn: usize,
     pub scores: Scores,
     pub link: Link,
+    /// When the bytes of its actions so far will have been earned. It outlasts a connection.
+    actions_paid_at: Millis,
     /// What it was last sent.
     pub hud: Hud,
 }
@@ -48,6 +50,15 @@ pub(crate) struct Link {
 }
 
 impl Player {
+    /// False if the seat has used up what it may send.
+    pub fn pay_for_action(&mut self, now: Millis, bytes: usize) -> bool {
+        let paid_at =
+            self.actions_paid_at.max(now) + Millis((bytes as u64 * 1000).div_ceil(bounds::ACTION_BYTES_PER_SECOND));
+        let can_pay = paid_at <= now + Millis::from_secs(bounds::ACTION_BURST_SECONDS);
+        self.actions_paid_at = if can_pay { paid_at } else { self.actions_paid_at };
+        can_pay
+    }
+
     pub fn forget_round(&mut self) {
         (self.spawn, self.respawn_at, self.excused_by_mission) = (None, None, false);
     }

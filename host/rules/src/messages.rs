@@ -141,6 +141,7 @@ pub enum Refusal {
     NoVote,
     VoteOpen,
     VoteCooldown,
+    TooMuch,
 }
 
 impl Refusal {
@@ -170,6 +171,7 @@ impl From<Refusal> for ErrorBody {
             Refusal::NoVote => ErrorCode::NoVote.because("no vote is open about that seat"),
             Refusal::VoteOpen => ErrorCode::VoteOpen.because("your team is voting about another seat"),
             Refusal::VoteCooldown => ErrorCode::VoteCooldown.because("your last vote failed less than a minute ago"),
+            Refusal::TooMuch => ErrorCode::RateLimited.because("the seat's actions are over their limit of bytes"),
         }
     }
 }

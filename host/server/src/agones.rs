@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
 
+use crate::disk::json_files;
 use crate::{GameServer, Shared};
 
 const EVERY: Duration = Duration::from_secs(2);
@@ -22,7 +23,6 @@ const LOOK_AGAIN: Duration = Duration::from_millis(100);
 const CONFIRM_WITHIN: Duration = Duration::from_secs(5);
 /// A Fleet's `allocationOverflow` sets it on the servers that an update has left behind.
 const DRAIN_LABEL: &str = "runhost.dev/drain";
-const ALLOCATED: &str = "Allocated";
 
 pub struct Agones {
     pub public_url: BaseUrl,
@@ -37,6 +37,18 @@ enum Told {
     Nothing,
     Ready,
     Allocated,
+}
+
+impl Told {
+    fn is_shown_by(self, state: &str) -> bool {
+        matches!((self, state), (Self::Ready, "Ready" | "RequestReady") | (Self::Allocated, "Allocated"))
+    }
+}
+
+/// A result that was refused or given up counts too: its only copy is on this pod's disk.
+fn holds_anything(server: &Shared) -> bool {
+    server.is_busy()
+        || [&server.folders.outbox, &server.folders.kept].iter().any(|folder| !json_files(folder).is_empty())
 }
 
 impl Agones {
@@ -69,16 +81,21 @@ impl Agones {
                 sleep(EVERY / 4).await;
             }
         };
+        let drained = async {
+            while !server.health().draining || holds_anything(&server.0) {
+                sleep(LOOK_AGAIN).await;
+            }
+        };
         tokio::select! {
             () = pings => {}
             () = updates => {}
-            () = server.drained() => {}
+            () = drained => {}
         }
     }
 
     /// Agones deletes the pod at this, and its disk with it. So a server that has anything left keeps quiet.
     pub async fn shut_down_if_idle(&self, server: &GameServer) -> anyhow::Result<()> {
-        if server.0.is_busy() || !server.health().draining { Ok(()) } else { self.sdk.tell("/shutdown").await }
+        if holds_anything(&server.0) || !server.health().draining { Ok(()) } else { self.sdk.tell("/shutdown").await }
     }
 
     /// Resolves once Agones has confirmed that it won't remove this server.
@@ -88,20 +105,24 @@ impl Agones {
     }
 
     async fn update(&self, server: &Shared, counted: &mut Option<u32>) -> anyhow::Result<()> {
-        let labels = self.sdk.describe().await?.object_meta.labels;
-        if labels.get(DRAIN_LABEL).is_some_and(|value| value == "true") && !server.health().draining {
+        let mut told = self.told.lock().await;
+        let Description { object_meta, status } = self.sdk.describe().await?;
+        if !told.is_shown_by(&status.state) {
+            *told = Told::Nothing;
+        }
+        if object_meta.labels.get(DRAIN_LABEL).is_some_and(|value| value == "true") && !server.health().draining {
             tracing::info!("draining, as its GameServer's label asks");
             server.start_draining();
         }
-        {
-            let mut told = self.told.lock().await;
-            let wanted = if server.is_busy() { Told::Allocated } else { Told::Ready };
-            if wanted == Told::Allocated || !server.health().draining {
-                let changed = timeout(CONFIRM_WITHIN, self.change(&mut told, wanted)).await;
-                changed.context("Agones did not confirm a change of state")??;
-            }
+        let wanted = if holds_anything(server) { Told::Allocated } else { Told::Ready };
+        if wanted == Told::Allocated || !server.health().draining {
+            let changed = timeout(CONFIRM_WITHIN, self.change(&mut told, wanted)).await;
+            changed.context("Agones did not confirm a change of state")??;
         }
-        let rooms = server.health().rooms;
+        drop(told);
+        // A count over the capacity is refused, and level rooms come on top of `--max-runs`.
+        let capacity = status.counters.get("rooms").and_then(|counter| counter.capacity.parse().ok());
+        let rooms = server.health().rooms.min(capacity.unwrap_or(u32::MAX));
         if *counted != Some(rooms) {
             self.sdk.call(Method::PATCH, "/v1beta1/counters/rooms", json!({"count": rooms.to_string()})).await?;
             *counted = Some(rooms);
@@ -114,7 +135,7 @@ impl Agones {
         if *told != wanted {
             *told = Told::Nothing;
             self.sdk.tell(if wanted == Told::Allocated { "/allocate" } else { "/ready" }).await?;
-            while (self.sdk.describe().await?.status.state == ALLOCATED) != (wanted == Told::Allocated) {
+            while !wanted.is_shown_by(&self.sdk.describe().await?.status.state) {
                 sleep(LOOK_AGAIN).await;
             }
             *told = wanted;
@@ -169,6 +190,14 @@ struct Status {
     state: String,
     address: String,
     ports: Vec<Port>,
+    counters: BTreeMap<String, Counter>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Counter {
+    /// Agones writes 64-bit numbers as strings.
+    capacity: String,
 }
 
 #[derive(Default, Deserialize)]

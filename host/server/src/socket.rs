@@ -72,14 +72,17 @@ impl Upgrade {
             .max_write_buffer_size(MOST_UNSENT_BYTES)
             .max_message_size(Some(limits.message_bytes as usize))
             .max_frame_size(Some(limits.message_bytes as usize));
+        // Enough for one that is sent a byte to a frame.
+        let most_for_a_message = (limits.message_bytes as usize).saturating_mul(8).saturating_add(READ_BUFFER_BYTES);
         tokio::spawn(async move {
             let Some(parts) = on_upgrade.await.ok().and_then(|io| io.downcast::<TokioIo<tokio::net::TcpStream>>().ok())
             else {
                 return;
             };
             let Ok(tcp) = parts.io.into_inner().into_std() else { return };
+            let tcp = mio::net::TcpStream::from_std(tcp);
             let stream =
-                Stream { tcp: mio::net::TcpStream::from_std(tcp), readable: true, hung_up: false, always_read: true };
+                Stream { tcp, readable: true, hung_up: false, always_read: true, since_message: 0, most_for_a_message };
             let inner = WebSocket::from_partially_read(stream, parts.read_buf.to_vec(), Role::Server, Some(config));
             then(Socket {
                 inner,
@@ -116,7 +119,9 @@ pub enum Ending {
 impl Socket {
     /// From now on it is read only after [`Self::wake`].
     pub(crate) fn watch(&mut self, registry: &Registry, token: Token) -> io::Result<()> {
-        self.inner.get_mut().always_read = false;
+        // What came while nobody watched must be read before its silence is judged.
+        let stream = self.inner.get_mut();
+        (stream.always_read, stream.readable) = (false, true);
         registry.register(&mut self.inner.get_mut().tcp, token, Interest::READABLE)
     }
 
@@ -141,10 +146,14 @@ impl Socket {
                 Err(Ending::Lost)
             }
             Ok(message) => {
+                self.inner.get_mut().since_message = 0;
                 self.unsent |= message.is_ping();
                 Ok(Some(message))
             }
             Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Ok(None),
+            Err(Error::Io(error)) if error.kind() == ErrorKind::FileTooLarge => {
+                Err(Ending::Refused(CloseCode::TooLarge, "a message has too many frames".to_owned()))
+            }
             Err(Error::Capacity(error)) => Err(Ending::Refused(CloseCode::TooLarge, error.to_string())),
             Err(Error::Utf8(_)) => Err(Ending::Refused(CloseCode::Malformed, "a text frame is not UTF-8".to_owned())),
             Err(_) => Err(Ending::Lost),
@@ -211,6 +220,9 @@ struct Stream {
     /// An end of stream that came with the last data raises no event of its own.
     hung_up: bool,
     always_read: bool,
+    /// The bytes read since the last whole message. Empty frames would pass every limit on messages for ever.
+    since_message: usize,
+    most_for_a_message: usize,
 }
 
 impl Read for Stream {
@@ -218,7 +230,11 @@ impl Read for Stream {
         if !self.readable && !self.always_read {
             return Err(ErrorKind::WouldBlock.into());
         }
+        if self.since_message > self.most_for_a_message {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
         let read = self.tcp.read(buffer);
+        self.since_message += read.as_ref().unwrap_or(&0);
         // Windows re-arms a socket only once it has said that it would block.
         self.readable = read.as_ref().is_ok_and(|&bytes| bytes == buffer.len() || self.hung_up || !cfg!(unix));
         read

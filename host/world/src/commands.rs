@@ -143,6 +143,7 @@ impl World {
         }
         entity.forget_history();
         if let Some(handle) = entity.handle() {
+            self.was_rearranged = true;
             let body = &mut self.physics.bodies[handle];
             body.set_enabled(true);
             body.set_position(Pose::from_parts(entity.position, entity.rotation), true);

@@ -182,6 +182,13 @@ impl Entity {
         }
     }
 
+    /// Which zero `min` and `max` give for 0 and -0 is left to the compiler, and differs between debug and release
+    /// builds. Adding 0 makes both 0, before a hash, an angle or a mission can tell them apart.
+    pub(crate) fn drop_signs_of_zeros(&mut self) {
+        (self.position, self.velocity) = (self.position + 0.0, self.velocity + 0.0);
+        self.rotation = Quat::from_array(self.rotation.to_array().map(|number| number + 0.0));
+    }
+
     pub(crate) fn handle(&self) -> Option<RigidBodyHandle> {
         match &self.body {
             Body::Person(_) => None,

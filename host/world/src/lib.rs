@@ -61,6 +61,8 @@ pub struct World {
     crowd: Vec<(f32, usize)>,
     random: Pcg64Mcg,
     steps: u32,
+    /// A body was put somewhere, or a part changed, since the last step.
+    was_rearranged: bool,
     /// Nothing is hurt, and nothing is used or picked up, while this is off.
     pub live: bool,
     pub events: Vec<Event>,
@@ -112,6 +114,7 @@ impl World {
             crowd: Vec::new(),
             random: Pcg64Mcg::seed_from_u64(seed),
             steps: 0,
+            was_rearranged: false,
             live: false,
             events: Vec::new(),
             shots: Vec::new(),
@@ -166,6 +169,7 @@ impl World {
         self.part_crowd();
         self.walk_people();
         self.carry_riders();
+        self.entities.iter_mut().for_each(Entity::drop_signs_of_zeros);
         self.entities.remember_poses(self.steps);
         self.use_things();
         self.fire_weapons();

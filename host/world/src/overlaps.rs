@@ -1,16 +1,21 @@
 //! Bounds the pairs that rapier is given. Things in one spot make a pair with each other, and a step can't be stopped
 //! half way: two thousand crates would take gigabytes. So the pairs are counted first, by their boxes.
 
-use parry3d::bounding_volume::Aabb;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use runhost_protocol::bounds::{BODY_OVERLAPS, COLLIDER_OVERLAPS, MAP_OVERLAPS};
 
 use crate::terrain::Solid;
 use crate::{DT, Refused, World};
 
+/// Rapier pairs things that are about to touch, and looks further still for a mesh's triangles.
+const BODY_MARGIN_M: f32 = 0.02;
+const MAP_MARGIN_M: f32 = 0.15;
+
 impl World {
     /// Refuses a step that would go over a limit. An ordinary room is too small to need counting.
-    pub(crate) fn check_overlaps(&self) -> Result<(), Refused> {
+    pub(crate) fn check_overlaps(&mut self) -> Result<(), Refused> {
+        let was_rearranged = std::mem::take(&mut self.was_rearranged);
         let (bodies, terrain) = (self.physics.bodies.len(), self.terrain());
         let (many_bodies, much_map) = (bodies * bodies / 2 > BODY_OVERLAPS, bodies * terrain.pieces() > MAP_OVERLAPS);
         if !many_bodies && !much_map {
@@ -28,7 +33,9 @@ impl World {
             }
         }
         let mut pairs = 0;
-        for area in awake.iter().filter(|_| much_map) {
+        // What is at rest makes new pairs only when it is put somewhere, or a part comes to it.
+        let changed = awake.iter().chain(asleep.iter().filter(|_| was_rearranged));
+        for area in &changed.filter(|_| much_map).map(|area| area.loosened(MAP_MARGIN_M)).collect::<Vec<_>>() {
             for solid in terrain.solids_in(area).chain(self.nav.obstacles()) {
                 pairs += solid.pieces_in(area);
                 if pairs > MAP_OVERLAPS {
@@ -46,7 +53,9 @@ impl World {
         let (mut awake, mut asleep) = (Vec::new(), Vec::new());
         for entity in self.entities.iter() {
             let Some(body) = entity.handle().map(|handle| &self.physics.bodies[handle]) else { continue };
-            let here = Aabb::from_half_extents(Default::default(), entity.half_size).transform_by(body.position());
+            let here = Aabb::from_half_extents(Default::default(), entity.half_size)
+                .transform_by(body.position())
+                .loosened(BODY_MARGIN_M);
             let way = body.linvel() * DT;
             let swept = Aabb::new(here.mins.min(here.mins + way), here.maxs.max(here.maxs + way));
             if body.is_enabled() {
@@ -60,8 +69,10 @@ impl World {
 /// A map's own colliders are paired once for each room, and a part's again whenever it moves, perhaps onto all others.
 pub(crate) fn check_map(solids: &[Solid], tree: &Bvh, parts: &[Vec<Solid>]) -> Result<(), Refused> {
     let of_parts: usize = parts.iter().map(Vec::len).sum();
-    let pairs =
-        (0..).zip(solids).flat_map(|(own, solid)| tree.intersect_aabb(&solid.aabb).filter(move |&other| other > own));
+    let pairs = (0..).zip(solids).flat_map(|(own, solid)| {
+        let area = solid.aabb.loosened(MAP_MARGIN_M);
+        tree.leaves(move |node| node.aabb().intersects(&area)).filter(move |&other| other > own)
+    });
     if pairs.take(COLLIDER_OVERLAPS + 1).count() + of_parts * (solids.len() + of_parts) > COLLIDER_OVERLAPS {
         return Err(format!(
             "its colliders overlap in over {COLLIDER_OVERLAPS} pairs, where a part's count as overlapping all others; join small ones into meshes"

@@ -101,6 +101,7 @@ impl World {
     }
 
     fn parts_changed(&mut self) {
+        self.was_rearranged = true;
         self.nav.set_parts(&self.changed_parts());
         self.entities.iter_mut().filter_map(|entity| entity.person_mut()).for_each(|person| person.resting = false);
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use runhost_protocol::bounds::{GLTF_OBJECTS, GLTF_VALUES};
 use serde_json::{Value, json};
 
 use crate::decode_text;
@@ -29,6 +30,12 @@ fn open(file: &[u8]) -> Result<(Value, Cow<'_, [u8]>), String> {
     } else {
         (decode_text(file), Cow::default())
     };
+    let count = |signs: &[u8]| text.bytes().filter(|byte| signs.contains(byte)).count();
+    if count(b"{") > GLTF_OBJECTS || count(b"[,") > GLTF_VALUES {
+        return Err(format!(
+            "its JSON is over the limit of {GLTF_OBJECTS} objects or {GLTF_VALUES} values; join meshes"
+        ));
+    }
     let root: Value = serde_json::from_str(&text).map_err(|error| format!("it is neither GLB nor glTF: {error}"))?;
     if !root["asset"]["version"].as_str().is_some_and(|version| version.starts_with("2.")) {
         return Err("it is not glTF 2".to_owned());

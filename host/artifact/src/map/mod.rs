@@ -23,6 +23,8 @@ pub struct Map {
     pub spawns: Vec<Spawn>,
     pub markers: BTreeMap<String, Vec<Placement>>,
     pub routes: BTreeMap<String, Vec<[f32; 3]>>,
+    /// As the limit counts them.
+    pub triangles: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

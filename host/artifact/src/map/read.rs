@@ -35,7 +35,8 @@ pub(super) fn read_map(file: &[u8], most_triangles: u64) -> Result<Map, String> 
         let below = reader.node(&node, above).map_err(|why| format!("node {name:?}: {why}"))?;
         stack.extend(node.children().collect::<Vec<_>>().into_iter().rev().map(|child| (child, below)));
     }
-    reader.finish()
+    let triangles = reader.triangles.max(reader.vertices / 3);
+    reader.finish().map(|map| Map { triangles, ..map })
 }
 
 /// Materials and animations are for clients, and may use extensions that the validator doesn't know.

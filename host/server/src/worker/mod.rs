@@ -24,10 +24,8 @@ pub(crate) use threads::cpu_time;
 
 use crate::Config;
 use crate::socket::Socket;
-use shift::{Shift, Tenant, Turn};
+use shift::{Shift, Tenant, Turns};
 
-/// A turn that has lasted this long has its lane taken over by another thread.
-const STUCK: Duration = Duration::from_millis(20);
 const WATCH_EVERY: Duration = Duration::from_millis(10);
 const IDLE_WATCH_EVERY: Duration = Duration::from_millis(200);
 /// A room that is still in its turn after this has its journal as a crash would leave it.
@@ -53,7 +51,7 @@ struct Lane {
     /// How late rooms were served, on average over about the last second.
     lateness_ms: AtomicU64,
     /// Holds the lane's state while its thread is in a room, so that another thread can go on without it.
-    turn: Mutex<Option<Turn>>,
+    turns: Mutex<Turns>,
 }
 
 enum Command {
@@ -67,7 +65,7 @@ enum Command {
 impl Lane {
     fn new() -> (Arc<Self>, mpsc::Receiver<Command>) {
         let (commands, inbox) = mpsc::channel();
-        (Arc::new(Self { commands, rooms: 0.into(), lateness_ms: 0.into(), turn: Mutex::new(None) }), inbox)
+        (Arc::new(Self { commands, rooms: 0.into(), lateness_ms: 0.into(), turns: Mutex::default() }), inbox)
     }
 
     /// Only a lane that has stopped fails to take it, and dropping a command answers whoever waits on it.
@@ -167,13 +165,10 @@ impl Drop for Workers {
 /// Looks out for a turn that doesn't end, until the server is gone.
 fn watch(site: &Weak<Site>, lanes: &[Arc<Lane>]) {
     while site.strong_count() > 0 {
-        for lane in lanes.iter().filter(|lane| lane.turn.lock().as_ref().is_some_and(|turn| turn.has_lasted(STUCK))) {
-            let lane = lane.clone();
+        for lane in lanes.iter().filter(|lane| lane.is_stuck()) {
+            let (lane, site) = (lane.clone(), site.upgrade());
             // The new thread takes the turn itself, so that nothing is lost if it can't be started.
-            let _ = threads::spawn("rooms", move || {
-                let turn = lane.turn.lock().take_if(|turn| turn.has_lasted(STUCK));
-                turn.into_iter().for_each(Turn::take_over);
-            });
+            let _ = threads::spawn("rooms", move || site.into_iter().for_each(|site| lane.take_over(site)));
         }
         let is_idle = lanes.iter().all(|lane| lane.rooms.load(Ordering::Relaxed) == 0);
         std::thread::sleep(if is_idle { IDLE_WATCH_EVERY } else { WATCH_EVERY });

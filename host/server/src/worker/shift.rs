@@ -21,6 +21,10 @@ use crate::socket::{Closing, Socket};
 
 const CLOSING_POLL: Millis = Millis(20);
 const IDLE_POLL: Millis = Millis(500);
+/// A turn that has lasted this long has its lane taken over by another thread.
+const STUCK: Duration = Duration::from_millis(20);
+/// One turn counts as no later than this, so that a single stall soon fades from the average.
+const MOST_LATENESS: Millis = Millis(250);
 /// So that a flood of them can't hold the ticks up.
 const COMMANDS_AT_ONCE: usize = 256;
 
@@ -59,23 +63,49 @@ impl Tenant {
     }
 }
 
-pub(super) struct Turn {
+/// However it goes, also on its way to a lane that has stopped.
+impl Drop for Tenant {
+    fn drop(&mut self) {
+        if !self.room.is_closed() {
+            self.room.write_journal();
+        }
+        self.mailbox.close();
+    }
+}
+
+struct Turn {
     shift: Box<Shift>,
     thread: Thread,
     began: Instant,
 }
 
-impl Turn {
-    /// And other rooms wait for it, if only ones that have just arrived.
-    pub fn has_lasted(&self, span: Duration) -> bool {
-        self.shift.lane.rooms.load(Ordering::Relaxed) > 1 && self.began.elapsed() > span
+#[derive(Default)]
+pub(super) struct Turns {
+    current: Option<Turn>,
+    /// The lanes that wait for the threads which were left in a room.
+    left: Vec<(Thread, Box<Shift>)>,
+}
+
+impl Lane {
+    pub(super) fn is_stuck(&self) -> bool {
+        self.turns.lock().current.as_ref().is_some_and(|turn| turn.began.elapsed() > STUCK)
     }
 
     /// Goes on with the lane's other rooms in this thread, and leaves the old thread to the room that it is in.
-    pub fn take_over(mut self) {
-        self.shift.count_one_less();
-        self.thread.stand_back(self.shift.site.heavy_lanes().len());
-        self.shift.run();
+    pub(super) fn take_over(&self, site: Arc<Site>) {
+        let others = site.heavy_lanes().len();
+        let Ok(heavy) = Shift::for_one_room(site) else { return };
+        let mut turns = self.turns.lock();
+        let Some(Turn { mut shift, thread, .. }) = turns.current.take_if(|turn| turn.began.elapsed() > STUCK) else {
+            return;
+        };
+        heavy.lane.rooms.store(1, Ordering::Relaxed);
+        heavy.lane.lateness_ms.store(MOST_LATENESS.0, Ordering::Relaxed);
+        turns.left.push((thread, heavy));
+        thread.stand_back(others);
+        drop(turns);
+        shift.count_one_less();
+        shift.run();
     }
 }
 
@@ -183,10 +213,8 @@ impl Shift {
                 Command::Ring(key) => self.queue.push_back((key, true)),
                 Command::Close(socket, code, reason) => desk.close(*socket, code, &reason),
                 Command::Stop(done) => {
-                    for mut tenant in std::mem::take(&mut self.tenants).into_values() {
-                        tenant.room.write_journal();
-                        tenant.mailbox.close();
-                    }
+                    self.tenants.clear();
+                    self.inbox.try_iter().for_each(drop);
                     let _ = done.send(());
                     return false;
                 }
@@ -206,14 +234,17 @@ impl Shift {
         if !for_orders {
             self.worst_lateness = self.worst_lateness.max(Some(desk.clock.now().since(tenant.room.due)));
         }
-        let (lane, site, began, cpu_before) = (self.lane.clone(), self.site.clone(), Instant::now(), cpu_time());
-        *lane.turn.lock() = Some(Turn { shift: self, thread: desk.thread, began });
+        let (lane, share, began, cpu_before) = (self.lane.clone(), self.site.share, Instant::now(), cpu_time());
+        lane.turns.lock().current = Some(Turn { shift: self, thread: desk.thread, began });
         if !for_orders {
             tenant.room.serve(desk, None);
         }
         orders.into_iter().for_each(|order| tenant.room.serve(desk, Some(order)));
-        let turn = lane.turn.lock().take_if(|turn| turn.thread == desk.thread);
-        if let Some(share) = site.share {
+        let mut turns = lane.turns.lock();
+        let turn = turns.current.take_if(|turn| turn.thread == desk.thread);
+        let left_for_it = turns.left.extract_if(.., |(thread, _)| *thread == desk.thread).next();
+        drop(turns);
+        if let Some(share) = share {
             tenant.debt.add(cpu_time() - cpu_before, began - std::mem::replace(&mut tenant.served_at, began), share);
         }
         match turn {
@@ -222,13 +253,10 @@ impl Shift {
                 Some(shift)
             }
             None => {
+                let (_, shift) = left_for_it?;
                 tenant.room.unwatch_links(desk);
-                let Ok(shift) = Self::for_one_room(site) else {
-                    tenant.mailbox.home().host(tenant);
-                    return None;
-                };
                 desk.registry = shift.registry.clone();
-                shift.lane.host(tenant);
+                shift.lane.send(Command::Host(tenant));
                 Some(shift)
             }
         }
@@ -237,11 +265,8 @@ impl Shift {
     /// Decides where a room is until its next turn.
     fn settle(&mut self, desk: &Desk, mut tenant: Tenant) {
         let next_lane = match (self.is_shared, tenant.debt.is_heavy()) {
-            _ if tenant.room.is_closed() => {
-                tenant.mailbox.close();
-                return self.count_one_less();
-            }
-            (true, true) if !self.tenants.is_empty() => self.start_heavy_lane().ok(),
+            _ if tenant.room.is_closed() => return self.count_one_less(),
+            (true, true) => self.start_heavy_lane().ok(),
             (false, false) => Some(tenant.mailbox.home()),
             _ => None,
         };
@@ -272,7 +297,7 @@ impl Shift {
         worst.into_iter().for_each(|worst| self.lateness_metric.record(worst.as_secs_f64()));
         let (average, measured_at) = &mut self.lateness;
         let weight = now.since(std::mem::replace(measured_at, now)).as_secs_f64().min(0.1);
-        *average += (worst.unwrap_or_default().0.min(250) as f64 - *average) * weight;
+        *average += (worst.unwrap_or_default().min(MOST_LATENESS).0 as f64 - *average) * weight;
         self.lane.lateness_ms.store(if self.tenants.is_empty() { 0 } else { *average as u64 }, Ordering::Relaxed);
     }
 }

@@ -19,7 +19,7 @@ pub use tiles::Traveller;
 
 use crate::Terrain;
 use crate::terrain::Solid;
-use tiles::{Tile, TileKey};
+use tiles::{MOST_TILES, Tile, TileKey};
 
 /// The nodes of search that a tick earns. A long search runs into debt, and the next waits until that is paid.
 const NODES_PER_TICK: i64 = 300;
@@ -106,7 +106,9 @@ impl Nav {
     /// The heights at which the traveller fits in a column, highest first.
     fn floors(&mut self, traveller: Traveller, x: i32, z: i32) -> &[f32] {
         let key = TileKey::of(traveller, x, z);
-        self.last_tile.take_if(|(last, _)| *last != key);
+        if self.last_tile.take_if(|(last, _)| *last != key).is_some() && self.tiles.len() >= MOST_TILES {
+            self.tiles.clear();
+        }
         let (_, tile) = self.last_tile.get_or_insert_with(|| {
             (key, self.tiles.entry(key).or_insert_with(|| Tile::get(&self.terrain, &self.obstacles, key)).clone())
         });

@@ -15,6 +15,8 @@ use crate::terrain::Solid;
 const SIDE: i32 = 16;
 /// Bounds the work in a column of a tall building.
 const MOST_FLOORS: usize = 16;
+/// A cache starts afresh at this size, some tens of megabytes. The largest map has a thousand times as many.
+pub(super) const MOST_TILES: usize = 16_384;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Traveller {
@@ -85,7 +87,11 @@ impl Tile {
         }
         let tile = Arc::new(tile);
         if is_shared {
-            terrain.tiles.0.write().insert(key, tile.clone());
+            let mut shared = terrain.tiles.0.write();
+            if shared.len() >= MOST_TILES {
+                shared.clear();
+            }
+            shared.insert(key, tile.clone());
         }
         tile
     }

@@ -1,4 +1,5 @@
 mod cars;
+mod limits;
 mod orders;
 mod people;
 

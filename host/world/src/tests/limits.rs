@@ -1,0 +1,52 @@
+use runhost_protocol::scene::{Collider, MapGeometry, OrientedBox};
+
+use super::*;
+
+fn terrain_of(colliders: Vec<Collider>) -> Result<Terrain, String> {
+    Terrain::from_geometry(MapGeometry { bounds: [[-9.0; 3], [9.0; 3]], colliders, ..Default::default() })
+}
+
+#[test]
+fn the_boxes_of_a_map_may_overlap_in_as_many_pairs_as_the_limit_says() {
+    let shape = Collider::Box(OrientedBox { center: [0.0; 3], half_size: [1.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] });
+    // 15,997,996 pairs, and 16,003,653.
+    assert!(terrain_of(vec![shape.clone(); 5657]).is_ok());
+    assert!(terrain_of(vec![shape; 5658]).err().unwrap().contains("over 16000000 pairs"));
+}
+
+#[test]
+fn bodies_may_be_near_as_many_triangles_as_the_limit_says_even_if_they_never_move() {
+    let mesh = Collider::Mesh {
+        vertices: vec![[-9.0, 0.0, -9.0], [0.0, 0.0, 9.0], [9.0, 0.0, -9.0]],
+        triangles: vec![[0, 1, 2]; 4096],
+    };
+    let mut kinds = built_in_kinds();
+    kinds.props.get_mut("crate").unwrap().mass = 0.0;
+    let (terrain, kinds) = (Arc::new(terrain_of(vec![mesh]).unwrap()), Arc::new(kinds));
+    let step_with = |crates| {
+        let mut world = World::new(terrain.clone(), kinds.clone(), 1, 64);
+        let just_above = Placement { position: Vec3::Y * 0.1, yaw: 0.0 };
+        (0..crates).for_each(|_| _ = world.spawn(Class::Prop, "crate", just_above).unwrap());
+        world.step()
+    };
+    assert_eq!(step_with(32), Ok(()));
+    assert!(step_with(33).unwrap_err().contains("limit of 131072 boxes and triangles"));
+}
+
+#[test]
+fn no_number_of_the_state_is_a_negative_zero() {
+    let mut world = world("box at 0 0 -3 size 8 3 1");
+    let pawn = world.pawn(at(0.0, 0.0));
+    let car = world.spawn(Class::Car, "car", Placement { position: Vec3::X * 20.0, yaw: -1.0 }).unwrap();
+    world.entities[0].velocity = Vec3::splat(-0.0);
+    for controls in [keys(0.0, 1.0), keys(0.0, 0.0), keys(-1.0, 0.0)] {
+        for _ in 0..60 {
+            world.hold(pawn, controls, DT);
+            for entity in [pawn, car].map(|id| world.get(id).unwrap()) {
+                let numbers =
+                    [entity.position.to_array(), entity.velocity.to_array(), entity.rotation.xyz().to_array()].concat();
+                assert!(numbers.iter().all(|number| number.to_bits() != (-0f32).to_bits()), "{numbers:?}");
+            }
+        }
+    }
+}
