@@ -14,7 +14,7 @@ export default defineConfig({
     // three.js is one large chunk, and the game page needs it before it can show anything.
     chunkSizeWarningLimit: 1000,
     rolldownOptions: {
-      input: ['index', 'play', 'dev', 'watch'].map((page) => here(`src/pages/${page}.html`)),
+      input: ['index', 'play', 'dev', 'watch', 'ops'].map((page) => here(`src/pages/${page}.html`)),
       // Only Node imports it, for want of a WebSocket of its own.
       external: ['ws'],
     },

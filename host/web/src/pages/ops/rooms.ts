@@ -1,0 +1,122 @@
+import { el } from '../common/dom.js';
+import type { Api } from './api.js';
+import { confirmThen } from './dialogs.js';
+import type { Row } from './live-list.js';
+import { Action, badge, choice, Pager, searchField, section, twoLines } from './parts.js';
+import type { Polling } from './polling.js';
+import { seatList } from './seats.js';
+import { column, Table } from './table.js';
+import type { RoomStatus, ServerEntry } from './wire.js';
+import { amount } from './words.js';
+
+const PAGE_SIZE = 20;
+/** A level's room has no phase. */
+const PHASE_TONES = { gathering: 'warn', countdown: 'warn', live: 'good', ended: 'dim', level: '' } as const;
+const PHASES = Object.keys(PHASE_TONES).map((phase): [string, string] => [phase, phase]);
+
+interface Room extends RoomStatus {
+  server: string;
+  /** Its server doesn't answer, so this is how it was last listed. */
+  isStale: boolean;
+}
+
+const keyOf = ({ server, id }: Room) => `${id} ${server}`;
+const phaseOf = ({ phase }: Room): keyof typeof PHASE_TONES => phase ?? 'level';
+
+/** Every server's rooms. All are searched, and one page of them is drawn. */
+export class Rooms {
+  private readonly search = searchField('Filter rooms', 'Room, mission, server or account', () => this.turnTo(0));
+  private readonly phase = choice('Phase', [['', 'Any phase'], ...PHASES], () => this.turnTo(0));
+  private readonly pager = new Pager('Previous', 'Next', (by) => this.turnTo(this.page + by));
+  private readonly table = new Table<Room>('Rooms', keyOf, [
+    column(
+      'Room',
+      ({ id, server }) => ({ id, server }),
+      ({ id, server }) => twoLines(el('code', '', id), `on ${server}`),
+    ),
+    column('Mission', ({ mission }) => mission),
+    column(
+      'Phase',
+      (room) => ({ phase: phaseOf(room), isStale: room.isStale }),
+      ({ phase, isStale }) =>
+        twoLines(badge(phase, isStale ? 'bad' : PHASE_TONES[phase]), isStale && 'when last heard'),
+    ),
+    column('Connected', ({ players, capacity }) => `${players} / ${capacity}`),
+    { title: 'Seats', cell: seatsCell },
+    { title: 'Action', cell: (room) => this.closeCell(room) },
+  ]);
+  readonly element = section('rooms', 'Rooms', [this.search, this.phase], this.table.element, this.pager.element);
+  private readonly refresh: () => void;
+  private servers: ServerEntry[] | null = null;
+  private rooms: Room[] = [];
+  private page = 0;
+
+  constructor(
+    private readonly api: Api,
+    polling: Polling,
+  ) {
+    this.refresh = polling.start(() => this.load());
+  }
+
+  follow(servers: ServerEntry[]): void {
+    const isFirst = !this.servers;
+    this.servers = servers;
+    if (isFirst) this.refresh();
+  }
+
+  private async load(): Promise<void> {
+    const { servers } = this;
+    if (!servers) return;
+    const listings = [...new Set(servers.map(({ id }) => id))].map(async (server) => {
+      const isStale = !servers.some(({ id, reachable }) => id === server && reachable);
+      return (await this.api.rooms(server)).map((room) => ({ ...room, server, isStale }));
+    });
+    // Even after a failure the rest are waited for, or the next refresh would overlap them.
+    await Promise.allSettled(listings);
+    // A run's id starts with its time, so new runs come last and don't push the others about.
+    this.rooms = (await Promise.all(listings)).flat().sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+    this.draw(this.table.rows.inUse());
+  }
+
+  private turnTo(page: number): void {
+    this.page = page;
+    this.draw([]);
+  }
+
+  private draw(inUse: Room[]): void {
+    const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const matching = this.rooms.filter(
+      (room) => (!this.phase.value || phaseOf(room) === this.phase.value) && hasAll(words, room),
+    );
+    this.page = Math.max(0, Math.min(this.page, Math.ceil(matching.length / PAGE_SIZE) - 1));
+    const [from, to] = [this.page * PAGE_SIZE, Math.min((this.page + 1) * PAGE_SIZE, matching.length)];
+    const shown = new Set([...matching.slice(from, to), ...inUse].map(keyOf));
+    this.table.rows.show(this.rooms.filter((room) => shown.has(keyOf(room))));
+    const none = this.rooms.length > 0 ? 'No room matches.' : 'No room is open.';
+    const place = to > 0 ? `${amount(from + 1)}–${amount(to)} of ${amount(matching.length)}` : none;
+    this.pager.show(place, from > 0, to < matching.length);
+  }
+
+  private closeCell({ id, server, mission, run }: Room): Row<Room> {
+    const consequence = run
+      ? 'Its players are disconnected. A run that hasn’t ended gets no result.'
+      : 'Its players are disconnected. They can ask for the level again.';
+    const question = { title: `Close this ${mission} room?`, subject: id, consequence, verb: 'Close room' };
+    const { element } = new Action('Close', 'small', () =>
+      confirmThen(question, () => this.api.closeRoom(server, id).then(this.refresh)),
+    );
+    element.ariaLabel = `Close ${id}`;
+    return { element: el('td', '', element) };
+  }
+}
+
+function hasAll(words: string[], { id, mission, server, seats }: Room): boolean {
+  if (words.length === 0) return true;
+  const text = [id, mission, server, ...(seats ?? []).map(({ account }) => account)].join(' ').toLowerCase();
+  return words.every((word) => text.includes(word));
+}
+
+function seatsCell(): Row<Room> {
+  const { element, update } = seatList();
+  return { element: el('td', 'wide', element), update: ({ seats }) => update(seats ?? []) };
+}

@@ -1,0 +1,36 @@
+import type { SeatState } from '../../client/index.js';
+import { el, fill, onChange } from '../common/dom.js';
+import { LiveList, type Row } from './live-list.js';
+import { badge, type Tone } from './parts.js';
+import type { SeatStatus } from './wire.js';
+
+const STATE_TONES: Record<SeatState, Tone> = { present: 'good', waiting: '', dropped: 'warn', gone: 'dim' };
+
+/** A room's seats: how many are in each state, which opens to who they are. */
+export function seatList(): Required<Row<SeatStatus[]>> {
+  const summary = el('summary');
+  const list = new LiveList<SeatStatus>(el('ul'), ({ seat }) => String(seat), seatRow);
+  const showCounts = onChange((states: SeatState[]) => {
+    const counts = Object.entries(STATE_TONES).map(([state, tone]) => {
+      const count = states.filter((other) => other === state).length;
+      return count > 0 && badge(`${count} ${state}`, tone);
+    });
+    fill(summary, ...counts, states.length === 0 && el('span', 'dim', 'Nobody'));
+  });
+  return {
+    element: el('details', 'seats', summary, list.element),
+    update: (seats) => {
+      showCounts(seats.map(({ state }) => state).sort());
+      list.show(seats);
+    },
+  };
+}
+
+function seatRow(): Row<SeatStatus> {
+  const element = el('li');
+  const update = onChange(({ seat, account, team, state, bot }: SeatStatus) => {
+    const about = el('span', 'dim', ` seat ${seat} · team ${team}${bot ? ' · bot' : ''} · `);
+    fill(element, el('bdi', '', account), about, el('span', STATE_TONES[state], state));
+  });
+  return { element, update };
+}
