@@ -12,7 +12,6 @@ const PROBE = resolve(import.meta.dirname, '../missions/built/probe.wasm');
 const DESKTOP = { viewport: { width: 1200, height: 800 } };
 const HTML = '<img src=x>';
 
-const keyOf = (server: Server) => server['key'];
 const press = (within: Page | Locator, name: string) => within.getByRole('button', { name }).click();
 const rowsOf = (page: Page, table: string) => page.getByRole('table', { name: table }).locator('tbody tr');
 const hasFocus = (element: Locator) => element.evaluate((self) => self === document.activeElement);
@@ -24,7 +23,7 @@ async function enterKey({ page }: Player, key: string): Promise<void> {
 
 async function signIn(operator: Player, server: Server, base = server.url): Promise<Page> {
   await operator.page.goto(`${base}/ops`);
-  await enterKey(operator, keyOf(server));
+  await enterKey(operator, server.key);
   await operator.sees('#servers .badge', 'ok');
   return operator.page;
 }
@@ -54,17 +53,17 @@ test('only the right key opens the page, and only the tab keeps it', async ({ se
   }
   expect(await page.locator('section').count()).toBe(0);
 
-  await enterKey(operator, keyOf(server));
+  await enterKey(operator, server.key);
   await operator.sees('#servers .badge', 'ok');
   await page.reload();
   await operator.sees('#servers .badge', 'ok');
-  expect(await stored()).toEqual([expect.stringContaining(keyOf(server)), '{}']);
-  expect([...urls, page.url()].join()).not.toContain(keyOf(server));
+  expect(await stored()).toEqual([expect.stringContaining(server.key), '{}']);
+  expect([...urls, page.url()].join()).not.toContain(server.key);
 
   await press(page, 'Sign out');
   await page.getByLabel('API key').waitFor();
   expect(await page.locator('section').count()).toBe(0);
-  expect((await stored()).join()).not.toContain(keyOf(server));
+  expect((await stored()).join()).not.toContain(server.key);
 
   await page.evaluate(() => sessionStorage.setItem('runhost.apiKey', 'a key that was rotated out'));
   await page.reload();
@@ -160,7 +159,7 @@ test('results are paged and filtered, and one opens to its seats and recording',
   await operator.sees('dialog', /complete[^]*waves \d[^]*<img src=x>seat 0/);
 
   const recording = () =>
-    fetch(`${server.url}/api/v1/runs/${played.id}/replay`, { headers: { Authorization: `Bearer ${keyOf(server)}` } });
+    fetch(`${server.url}/api/v1/runs/${played.id}/replay`, { headers: { Authorization: `Bearer ${server.key}` } });
   await expect.poll(async () => (await recording()).status).toBe(200);
   const [download] = await Promise.all([page.waitForEvent('download'), press(dialog, 'Download recording')]);
   expect(download.suggestedFilename()).toBe(`${played.id}.journal`);
@@ -169,7 +168,7 @@ test('results are paged and filtered, and one opens to its seats and recording',
 });
 
 test('a mission error shows its cause and backtrace as text', async ({ server, newPlayer }) => {
-  const headers = { Authorization: `Bearer ${keyOf(server)}` };
+  const headers = { Authorization: `Bearer ${server.key}` };
   await fetch(`${server.url}/api/v1/artifacts`, { method: 'POST', headers, body: await readFile(PROBE) });
   const breakDown = (command: unknown[]) => {
     const params: object = { on: { tick: [command] } };

@@ -122,6 +122,7 @@ async fn a_label_drains_it_and_it_shuts_down_only_once_its_last_result_is_taken(
     assert_eq!(pod.host.rooms().refusal("PUT", "/rooms/r", json!({"bundled": "hold-out", "run": run})).await, "201");
     pod.shown.lock().labels = json!({"runhost.dev/drain": "true"});
     until("draining", async || (pod.host.rooms().get("/health").await["draining"] == true).then_some(())).await;
+    pod.until("Allocated", "2").await;
     let refused = backend.seen("POST").len();
     until("another try", async || (backend.seen("POST").len() > refused + 1).then_some(())).await;
     assert_eq!(pod.shown.lock().state, "Allocated");

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use reqwest::{Client, Method};
+use runhost_protocol::rooms::Health;
 use runhost_service::{BaseUrl, http_client, request_failure};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -122,7 +123,9 @@ impl Agones {
         drop(told);
         // A count over the capacity is refused, and level rooms come on top of `--max-runs`.
         let capacity = status.counters.get("rooms").and_then(|counter| counter.capacity.parse().ok());
-        let rooms = server.health().rooms.min(capacity.unwrap_or(u32::MAX));
+        let Health { rooms, draining, .. } = server.health();
+        // The autoscaler must not count a draining server's places as spare.
+        let rooms = capacity.map_or(rooms, |capacity: u32| if draining { capacity } else { rooms.min(capacity) });
         if *counted != Some(rooms) {
             self.sdk.call(Method::PATCH, "/v1beta1/counters/rooms", json!({"count": rooms.to_string()})).await?;
             *counted = Some(rooms);

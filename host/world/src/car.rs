@@ -7,6 +7,7 @@ use runhost_protocol::kinds::{CarKind, MOVEMENT};
 use runhost_protocol::{Controls, EntityId};
 
 use crate::entity::Body;
+use crate::underfoot::Underfoot;
 use crate::{DT, Placement, World};
 
 /// Of each wheel, for each kilogram of the car.
@@ -38,6 +39,7 @@ pub(crate) struct Car {
     /// Who last drove it, and in which step.
     last_driver: Option<(EntityId, u32)>,
     still_ticks: u32,
+    underfoot: Underfoot,
 }
 
 impl Car {
@@ -80,6 +82,7 @@ impl Car {
             grounded: false,
             last_driver: None,
             still_ticks: 0,
+            underfoot: Underfoot::default(),
         }
     }
 
@@ -145,9 +148,11 @@ impl Car {
             wheel.engine_force = push * tuning.mass / 4.0;
             wheel.brake = brake * tuning.mass / 4.0 * DT;
         }
+        let underfoot = self.underfoot.around(physics, chassis);
         let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } = physics;
         let filter = QueryFilter::default().exclude_rigid_body(chassis);
-        let queries = broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, filter);
+        let mut queries = broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, filter);
+        queries.bvh = underfoot.unwrap_or(queries.bvh);
         self.vehicle.update_vehicle(DT, queries);
         self.grounded = self.vehicle.wheels().iter().any(|wheel| wheel.raycast_info().is_in_contact);
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{ColliderBuilder, Pose, RigidBodyBuilder};
 use runhost_artifact::hint;
 use runhost_protocol::kinds::Weapon;
@@ -115,6 +116,7 @@ impl World {
             body,
             zones: Vec::new(),
             zoned_at: None,
+            scenery: Aabb::new_invalid(),
             last_safe: at,
             history: None,
         });

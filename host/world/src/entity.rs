@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3};
+use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{Pose, RigidBodyHandle};
 use runhost_protocol::kinds::{MOVEMENT, Weapon};
 use runhost_protocol::{Controls, EntityId, OwnMotion, TeamIndex, bounds};
@@ -35,6 +36,8 @@ pub struct Entity {
     pub(crate) zones: Vec<usize>,
     /// Where its zones were last worked out.
     pub(crate) zoned_at: Option<Vec3>,
+    /// The part of the map that rapier has been given for its body's sake.
+    pub(crate) scenery: Aabb,
     /// Where it is put back if it falls out of the world.
     pub(crate) last_safe: Placement,
     /// The last steps' poses of a person or car, for rewinding shots.

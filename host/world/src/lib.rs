@@ -18,19 +18,22 @@ mod overlaps;
 mod parts;
 mod pilot;
 mod riding;
+mod scenery;
 mod sensing;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod underfoot;
 mod walk;
 
+use std::collections::BTreeSet;
 use std::hash::Hasher;
 use std::sync::Arc;
 
 use glam::Vec3;
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
-use rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
+use rapier3d::prelude::PhysicsWorld;
 use runhost_protocol::kinds::{Kinds, MOVEMENT};
 use runhost_protocol::{EntityId, Shot, TICKS_PER_SECOND};
 
@@ -56,6 +59,8 @@ pub struct World {
     entities: Entities,
     most_entities: usize,
     parts: Vec<Part>,
+    /// The terrain's solids that rapier has, by index.
+    scenery: BTreeSet<u32>,
     nav: Nav,
     /// The living people on foot, by x, with their indexes in `entities`. Rebuilt in each step.
     crowd: Vec<(f32, usize)>,
@@ -110,6 +115,7 @@ impl World {
             entities: Entities::default(),
             most_entities,
             parts: Vec::new(),
+            scenery: BTreeSet::new(),
             nav: Nav::new(terrain),
             crowd: Vec::new(),
             random: Pcg64Mcg::seed_from_u64(seed),
@@ -147,9 +153,7 @@ impl World {
     fn build_map(&mut self) {
         self.physics.gravity = Vec3::NEG_Y * MOVEMENT.gravity;
         self.physics.integration_parameters.dt = DT;
-        for solid in self.nav.terrain().solids() {
-            self.physics.insert_collider(ColliderBuilder::new(solid.shape.clone()).position(solid.pose), None);
-        }
+        self.scenery.clear();
         self.build_parts();
         // Queries read the broad phase, which learns of colliders only in a step.
         self.physics.step();
@@ -160,8 +164,9 @@ impl World {
         self.steps += 1;
         self.follow_orders();
         self.slide_parts();
-        self.drive_cars();
+        self.bring_in_scenery();
         self.check_overlaps()?;
+        self.drive_cars();
         self.physics.step();
         self.read_bodies();
         self.sort_crowd();

@@ -6,7 +6,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use runhost_protocol::bounds::{BODY_OVERLAPS, COLLIDER_OVERLAPS, MAP_OVERLAPS};
 
 use crate::terrain::Solid;
-use crate::{DT, Refused, World};
+use crate::{Refused, World};
 
 /// Rapier pairs things that are about to touch, and looks further still for a mesh's triangles.
 const BODY_MARGIN_M: f32 = 0.02;
@@ -53,11 +53,7 @@ impl World {
         let (mut awake, mut asleep) = (Vec::new(), Vec::new());
         for entity in self.entities.iter() {
             let Some(body) = entity.handle().map(|handle| &self.physics.bodies[handle]) else { continue };
-            let here = Aabb::from_half_extents(Default::default(), entity.half_size)
-                .transform_by(body.position())
-                .loosened(BODY_MARGIN_M);
-            let way = body.linvel() * DT;
-            let swept = Aabb::new(here.mins.min(here.mins + way), here.maxs.max(here.maxs + way));
+            let swept = entity.swept_box(body).loosened(BODY_MARGIN_M);
             if body.is_enabled() {
                 if body.is_dynamic() && !body.is_sleeping() { &mut awake } else { &mut asleep }.push(swept);
             }
@@ -66,7 +62,7 @@ impl World {
     }
 }
 
-/// A map's own colliders are paired once for each room, and a part's again whenever it moves, perhaps onto all others.
+/// A map's own colliders are paired once a room has brought them in, and a part's again whenever it moves, perhaps onto all others.
 pub(crate) fn check_map(solids: &[Solid], tree: &Bvh, parts: &[Vec<Solid>]) -> Result<(), Refused> {
     let of_parts: usize = parts.iter().map(Vec::len).sum();
     let pairs = (0..).zip(solids).flat_map(|(own, solid)| {

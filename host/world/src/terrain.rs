@@ -77,7 +77,11 @@ impl Terrain {
     }
 
     pub(crate) fn solids_in<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = &'a Solid> {
-        self.tree.intersect_aabb(area).map(|leaf| &self.solids[leaf as usize])
+        self.indexes_in(area).map(|index| &self.solids[index as usize])
+    }
+
+    pub(crate) fn indexes_in<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = u32> {
+        self.tree.intersect_aabb(area)
     }
 
     pub(crate) fn solids_along(&self, ray: Ray, length: f32) -> impl Iterator<Item = &Solid> {

@@ -6,14 +6,13 @@
 
 use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::shape::Segment;
-use rapier3d::prelude::{Collider, PhysicsWorld, Pose, Ray, RigidBodyHandle};
+use parry3d::shape::{Segment, Shape};
+use rapier3d::prelude::{PhysicsWorld, Pose, Ray, RigidBodyHandle};
 use runhost_protocol::kinds::MOVEMENT;
 
 use crate::entity::{Body, Entity, Person};
 use crate::math::{flat, right_and_forward};
-use crate::terrain::Bounds;
-use crate::{DT, World};
+use crate::{DT, Terrain, World};
 
 const TERMINAL_SPEED: f32 = 40.0;
 /// A person at rest looks round this seldom, in case a prop has come to it.
@@ -25,14 +24,13 @@ const MOST_BODIES_TOUCHED: usize = 8;
 
 impl World {
     pub(crate) fn walk_people(&mut self) {
-        let bounds = self.terrain().bounds();
         let mut pushes = Vec::new();
         let mut nearby = Vec::new();
         for entity in self.entities.iter_mut().filter(|entity| entity.parent.is_none()) {
             let Body::Person(person) = &entity.body else { continue };
             let is_still = person.controls.movement == [0; 2] && !person.controls.jump && person.shove == Vec3::ZERO;
             if !(person.resting && is_still) || (self.steps + entity.id.0).is_multiple_of(REST_TICKS) {
-                walk(entity, &self.physics, bounds, &mut nearby, &mut pushes);
+                walk(entity, &self.physics, self.nav.terrain(), &mut nearby, &mut pushes);
             }
         }
         for (handle, impulse) in pushes {
@@ -44,8 +42,8 @@ impl World {
 fn walk<'a>(
     entity: &mut Entity,
     physics: &'a PhysicsWorld,
-    bounds: Bounds,
-    nearby: &mut Vec<&'a Collider>,
+    terrain: &'a Terrain,
+    nearby: &mut Vec<Obstacle<'a>>,
     pushes: &mut Vec<(RigidBodyHandle, Vec3)>,
 ) {
     let Body::Person(person) = &mut entity.body else { return };
@@ -65,14 +63,25 @@ fn walk<'a>(
         from.max(walker.position) + reach + Vec3::Y * height,
     );
     nearby.clear();
-    let queries = physics.query_pipeline();
-    nearby.extend(queries.intersect_aabb_conservative(area).map(|(handle, _)| &physics.colliders[handle]));
-    nearby.retain(|collider| collider.is_enabled());
+    for (handle, _) in physics.query_pipeline().intersect_aabb_conservative(area) {
+        let collider = &physics.colliders[handle];
+        if let body @ Some(_) = collider.parent().filter(|_| collider.is_enabled()) {
+            nearby.push(Obstacle {
+                pose: collider.position(),
+                shape: collider.shape(),
+                aabb: collider.compute_aabb(),
+                body,
+            });
+        }
+    }
+    for solid in terrain.indexes_in(&area).map(|index| &terrain.solids()[index as usize]) {
+        nearby.push(Obstacle { pose: &solid.pose, shape: &*solid.shape, aabb: solid.aabb, body: None });
+    }
 
     // Things that move go first and the map last, so that no car squeezes anyone through a wall.
     let wish = flat(walker.velocity);
-    for collider in nearby.iter().filter(|collider| collider.parent().is_some()).take(MOST_BODIES_TOUCHED) {
-        let Some((normal, handle)) = walker.leave(collider).zip(collider.parent()) else { continue };
+    for obstacle in nearby.iter().filter(|obstacle| obstacle.body.is_some()).take(MOST_BODIES_TOUCHED) {
+        let Some((normal, handle)) = walker.leave(obstacle).zip(obstacle.body) else { continue };
         let body = &physics.bodies[handle];
         let closing = (flat(body.linvel()) - wish).dot(normal);
         if body.is_dynamic() && closing > 0.0 && body.mass() < PUSH_FORCE {
@@ -81,16 +90,17 @@ fn walk<'a>(
     }
     walker.position = from.with_y(walker.position.y) + flat(walker.position - from).clamp_length_max(stride);
     for _ in 0..3 {
-        let walls = nearby.iter().filter(|collider| collider.parent().is_none());
-        if walls.filter_map(|collider| walker.leave(collider)).count() == 0 {
+        let walls = nearby.iter().filter(|obstacle| obstacle.body.is_none());
+        if walls.filter_map(|wall| walker.leave(wall)).count() == 0 {
             break;
         }
     }
+    let bounds = terrain.bounds();
     bounds.confine(&mut walker.position, &mut walker.velocity);
 
     let ground = walker.land(from, person.grounded, nearby);
     person.grounded = ground.is_some() || walker.supported;
-    let on_the_map = ground.is_some_and(|ground| ground.parent().is_none());
+    let on_the_map = ground.is_some_and(|ground| ground.body.is_none());
     person.resting = on_the_map && walker.position == from && walker.velocity == Vec3::ZERO;
     (entity.position, entity.velocity) = (walker.position, walker.velocity);
     if on_the_map {
@@ -115,6 +125,14 @@ fn accelerate(person: &mut Person, velocity: &mut Vec3, top_speed: f32) {
     *velocity = level.with_y(rise.clamp(-TERMINAL_SPEED, top_speed.max(person.jump_speed)));
 }
 
+struct Obstacle<'a> {
+    pose: &'a Pose,
+    shape: &'a dyn Shape,
+    aabb: Aabb,
+    /// `None` for the map.
+    body: Option<RigidBodyHandle>,
+}
+
 struct Walker {
     position: Vec3,
     velocity: Vec3,
@@ -126,14 +144,14 @@ struct Walker {
 }
 
 impl Walker {
-    /// Pushes the capsule out of `collider`, and says which way.
-    fn leave(&mut self, collider: &Collider) -> Option<Vec3> {
+    /// Pushes the capsule out of `obstacle`, and says which way.
+    fn leave(&mut self, obstacle: &Obstacle<'_>) -> Option<Vec3> {
         let capsule = Aabb::new(self.position + self.axis.a, self.position + self.axis.b).loosened(self.radius);
-        if !capsule.intersects(&collider.compute_aabb()) {
+        if !capsule.intersects(&obstacle.aabb) {
             return None;
         }
         let pose = Pose::from_translation(self.position);
-        let contact = parry3d::query::contact(collider.position(), collider.shape(), &pose, &self.axis, self.radius);
+        let contact = parry3d::query::contact(obstacle.pose, obstacle.shape, &pose, &self.axis, self.radius);
         let contact = contact.ok()??;
         let (normal, depth) = (contact.normal1, self.radius - contact.dist);
         if !(depth > 1e-4 && normal.is_finite()) {
@@ -155,13 +173,13 @@ impl Walker {
     }
 
     /// Stands the feet on the ground if they reach it. One that stood before follows the ground down a step.
-    fn land<'a>(&mut self, from: Vec3, was_grounded: bool, nearby: &[&'a Collider]) -> Option<&'a Collider> {
+    fn land<'a>(&mut self, from: Vec3, was_grounded: bool, nearby: &'a [Obstacle<'a>]) -> Option<&'a Obstacle<'a>> {
         let top = self.position.y.max(from.y) + MOVEMENT.step_height + 0.01;
         let bottom = self.position.y - if was_grounded { MOVEMENT.step_height } else { 0.0 };
         let ray = Ray::new(self.position.with_y(top), Vec3::NEG_Y);
-        let hits = nearby.iter().filter_map(|&collider| {
-            let hit = collider.shape().cast_ray_and_get_normal(collider.position(), &ray, top - bottom, true)?;
-            (hit.time_of_impact > 0.0).then_some((collider, hit))
+        let hits = nearby.iter().filter_map(|obstacle| {
+            let hit = obstacle.shape.cast_ray_and_get_normal(obstacle.pose, &ray, top - bottom, true)?;
+            (hit.time_of_impact > 0.0).then_some((obstacle, hit))
         });
         let (ground, hit) = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
         let height = top - hit.time_of_impact;

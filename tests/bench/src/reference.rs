@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use runhost_protocol::binary::StateEncoder;
+use runhost_protocol::binary::{Snapshot, StateEncoder};
 use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::{Controls, Limits, Millis, PlayerInput, SeatIndex, TICKS_PER_SECOND, TeamIndex, Tick};
 use runhost_room::{Input, Opening, Package, Room, RunOpening};
@@ -20,6 +20,7 @@ pub struct Driver {
     pub room: Room,
     pub sent_bytes: usize,
     encoders: Vec<StateEncoder>,
+    snapshot: Snapshot,
     tick: Tick,
 }
 
@@ -41,7 +42,7 @@ impl Driver {
             let _ = room.handle(Millis::ZERO, Input::Connect { seat, loads: false });
         }
         let encoders = (0..players).map(|_| StateEncoder::default()).collect();
-        Self { room, sent_bytes: 0, encoders, tick: Tick(0) }
+        Self { room, sent_bytes: 0, encoders, snapshot: Snapshot::default(), tick: Tick(0) }
     }
 
     /// Each player drives in a circle at about 8 m/s, and sends 30 inputs a second that all differ.
@@ -58,9 +59,10 @@ impl Driver {
         }
         while self.room.poll_output().is_some() {}
         let Some(frame) = self.room.take_frame() else { return };
+        self.snapshot.update(&frame.entities);
         let (mut entities, mut bytes) = (Vec::new(), Vec::new());
         for (seat, encoder) in (0..).map(SeatIndex).zip(&mut self.encoders) {
-            encoder.encode(&self.room.view(&frame, seat, &mut entities), &entities, &mut bytes);
+            encoder.encode(&self.room.view(&frame, seat, &mut entities), &self.snapshot, &entities, &mut bytes);
         }
         self.sent_bytes += bytes.len();
     }

@@ -22,7 +22,7 @@ export interface RunOrder {
 export class Server {
   private constructor(
     readonly url: string,
-    private readonly key: string,
+    readonly key: string,
     private readonly child: ChildProcess,
     private readonly data: string,
   ) {}

@@ -1,6 +1,6 @@
 //! Each line is a frame, binary unless it starts with a brace. The seats send them in turn, into a live run.
 
-use runhost_protocol::binary::{StateDecoder, StateEncoder, decode_input, encode_input};
+use runhost_protocol::binary::{Snapshot, StateDecoder, StateEncoder, decode_input, encode_input};
 use runhost_protocol::{Millis, PlayerInput, SeatIndex};
 use runhost_room::{Input, Room};
 
@@ -30,7 +30,7 @@ pub fn run(input: &[u8]) -> bool {
     if inputs.is_empty() {
         return is_state;
     }
-    let (mut room, mut encoder, mut decoder) = (live_room(), StateEncoder::default(), StateDecoder::default());
+    let (mut room, mut encoder, mut decoder) = (live_room(), Default::default(), StateDecoder::default());
     for input in inputs {
         let _ = room.handle(room.now(), input);
         room.advance(room.now() + Millis(17));
@@ -40,10 +40,11 @@ pub fn run(input: &[u8]) -> bool {
     true
 }
 
-fn encode(room: &Room, encoder: &mut StateEncoder) -> Vec<u8> {
+fn encode(room: &Room, (encoder, snapshot): &mut (StateEncoder, Snapshot)) -> Vec<u8> {
     let (frame, mut entities, mut bytes) = (room.frame(), Vec::new(), Vec::new());
     assert!(frame.entities.iter().flat_map(|entity| entity.position).all(f32::is_finite));
-    encoder.encode(&room.view(&frame, SeatIndex(0), &mut entities), &entities, &mut bytes);
+    snapshot.update(&frame.entities);
+    encoder.encode(&room.view(&frame, SeatIndex(0), &mut entities), snapshot, &entities, &mut bytes);
     bytes
 }
 
@@ -54,6 +55,6 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "{\"type\":\"pause\",\"paused\":true}\n{\"type\":\"loaded\",\"map\":\"yard\"}\n{\"type\":\"leave\"}",
         r#"{"type":"action","name":"buy","value":{"item":[1,"a",null]}}"#,
     ];
-    let frames = [encode_input(&PlayerInput::default()).to_vec(), encode(&live_room(), &mut StateEncoder::default())];
+    let frames = [encode_input(&PlayerInput::default()).to_vec(), encode(&live_room(), &mut Default::default())];
     texts.into_iter().map(Vec::from).chain(frames).collect()
 }

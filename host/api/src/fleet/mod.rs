@@ -107,7 +107,7 @@ impl From<Trouble> for ErrorBody {
     fn from(trouble: Trouble) -> Self {
         match trouble {
             Trouble::Refused(body) => Self::new(body.code, body.message),
-            Trouble::Silent(why) => ErrorCode::Unavailable.because(format!("the run's server did not answer: {why}")),
+            Trouble::Silent(why) => ErrorCode::Unavailable.because(format!("the game server did not answer: {why}")),
         }
     }
 }

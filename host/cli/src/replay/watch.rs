@@ -10,7 +10,7 @@ use axum::http::{HeaderMap, header};
 use axum::routing::get;
 use axum::{Json, Router};
 use parking_lot::Mutex;
-use runhost_protocol::binary::StateEncoder;
+use runhost_protocol::binary::{Snapshot, StateEncoder};
 use runhost_protocol::socket::{ServerMessage, Welcome};
 use runhost_protocol::token::Secret;
 use runhost_protocol::{ErrorCode, Millis, OwnMotion, SeatIndex, Tick};
@@ -144,6 +144,7 @@ fn routes(theatre: Arc<Theatre>) -> Router {
 struct Viewer {
     socket: Socket,
     encoder: StateEncoder,
+    snapshot: Snapshot,
 }
 
 impl Theatre {
@@ -226,7 +227,7 @@ impl Theatre {
                 };
                 let greeting: Vec<_> =
                     [ServerMessage::Welcome(Box::new(welcome))].into_iter().chain(told.clone()).collect();
-                let mut viewer = Viewer { socket, encoder: StateEncoder::default() };
+                let mut viewer = Viewer { socket, encoder: StateEncoder::default(), snapshot: Snapshot::default() };
                 viewers.extend(viewer.show(&greeting, &state).is_ok().then_some(viewer));
             }
             let mut controls = self.controls.lock();
@@ -252,7 +253,8 @@ impl Viewer {
         messages.iter().try_for_each(|message| self.socket.write(text(message)))?;
         if self.socket.is_binary {
             let mut frame = Vec::new();
-            self.encoder.encode(state, &state.entities.iter().collect::<Vec<_>>(), &mut frame);
+            self.snapshot.update(&state.entities);
+            self.encoder.encode(state, &self.snapshot, &state.entities.iter().collect::<Vec<_>>(), &mut frame);
             self.socket.write(Message::binary(frame))?;
         } else {
             self.socket.write(text(&ServerMessage::State(state.clone())))?;

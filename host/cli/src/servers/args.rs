@@ -119,7 +119,7 @@ pub struct Rooms {
     #[arg(long, env = "RUNHOST_HEAVY_ROOM_MS", value_name = "MS", default_value_t = 15)]
     pub heavy_room_ms: u16,
     /// After SIGTERM, the longest to wait for runs to finish
-    #[arg(long, env = "RUNHOST_DRAIN_SECONDS", value_name = "S", default_value_t = 4000)]
+    #[arg(long, env = "RUNHOST_DRAIN_SECONDS", value_name = "S", default_value_t = 4200)]
     pub drain_seconds: u64,
 }
 

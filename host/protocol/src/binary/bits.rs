@@ -19,9 +19,9 @@ impl<'a> Writer<'a> {
     fn bits(&mut self, value: u64, count: u32) {
         self.pending = self.pending << count | value;
         self.pending_bits += count;
-        while self.pending_bits >= 8 {
-            self.pending_bits -= 8;
-            self.bytes.push((self.pending >> self.pending_bits) as u8);
+        while self.pending_bits >= 32 {
+            self.pending_bits -= 32;
+            self.bytes.extend_from_slice(&((self.pending >> self.pending_bits) as u32).to_be_bytes());
         }
     }
 
@@ -34,8 +34,12 @@ impl<'a> Writer<'a> {
     pub fn unsigned(&mut self, value: u32) {
         let coded = u64::from(value) + 1;
         let zeros = coded.ilog2();
-        self.bits(0, zeros);
-        self.bits(coded, zeros + 1);
+        if zeros <= 16 {
+            self.bits(coded, 2 * zeros + 1);
+        } else {
+            self.bits(0, zeros);
+            self.bits(coded, zeros + 1);
+        }
     }
 
     pub fn signed(&mut self, value: i32) {
@@ -60,8 +64,9 @@ impl<'a> Writer<'a> {
         text.into_iter().for_each(|text| self.text(text));
     }
 
-    pub fn finish(mut self) {
-        self.bits(0, (8 - self.pending_bits) % 8);
+    pub fn finish(self) {
+        let last = (self.pending << (32 - self.pending_bits)) as u32;
+        self.bytes.extend_from_slice(&last.to_be_bytes()[..self.pending_bits.div_ceil(8) as usize]);
     }
 }
 

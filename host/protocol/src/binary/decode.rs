@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::bits::Reader;
-use super::{Known, Malformed, STATE_FRAME, STEPS_PER_TURN, STEPS_PER_UNIT, combine, position_from};
+use super::{Channels, Malformed, STATE_FRAME, STEPS_PER_TURN, STEPS_PER_UNIT, combine, position_from};
 use crate::{Entity, EntityId, OwnMotion, PartState, SeatIndex, Shot, State, TeamIndex, Tick, Traits};
 
 #[derive(Default)]
@@ -11,6 +11,15 @@ pub struct StateDecoder {
     state: State,
     own: [i32; 5],
     known: Vec<Known>,
+}
+
+/// An entity as it was last sent.
+struct Known {
+    id: EntityId,
+    channels: Channels,
+    /// How the channels changed in the last state. The next change is sent as its difference from this one.
+    change: Channels,
+    traits: Traits,
 }
 
 impl StateDecoder {

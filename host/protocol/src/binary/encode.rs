@@ -1,7 +1,8 @@
 //! The server's end of the state frames.
 
 use super::bits::Writer;
-use super::{Channels, Known, STATE_FRAME, channels_of, combine, own_steps, position_steps};
+use super::snapshot::{Snapshot, Stepped};
+use super::{Channels, STATE_FRAME, combine, own_steps, position_steps};
 use crate::{Entity, EntityId, PartState, State, Tick, Traits};
 
 #[derive(Default)]
@@ -10,21 +11,29 @@ pub struct StateEncoder {
     ack: u32,
     focus: [Option<EntityId>; 2],
     own: [i32; 5],
-    known: Vec<Known>,
+    known: Vec<Sent>,
     parts: Vec<PartState>,
+}
+
+/// An entity as the client has it.
+struct Sent {
+    last: Stepped,
+    /// How its channels changed in the last state. The next change is sent as its difference from this one.
+    change: Channels,
 }
 
 impl StateEncoder {
     /// Appends the frame for `state`, which must then be sent.
     ///
-    /// The entities come apart from it, in order of id, so that a room's players can share one list.
-    pub fn encode(&mut self, state: &State, entities: &[&Entity], frame: &mut Vec<u8>) {
+    /// Its entities come apart from it, in order of id. They are some of those that `snapshot` was just updated
+    /// with, and that is the same snapshot in every call.
+    pub fn encode(&mut self, state: &State, snapshot: &Snapshot, entities: &[&Entity], frame: &mut Vec<u8>) {
         frame.push(STATE_FRAME);
         let mut out = Writer::new(frame);
         self.header(state, &mut out);
         self.removed(entities, &mut out);
-        self.changed(entities, &mut out);
-        self.added(entities, &mut out);
+        self.changed(snapshot, entities, &mut out);
+        self.added(snapshot, entities, &mut out);
 
         out.unsigned(state.shots.len() as u32);
         for shot in &state.shots {
@@ -65,8 +74,8 @@ impl StateEncoder {
         let mut present = entities.iter().map(|entity| entity.id).peekable();
         let mut gap = 1;
         self.known.retain(|known| {
-            while present.next_if(|&id| id < known.id).is_some() {}
-            let stays = present.peek() == Some(&known.id);
+            while present.next_if(|&id| id < known.last.id).is_some() {}
+            let stays = present.peek() == Some(&known.last.id);
             if stays {
                 gap += 1;
             } else {
@@ -77,46 +86,44 @@ impl StateEncoder {
         out.unsigned(0);
     }
 
-    fn changed(&mut self, entities: &[&Entity], out: &mut Writer<'_>) {
-        let mut entities = entities.iter();
-        let mut gap = 1;
-        for known in &mut self.known {
-            let Some(entity) = entities.find(|entity| entity.id == known.id) else { break };
-            let channels = channels_of(entity);
-            let new_traits = entity.traits != known.traits;
-            if channels == known.channels && !new_traits {
-                known.change = Channels::default();
+    fn changed(&mut self, snapshot: &Snapshot, entities: &[&Entity], out: &mut Writer<'_>) {
+        let (mut stepped, mut gap) = (snapshot.entities.iter(), 1);
+        for Sent { last, change } in &mut self.known {
+            let Some(now) = stepped.find(|now| now.id == last.id) else { break };
+            let new_traits = now.edition != last.edition;
+            if !new_traits && now.channels.iter().zip(last.channels).fold(0, |bits, (now, last)| bits | now ^ last) == 0
+            {
+                *change = Channels::default();
                 gap += 1;
                 continue;
             }
             out.unsigned(std::mem::replace(&mut gap, 1));
-            let change = combine(&channels, &known.channels, i32::wrapping_sub);
-            out.all_signed(combine(&change, &known.change, i32::wrapping_sub));
-            (known.channels, known.change) = (channels, change);
+            let moved = combine(&now.channels, &last.channels, i32::wrapping_sub);
+            out.all_signed(combine(&moved, change, i32::wrapping_sub));
+            (*last, *change) = (*now, moved);
             if out.flag(new_traits) {
-                write_traits(&entity.traits, out);
-                known.traits = entity.traits.clone();
+                write_traits(&entities[entities.partition_point(|entity| entity.id < now.id)].traits, out);
             }
         }
         out.unsigned(0);
     }
 
-    fn added(&mut self, entities: &[&Entity], out: &mut Writer<'_>) {
+    fn added(&mut self, snapshot: &Snapshot, entities: &[&Entity], out: &mut Writer<'_>) {
         let old = self.known.len();
         out.unsigned((entities.len() - old) as u32);
         if entities.len() == old {
             return;
         }
         for entity in entities {
-            if self.known[..old].binary_search_by_key(&entity.id, |known| known.id).is_err() {
-                let channels = channels_of(entity);
+            if self.known[..old].binary_search_by_key(&entity.id, |known| known.last.id).is_err() {
+                let last = snapshot.entities[snapshot.entities.partition_point(|stepped| stepped.id < entity.id)];
                 out.unsigned(entity.id.0);
-                out.all_signed(channels);
+                out.all_signed(last.channels);
                 write_traits(&entity.traits, out);
-                self.known.push(Known { id: entity.id, channels, change: [0; 6], traits: entity.traits.clone() });
+                self.known.push(Sent { last, change: Channels::default() });
             }
         }
-        self.known.sort_by_key(|known| known.id);
+        self.known.sort_by_key(|known| known.last.id);
     }
 }
 

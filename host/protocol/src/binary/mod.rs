@@ -7,6 +7,7 @@ mod bits;
 mod decode;
 mod encode;
 mod input;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 
@@ -15,8 +16,9 @@ use std::f32::consts::TAU;
 pub use decode::StateDecoder;
 pub use encode::StateEncoder;
 pub use input::{decode_input, encode_input};
+pub use snapshot::Snapshot;
 
-use crate::{Entity, EntityId, OwnMotion, Traits};
+use crate::{Entity, OwnMotion};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("malformed binary frame")]
@@ -33,16 +35,6 @@ const STEPS_PER_UNIT: f32 = 64.0;
 
 /// x, y, z, yaw, pitch and roll, in steps.
 type Channels = [i32; 6];
-
-/// An entity as both ends know it.
-#[derive(Clone)]
-struct Known {
-    id: EntityId,
-    channels: Channels,
-    /// How the channels changed in the last state. The next change is sent as its difference from this one.
-    change: Channels,
-    traits: Traits,
-}
 
 fn position_steps(position: [f32; 3]) -> [i32; 3] {
     position.map(|metres| nearest(metres * STEPS_PER_METRE))
@@ -74,6 +66,6 @@ fn wrap(steps: i32) -> i32 {
 }
 
 /// Applies `operation` to each channel, the angles going the short way round.
-fn combine(a: &Channels, b: &Channels, operation: fn(i32, i32) -> i32) -> Channels {
+fn combine(a: &Channels, b: &Channels, operation: impl Fn(i32, i32) -> i32) -> Channels {
     std::array::from_fn(|i| if i < 3 { operation(a[i], b[i]) } else { wrap(operation(a[i], b[i])) })
 }

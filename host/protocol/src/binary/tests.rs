@@ -1,11 +1,14 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{Controls, PlayerInput, State, Tick};
+use crate::{Controls, EntityId, PlayerInput, State, Tick, Traits};
 
-fn frame_for(encoder: &mut StateEncoder, state: &State) -> Vec<u8> {
+fn frame_for((encoder, snapshot): &mut (StateEncoder, Snapshot), state: &State) -> Vec<u8> {
+    // The room has more than this player sees.
+    let unseen = entity(u32::MAX, [state.tick.0 as f32 % 99.0; 3], 0.0, state.ack);
+    snapshot.update(&[&state.entities[..], &[unseen]].concat());
     let mut frame = Vec::new();
-    encoder.encode(state, &state.entities.iter().collect::<Vec<_>>(), &mut frame);
+    encoder.encode(state, snapshot, &state.entities.iter().collect::<Vec<_>>(), &mut frame);
     frame
 }
 
@@ -32,7 +35,7 @@ proptest! {
 
     #[test]
     fn any_series_of_states_decodes_to_within_half_a_step(states in states()) {
-        let (mut encoder, mut decoder) = (StateEncoder::default(), StateDecoder::default());
+        let (mut encoder, mut decoder) = (Default::default(), StateDecoder::default());
         for sent in &states {
             let got = decoder.decode(&frame_for(&mut encoder, sent)).unwrap();
             assert_eq!((got.tick, got.ack, got.ack_tick, got.you), (sent.tick, sent.ack, sent.ack_tick, sent.you));
@@ -47,7 +50,7 @@ proptest! {
 
     #[test]
     fn a_cut_frame_is_an_error(states in states(), share in 0.0..1.0) {
-        let frame = frame_for(&mut StateEncoder::default(), &states[0]);
+        let frame = frame_for(&mut Default::default(), &states[0]);
         let cut = &frame[..(frame.len() as f64 * share) as usize];
         assert_eq!(StateDecoder::default().decode(cut), Err(Malformed));
     }
@@ -57,7 +60,7 @@ proptest! {
 fn what_is_at_rest_costs_nothing() {
     let second_frame = |count: u32| {
         let state = State { entities: (0..count).map(|id| entity(id, [5.0; 3], 1.0, 9)).collect(), ..State::default() };
-        let mut encoder = StateEncoder::default();
+        let mut encoder = Default::default();
         frame_for(&mut encoder, &state);
         frame_for(&mut encoder, &state)
     };

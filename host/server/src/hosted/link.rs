@@ -1,6 +1,6 @@
 //! One player's connection: what it may send, and how its silence is timed.
 
-use runhost_protocol::binary::{self, StateEncoder};
+use runhost_protocol::binary::{self, Snapshot, StateEncoder};
 use runhost_protocol::socket::ServerMessage;
 use runhost_protocol::{CloseCode, Entity, Limits, Millis, SeatIndex, State, bounds};
 use runhost_room::Input;
@@ -72,12 +72,12 @@ impl Link {
     }
 
     /// A client that is behind with its reading gets no state until it has caught up, and then a fresh one.
-    pub fn send_state(&mut self, state: State, entities: &[&Entity]) -> Result<(), Ending> {
+    pub fn send_state(&mut self, state: State, snapshot: &Snapshot, entities: &[&Entity]) -> Result<(), Ending> {
         match &mut self.encoder {
             _ if self.is_backed_up => Ok(()),
             Some(encoder) => {
-                let mut frame = Vec::with_capacity(128);
-                encoder.encode(&state, entities, &mut frame);
+                let mut frame = Vec::with_capacity(256);
+                encoder.encode(&state, snapshot, entities, &mut frame);
                 self.socket.write(Message::binary(frame))
             }
             None => self

@@ -17,6 +17,30 @@ use crate::worker::Desk;
 /// Longer than any run, with its gathering and its report. The token is of no use once its room has closed.
 const REJOIN_SECONDS: u64 = 2 * 86_400;
 
+/// What one reading of a room's sockets brought.
+#[derive(Default)]
+pub(super) struct Heard {
+    inputs: Vec<Input>,
+    /// For each link that was read: its seat, whether a silence ended, where its inputs end, and whether it did.
+    links: Vec<(SeatIndex, bool, usize, Option<Ending>)>,
+}
+
+impl Heard {
+    pub fn is_only_steering(&self) -> bool {
+        self.links.iter().all(|(_, woke, _, ending)| !woke && ending.is_none())
+            && self.inputs.iter().all(|input| matches!(input, Input::Play { .. }))
+    }
+
+    pub fn into_steering(self, now: Millis) -> impl Iterator<Item = (Millis, Input)> {
+        self.inputs.into_iter().map(move |input| (steering_time(now), input))
+    }
+}
+
+/// What has come in since the last tick belongs to the one that is due now, not to the one after.
+fn steering_time(now: Millis) -> Millis {
+    Tick(Tick::first_after(now).0 - 1).due().since(Millis(1))
+}
+
 impl Hosted {
     pub fn wake(&mut self, seat: SeatIndex, hung_up: bool) {
         self.links.get_mut(&seat).into_iter().for_each(|link| link.socket.wake(hung_up));
@@ -93,16 +117,19 @@ impl Hosted {
         self.room.handle(now, Input::Connect { seat, loads }).map(|()| seat).map_err(refused)
     }
 
-    /// Gives the room what its players have sent, and what their silence means.
-    pub(super) fn read_links(&mut self, desk: &mut Desk, now: Millis) {
-        let mut arrived = Vec::new();
-        let (mut inputs, limits) = (Vec::new(), self.server.config.limits);
+    pub(super) fn read_links(&mut self, now: Millis) -> Heard {
+        let (mut heard, limits) = (Heard::default(), &self.server.config.limits);
         for (&seat, link) in self.links.iter_mut().filter(|(_, link)| link.socket.is_readable()) {
             let was_silent = link.is_silent;
-            let read = link.read(seat, now, &limits, &mut inputs);
+            let read = link.read(seat, now, limits, &mut heard.inputs);
             link.is_silent &= !matches!(read, Ok(true));
-            arrived.push((seat, was_silent != link.is_silent, inputs.len(), read.err()));
+            heard.links.push((seat, was_silent != link.is_silent, heard.inputs.len(), read.err()));
         }
+        heard
+    }
+
+    /// Gives the room what its players have sent, and what their silence means.
+    pub(super) fn take_in(&mut self, desk: &mut Desk, now: Millis, heard: Heard) {
         // A silence is dated from when it ran out, however late that is noticed.
         while let Some((&seat, link)) =
             self.links.iter_mut().min_by_key(|(_, link)| link.deadline()).filter(|(_, link)| link.deadline() <= now)
@@ -119,19 +146,13 @@ impl Hosted {
                 let _ = self.room.handle(due, Input::Silence { seat, silent: true });
             }
         }
-        if arrived.is_empty() {
+        if heard.links.is_empty() {
             return;
         }
-        // What has come in since the last tick belongs to the one that is due now, not to the one after.
-        let last_due = Tick(Tick::first_after(now).0 - 1).due();
-        let steered_at = if self.room.next_tick().is_some() && !self.server.config.clock.is_manual() {
-            last_due.since(Millis(1))
-        } else {
-            now
-        };
+        let steered_at = if self.outlook.is_some() { steering_time(now) } else { now };
         self.catch_up(steered_at);
-        let (mut inputs, mut taken) = (inputs.into_iter(), 0);
-        for (seat, woke, count, ending) in arrived {
+        let (mut inputs, mut taken) = (heard.inputs.into_iter(), 0);
+        for (seat, woke, count, ending) in heard.links {
             if woke {
                 let _ = self.room.handle(steered_at, Input::Silence { seat, silent: false });
             }
@@ -164,10 +185,11 @@ impl Hosted {
 
     pub(super) fn send_states(&mut self, desk: &mut Desk, frame: &Frame, only: Option<SeatIndex>) {
         let (mut entities, now) = (Vec::with_capacity(frame.entities.len()), self.room.now());
+        self.snapshot.update(&frame.entities);
         let links = self.links.iter_mut().filter(|(seat, _)| only.is_none_or(|only| only == **seat));
         let failed = links.filter_map(|(&seat, link)| {
             let state = self.room.view(frame, seat, &mut entities);
-            Some((seat, link.send_state(state, &entities).and_then(|()| link.flush(now, true)).err()?))
+            Some((seat, link.send_state(state, &self.snapshot, &entities).and_then(|()| link.flush(now, true)).err()?))
         });
         let failed: Vec<_> = failed.collect();
         self.end_links(desk, failed);

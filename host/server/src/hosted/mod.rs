@@ -3,17 +3,18 @@
 mod link;
 mod links;
 mod records;
+mod turn;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Duration;
 
 use runhost_bots::Crew;
+use runhost_protocol::binary::Snapshot;
 use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::socket::{ServerMessage, VoteStatus};
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{CloseCode, ErrorBody, Millis, RunResult, SeatIndex, Tick};
+use runhost_protocol::{CloseCode, ErrorBody, Millis, RunResult, SeatIndex};
 use runhost_room::{Input, Output, Room};
 use runhost_service::BaseUrl;
 use tokio::sync::oneshot;
@@ -22,14 +23,11 @@ use crate::Shared;
 use crate::disk::RunFiles;
 use crate::registry::{Entry, Open, Shown, Stage, no_such_room};
 use crate::socket::Socket;
-use crate::worker::{Desk, Mailbox, cpu_time};
+use crate::worker::{Desk, Mailbox};
 use link::Link;
+use turn::Outlook;
 
-/// How often the sockets of a room that isn't ticking are read.
-const RESTING_POLL: Millis = Millis(25);
 const JOURNAL_EVERY: Millis = Millis(900);
-/// The CPU time that one turn may spend on ticks that are overdue. The rest are skipped, so that states still go out.
-const CATCH_UP_WORK: Duration = Duration::from_millis(16);
 
 pub(crate) enum Order {
     Join(Box<Joining>),
@@ -60,6 +58,11 @@ pub(crate) struct Hosted {
     /// The server's time and the room's at one same moment.
     epoch: (Millis, Millis),
     links: BTreeMap<SeatIndex, Link>,
+    /// The players' inputs that the room has yet to be given, in order of time.
+    steering: VecDeque<(Millis, Input)>,
+    /// `None` while it isn't ticking.
+    outlook: Option<Outlook>,
+    snapshot: Snapshot,
     /// `None` for a level room.
     run: Option<RunFiles>,
     journal_due: Millis,
@@ -88,6 +91,9 @@ impl Hosted {
             crew: Crew::new(seed),
             epoch: (now, room.now()),
             links: BTreeMap::new(),
+            steering: VecDeque::new(),
+            outlook: None,
+            snapshot: Snapshot::default(),
             journal_due: room.now() + JOURNAL_EVERY,
             withheld: VecDeque::new(),
             syncs_awaited: 0,
@@ -121,66 +127,11 @@ impl Hosted {
             return order.into_iter().for_each(|order| self.mailbox.refuse(order));
         }
         let _entered = self.span.clone().entered();
-        let now = self.epoch.1 + self.server.config.clock.now().since(self.epoch.0);
-        if catch_unwind(AssertUnwindSafe(|| self.take_turn(desk, now, order))).is_err() {
-            self.abort(desk);
+        let now = self.time_at(self.server.config.clock.now());
+        match catch_unwind(AssertUnwindSafe(|| self.take_turn(desk, now, order))) {
+            Ok(next) => self.due = self.epoch.0 + next.since(self.epoch.1),
+            Err(_) => self.abort(desk),
         }
-        let poll = if self.links.is_empty() { self.journal_due } else { now + RESTING_POLL };
-        let next = self.room.poll_timeout().map_or(poll, |timeout| timeout.min(poll));
-        self.due = self.epoch.0 + next.since(self.epoch.1);
-    }
-
-    fn take_turn(&mut self, desk: &mut Desk, now: Millis, order: Option<Order>) {
-        self.skip_if_behind(now);
-        self.read_links(desk, now);
-        self.catch_up(now);
-        self.deliver(desk);
-        match order {
-            Some(order) if self.closed => self.mailbox.refuse(order),
-            Some(order) => self.obey(desk, now, order),
-            None => {}
-        }
-        self.deliver(desk);
-        if self.closed {
-            return;
-        }
-        if let Some(frame) = self.room.take_frame() {
-            self.send_states(desk, &frame, None);
-            self.crew.play(&mut self.room, &frame);
-        }
-        self.flush_links(desk, now);
-        if now >= self.journal_due {
-            self.write_journal();
-            self.count_fuel();
-        }
-        self.show_status();
-    }
-
-    fn skip_if_behind(&mut self, now: Millis) {
-        let until = now.since(self.server.config.catch_up);
-        if let Some(next) = self.room.next_tick().filter(|next| next.due() < until) {
-            self.skip(next, until);
-        }
-    }
-
-    fn skip(&mut self, next: Tick, until: Millis) {
-        metrics::counter!("runhost_ticks_skipped_total")
-            .increment(Tick::first_after(until).0.saturating_sub(next.0).into());
-        let _ = self.room.handle(self.room.now(), Input::SkipTicks { until });
-    }
-
-    /// Runs the ticks that are due, but gives up those that would make this turn too long.
-    fn catch_up(&mut self, now: Millis) {
-        let mut started = None;
-        while let Some(next) = self.room.next_tick().filter(|next| next.next().due() <= now) {
-            let worked = cpu_time();
-            if worked - *started.get_or_insert(worked) > CATCH_UP_WORK && !self.server.config.clock.is_manual() {
-                self.skip(next, now);
-            } else {
-                self.room.advance(next.due());
-            }
-        }
-        self.room.advance(now);
     }
 
     fn obey(&mut self, desk: &mut Desk, now: Millis, order: Order) {

@@ -234,7 +234,9 @@ impl Shift {
         if !for_orders {
             self.worst_lateness = self.worst_lateness.max(Some(desk.clock.now().since(tenant.room.due)));
         }
-        let (lane, share, began, cpu_before) = (self.lane.clone(), self.site.share, Instant::now(), cpu_time());
+        let (lane, share, began) = (self.lane.clone(), self.site.share, Instant::now());
+        // Asking takes a system call, which is much beside a turn that only reads.
+        let cpu_before = (for_orders || tenant.room.has_work_at(desk.clock.now())).then(cpu_time);
         lane.turns.lock().current = Some(Turn { shift: self, thread: desk.thread, began });
         if !for_orders {
             tenant.room.serve(desk, None);
@@ -245,7 +247,8 @@ impl Shift {
         let left_for_it = turns.left.extract_if(.., |(thread, _)| *thread == desk.thread).next();
         drop(turns);
         if let Some(share) = share {
-            tenant.debt.add(cpu_time() - cpu_before, began - std::mem::replace(&mut tenant.served_at, began), share);
+            let taken = cpu_before.map_or_else(|| began.elapsed(), |before| cpu_time() - before);
+            tenant.debt.add(taken, began - std::mem::replace(&mut tenant.served_at, began), share);
         }
         match turn {
             Some(Turn { mut shift, .. }) => {

@@ -34,6 +34,20 @@ fn bodies_may_be_near_as_many_triangles_as_the_limit_says_even_if_they_never_mov
 }
 
 #[test]
+fn nothing_is_flung_through_a_wall_that_rapier_has_yet_to_be_given() {
+    for wall_m in (4..40).map(|step| step as f32 * 0.75) {
+        let mut world = world(&format!("box at 0 0 {} size 200 60 0.1", -wall_m));
+        let [at_rest, rammer] = [(Class::Prop, "crate", 0.0), (Class::Car, "car", 10.0)]
+            .map(|(class, kind, z)| world.spawn(class, kind, at(0.0, z)).unwrap());
+        world.run(1.5);
+        world.push(rammer, Vec3::NEG_Z * 100.0).unwrap();
+        world.run(1.0);
+        let ends = [at_rest, rammer].map(|id| world.position(id));
+        assert!(ends.iter().all(|end| end.z > -wall_m && end.y > 0.0), "{ends:?} with a wall at {wall_m} m");
+    }
+}
+
+#[test]
 fn no_number_of_the_state_is_a_negative_zero() {
     let mut world = world("box at 0 0 -3 size 8 3 1");
     let pawn = world.pawn(at(0.0, 0.0));
