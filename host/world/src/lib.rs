@@ -33,7 +33,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
-use rapier3d::prelude::PhysicsWorld;
+use rapier3d::prelude::{BroadPhaseBvh, BvhOptimizationStrategy, PhysicsWorld};
 use runhost_protocol::kinds::{Kinds, MOVEMENT};
 use runhost_protocol::{EntityId, Shot, TICKS_PER_SECOND};
 
@@ -153,6 +153,8 @@ impl World {
     fn build_map(&mut self) {
         self.physics.gravity = Vec3::NEG_Y * MOVEMENT.gravity;
         self.physics.integration_parameters.dt = DT;
+        // A tree this small would be rebuilt in every tick, which costs more than it saves.
+        self.physics.broad_phase = BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
         self.scenery.clear();
         self.build_parts();
         // Queries read the broad phase, which learns of colliders only in a step.

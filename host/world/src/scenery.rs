@@ -3,6 +3,7 @@
 //! Its tree of colliders is each room's own, and is walked whole in most ticks. People and shots use the terrain's
 //! tree instead, which all rooms share. So a room costs the same on a map of any size.
 
+use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::{ColliderBuilder, RigidBody};
 
@@ -16,9 +17,7 @@ const LEEWAY_M: f32 = 2.0;
 impl World {
     pub(crate) fn bring_in_scenery(&mut self) {
         let (terrain, physics) = (self.nav.terrain(), &mut self.physics);
-        for entity in
-            self.entities.iter_mut().filter(|entity| entity.velocity != glam::Vec3::ZERO || self.was_rearranged)
-        {
+        for entity in self.entities.iter_mut().filter(|entity| entity.velocity != Vec3::ZERO || self.was_rearranged) {
             let Some(body) = entity.handle().map(|handle| &physics.bodies[handle]).filter(|body| body.is_dynamic())
             else {
                 continue;

@@ -8,13 +8,14 @@ mod turn;
 use std::collections::{BTreeMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::Duration;
 
 use runhost_bots::Crew;
 use runhost_protocol::binary::Snapshot;
 use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::socket::{ServerMessage, VoteStatus};
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{CloseCode, ErrorBody, Millis, RunResult, SeatIndex};
+use runhost_protocol::{CloseCode, ErrorBody, Millis, RunResult, SeatIndex, TICKS_PER_SECOND};
 use runhost_room::{Input, Output, Room};
 use runhost_service::BaseUrl;
 use tokio::sync::oneshot;
@@ -23,7 +24,7 @@ use crate::Shared;
 use crate::disk::RunFiles;
 use crate::registry::{Entry, Open, Shown, Stage, no_such_room};
 use crate::socket::Socket;
-use crate::worker::{Desk, Mailbox};
+use crate::worker::{Desk, Effort, Mailbox};
 use link::Link;
 use turn::Outlook;
 
@@ -50,6 +51,7 @@ pub(crate) struct Joining {
 pub(crate) struct Hosted {
     /// When it next has something to do, by the server's clock.
     pub due: Millis,
+    pub effort: Effort,
     server: Arc<Shared>,
     entry: Arc<Entry>,
     mailbox: Mailbox,
@@ -74,6 +76,7 @@ pub(crate) struct Hosted {
     result_is_stored: bool,
     status_is_stale: bool,
     fuel_counted: u64,
+    fuel_metric: metrics::Counter,
     closed: bool,
     span: tracing::Span,
 }
@@ -85,6 +88,7 @@ impl Hosted {
         let open = Open { mailbox: mailbox.clone(), package: room.package().clone() };
         let mut hosted = Self {
             due: now,
+            effort: Effort::default(),
             server: server.clone(),
             entry: entry.clone(),
             mailbox: mailbox.clone(),
@@ -101,6 +105,7 @@ impl Hosted {
             result_is_stored: false,
             status_is_stale: true,
             fuel_counted: room.usage().fuel_in_all,
+            fuel_metric: metrics::counter!("runhost_mission_fuel_total"),
             closed: false,
             span: tracing::info_span!(parent: None, "room", room = entry.id, run = run.as_ref().map(|_| &room.rules().setup().run)),
             room,
@@ -200,8 +205,10 @@ impl Hosted {
 
     fn count_fuel(&mut self) {
         let total = self.room.usage().fuel_in_all;
-        metrics::counter!("runhost_mission_fuel_total")
-            .increment(total - std::mem::replace(&mut self.fuel_counted, total));
+        let burnt = total - std::mem::replace(&mut self.fuel_counted, total);
+        let per_second = self.server.config.limits.fuel_per_tick * u64::from(TICKS_PER_SECOND);
+        self.effort.fuel += Duration::from_secs_f64(burnt as f64 / per_second as f64);
+        self.fuel_metric.increment(burnt);
     }
 
     fn close(&mut self, desk: &mut Desk, reason: &str) {

@@ -82,8 +82,8 @@ impl Hosted {
         self.flush_links(desk, now);
         if now >= self.journal_due {
             self.write_journal();
-            self.count_fuel();
         }
+        self.count_fuel();
         self.show_status();
         // A test that moves the clock expects to see its effect at once.
         self.outlook = self.room.next_tick().filter(|_| !self.server.config.clock.is_manual()).map(|next| Outlook {
@@ -108,6 +108,7 @@ impl Hosted {
 
     fn skip(&mut self, next: Tick, until: Millis) {
         let skipped = Tick::first_after(until).0.saturating_sub(next.0);
+        self.effort.skipped += Tick(skipped).due().into();
         metrics::counter!("runhost_ticks_skipped_total").increment(skipped.into());
         let _ = self.room.handle(self.room.now(), Input::SkipTicks { until });
     }

@@ -5,6 +5,7 @@
 //! system can interrupt it. It goes back once it has calmed down.
 
 mod mailbox;
+mod relief;
 mod share;
 mod shift;
 mod threads;
@@ -19,15 +20,16 @@ use runhost_service::Clock;
 use tokio::sync::oneshot;
 
 pub(crate) use mailbox::Mailbox;
+pub(crate) use share::Effort;
 pub(crate) use shift::Desk;
 pub(crate) use threads::cpu_time;
 
 use crate::Config;
 use crate::socket::Socket;
-use shift::{Shift, Tenant, Turns};
+use relief::Turns;
+use shift::{Shift, Tenant};
+use threads::Thread;
 
-const WATCH_EVERY: Duration = Duration::from_millis(10);
-const IDLE_WATCH_EVERY: Duration = Duration::from_millis(200);
 /// A room that is still in its turn after this has its journal as a crash would leave it.
 const STOP_WITHIN: Duration = Duration::from_secs(5);
 
@@ -50,7 +52,6 @@ struct Lane {
     rooms: AtomicUsize,
     /// How late rooms were served, on average over about the last second.
     lateness_ms: AtomicU64,
-    /// Holds the lane's state while its thread is in a room, so that another thread can go on without it.
     turns: Mutex<Turns>,
 }
 
@@ -90,6 +91,10 @@ impl Lane {
 }
 
 impl Site {
+    fn make_stand_back(&self, thread: Thread) {
+        thread.stand_back(self.heavy_lanes().len().saturating_sub(1));
+    }
+
     fn heavy_lanes(&self) -> Vec<Arc<Lane>> {
         let mut lanes = self.heavy.lock();
         lanes.retain(|lane| lane.strong_count() > 0);
@@ -108,7 +113,7 @@ impl Workers {
         let shared: Vec<_> = (0..config.threads.max(1)).map(start).collect::<Result<_, _>>()?;
         if site.share.is_some() {
             let (site, lanes) = (Arc::downgrade(&site), shared.clone());
-            threads::spawn("watch", move || watch(&site, &lanes))?;
+            threads::spawn("watch", move || relief::watch(&site, &lanes))?;
         }
         Ok(Self { shared, site, last_key: AtomicUsize::new(0) })
     }
@@ -159,18 +164,5 @@ impl Workers {
 impl Drop for Workers {
     fn drop(&mut self) {
         self.shared.iter().for_each(|lane| drop(lane.stop()));
-    }
-}
-
-/// Looks out for a turn that doesn't end, until the server is gone.
-fn watch(site: &Weak<Site>, lanes: &[Arc<Lane>]) {
-    while site.strong_count() > 0 {
-        for lane in lanes.iter().filter(|lane| lane.is_stuck()) {
-            let (lane, site) = (lane.clone(), site.upgrade());
-            // The new thread takes the turn itself, so that nothing is lost if it can't be started.
-            let _ = threads::spawn("rooms", move || site.into_iter().for_each(|site| lane.take_over(site)));
-        }
-        let is_idle = lanes.iter().all(|lane| lane.rooms.load(Ordering::Relaxed) == 0);
-        std::thread::sleep(if is_idle { IDLE_WATCH_EVERY } else { WATCH_EVERY });
     }
 }

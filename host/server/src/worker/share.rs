@@ -3,23 +3,38 @@
 use std::time::Duration;
 
 /// How many seconds of its share a room can take at once, as when a round starts.
-const BURST_SECONDS: u32 = 3;
+const BURST_SECONDS: f64 = 3.0;
+/// The same, on a lane whose rooms are late already.
+const STRAINED_BURST_SECONDS: f64 = 0.3;
 /// Bounds how long a room stays heavy after it has calmed down.
-const MOST_DEBT_SECONDS: u32 = 30;
+const MOST_DEBT_SECONDS: f64 = 30.0;
+/// A room's share of the fuel that it may burn. On a quick machine all of it is less than its share of CPU time, but a
+/// crowd of such rooms would still be the ones that fill the lane.
+const FUEL_SHARE: f64 = 0.5;
 
-/// CPU time that a room has taken, and that its share hasn't paid off yet.
+/// What a room has done since this was last asked.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Effort {
+    /// The fuel that it burnt, as the time in which it earns that much.
+    pub fuel: Duration,
+    /// Skipped time earns nothing, or on a crowded lane no room could ever get to be over its share.
+    pub skipped: Duration,
+}
+
+/// What a room has taken and not yet earned, in seconds of its share.
 #[derive(Default)]
 pub(super) struct Debt {
-    owed: Duration,
+    owed: f64,
     is_heavy: bool,
 }
 
 impl Debt {
-    /// `share` is for each second of the `elapsed` time.
-    pub fn add(&mut self, taken: Duration, elapsed: Duration, share: Duration) {
-        let left = self.owed.saturating_sub(share.mul_f64(elapsed.as_secs_f64()));
-        self.is_heavy = left + taken > share * BURST_SECONDS || self.is_heavy && !left.is_zero();
-        self.owed = (left + taken).min(share * MOST_DEBT_SECONDS);
+    /// `cpu` is in seconds of its share.
+    pub fn add(&mut self, cpu: f64, effort: Effort, elapsed: Duration, is_strained: bool) {
+        let left = (self.owed - elapsed.saturating_sub(effort.skipped).as_secs_f64()).max(0.0);
+        self.owed = (left + cpu.max(effort.fuel.as_secs_f64() / FUEL_SHARE)).min(MOST_DEBT_SECONDS);
+        let burst = if is_strained { STRAINED_BURST_SECONDS } else { BURST_SECONDS };
+        self.is_heavy = self.owed > burst || self.is_heavy && left > 0.0;
     }
 
     pub fn is_heavy(&self) -> bool {
@@ -31,25 +46,35 @@ impl Debt {
 mod tests {
     use super::*;
 
-    /// The seconds in which a room with a share of 15 ms was heavy, when it took these milliseconds in each.
-    fn heavy_seconds(taken: impl IntoIterator<Item = u64>) -> Vec<usize> {
+    const TURN: Duration = Duration::from_millis(125);
+
+    /// The turns in which a room was heavy. Taking 1 in each is exactly its share.
+    fn heavy_turns(taken: impl IntoIterator<Item = f64>, effort: Effort, is_strained: bool) -> Vec<usize> {
         let mut debt = Debt::default();
-        let is_heavy = |&(_, taken): &(usize, u64)| {
-            debt.add(Duration::from_millis(taken), Duration::from_secs(1), Duration::from_millis(15));
+        let is_heavy = |&(_, taken): &(usize, f64)| {
+            debt.add(taken * TURN.as_secs_f64(), effort, TURN, is_strained);
             debt.is_heavy()
         };
-        taken.into_iter().enumerate().filter(is_heavy).map(|(second, _)| second).collect()
+        taken.into_iter().enumerate().filter(is_heavy).map(|(turn, _)| turn).collect()
     }
 
     #[test]
-    fn a_burst_is_allowed_and_a_habit_is_not() {
-        assert!(heavy_seconds([45].into_iter().chain([15; 100])).is_empty());
-        assert_eq!(heavy_seconds([25; 5]), [3, 4]);
+    fn a_burst_is_allowed_and_a_habit_is_not_and_a_strained_lane_allows_less() {
+        assert!(heavy_turns([24.0].into_iter().chain([1.0; 100]), Effort::default(), false).is_empty());
+        assert_eq!(heavy_turns([2.0; 25], Effort::default(), false), [23, 24]);
+        assert_eq!(heavy_turns([2.0; 3], Effort::default(), true), [1, 2]);
     }
 
     #[test]
     fn a_room_is_heavy_until_it_has_paid_off_all_that_it_owes() {
-        assert_eq!(heavy_seconds([46, 0, 0, 0, 0, 0]), [0, 1, 2, 3]);
-        assert_eq!(heavy_seconds([100_000].into_iter().chain([0; 100])).len(), 30);
+        let after = |burst| heavy_turns([burst].into_iter().chain([0.0; 300]), Effort::default(), false).len();
+        assert_eq!([25.0, 1e6].map(after), [25, 240]);
+    }
+
+    #[test]
+    fn burning_all_its_fuel_is_heavy_however_quick_and_so_is_a_share_that_needed_ticks_to_be_skipped() {
+        assert_eq!(heavy_turns([0.0; 25], Effort { fuel: TURN, ..Effort::default() }, false), [23, 24]);
+        assert!(heavy_turns([0.0; 99], Effort { fuel: TURN / 2, ..Effort::default() }, false).is_empty());
+        assert_eq!(heavy_turns([1.0; 48], Effort { skipped: TURN / 2, ..Effort::default() }, false), [47]);
     }
 }

@@ -13,6 +13,7 @@ use mio::{Events, Poll, Registry};
 use runhost_protocol::{CloseCode, Millis};
 use runhost_service::Clock;
 
+use super::relief::After;
 use super::share::Debt;
 use super::threads::{self, Thread, cpu_time};
 use super::{Command, Lane, Mailbox, Site};
@@ -21,10 +22,12 @@ use crate::socket::{Closing, Socket};
 
 const CLOSING_POLL: Millis = Millis(20);
 const IDLE_POLL: Millis = Millis(500);
-/// A turn that has lasted this long has its lane taken over by another thread.
-const STUCK: Duration = Duration::from_millis(20);
+/// A turn that was only to read counts as no longer than this, since it may have waited for its core.
+const LONGEST_READ: Duration = Duration::from_micros(500);
+/// A lane that is this late on average allows its rooms hardly any burst.
+const STRAINED: Millis = Millis(8);
 /// One turn counts as no later than this, so that a single stall soon fades from the average.
-const MOST_LATENESS: Millis = Millis(250);
+pub(super) const MOST_LATENESS: Millis = Millis(250);
 /// So that a flood of them can't hold the ticks up.
 const COMMANDS_AT_ONCE: usize = 256;
 
@@ -73,42 +76,6 @@ impl Drop for Tenant {
     }
 }
 
-struct Turn {
-    shift: Box<Shift>,
-    thread: Thread,
-    began: Instant,
-}
-
-#[derive(Default)]
-pub(super) struct Turns {
-    current: Option<Turn>,
-    /// The lanes that wait for the threads which were left in a room.
-    left: Vec<(Thread, Box<Shift>)>,
-}
-
-impl Lane {
-    pub(super) fn is_stuck(&self) -> bool {
-        self.turns.lock().current.as_ref().is_some_and(|turn| turn.began.elapsed() > STUCK)
-    }
-
-    /// Goes on with the lane's other rooms in this thread, and leaves the old thread to the room that it is in.
-    pub(super) fn take_over(&self, site: Arc<Site>) {
-        let others = site.heavy_lanes().len();
-        let Ok(heavy) = Shift::for_one_room(site) else { return };
-        let mut turns = self.turns.lock();
-        let Some(Turn { mut shift, thread, .. }) = turns.current.take_if(|turn| turn.began.elapsed() > STUCK) else {
-            return;
-        };
-        heavy.lane.rooms.store(1, Ordering::Relaxed);
-        heavy.lane.lateness_ms.store(MOST_LATENESS.0, Ordering::Relaxed);
-        turns.left.push((thread, heavy));
-        thread.stand_back(others);
-        drop(turns);
-        shift.count_one_less();
-        shift.run();
-    }
-}
-
 pub(super) struct Shift {
     lane: Arc<Lane>,
     site: Arc<Site>,
@@ -151,7 +118,7 @@ impl Shift {
         }))
     }
 
-    fn for_one_room(site: Arc<Site>) -> io::Result<Box<Self>> {
+    pub fn for_one_room(site: Arc<Site>) -> io::Result<Box<Self>> {
         let mut shift = Self::shared(site)?;
         (shift.is_shared, shift.lateness_metric) = (false, metrics::Histogram::noop());
         shift.site.heavy.lock().push(Arc::downgrade(&shift.lane));
@@ -171,7 +138,7 @@ impl Shift {
             thread: Thread::current(),
         };
         if !self.is_shared {
-            desk.thread.stand_back(self.site.heavy_lanes().len().saturating_sub(1));
+            self.site.make_stand_back(desk.thread);
         }
         loop {
             while let Some((key, for_orders)) = self.queue.pop_front() {
@@ -237,29 +204,33 @@ impl Shift {
         let (lane, share, began) = (self.lane.clone(), self.site.share, Instant::now());
         // Asking takes a system call, which is much beside a turn that only reads.
         let cpu_before = (for_orders || tenant.room.has_work_at(desk.clock.now())).then(cpu_time);
-        lane.turns.lock().current = Some(Turn { shift: self, thread: desk.thread, began });
+        lane.begin_turn(self, desk.thread, began);
         if !for_orders {
             tenant.room.serve(desk, None);
         }
         orders.into_iter().for_each(|order| tenant.room.serve(desk, Some(order)));
-        let mut turns = lane.turns.lock();
-        let turn = turns.current.take_if(|turn| turn.thread == desk.thread);
-        let left_for_it = turns.left.extract_if(.., |(thread, _)| *thread == desk.thread).next();
-        drop(turns);
+        let after = lane.end_turn(desk.thread)?;
         if let Some(share) = share {
-            let taken = cpu_before.map_or_else(|| began.elapsed(), |before| cpu_time() - before);
-            tenant.debt.add(taken, began - std::mem::replace(&mut tenant.served_at, began), share);
+            let taken = cpu_before.map_or_else(|| began.elapsed().min(LONGEST_READ), |before| cpu_time() - before);
+            let elapsed = began - std::mem::replace(&mut tenant.served_at, began);
+            let effort = std::mem::take(&mut tenant.room.effort);
+            tenant.debt.add(taken.div_duration_f64(share), effort, elapsed, lane.lateness() >= STRAINED);
         }
-        match turn {
-            Some(Turn { mut shift, .. }) => {
+        match after {
+            After::Same(mut shift) => {
                 shift.settle(desk, tenant);
                 Some(shift)
             }
-            None => {
-                let (_, shift) = left_for_it?;
+            After::TakenOver(mut shift) => {
                 tenant.room.unwatch_links(desk);
                 desk.registry = shift.registry.clone();
-                shift.lane.send(Command::Host(tenant));
+                if tenant.debt.is_heavy() {
+                    shift.site.make_stand_back(desk.thread);
+                    shift.lane.send(Command::Host(tenant));
+                } else {
+                    shift.count_one_less();
+                    tenant.mailbox.home().host(tenant);
+                }
                 Some(shift)
             }
         }
@@ -279,7 +250,7 @@ impl Shift {
         next_lane.host(tenant);
     }
 
-    fn count_one_less(&mut self) {
+    pub fn count_one_less(&mut self) {
         self.lane.rooms.fetch_sub(1, Ordering::Relaxed);
         self.has_let_go = true;
     }

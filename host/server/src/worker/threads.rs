@@ -37,10 +37,20 @@ impl Thread {
         }
     }
 
-    /// For good. Each further one stands further back, so that together they never outweigh a shared lane.
-    #[cfg_attr(not(target_os = "linux"), allow(unused_variables, reason = "there is nothing to set"))]
+    /// For good. Each further one stands further back, so that together they don't outweigh a shared lane.
+    #[cfg(target_os = "linux")]
     pub fn stand_back(self, others: usize) {
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::setpriority_process(Some(self.task), (10 + 3 * others.min(3)) as i32);
+        if let Some(nice) = [10, 13, 16].get(others) {
+            let _ = rustix::process::setpriority_process(Some(self.task), *nice);
+        } else {
+            // SAFETY: it only reads the parameters, which are plain numbers and must be zero for this policy.
+            #[allow(unsafe_code, reason = "rustix has no such call")]
+            unsafe {
+                libc::sched_setscheduler(self.task.as_raw_pid(), libc::SCHED_IDLE, &std::mem::zeroed());
+            }
+        }
     }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn stand_back(self, _: usize) {}
 }
