@@ -43,10 +43,12 @@ fn bad_artifact(problems: Problems) -> ErrorBody {
     ErrorCode::BadArtifact.because(problems.one_line())
 }
 
+pub(crate) fn failed_inside() -> ErrorBody {
+    ErrorCode::Internal.because("the game server failed; see its log")
+}
+
 pub(crate) async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, ErrorBody> {
-    tokio::task::spawn_blocking(work)
-        .await
-        .map_err(|_| ErrorCode::Internal.because("the game server failed; see its log"))
+    tokio::task::spawn_blocking(work).await.map_err(|_| failed_inside())
 }
 
 impl Library {

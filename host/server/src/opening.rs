@@ -12,7 +12,7 @@ use runhost_service::{new_id, random_seed};
 use crate::Shared;
 use crate::disk::{Destination, FORMAT, RunFiles, Ticket};
 use crate::hosted::Hosted;
-use crate::library::off_thread;
+use crate::library::{failed_inside, off_thread};
 use crate::registry::{Count, Entry, Stage, no_such_room};
 
 const SAFE_ID: &str = "1 to 128 letters, digits, `-`, `_` and `.`, starting with a letter or digit";
@@ -137,9 +137,10 @@ async fn warm_up(server: &Arc<Shared>, entry: &Arc<Entry>, digest: Digest, reque
     // An id may be used again while the last room's result is still in the outbox.
     let files =
         is_run.then(|| RunFiles::new(server.folders.rooms.join(format!("{}.{}.json", entry.id, new_id())), ticket));
+    let started = server.workers.start_mission(move || (Room::open(package, &opening), opening));
+    let (mut room, opening) = started.await.ok_or_else(failed_inside)?;
     let (server, entry) = (server.clone(), entry.clone());
     let launched = off_thread(move || {
-        let mut room = Room::open(package, &opening);
         if room.rules().is_closed() {
             let cause = std::iter::from_fn(|| room.poll_output())
                 .find_map(|output| if let Output::LevelFailed(cause) = output { Some(cause) } else { None });

@@ -38,7 +38,7 @@ impl Heard {
 
 /// What has come in since the last tick belongs to the one that is due now, not to the one after.
 fn steering_time(now: Millis) -> Millis {
-    Tick(Tick::first_after(now).0 - 1).due().since(Millis(1))
+    Tick::last_by(now).due().since(Millis(1))
 }
 
 impl Hosted {

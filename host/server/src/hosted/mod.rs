@@ -15,7 +15,7 @@ use runhost_protocol::binary::Snapshot;
 use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::socket::{ServerMessage, VoteStatus};
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{CloseCode, ErrorBody, Millis, RunResult, SeatIndex, TICKS_PER_SECOND};
+use runhost_protocol::{CloseCode, Digest, ErrorBody, Millis, RunResult, SeatIndex, TICKS_PER_SECOND};
 use runhost_room::{Input, Output, Room};
 use runhost_service::BaseUrl;
 use tokio::sync::oneshot;
@@ -52,9 +52,9 @@ pub(crate) struct Hosted {
     /// When it next has something to do, by the server's clock.
     pub due: Millis,
     pub effort: Effort,
+    pub mailbox: Mailbox,
     server: Arc<Shared>,
     entry: Arc<Entry>,
-    mailbox: Mailbox,
     room: Room,
     crew: Crew,
     /// The server's time and the room's at one same moment.
@@ -120,6 +120,10 @@ impl Hosted {
             }
             is_wanted
         })
+    }
+
+    pub fn artifact(&self) -> Digest {
+        self.room.rules().setup().digest
     }
 
     pub fn is_closed(&self) -> bool {

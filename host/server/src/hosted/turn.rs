@@ -45,7 +45,7 @@ impl Hosted {
             self.steering.extend(std::mem::take(&mut heard).into_steering(now));
             if now >= outlook.state_due {
                 // No further, even when late: states at an even spacing are smaller, and smoother to show.
-                let last = Tick::first_after(now).0 - 1;
+                let last = Tick::last_by(now).0;
                 self.work(desk, Tick(last - last % TICKS_PER_STATE).due().max(self.room.now()), heard, None);
             }
         } else {

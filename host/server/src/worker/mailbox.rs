@@ -6,7 +6,7 @@ use mio::Token;
 use parking_lot::Mutex;
 use runhost_protocol::{CloseCode, SeatIndex};
 
-use super::shift::Tenant;
+use super::tenant::Tenant;
 use super::{Command, Lane};
 use crate::hosted::{Hosted, Order};
 
@@ -53,7 +53,7 @@ impl Mailbox {
     }
 
     pub fn host(&self, room: Hosted) {
-        self.0.home.host(Tenant::new(room, self.clone()));
+        self.0.home.host(Tenant::new(room));
     }
 
     pub fn token(&self, seat: SeatIndex) -> Token {

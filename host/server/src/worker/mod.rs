@@ -2,17 +2,21 @@
 //!
 //! Rooms share a lane, one lane for each core. A tick can't be interrupted, so a room that takes more than its share
 //! would make its neighbours late. Such a heavy room gets a lane of its own, on a thread of low priority, where the
-//! system can interrupt it. It goes back once it has calmed down.
+//! system can interrupt it. It goes back once it has calmed down. Until it is found, it waits for the lighter rooms.
 
+mod agenda;
 mod mailbox;
 mod relief;
 mod share;
 mod shift;
+mod stint;
+mod tenant;
 mod threads;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Weak, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use runhost_protocol::{CloseCode, Millis};
@@ -27,7 +31,9 @@ pub(crate) use threads::cpu_time;
 use crate::Config;
 use crate::socket::Socket;
 use relief::Turns;
-use shift::{Shift, Tenant};
+use shift::Shift;
+use stint::Stint;
+use tenant::Tenant;
 use threads::Thread;
 
 /// A room that is still in its turn after this has its journal as a crash would leave it.
@@ -44,7 +50,10 @@ struct Site {
     clock: Clock,
     /// The CPU time that a room may take in a second before it is heavy. `None` leaves every room where it is.
     share: Option<Duration>,
+    long_stint: Duration,
     heavy: Mutex<Vec<Weak<Lane>>>,
+    /// The threads that are starting a mission, the earliest first.
+    starts: Mutex<Vec<Stint>>,
 }
 
 struct Lane {
@@ -92,7 +101,11 @@ impl Lane {
 
 impl Site {
     fn make_stand_back(&self, thread: Thread) {
-        thread.stand_back(self.heavy_lanes().len().saturating_sub(1));
+        thread.stand_back(self.other_heavy_lanes());
+    }
+
+    fn other_heavy_lanes(&self) -> usize {
+        self.heavy_lanes().len().saturating_sub(1)
     }
 
     fn heavy_lanes(&self) -> Vec<Arc<Lane>> {
@@ -104,7 +117,13 @@ impl Site {
 
 impl Workers {
     pub fn start(config: &Config) -> std::io::Result<Self> {
-        let site = Arc::new(Site { clock: config.clock.clone(), share: config.heavy_room, heavy: Mutex::default() });
+        let site = Arc::new(Site {
+            clock: config.clock.clone(),
+            share: config.heavy_room,
+            long_stint: stint::long_for(config.heavy_room),
+            heavy: Mutex::default(),
+            starts: Mutex::default(),
+        });
         let start = |_| {
             let shift = Shift::shared(site.clone())?;
             let lane = shift.lane();
@@ -116,6 +135,20 @@ impl Workers {
             threads::spawn("watch", move || relief::watch(&site, &lanes))?;
         }
         Ok(Self { shared, site, last_key: AtomicUsize::new(0) })
+    }
+
+    /// Runs a mission's start on a thread of its own, whose priority falls if it takes long. `None` if it panicked.
+    pub async fn start_mission<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+        let (site, (done, outcome)) = (self.site.clone(), oneshot::channel());
+        let spawned = threads::spawn("start", move || {
+            let thread = Thread::current();
+            site.starts.lock().push(Stint::new(thread, Instant::now(), cpu_time(), site.long_stint));
+            let outcome = catch_unwind(AssertUnwindSafe(work));
+            site.starts.lock().retain(|stint| stint.thread != thread);
+            let _ = done.send(outcome.ok());
+        });
+        spawned.inspect_err(|error| tracing::error!(%error, "a thread can't be started")).ok()?;
+        outcome.await.ok().flatten()
     }
 
     /// A place for a new room, on the lane with the most to spare.

@@ -2,16 +2,14 @@
 
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::shift::{MOST_LATENESS, Shift};
+use super::stint::Stint;
 use super::threads::{self, Thread};
 use super::{Lane, Site};
 
-const STUCK: Duration = Duration::from_millis(20);
-/// A thread may only have been kept from its core. One that is still in its turn after this is busy with it.
-const SURELY_BUSY: Duration = Duration::from_millis(100);
-const WATCH_EVERY: Duration = Duration::from_millis(10);
+const SHORTEST_WATCH: Duration = Duration::from_millis(1);
 const IDLE_WATCH_EVERY: Duration = Duration::from_millis(200);
 
 /// Holds a lane's state while its thread is in a room, so that another thread can go on without it.
@@ -24,9 +22,7 @@ pub(super) struct Turns {
 
 struct Turn {
     shift: Box<Shift>,
-    thread: Thread,
-    /// `None` once the thread has been made to stand back.
-    began: Option<Instant>,
+    stint: Stint,
 }
 
 pub(super) enum After {
@@ -35,33 +31,39 @@ pub(super) enum After {
 }
 
 impl Turn {
-    fn has_lasted(&self, span: Duration) -> bool {
-        self.began.is_some_and(|began| began.elapsed() > span)
+    /// For one that was taken over. Its lane is as late as it is long.
+    fn review(&mut self, earlier: usize, site: &Site) {
+        let lasted_ms = self.stint.began.elapsed().as_millis() as u64;
+        self.shift.lane().lateness_ms.store(lasted_ms.min(MOST_LATENESS.0), Ordering::Relaxed);
+        self.stint.review(earlier, || site.other_heavy_lanes());
     }
 }
 
 impl Lane {
-    pub(super) fn begin_turn(&self, shift: Box<Shift>, thread: Thread, began: Instant) {
-        self.turns.lock().current = Some(Turn { shift, thread, began: Some(began) });
+    pub(super) fn begin_turn(&self, shift: Box<Shift>, stint: Stint) {
+        self.turns.lock().current = Some(Turn { shift, stint });
     }
 
     /// The shift that `thread` goes on with.
     pub(super) fn end_turn(&self, thread: Thread) -> Option<After> {
         let mut turns = self.turns.lock();
-        let same = turns.current.take_if(|turn| turn.thread == thread).map(|turn| After::Same(turn.shift));
-        same.or_else(|| Some(After::TakenOver(turns.left.extract_if(.., |turn| turn.thread == thread).next()?.shift)))
+        let same = turns.current.take_if(|turn| turn.stint.thread == thread).map(|turn| After::Same(turn.shift));
+        same.or_else(|| {
+            Some(After::TakenOver(turns.left.extract_if(.., |turn| turn.stint.thread == thread).next()?.shift))
+        })
     }
 
     fn take_over(&self, site: Arc<Site>) {
-        let Ok(heavy) = Shift::for_one_room(site) else { return };
+        let Ok(heavy) = Shift::for_one_room(site.clone()) else { return };
         let mut turns = self.turns.lock();
-        let Some(mut turn) = turns.current.take_if(|turn| turn.has_lasted(STUCK)) else { return };
+        let Some(mut turn) = turns.current.take_if(|turn| turn.stint.time_until_stuck().is_zero()) else { return };
         heavy.lane().rooms.store(1, Ordering::Relaxed);
-        heavy.lane().lateness_ms.store(MOST_LATENESS.0, Ordering::Relaxed);
         let mut shift = std::mem::replace(&mut turn.shift, heavy);
+        turn.review(turns.left.len(), &site);
+        let was_busy = turn.stint.is_long();
         turns.left.push(turn);
         drop(turns);
-        shift.count_one_less();
+        shift.leave_stuck_room(was_busy);
         shift.run();
     }
 }
@@ -69,21 +71,27 @@ impl Lane {
 /// Until the server is gone.
 pub(super) fn watch(site: &Weak<Site>, lanes: &[Arc<Lane>]) {
     while let Some(site) = site.upgrade() {
+        let is_idle = lanes.iter().all(|lane| lane.rooms.load(Ordering::Relaxed) == 0);
+        let mut pause = if is_idle { IDLE_WATCH_EVERY } else { site.long_stint };
         for lane in lanes {
             let mut turns = lane.turns.lock();
-            for turn in turns.left.iter_mut().filter(|turn| turn.has_lasted(SURELY_BUSY)) {
-                turn.began = None;
-                site.make_stand_back(turn.thread);
-            }
-            let is_stuck = turns.current.as_ref().is_some_and(|turn| turn.has_lasted(STUCK));
+            turns.left.iter_mut().enumerate().for_each(|(earlier, turn)| turn.review(earlier, &site));
+            let time_left = turns.current.as_ref().map(|turn| turn.stint.time_until_stuck());
             drop(turns);
-            if is_stuck {
-                let (lane, site) = (lane.clone(), site.clone());
-                // The new thread takes the turn itself, so that nothing is lost if it can't be started.
-                let _ = threads::spawn("rooms", move || lane.take_over(site));
+            match time_left {
+                Some(Duration::ZERO) => {
+                    let (lane, site) = (lane.clone(), site.clone());
+                    // The new thread takes the turn itself, so that nothing is lost if it can't be started.
+                    let _ = threads::spawn("rooms", move || lane.take_over(site));
+                }
+                Some(time_left) => pause = pause.min(time_left),
+                None => {}
             }
         }
-        let is_idle = lanes.iter().all(|lane| lane.rooms.load(Ordering::Relaxed) == 0);
-        std::thread::sleep(if is_idle { IDLE_WATCH_EVERY } else { WATCH_EVERY });
+        // A start comes to an end, and someone is waiting for it. So it doesn't go behind the heavy rooms, which stay.
+        for (earlier, stint) in site.starts.lock().iter_mut().enumerate() {
+            stint.review(earlier, || 0);
+        }
+        std::thread::sleep(pause.max(SHORTEST_WATCH));
     }
 }

@@ -2,10 +2,14 @@
 
 use std::time::Duration;
 
+use runhost_protocol::Millis;
+
 /// How many seconds of its share a room can take at once, as when a round starts.
 const BURST_SECONDS: f64 = 3.0;
 /// The same, on a lane whose rooms are late already.
 const STRAINED_BURST_SECONDS: f64 = 0.3;
+/// What a room within its share may owe just after a turn, with room for a late one.
+const ORDINARY_DEBT_SECONDS: f64 = 0.1;
 /// Bounds how long a room stays heavy after it has calmed down.
 const MOST_DEBT_SECONDS: f64 = 30.0;
 /// A room's share of the fuel that it may burn. On a quick machine all of it is less than its share of CPU time, but a
@@ -40,6 +44,11 @@ impl Debt {
     pub fn is_heavy(&self) -> bool {
         self.is_heavy
     }
+
+    /// How long it lets other rooms go first.
+    pub fn patience(&self) -> Millis {
+        Millis::from_secs_f64((self.owed - ORDINARY_DEBT_SECONDS).max(0.0))
+    }
 }
 
 #[cfg(test)]
@@ -63,6 +72,16 @@ mod tests {
         assert!(heavy_turns([24.0].into_iter().chain([1.0; 100]), Effort::default(), false).is_empty());
         assert_eq!(heavy_turns([2.0; 25], Effort::default(), false), [23, 24]);
         assert_eq!(heavy_turns([2.0; 3], Effort::default(), true), [1, 2]);
+    }
+
+    #[test]
+    fn a_room_waits_for_others_by_what_it_owes_beyond_an_ordinary_turn() {
+        let after = |cpu| {
+            let mut debt = Debt::default();
+            debt.add(cpu, Effort::default(), TURN, false);
+            debt.patience().0
+        };
+        assert_eq!([0.05, 0.1, 0.6].map(after), [0, 0, 500]);
     }
 
     #[test]

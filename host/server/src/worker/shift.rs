@@ -3,29 +3,29 @@
 //! It sleeps until its next room is due, and only then asks which sockets have something to read. So a player's
 //! message wakes no thread: it waits for the tick that would have used it anyway.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use mio::{Events, Poll, Registry};
-use runhost_protocol::{CloseCode, Millis};
+use runhost_protocol::rooms::STRAINED;
+use runhost_protocol::{CloseCode, Digest, Millis};
 use runhost_service::Clock;
 
+use super::agenda::Agenda;
 use super::relief::After;
-use super::share::Debt;
+use super::stint::Stint;
+use super::tenant::Tenant;
 use super::threads::{self, Thread, cpu_time};
 use super::{Command, Lane, Mailbox, Site};
-use crate::hosted::Hosted;
 use crate::socket::{Closing, Socket};
 
 const CLOSING_POLL: Millis = Millis(20);
 const IDLE_POLL: Millis = Millis(500);
-/// A turn that was only to read counts as no longer than this, since it may have waited for its core.
+/// A turn that was only to read and took longer than this has done more, or has waited for its core.
 const LONGEST_READ: Duration = Duration::from_micros(500);
-/// A lane that is this late on average allows its rooms hardly any burst.
-const STRAINED: Millis = Millis(8);
 /// One turn counts as no later than this, so that a single stall soon fades from the average.
 pub(super) const MOST_LATENESS: Millis = Millis(250);
 /// So that a flood of them can't hold the ticks up.
@@ -38,6 +38,8 @@ pub(crate) struct Desk {
     closing_due: Millis,
     clock: Clock,
     thread: Thread,
+    /// The thread's CPU time when it was last asked.
+    cpu: Duration,
 }
 
 impl Desk {
@@ -45,34 +47,17 @@ impl Desk {
         self.closing.extend(socket.close(&self.registry, code, reason, self.clock.now()));
     }
 
+    /// Since it was last asked.
+    fn take_cpu(&mut self) -> Duration {
+        let before = std::mem::replace(&mut self.cpu, cpu_time());
+        self.cpu - before
+    }
+
     fn linger(&mut self, now: Millis) {
         if now >= self.closing_due || self.clock.is_manual() {
             self.closing.retain_mut(|closing| closing.lingers(now));
             self.closing_due = now + CLOSING_POLL;
         }
-    }
-}
-
-pub(super) struct Tenant {
-    room: Box<Hosted>,
-    mailbox: Mailbox,
-    debt: Debt,
-    served_at: Instant,
-}
-
-impl Tenant {
-    pub fn new(room: Hosted, mailbox: Mailbox) -> Self {
-        Self { room: Box::new(room), mailbox, debt: Debt::default(), served_at: Instant::now() }
-    }
-}
-
-/// However it goes, also on its way to a lane that has stopped.
-impl Drop for Tenant {
-    fn drop(&mut self) {
-        if !self.room.is_closed() {
-            self.room.write_journal();
-        }
-        self.mailbox.close();
     }
 }
 
@@ -87,10 +72,11 @@ pub(super) struct Shift {
     registry: Arc<Registry>,
     events: Events,
     tenants: BTreeMap<usize, Tenant>,
-    /// When each room is due, and its key.
-    agenda: BTreeSet<(Millis, usize)>,
-    /// The rooms that are to have a turn before the lane sleeps again, and whether for their orders.
-    queue: VecDeque<(usize, bool)>,
+    agenda: Agenda,
+    /// The rooms that have orders. They go before those that are due.
+    rung: VecDeque<usize>,
+    /// Of the room that had the last turn, or has it now.
+    artifact: Option<Digest>,
     /// Of the turns since the lane last slept.
     worst_lateness: Option<Millis>,
     lateness: (f64, Millis),
@@ -106,8 +92,9 @@ impl Shift {
             registry: Arc::new(poll.registry().try_clone()?),
             events: Events::with_capacity(4096),
             tenants: BTreeMap::new(),
-            agenda: BTreeSet::new(),
-            queue: VecDeque::new(),
+            agenda: Agenda::default(),
+            rung: VecDeque::new(),
+            artifact: None,
             worst_lateness: None,
             lateness: (0.0, site.clock.now()),
             lateness_metric: metrics::histogram!("runhost_tick_lateness_seconds"),
@@ -136,12 +123,13 @@ impl Shift {
             closing_due: Millis::ZERO,
             clock: self.site.clock.clone(),
             thread: Thread::current(),
+            cpu: cpu_time(),
         };
         if !self.is_shared {
             self.site.make_stand_back(desk.thread);
         }
         loop {
-            while let Some((key, for_orders)) = self.queue.pop_front() {
+            while let Some((key, for_orders)) = self.next_turn() {
                 let Some(shift) = self.give_turn(&mut desk, key, for_orders) else { return };
                 self = shift;
             }
@@ -155,10 +143,16 @@ impl Shift {
         }
     }
 
-    /// Sleeps, and then fills the queue. False if the lane is to stop.
+    /// A room's key, and whether the turn is for its orders.
+    fn next_turn(&mut self) -> Option<(usize, bool)> {
+        let rung = self.rung.pop_front().map(|key| (key, true));
+        rung.or_else(|| Some((self.agenda.next(|| self.site.clock.now())?, false)))
+    }
+
+    /// Sleeps, and then lines the rooms up. False if the lane is to stop.
     fn wait_for_work(&mut self, desk: &mut Desk) -> bool {
         let poll_due = if desk.closing.is_empty() { desk.clock.now() + IDLE_POLL } else { desk.closing_due };
-        let due = self.agenda.first().map_or(poll_due, |&(due, _)| due.min(poll_due));
+        let due = self.agenda.first_due().map_or(poll_due, |due| due.min(poll_due));
         let first = self.inbox.recv_timeout(desk.clock.wait_for(due)).ok();
         // Before the orders: a socket that closed before its seat came back must not look newer than that.
         if self.poll.poll(&mut self.events, Some(Duration::ZERO)).is_ok() {
@@ -174,10 +168,10 @@ impl Shift {
             match command {
                 Command::Host(mut tenant) => {
                     tenant.room.watch_links(desk);
-                    tenant.mailbox.move_to(&self.lane);
+                    tenant.room.mailbox.move_to(&self.lane);
                     self.keep(tenant);
                 }
-                Command::Ring(key) => self.queue.push_back((key, true)),
+                Command::Ring(key) => self.rung.push_back(key),
                 Command::Close(socket, code, reason) => desk.close(*socket, code, &reason),
                 Command::Stop(done) => {
                     self.tenants.clear();
@@ -188,52 +182,52 @@ impl Shift {
             }
         }
         let now = desk.clock.now();
-        let due = self.agenda.iter().take_while(|&&(due, _)| due <= now || desk.clock.is_manual());
-        self.queue.extend(due.map(|&(_, key)| (key, false)));
+        self.agenda.call(now, if desk.clock.is_manual() { Millis(u64::MAX) } else { now });
         true
     }
 
     /// Gives back the shift that this thread goes on with, which is another if this one was taken over meanwhile.
     fn give_turn(mut self: Box<Self>, desk: &mut Desk, key: usize, for_orders: bool) -> Option<Box<Self>> {
         let Some(mut tenant) = self.tenants.remove(&key) else { return Some(self) };
-        self.agenda.remove(&(tenant.room.due, key));
-        let orders = if for_orders { tenant.mailbox.take_orders() } else { Vec::new() };
+        self.agenda.remove(key, tenant.room.due);
+        self.artifact = Some(tenant.room.artifact());
+        let orders = if for_orders { tenant.room.mailbox.take_orders() } else { Vec::new() };
         if !for_orders {
             self.worst_lateness = self.worst_lateness.max(Some(desk.clock.now().since(tenant.room.due)));
         }
         let (lane, share, began) = (self.lane.clone(), self.site.share, Instant::now());
         // Asking takes a system call, which is much beside a turn that only reads.
-        let cpu_before = (for_orders || tenant.room.has_work_at(desk.clock.now())).then(cpu_time);
-        lane.begin_turn(self, desk.thread, began);
+        let is_measured = for_orders || tenant.room.has_work_at(desk.clock.now());
+        if is_measured {
+            desk.take_cpu();
+        }
+        let stint = Stint::new(desk.thread, began, desk.cpu, self.site.long_stint);
+        lane.begin_turn(self, stint);
         if !for_orders {
             tenant.room.serve(desk, None);
         }
         orders.into_iter().for_each(|order| tenant.room.serve(desk, Some(order)));
         let after = lane.end_turn(desk.thread)?;
         if let Some(share) = share {
-            let taken = cpu_before.map_or_else(|| began.elapsed().min(LONGEST_READ), |before| cpu_time() - before);
-            let elapsed = began - std::mem::replace(&mut tenant.served_at, began);
-            let effort = std::mem::take(&mut tenant.room.effort);
-            tenant.debt.add(taken.div_duration_f64(share), effort, elapsed, lane.lateness() >= STRAINED);
+            let lasted = began.elapsed();
+            let taken = if is_measured || lasted > LONGEST_READ { desk.take_cpu().min(lasted) } else { lasted };
+            tenant.charge_turn(began, taken.div_duration_f64(share), lane.lateness() >= STRAINED);
         }
-        match after {
-            After::Same(mut shift) => {
-                shift.settle(desk, tenant);
-                Some(shift)
-            }
-            After::TakenOver(mut shift) => {
+        let mut shift = match after {
+            After::Same(shift) => shift,
+            After::TakenOver(shift) => {
                 tenant.room.unwatch_links(desk);
                 desk.registry = shift.registry.clone();
+                tenant.room.watch_links(desk);
+                tenant.room.mailbox.move_to(&shift.lane);
                 if tenant.debt.is_heavy() {
                     shift.site.make_stand_back(desk.thread);
-                    shift.lane.send(Command::Host(tenant));
-                } else {
-                    shift.count_one_less();
-                    tenant.mailbox.home().host(tenant);
                 }
-                Some(shift)
+                shift
             }
-        }
+        };
+        shift.settle(desk, tenant);
+        Some(shift)
     }
 
     /// Decides where a room is until its next turn.
@@ -241,7 +235,7 @@ impl Shift {
         let next_lane = match (self.is_shared, tenant.debt.is_heavy()) {
             _ if tenant.room.is_closed() => return self.count_one_less(),
             (true, true) => self.start_heavy_lane().ok(),
-            (false, false) => Some(tenant.mailbox.home()),
+            (false, false) => Some(tenant.room.mailbox.home()),
             _ => None,
         };
         let Some(next_lane) = next_lane else { return self.keep(tenant) };
@@ -250,7 +244,15 @@ impl Shift {
         next_lane.host(tenant);
     }
 
-    pub fn count_one_less(&mut self) {
+    /// The room whose turn it is stays with the thread that was running this shift.
+    pub fn leave_stuck_room(&mut self, was_busy: bool) {
+        self.count_one_less();
+        if let Some(artifact) = self.artifact.filter(|_| was_busy) {
+            self.agenda.suspect(artifact, self.site.clock.now());
+        }
+    }
+
+    fn count_one_less(&mut self) {
         self.lane.rooms.fetch_sub(1, Ordering::Relaxed);
         self.has_let_go = true;
     }
@@ -262,8 +264,9 @@ impl Shift {
     }
 
     fn keep(&mut self, tenant: Tenant) {
-        self.agenda.insert((tenant.room.due, tenant.mailbox.key()));
-        self.tenants.insert(tenant.mailbox.key(), tenant);
+        let key = tenant.room.mailbox.key();
+        self.agenda.insert(key, tenant.room.due, tenant.debt.patience(), tenant.room.artifact());
+        self.tenants.insert(key, tenant);
     }
 
     fn note_lateness(&mut self, now: Millis) {

@@ -26,6 +26,8 @@ pub(super) struct Thread {
     id: std::thread::ThreadId,
     #[cfg(target_os = "linux")]
     task: rustix::process::Pid,
+    #[cfg(target_os = "linux")]
+    cpu_clock: Option<libc::clockid_t>,
 }
 
 impl Thread {
@@ -34,7 +36,32 @@ impl Thread {
             id: std::thread::current().id(),
             #[cfg(target_os = "linux")]
             task: rustix::thread::gettid(),
+            #[cfg(target_os = "linux")]
+            cpu_clock: {
+                let mut clock = 0;
+                // SAFETY: the calling thread is alive, and the pointer is to a local.
+                #[allow(unsafe_code, reason = "rustix has no such call")]
+                let status = unsafe { libc::pthread_getcpuclockid(libc::pthread_self(), &raw mut clock) };
+                (status == 0).then_some(clock)
+            },
         }
+    }
+
+    /// Its [`cpu_time`], for another thread to ask.
+    #[cfg(target_os = "linux")]
+    pub fn cpu_time(self) -> Option<Duration> {
+        // SAFETY: all zeros is a valid time, the pointer is to a local, and a stale clock only gives an error.
+        #[allow(unsafe_code, reason = "rustix has no such clock")]
+        let (status, time) = unsafe {
+            let mut time: libc::timespec = std::mem::zeroed();
+            (libc::clock_gettime(self.cpu_clock?, &raw mut time), time)
+        };
+        (status == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn cpu_time(self) -> Option<Duration> {
+        None
     }
 
     /// For good. Each further one stands further back, so that together they don't outweigh a shared lane.
