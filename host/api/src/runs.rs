@@ -260,11 +260,10 @@ impl Shared {
         self.ticket(&placed, seat, &SeatSpec { bot: status.bot, ..SeatSpec::new(&status.account, status.team) }, base)
     }
 
-    /// If the server can't be reached now, the sweep closes the room when it can.
-    pub async fn close_run(&self, run: &str) -> HttpResult<()> {
-        let placed = self.placed(run).await?;
-        self.store.give_up(run, RunStatus::Closed, "closedByBackend").await?;
-        self.fleet.close_room(&placed.url()?, &placed.room).await;
+    pub async fn close_run(&self, placed: &Placed) -> HttpResult<()> {
+        self.store.give_up(&placed.run, RunStatus::Closed, "closedByBackend").await?;
+        // The sweep closes the room if its server doesn't answer now.
+        let _ = self.fleet.close_room(&placed.url()?, &placed.room).await;
         Ok(())
     }
 }

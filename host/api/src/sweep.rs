@@ -60,7 +60,7 @@ impl Shared {
         for room in &rooms {
             if runs.iter().all(|run| run.placed.room != room.id) && self.is_unwanted(room).await? {
                 tracing::info!(room = room.id, "closing a room that no run wants");
-                self.fleet.close_room(url, &room.id).await;
+                let _ = self.fleet.close_room(url, &room.id).await;
             }
         }
         Ok(())

@@ -66,7 +66,11 @@ impl Artifact {
         let (most, mut triangles) = (limits.map_triangles.saturating_mul(bounds::MAPS_AT_THE_LIMIT), 0);
         let mut read = move |glb: Option<&Bytes>| {
             let over = || format!("with it, the maps together are over the limit of {most} triangles");
-            let map = Map::read(glb.filter(|_| triangles <= most).ok_or_else(over)?, limits)?;
+            let glb = glb.ok_or("it is not in the artifact")?;
+            if triangles > most {
+                return Err(over());
+            }
+            let map = Map::read(glb, limits)?;
             triangles += map.triangles;
             map.check_spawns(self.manifest.info.teams.len())?;
             if triangles > most { Err(over()) } else { Ok(map) }

@@ -5,7 +5,10 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::socket::{Phase, SeatState};
-use crate::{Digest, JsonObject, SeatIndex, TeamIndex, TimingOverrides, bounds};
+use crate::{Digest, JsonObject, Millis, SeatIndex, TeamIndex, TimingOverrides, bounds};
+
+/// Ticks that start this late on average mean that a thread has all it can take, well before it would refuse a room.
+pub const STRAINED: Millis = Millis(8);
 
 /// The body of `PUT /rooms/{id}`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

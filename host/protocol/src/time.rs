@@ -71,6 +71,11 @@ impl Tick {
         Self(tick.try_into().unwrap_or(u32::MAX))
     }
 
+    /// The last tick that is due by `now`.
+    pub fn last_by(now: Millis) -> Self {
+        Self(Self::first_after(now).0 - 1)
+    }
+
     pub fn next(self) -> Self {
         Self(self.0 + 1)
     }
@@ -85,7 +90,10 @@ mod tests {
         assert_eq!([1, 2, 3, 60].map(|n| Tick(n).due().0), [16, 33, 50, 1000]);
         for now in (0..3000).map(Millis) {
             let tick = Tick::first_after(now);
-            assert!(tick.due() > now && Tick(tick.0 - 1).due() <= now, "{now:?}");
+            assert!(
+                tick.due() > now && Tick::last_by(now).due() <= now && Tick::last_by(now).next() == tick,
+                "{now:?}"
+            );
         }
     }
 }

@@ -191,6 +191,9 @@ impl Rules {
             return Err(Refusal::AlreadyRostered);
         }
         let team = spec.team.index();
+        if team >= self.setup.mission.teams.len() {
+            return Err(Refusal::NoSuchTeam);
+        }
         if self.open_seats().get(team).is_none_or(|&open| open == 0) {
             return Err(Refusal::NoOpenSeat);
         }

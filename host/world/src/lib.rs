@@ -166,8 +166,9 @@ impl World {
         self.steps += 1;
         self.follow_orders();
         self.slide_parts();
-        self.bring_in_scenery();
         self.check_overlaps()?;
+        self.bring_in_scenery();
+        self.was_rearranged = false;
         self.drive_cars();
         self.physics.step();
         self.read_bodies();

@@ -14,8 +14,7 @@ const MAP_MARGIN_M: f32 = 0.15;
 
 impl World {
     /// Refuses a step that would go over a limit. An ordinary room is too small to need counting.
-    pub(crate) fn check_overlaps(&mut self) -> Result<(), Refused> {
-        let was_rearranged = std::mem::take(&mut self.was_rearranged);
+    pub(crate) fn check_overlaps(&self) -> Result<(), Refused> {
         let (bodies, terrain) = (self.physics.bodies.len(), self.terrain());
         let (many_bodies, much_map) = (bodies * bodies / 2 > BODY_OVERLAPS, bodies * terrain.pieces() > MAP_OVERLAPS);
         if !many_bodies && !much_map {
@@ -32,12 +31,15 @@ impl World {
                 ));
             }
         }
+        if !much_map {
+            return Ok(());
+        }
         let mut pairs = 0;
         // What is at rest makes new pairs only when it is put somewhere, or a part comes to it.
-        let changed = awake.iter().chain(asleep.iter().filter(|_| was_rearranged));
-        for area in &changed.filter(|_| much_map).map(|area| area.loosened(MAP_MARGIN_M)).collect::<Vec<_>>() {
-            for solid in terrain.solids_in(area).chain(self.nav.obstacles()) {
-                pairs += solid.pieces_in(area);
+        let changed = awake.iter().chain(asleep.iter().filter(|_| self.was_rearranged));
+        for area in changed.map(|area| area.loosened(MAP_MARGIN_M)) {
+            for solid in terrain.solids_in(&area).chain(self.nav.obstacles()) {
+                pairs += solid.pieces_in(&area);
                 if pairs > MAP_OVERLAPS {
                     return Err(format!(
                         "cars and props touch too much of the map: over the limit of {MAP_OVERLAPS} boxes and triangles"

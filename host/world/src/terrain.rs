@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use rapier3d::prelude::{Pose, Ray, SharedShape};
 use runhost_artifact::Map;
 use runhost_protocol::scene::{Collider, MapGeometry, OrientedBox};
@@ -76,12 +76,14 @@ impl Terrain {
         Bounds { low, high, floor: low.y - FALL_M }
     }
 
-    pub(crate) fn solids_in<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = &'a Solid> {
+    pub(crate) fn solids_in<'a>(&'a self, area: &Aabb) -> impl Iterator<Item = &'a Solid> + use<'a> {
         self.indexes_in(area).map(|index| &self.solids[index as usize])
     }
 
-    pub(crate) fn indexes_in<'a>(&'a self, area: &'a Aabb) -> impl Iterator<Item = u32> {
-        self.tree.intersect_aabb(area)
+    pub(crate) fn indexes_in<'a>(&'a self, area: &Aabb) -> impl Iterator<Item = u32> + use<'a> {
+        // `intersect_aabb` would tie the solids' lifetime to the area's.
+        let area = BvhNode::leaf(*area, 0);
+        self.tree.leaves(move |node| node.intersects(&area))
     }
 
     pub(crate) fn solids_along(&self, ray: Ray, length: f32) -> impl Iterator<Item = &Solid> {

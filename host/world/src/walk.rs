@@ -74,7 +74,7 @@ fn walk<'a>(
             });
         }
     }
-    for solid in terrain.indexes_in(&area).map(|index| &terrain.solids()[index as usize]) {
+    for solid in terrain.solids_in(&area) {
         nearby.push(Obstacle { pose: &solid.pose, shape: &*solid.shape, aabb: solid.aabb, body: None });
     }
 

@@ -144,12 +144,17 @@ impl Fleet {
         }
     }
 
-    /// True if the server says that the room is closed.
-    pub async fn close_room(&self, server: &BaseUrl, room: &str) -> bool {
-        self.request(Method::DELETE, server, &format!("/rooms/{room}"))
-            .send()
-            .await
-            .is_ok_and(|response| response.status().is_success())
+    pub async fn close_room(&self, server: &BaseUrl, room: &str) -> Result<(), Trouble> {
+        self.tell(Method::DELETE, server, &format!("/rooms/{room}")).await
+    }
+
+    pub async fn drain(&self, server: &BaseUrl) -> Result<(), Trouble> {
+        self.tell(Method::POST, server, "/drain").await
+    }
+
+    async fn tell(&self, method: Method, server: &BaseUrl, path: &str) -> Result<(), Trouble> {
+        let answer = self.request(method, server, path).send().await.and_then(reqwest::Response::error_for_status);
+        answer.map(drop).map_err(|error| Trouble::Silent(request_failure(error)))
     }
 
     /// Reads the registrations. `also` are servers with open runs, which are asked after even once they are forgotten.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use reqwest::Method;
-use runhost_protocol::rooms::{OpenRoom, RoomStatus};
+use runhost_protocol::rooms::{OpenRoom, RoomStatus, STRAINED};
 use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis};
 use runhost_service::{BaseUrl, HttpResult};
 
@@ -13,8 +13,6 @@ use super::{Fleet, PATIENT, Server, Trouble};
 use crate::Shared;
 
 const STALL_PENALTY: Millis = Millis::from_secs(60);
-/// An elastic server is filled until its ticks start this late, which is well before it would refuse a room.
-const STRAINED_MS: u32 = 8;
 
 /// `major.minor`, compared as numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,7 +93,9 @@ impl Server {
         let share = (u64::from(load.players) << 32).checked_div(health.capacity.into()).unwrap_or(u64::MAX);
         if !health.elastic {
             Fit::Fixed(share)
-        } else if load.players.saturating_add(need.seats) <= health.capacity && health.lateness_ms < STRAINED_MS {
+        } else if load.players.saturating_add(need.seats) <= health.capacity
+            && Millis(health.lateness_ms.into()) < STRAINED
+        {
             Fit::Elastic(Reverse(share))
         } else {
             Fit::Strained(share)

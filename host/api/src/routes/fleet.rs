@@ -1,16 +1,14 @@
 use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode};
-use reqwest::Method;
 use runhost_protocol::api::{LevelTicket, PlayLevel, ServerList};
 use runhost_protocol::rooms::{Heartbeat, RoomList, name_problem};
 use runhost_protocol::{ErrorBody, ErrorCode, RunResult, is_safe_id};
-use runhost_service::{BaseUrl, Body, HttpResult, Path, bearer, read_body, request_failure, require_secret};
+use runhost_service::{BaseUrl, Body, HttpResult, Path, bearer, read_body, require_secret};
 
 use super::missions::File;
 use super::{Api, Backend};
 use crate::Shared;
-use crate::fleet::Trouble;
 use crate::store::{Placed, Taking};
 
 /// An hour of 64 players takes about half of this.
@@ -62,9 +60,8 @@ pub(super) async fn close_room(
         return Err(ErrorCode::NotFound.because("there is no such room").into());
     }
     match run_in(&api, &room).await?.filter(|placed| placed.server_url == url.to_string()) {
-        Some(placed) => api.close_run(&placed.run).await?,
-        None if api.fleet.close_room(&url, &room).await => {}
-        None => return Err(ErrorCode::Unavailable.because("the server did not answer").into()),
+        Some(placed) => api.close_run(&placed).await?,
+        None => api.fleet.close_room(&url, &room).await.map_err(ErrorBody::from)?,
     }
     Ok(StatusCode::NO_CONTENT)
 }
@@ -80,9 +77,7 @@ async fn run_in(api: &Shared, room: &str) -> HttpResult<Option<Placed>> {
 #[utoipa::path(post, path = "/servers/{id}/drain", operation_id = "drainServer", params(("id" = String, Path)), responses((status = 204, description = "It is draining.")))]
 pub(super) async fn drain(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<StatusCode> {
     let (url, _) = api.fleet.find(&id).ok_or_else(no_such_server)?;
-    let answer =
-        api.fleet.request(Method::POST, &url, "/drain").send().await.and_then(reqwest::Response::error_for_status);
-    answer.map_err(|error| ErrorBody::from(Trouble::Silent(request_failure(error))))?;
+    api.fleet.drain(&url).await.map_err(ErrorBody::from)?;
     Ok(StatusCode::NO_CONTENT)
 }
 

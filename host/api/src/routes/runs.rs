@@ -84,7 +84,7 @@ pub(super) async fn read(State(api): Api, _: Backend, Path(id): Path<String>) ->
 #[utoipa::path(delete, path = "/runs/{id}", operation_id = "closeRun", params(("id" = String, Path)),
     responses((status = 204, description = "Closed. A run that has ended keeps its result.")))]
 pub(super) async fn close(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<StatusCode> {
-    api.close_run(&id).await.map(|()| StatusCode::NO_CONTENT)
+    api.close_run(&api.placed(&id).await?).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 /// Fill an open seat of a live run

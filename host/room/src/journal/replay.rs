@@ -34,10 +34,6 @@ pub enum Divergence {
     Result,
 }
 
-fn tick_at(now: Millis) -> Tick {
-    Tick(Tick::first_after(now).0 - 1)
-}
-
 impl Journal {
     pub fn check_simulation(&self) -> Result<(), Divergence> {
         let same = self.header.simulation == SIMULATION;
@@ -65,7 +61,7 @@ impl Replay {
         let journal = self.journal.clone();
         while let Some((at, entry)) = journal.entries.get(self.next).filter(|(at, _)| *at <= until) {
             self.next += 1;
-            let tick = tick_at(*at);
+            let tick = Tick::last_by(*at);
             match entry {
                 Entry::Input(input) => self.room.handle(*at, input.clone()).map_err(|refusal| Divergence::Refused {
                     tick,
@@ -75,7 +71,7 @@ impl Replay {
                     self.room.advance(*at);
                     let parts = recorded.parts_that_differ(&self.room.state_hash());
                     if !parts.is_empty() {
-                        return Err(Divergence::State { tick, agreed: tick_at(self.agreed_at), parts });
+                        return Err(Divergence::State { tick, agreed: Tick::last_by(self.agreed_at), parts });
                     }
                     self.agreed_at = *at;
                 }

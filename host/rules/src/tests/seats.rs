@@ -103,7 +103,7 @@ fn the_mission_may_offer_fewer_seats_than_the_cap_but_never_more() {
     let mut run = coop(2).live();
     run.send(Input::OpenSeats(vec![900, 900])).unwrap();
     assert_eq!(run.rules.open_seats(), [2]);
-    assert_eq!(run.add("x", 1), Err(Refusal::NoOpenSeat));
+    assert_eq!(run.add("x", 1), Err(Refusal::NoSuchTeam));
     run.send(Input::OpenSeats(vec![1])).unwrap();
     assert_eq!((run.add("x", 0), run.add("y", 0)), (Ok(()), Err(Refusal::NoOpenSeat)));
     run.send(Input::OpenSeats(vec![])).unwrap();

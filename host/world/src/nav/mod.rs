@@ -115,3 +115,25 @@ impl Nav {
         tile.floors(x, z)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use runhost_artifact::{Map, map};
+    use runhost_protocol::Limits;
+
+    use super::*;
+
+    #[test]
+    fn the_caches_of_tiles_start_afresh_at_their_limit_and_give_the_same_floors_afterwards() {
+        let glb = map::blockout_to_glb("test", b"box at 0 -1 0 size 20 1 20").unwrap();
+        let mut nav = Nav::new(Arc::new(Terrain::new(Map::read(&glb, &Limits::default()).unwrap()).unwrap()));
+        let floors = nav.floors(Traveller::Person, 0, 0).to_vec();
+        let mut sizes = Vec::new();
+        for tile in 1..=MOST_TILES as i32 {
+            nav.floors(Traveller::Person, tile * 16, 0);
+            sizes.push((nav.tiles.len(), nav.terrain.tiles.count()));
+        }
+        assert_eq!(sizes[MOST_TILES - 2..], [(MOST_TILES, MOST_TILES), (1, 1)]);
+        assert_eq!((floors.len(), nav.floors(Traveller::Person, 0, 0)), (1, &floors[..]));
+    }
+}

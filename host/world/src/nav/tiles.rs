@@ -59,6 +59,13 @@ impl TileKey {
 #[derive(Default)]
 pub(crate) struct SharedTiles(RwLock<BTreeMap<TileKey, Arc<Tile>>>);
 
+impl SharedTiles {
+    #[cfg(test)]
+    pub(super) fn count(&self) -> usize {
+        self.0.read().len()
+    }
+}
+
 pub(super) struct Tile {
     heights: Vec<f32>,
     /// Where each column's heights start, and where the last one's end.
