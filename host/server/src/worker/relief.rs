@@ -1,7 +1,7 @@
 //! Takes a lane over from a thread whose turn doesn't end. That thread keeps the one room that it is in.
 
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Weak, mpsc};
 use std::time::Duration;
 
 use super::shift::{MOST_LATENESS, Shift};
@@ -53,18 +53,22 @@ impl Lane {
         })
     }
 
-    fn take_over(&self, site: Arc<Site>) {
-        let Ok(heavy) = Shift::for_one_room(site.clone()) else { return };
+    /// Done by the watch, since a new thread may not get the core until the stuck one stands back.
+    fn take_over(&self, site: &Arc<Site>) {
+        let (hand_over, handed) = mpsc::channel::<Box<Shift>>();
+        // What can fail comes first, so that nothing is lost if it does.
+        let successor = threads::spawn("rooms", move || handed.recv().into_iter().for_each(Shift::run));
+        let Ok(heavy) = successor.and_then(|()| Shift::for_one_room(site.clone())) else { return };
         let mut turns = self.turns.lock();
         let Some(mut turn) = turns.current.take_if(|turn| turn.stint.time_until_stuck().is_zero()) else { return };
         heavy.lane().rooms.store(1, Ordering::Relaxed);
         let mut shift = std::mem::replace(&mut turn.shift, heavy);
-        turn.review(turns.left.len(), &site);
+        turn.review(turns.left.len(), site);
         let was_busy = turn.stint.is_long();
         turns.left.push(turn);
+        shift.leave_stuck_room(was_busy, turns.left.len());
         drop(turns);
-        shift.leave_stuck_room(was_busy);
-        shift.run();
+        let _ = hand_over.send(shift);
     }
 }
 
@@ -79,11 +83,7 @@ pub(super) fn watch(site: &Weak<Site>, lanes: &[Arc<Lane>]) {
             let time_left = turns.current.as_ref().map(|turn| turn.stint.time_until_stuck());
             drop(turns);
             match time_left {
-                Some(Duration::ZERO) => {
-                    let (lane, site) = (lane.clone(), site.clone());
-                    // The new thread takes the turn itself, so that nothing is lost if it can't be started.
-                    let _ = threads::spawn("rooms", move || lane.take_over(site));
-                }
+                Some(Duration::ZERO) => lane.take_over(&site),
                 Some(time_left) => pause = pause.min(time_left),
                 None => {}
             }

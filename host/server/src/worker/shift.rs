@@ -245,10 +245,10 @@ impl Shift {
     }
 
     /// The room whose turn it is stays with the thread that was running this shift.
-    pub fn leave_stuck_room(&mut self, was_busy: bool) {
+    pub fn leave_stuck_room(&mut self, was_busy: bool, stuck_rooms: usize) {
         self.count_one_less();
         if let Some(artifact) = self.artifact.filter(|_| was_busy) {
-            self.agenda.suspect(artifact, self.site.clock.now());
+            self.agenda.suspect(artifact, stuck_rooms, self.site.clock.now());
         }
     }
 
