@@ -113,7 +113,7 @@ mod tests {
                 agenda.remove(key, due[key]);
                 worst[key] = worst[key].max(now.since(due[key]).0);
                 due[key] = Millis((now.0 + 1).next_multiple_of(50));
-                now = now + Millis(rooms[key].0);
+                now += Millis(rooms[key].0);
                 agenda.insert(key, due[key], Millis(rooms[key].1), artifact(key));
             }
         }
