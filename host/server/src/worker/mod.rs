@@ -5,6 +5,7 @@
 //! system can interrupt it. It goes back once it has calmed down. Until it is found, it waits for the lighter rooms.
 
 mod agenda;
+mod lateness;
 mod mailbox;
 mod relief;
 mod share;

@@ -4,7 +4,8 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak, mpsc};
 use std::time::Duration;
 
-use super::shift::{MOST_LATENESS, Shift};
+use super::lateness::MOST_LATENESS;
+use super::shift::Shift;
 use super::stint::Stint;
 use super::threads::{self, Thread};
 use super::{Lane, Site};

@@ -15,6 +15,7 @@ use runhost_protocol::{CloseCode, Digest, Millis};
 use runhost_service::Clock;
 
 use super::agenda::Agenda;
+use super::lateness::Lateness;
 use super::relief::After;
 use super::stint::Stint;
 use super::tenant::Tenant;
@@ -26,8 +27,6 @@ const CLOSING_POLL: Millis = Millis(20);
 const IDLE_POLL: Millis = Millis(500);
 /// A turn that was only to read and took longer than this has done more, or has waited for its core.
 const LONGEST_READ: Duration = Duration::from_micros(500);
-/// One turn counts as no later than this, so that a single stall soon fades from the average.
-pub(super) const MOST_LATENESS: Millis = Millis(250);
 /// So that a flood of them can't hold the ticks up.
 const COMMANDS_AT_ONCE: usize = 256;
 
@@ -77,10 +76,7 @@ pub(super) struct Shift {
     rung: VecDeque<usize>,
     /// Of the room that had the last turn, or has it now.
     artifact: Option<Digest>,
-    /// Of the turns since the lane last slept.
-    worst_lateness: Option<Millis>,
-    lateness: (f64, Millis),
-    lateness_metric: metrics::Histogram,
+    lateness: Lateness,
 }
 
 impl Shift {
@@ -95,9 +91,7 @@ impl Shift {
             agenda: Agenda::default(),
             rung: VecDeque::new(),
             artifact: None,
-            worst_lateness: None,
-            lateness: (0.0, site.clock.now()),
-            lateness_metric: metrics::histogram!("runhost_tick_lateness_seconds"),
+            lateness: Lateness::new(site.clock.now(), metrics::histogram!("runhost_tick_lateness_seconds")),
             lane,
             site,
             inbox,
@@ -107,7 +101,7 @@ impl Shift {
 
     pub fn for_one_room(site: Arc<Site>) -> io::Result<Box<Self>> {
         let mut shift = Self::shared(site)?;
-        (shift.is_shared, shift.lateness_metric) = (false, metrics::Histogram::noop());
+        (shift.is_shared, shift.lateness) = (false, Lateness::new(shift.site.clock.now(), metrics::Histogram::noop()));
         shift.site.heavy.lock().push(Arc::downgrade(&shift.lane));
         Ok(shift)
     }
@@ -193,7 +187,7 @@ impl Shift {
         self.artifact = Some(tenant.room.artifact());
         let orders = if for_orders { tenant.room.mailbox.take_orders() } else { Vec::new() };
         if !for_orders {
-            self.worst_lateness = self.worst_lateness.max(Some(desk.clock.now().since(tenant.room.due)));
+            self.lateness.count_turn(desk.clock.now().since(tenant.room.due), tenant.debt.patience());
         }
         let (lane, share, began) = (self.lane.clone(), self.site.share, Instant::now());
         // Asking takes a system call, which is much beside a turn that only reads.
@@ -270,11 +264,7 @@ impl Shift {
     }
 
     fn note_lateness(&mut self, now: Millis) {
-        let worst = self.worst_lateness.take();
-        worst.into_iter().for_each(|worst| self.lateness_metric.record(worst.as_secs_f64()));
-        let (average, measured_at) = &mut self.lateness;
-        let weight = now.since(std::mem::replace(measured_at, now)).as_secs_f64().min(0.1);
-        *average += (worst.unwrap_or_default().min(MOST_LATENESS).0 as f64 - *average) * weight;
-        self.lane.lateness_ms.store(if self.tenants.is_empty() { 0 } else { *average as u64 }, Ordering::Relaxed);
+        let average = self.lateness.end_pass(now);
+        self.lane.lateness_ms.store(if self.tenants.is_empty() { 0 } else { average.0 }, Ordering::Relaxed);
     }
 }
