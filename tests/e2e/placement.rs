@@ -148,8 +148,10 @@ async fn a_refusal_moves_on_to_the_next_server_unless_it_is_the_callers_fault() 
 async fn a_twin_from_a_stalled_request_admits_nobody_reports_nothing_and_is_closed() {
     let (database, [stalling, sound]) = (Database::sqlite(), [FakeServer::new(), FakeServer::new()]);
     (stalling.state.lock().stalls, sound.state.lock().rooms) = (true, vec![level_room(9)]);
-    let api =
-        TestApi::with(&database, &[&stalling, &sound], |config| config.open_timeout = Duration::from_secs(3)).await;
+    let impatient = |config: &mut runhost_api::Config| {
+        (config.open_timeout, config.limits.compile_seconds) = (Duration::from_secs(2), 1)
+    };
+    let api = TestApi::with(&database, &[&stalling, &sound], impatient).await;
     let opened = api.http.created("/runs", TestApi::solo_run("a")).await;
     let twin = stalling.state.lock().rooms[0].clone();
     assert!(
@@ -160,6 +162,22 @@ async fn a_twin_from_a_stalled_request_admits_nobody_reports_nothing_and_is_clos
     api.api.sweep().await;
     assert_eq!((stalling.state.lock().rooms.len(), sound.state.lock().rooms.len()), (0, 2));
     assert_eq!((place(&api).await, stalling.asked()), ("201".into(), 1), "the next run doesn't wait for it again");
+}
+
+#[tokio::test]
+async fn a_server_gets_time_to_compile_a_bundled_mission_and_gets_it_again_after_a_stall() {
+    let (database, server) = (Database::sqlite(), FakeServer::new());
+    // So only the time for compiling can be enough.
+    let api = TestApi::with(&database, &[&server], |config| config.open_timeout = Duration::ZERO).await;
+    api.open("first").await;
+
+    server.state.lock().stalls = true;
+    let (_, refusal) = api.http.call("POST", "/runs", TestApi::solo_run("second")).await;
+    let message = refusal["message"].as_str().unwrap();
+    assert!(refusal["code"] == "NO_SERVER" && message.ends_with("timed out"), "{refusal}");
+
+    server.state.lock().stalls = false;
+    api.open("third").await;
 }
 
 #[tokio::test]

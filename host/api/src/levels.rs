@@ -40,13 +40,8 @@ impl Shared {
             if let Some(place) = self.promise(mission, account).await? {
                 return Ok(place);
             } else if opened < MOST_OPENINGS {
-                let need = Need {
-                    name: format!("level-{}", new_id()),
-                    digest: mission.digest,
-                    is_bundled: mission.is_bundled,
-                    seats: 1,
-                    run_line: None,
-                };
+                let need =
+                    Need { name: format!("level-{}", new_id()), digest: mission.digest, seats: 1, run_line: None };
                 self.place(&need, |attempt| async move { Ok(self.room_request(mission, &attempt.url).await) }).await?;
             }
         }

@@ -117,13 +117,8 @@ impl Shared {
         if !self.store.claim_run(&row).await? {
             return Ok(None);
         }
-        let need = Need {
-            name: id.clone(),
-            digest: mission.digest,
-            is_bundled: mission.is_bundled,
-            seats: request.seats.len() as u32,
-            run_line: Some(line),
-        };
+        let need =
+            Need { name: id.clone(), digest: mission.digest, seats: request.seats.len() as u32, run_line: Some(line) };
         let order = RunOrder {
             id: id.clone(),
             seats: request.seats.clone(),

@@ -37,7 +37,6 @@ pub(crate) struct Need {
     /// Each attempt's room is this, a dot, and the attempt's number.
     pub name: String,
     pub digest: Digest,
-    pub is_bundled: bool,
     pub seats: u32,
     /// `None` for a level room, which ignores releases and run caps.
     pub run_line: Option<ReleaseLine>,
@@ -131,7 +130,7 @@ impl Fleet {
             server: server.id.clone(),
             url: url.clone(),
             room,
-            needs_compiling: !need.is_bundled && !server.compiled.contains(&need.digest),
+            needs_compiling: !server.compiled.contains(&need.digest),
         })
     }
 
@@ -147,6 +146,8 @@ impl Fleet {
         server.compiled.extend(status.map(|_| need.digest));
         if stalled {
             server.stalled_until = self.clock.now() + STALL_PENALTY;
+            // It may be compiling again, as after an upgrade.
+            server.compiled.remove(&need.digest);
         }
     }
 
@@ -190,7 +191,7 @@ impl Shared {
     ) -> HttpResult<Attempt> {
         let fleet = &self.fleet;
         fleet.refresh(&self.store, false).await?;
-        let (mut tried, mut refusal, mut looked_again) = (BTreeSet::new(), None, false);
+        let (mut tried, mut refusal, mut silence, mut looked_again) = (BTreeSet::new(), None, None, false);
         loop {
             let attempt = match fleet.reserve(need, &tried) {
                 Ok(attempt) => attempt,
@@ -199,7 +200,7 @@ impl Shared {
                     fleet.refresh(&self.store, true).await?;
                     continue;
                 }
-                Err(some_are_capped) => return Err(nowhere(need, some_are_capped, refusal).into()),
+                Err(some_are_capped) => return Err(nowhere(need, some_are_capped, refusal, silence).into()),
             };
             tried.insert(attempt.url.clone());
             let request = body(attempt.clone()).await.inspect_err(|_| fleet.settle(&attempt, need, None, false))?;
@@ -214,19 +215,23 @@ impl Shared {
                 }
                 Err(Trouble::Refused(error)) => refusal = Some(error),
                 Err(Trouble::Silent(why)) => {
-                    tracing::warn!(server = attempt.server, ?why, "a game server did not open a room")
+                    tracing::warn!(server = attempt.server, ?why, "a game server did not open a room");
+                    silence = Some(why);
                 }
             }
         }
     }
 }
 
-fn nowhere(need: &Need, some_are_capped: bool, refusal: Option<ErrorBody>) -> ErrorBody {
+fn nowhere(need: &Need, some_are_capped: bool, refusal: Option<ErrorBody>, silence: Option<String>) -> ErrorBody {
     match (refusal, need.run_line) {
         (Some(refusal), _) => {
             ErrorCode::CityBusy.because(format!("every server is at its cap or refuses; the last said {refusal}"))
         }
         (None, _) if some_are_capped => ErrorCode::CityBusy.because("every server is at its cap of runs, or draining"),
+        (None, _) if let Some(why) = silence => {
+            ErrorCode::NoServer.because(format!("no game server opened the room; the last did not answer: {why}"))
+        }
         (None, Some(ReleaseLine(major, minor))) => {
             ErrorCode::NoServer.because(format!("no game server of release {major}.{minor} or newer is reachable"))
         }
