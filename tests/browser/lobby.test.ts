@@ -15,9 +15,10 @@ const missionButton = ({ page }: Player, mission: string, name: string) =>
 
 test('two friends meet in the lobby, move, and see the result that the API stores', async ({ server, newPlayer }) => {
   const [host, friend] = [await newPlayer(), await newPlayer()];
-  await withSettings(host, { seconds: 20, enemies: 0 });
+  await server.publishProbe();
+  await withSettings(host, {});
   await host.page.goto(server.url);
-  await missionButton(host, 'hold-out', 'Invite friends').click();
+  await missionButton(host, 'probe', 'Invite friends').click();
   const invite = await host.page.getByLabel('Invite link').inputValue();
   expect([...new URL(invite).searchParams.keys()]).toEqual(['party']);
 
@@ -27,15 +28,16 @@ test('two friends meet in the lobby, move, and see the result that the API store
   await host.page.getByLabel('Bots fill empty seats').uncheck();
   await host.page.getByRole('button', { name: 'Start' }).click();
 
-  await Promise.all(
-    [host, friend].map(async (player) => {
-      await player.playing();
-      expect(player.page.url(), 'the address bar holds no token').toBe(`${server.url}/play`);
-      await player.walk();
-      await player.sees('.result h1', 'Mission complete');
-      expect(await player.page.locator('.result tbody tr').count()).toBe(2);
-    }),
-  );
+  for (const player of [host, friend]) {
+    await player.playing();
+    expect(player.page.url(), 'the address bar holds no token').toBe(`${server.url}/play`);
+    await player.walk();
+  }
+  await host.tellProbe(['end', 'complete']);
+  for (const player of [host, friend]) {
+    await player.sees('.result h1', 'Mission complete');
+    expect(await player.page.locator('.result tbody tr').count()).toBe(2);
+  }
   const run = await host.page.evaluate(() => runhost.welcome?.run ?? '');
   await expect.poll(() => server.resultOf(run)).toMatchObject({ outcome: 'complete', guest: true });
   await host.page.getByRole('link', { name: 'Back to the lobby' }).click();

@@ -1,5 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
 import type { Locator, Page, Route } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { join } from '../../host/web/src/client/index.js';
@@ -8,7 +7,6 @@ import { test } from './support/browser.js';
 import type { Player } from './support/player.js';
 import { quietRun, Server } from './support/server.js';
 
-const PROBE = resolve(import.meta.dirname, '../missions/built/probe.wasm');
 const DESKTOP = { viewport: { width: 1200, height: 800 } };
 const HTML = '<img src=x>';
 
@@ -168,8 +166,7 @@ test('results are paged and filtered, and one opens to its seats and recording',
 });
 
 test('a mission error shows its cause and backtrace as text', async ({ server, newPlayer }) => {
-  const headers = { Authorization: `Bearer ${server.key}` };
-  await fetch(`${server.url}/api/v1/artifacts`, { method: 'POST', headers, body: await readFile(PROBE) });
+  await server.publishProbe();
   const breakDown = (command: unknown[]) => {
     const params: object = { on: { tick: [command] } };
     return server.openRun({ mission: 'probe', seats: [{ account: 'ada', bot: true }], params: { ...params } });

@@ -152,7 +152,8 @@ async fn a_panic_in_one_rooms_host_code_ends_that_run_alone() {
 #[tokio::test]
 async fn a_turn_that_does_not_end_holds_no_other_room_up_and_its_room_goes_on_afterwards() {
     install_saboteur();
-    let host = Host::with(|config| config.heavy_room = Some(Duration::from_secs(60))).await;
+    // No healthy turn comes near this share. A blocked one is taken over after about as long, in real time.
+    let host = Host::with(|config| config.heavy_room = Some(Duration::from_secs(6))).await;
     let mut stuck = host.open_and_join("stuck", host.order("probe", 1, json!({}))).await;
     let mut players = host.live(1, 99).await;
     stuck.send(json!({"type": "action", "name": "do", "value": [["log", HANG_LINE, 1]]})).await;

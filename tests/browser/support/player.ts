@@ -51,6 +51,10 @@ export class Player {
     await expect.poll(() => this.speed()).toBe(0);
   }
 
+  async tellProbe(...commands: string[][]): Promise<void> {
+    await this.page.evaluate((commands) => runhost.action('commands', commands), commands);
+  }
+
   async sees(selector: string, text: string | RegExp): Promise<void> {
     await expect.poll(async () => (await this.page.locator(selector).allTextContents()).join('\n')).toMatch(text);
   }

@@ -2,13 +2,15 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { RunResult } from '../../../host/web/src/client/index.js';
 
 export const BINARY = process.env.RUNHOST_BIN ?? resolve(import.meta.dirname, '../../../target/debug/runhost');
+
+const PROBE = resolve(import.meta.dirname, '../../missions/built/probe.wasm');
 
 export interface RunOrder {
   mission: string;
@@ -44,6 +46,13 @@ export class Server {
       });
     });
     return new Server(url, key, child, data);
+  }
+
+  /** The mission that does what it is told. Its rounds end on a command, so a slow browser can't be too late for one. */
+  async publishProbe(): Promise<void> {
+    const [headers, body] = [{ Authorization: `Bearer ${this.key}` }, await readFile(PROBE)];
+    const response = await fetch(`${this.url}/api/v1/artifacts`, { method: 'POST', headers, body });
+    if (!response.ok) throw new Error(`the probe was refused: ${response.status} ${await response.text()}`);
   }
 
   /** Opens a run with no countdown, unless the order asks for one. */
