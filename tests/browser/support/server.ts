@@ -50,9 +50,7 @@ export class Server {
 
   /** The mission that does what it is told. Its rounds end on a command, so a slow browser can't be too late for one. */
   async publishProbe(): Promise<void> {
-    const [headers, body] = [{ Authorization: `Bearer ${this.key}` }, await readFile(PROBE)];
-    const response = await fetch(`${this.url}/api/v1/artifacts`, { method: 'POST', headers, body });
-    if (!response.ok) throw new Error(`the probe was refused: ${response.status} ${await response.text()}`);
+    await this.api('POST', 'artifacts', new Blob([await readFile(PROBE)]));
   }
 
   /** Opens a run with no countdown, unless the order asks for one. */
@@ -84,9 +82,11 @@ export class Server {
     await rm(this.data, { recursive: true, force: true });
   }
 
-  private async api(method: string, path: string, body?: object): Promise<unknown> {
-    const headers = { Authorization: `Bearer ${this.key}`, 'Content-Type': 'application/json' };
-    const response = await fetch(`${this.url}/api/v1/${path}`, { method, headers, body: JSON.stringify(body) });
+  private async api(method: string, path: string, content?: Blob | object): Promise<unknown> {
+    const [type, body] =
+      content instanceof Blob ? ['application/wasm', content] : ['application/json', JSON.stringify(content)];
+    const headers = { Authorization: `Bearer ${this.key}`, 'Content-Type': type };
+    const response = await fetch(`${this.url}/api/v1/${path}`, { method, headers, body });
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
     return response.status === 204 ? null : response.json();
   }
