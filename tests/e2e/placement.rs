@@ -149,7 +149,7 @@ async fn a_twin_from_a_stalled_request_admits_nobody_reports_nothing_and_is_clos
     let (database, [stalling, sound]) = (Database::sqlite(), [FakeServer::new(), FakeServer::new()]);
     (stalling.state.lock().stalls, sound.state.lock().rooms) = (true, vec![level_room(9)]);
     let impatient = |config: &mut runhost_api::Config| {
-        (config.open_timeout, config.limits.compile_seconds) = (Duration::from_secs(2), 1)
+        (config.open_timeout, config.limits.compile_seconds) = (Duration::from_secs(3), 0)
     };
     let api = TestApi::with(&database, &[&stalling, &sound], impatient).await;
     let opened = api.http.created("/runs", TestApi::solo_run("a")).await;
