@@ -24,7 +24,7 @@ fn follow(page: &str, edit: impl Fn(String) -> String) {
     let output = std::fs::File::create(&log).unwrap();
     let mut bash = Command::new("bash");
     bash.args(["-euo", "pipefail", "-c", &script])
-        .current_dir(work)
+        .current_dir(&work)
         .env("PATH", path)
         .env("RUNHOST_PORT", lasting_port().to_string());
     let status = bash
@@ -35,7 +35,8 @@ fn follow(page: &str, edit: impl Fn(String) -> String) {
         .status()
         .unwrap();
     let printed = std::fs::read_to_string(log).unwrap();
-    assert!(status.success() && printed.contains("\"outcome\": \"complete\""), "{printed}");
+    let served = std::fs::read_to_string(work.join("serve.log")).unwrap_or_default();
+    assert!(status.success() && printed.contains("\"outcome\": \"complete\""), "{printed}\n{served}");
 }
 
 #[test]
