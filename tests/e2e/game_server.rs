@@ -75,16 +75,6 @@ async fn a_room_that_cannot_be_opened_is_refused_with_the_cause_and_leaves_nothi
 }
 
 #[tokio::test]
-async fn a_compile_that_takes_too_much_memory_is_refused() {
-    let host = Host::with(|config| config.limits.compile_memory_bytes = 8 << 20).await;
-    let (status, answer) = host.http.call("PUT", "/rooms/room", host.order("probe", 1, json!({}))).await;
-    assert_eq!(
-        (status, answer["message"].as_str().unwrap()),
-        (422, "compiling took over the limit of 8388608 bytes of memory")
-    );
-}
-
-#[tokio::test]
 async fn a_server_refuses_rooms_when_it_is_full_at_its_cap_or_draining() {
     let host = Host::with(|config| (config.capacity, config.max_runs) = (4, Some(1))).await;
     let mut players = host.live(3, 2).await;

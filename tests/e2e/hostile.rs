@@ -105,7 +105,7 @@ async fn a_mission_that_is_slow_to_compile_is_refused_while_a_healthy_room_plays
         player.sync().await.unwrap();
     }
     let (status, answer) = opening.await.unwrap();
-    assert_eq!((status, &answer["message"]), (422, &json!("compiling took over the limit of 1 s")));
+    assert_eq!((status, &answer["message"]), (422, &json!("compiling took over the limit of 1 s of processor time")));
     assert_eq!(host.server.health().rooms, 1);
 }
 

@@ -7,6 +7,7 @@
 mod agones;
 mod api;
 mod commands;
+mod compiling;
 mod faults;
 mod fuzzed;
 mod game_server;

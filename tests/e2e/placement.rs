@@ -149,7 +149,8 @@ async fn a_twin_from_a_stalled_request_admits_nobody_reports_nothing_and_is_clos
     let (database, [stalling, sound]) = (Database::sqlite(), [FakeServer::new(), FakeServer::new()]);
     (stalling.state.lock().stalls, sound.state.lock().rooms) = (true, vec![level_room(9)]);
     let impatient = |config: &mut runhost_api::Config| {
-        (config.open_timeout, config.limits.compile_seconds) = (Duration::from_secs(3), 0)
+        (config.open_timeout, config.limits.compile_seconds, config.compile_wait) =
+            (Duration::from_secs(3), 0, Duration::ZERO)
     };
     let api = TestApi::with(&database, &[&stalling, &sound], impatient).await;
     let opened = api.http.created("/runs", TestApi::solo_run("a")).await;
@@ -178,6 +179,34 @@ async fn a_server_gets_time_to_compile_a_bundled_mission_and_gets_it_again_after
 
     server.state.lock().stalls = false;
     api.open("third").await;
+}
+
+#[tokio::test]
+async fn a_server_gets_time_for_its_compile_to_wait_for_a_core() {
+    let (database, server) = (Database::sqlite(), FakeServer::new());
+    let only_the_wait =
+        |config: &mut runhost_api::Config| (config.open_timeout, config.limits.compile_seconds) = (Duration::ZERO, 0);
+    let api = TestApi::with(&database, &[&server], only_the_wait).await;
+    assert_eq!(place(&api).await, "201");
+}
+
+#[tokio::test]
+async fn the_sweep_gives_up_on_a_placement_only_after_the_longest_wait_for_a_server() {
+    let (database, compiling) = (Database::sqlite(), FakeServer::new());
+    compiling.state.lock().stalls = true;
+    let generous = |config: &mut runhost_api::Config| {
+        (config.open_timeout, config.limits.compile_seconds) = (Duration::from_secs(10), 600)
+    };
+    let api = TestApi::with(&database, &[&compiling], generous).await;
+    let http = api.http.clone();
+    let placing = tokio::spawn(async move { http.call("POST", "/runs", TestApi::solo_run("a")).await });
+    until("the request for the room", async || (compiling.asked() == 1).then_some(())).await;
+    for (seconds, rooms_left) in [(10 + 600 + 180, 1), (61, 0)] {
+        api.clock.advance(Millis::from_secs(seconds));
+        api.api.sweep().await;
+        assert_eq!(compiling.state.lock().rooms.len(), rooms_left);
+    }
+    placing.abort();
 }
 
 #[tokio::test]

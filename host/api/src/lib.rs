@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use runhost_protocol::token::Secret;
-use runhost_protocol::{Limits, Millis};
+use runhost_protocol::{Limits, Millis, bounds};
 use runhost_service::{BaseUrl, Clock, http_client};
 
 pub use fleet::{GivenServer, PlayersUrl};
@@ -48,6 +48,8 @@ pub struct Config {
     pub keep_recordings: Millis,
     /// How long a server has to open a room on an artifact that it needn't fetch or compile.
     pub open_timeout: Duration,
+    /// What a server's compile may take on top of its limit of processor time.
+    pub compile_wait: Duration,
     pub limits: Limits,
     pub clock: Clock,
 }
@@ -67,6 +69,7 @@ impl Config {
             keep_results: Millis::from_secs(365 * DAY_S),
             keep_recordings: Millis::from_secs(30 * DAY_S),
             open_timeout: Duration::from_secs(10),
+            compile_wait: bounds::COMPILE_WAIT.into(),
             limits: Limits::default(),
             clock: Clock::real(),
         }

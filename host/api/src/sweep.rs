@@ -1,6 +1,7 @@
 //! Finds out what became of the open runs, and closes the rooms that no run wants.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use futures_util::future::join_all;
 use runhost_protocol::api::RunStatus;
@@ -15,10 +16,12 @@ use crate::store::{OpenRun, Stored};
 
 /// A room's wait for its first player starts a little before the API learns that it is open.
 const NO_SHOW_SLACK_MS: i64 = 2000;
+/// What a placement may take beyond its wait for a server: looking at the fleet, and the database.
+const PLACING_SLACK: Duration = Duration::from_secs(60);
 
 impl Shared {
     pub async fn sweep(&self) -> Stored<()> {
-        self.store.abandon_dead_placements().await?;
+        self.store.abandon_dead_placements(self.longest_opening().saturating_add(PLACING_SLACK)).await?;
         // The runs are read before the rooms, so a run that is missing from a listing was open before it was made.
         let runs = self.store.open_runs().await?;
         let hosts: BTreeSet<BaseUrl> = runs.iter().filter_map(|run| run.placed.url().ok()).collect();

@@ -62,7 +62,7 @@ enum Command {
     #[command(after_help = "Example:\n  runhost completions bash > ~/.local/share/bash-completion/completions/runhost")]
     Completions { shell: clap_complete::Shell },
     #[command(name = runhost_server::COMPILE_COMMAND, hide = true)]
-    Compile { memory_bytes: u64 },
+    Compile { memory_bytes: u64, cpu_seconds: u64 },
 }
 
 fn main() -> ExitCode {
@@ -94,7 +94,9 @@ fn run(command: Command) -> Done {
             output::say(String::from_utf8_lossy(&script));
             Ok(())
         }
-        Command::Compile { memory_bytes } => Ok(runhost_server::compile_from_stdin(memory_bytes)?),
+        Command::Compile { memory_bytes, cpu_seconds } => {
+            Ok(runhost_server::compile_from_stdin(memory_bytes, cpu_seconds)?)
+        }
     }
 }
 

@@ -15,8 +15,8 @@ use crate::Plan;
 
 /// A burst of every room at once would measure the opening and not the playing.
 const OPENINGS_AT_ONCE: usize = 8;
-/// A first compile may take a minute.
-const PATIENCE: Duration = Duration::from_secs(90);
+/// A first compile may take four minutes on a busy server.
+const PATIENCE: Duration = Duration::from_secs(270);
 
 pub(crate) struct Backend {
     pub client: Client,

@@ -34,7 +34,7 @@ limits! {
     artifact_bytes: 64 * MIB,
     /// The size of an artifact's code, which bounds the compiler's work.
     code_bytes: 16 * MIB,
-    /// The time that compiling one artifact may take.
+    /// The processor time that compiling one artifact may take.
     compile_seconds: 60,
     /// The memory that compiling one artifact may take.
     compile_memory_bytes: 2048 * MIB,
@@ -113,6 +113,8 @@ pub mod bounds {
     pub const SETTLE_TICKS: u32 = 10;
     /// The longest wait for the world to stop changing.
     pub const QUIET_TICKS: u32 = 120;
+    /// What a compile may take on top of its processor time. It yields to rooms, so on a busy server it mostly waits.
+    pub const COMPILE_WAIT: Millis = Millis::from_secs(180);
     /// A link that has been silent this long steers with the held input.
     pub const SILENT_HOLD: Millis = Millis::from_secs(2);
     /// A link that has been silent this long is dropped.

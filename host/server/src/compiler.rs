@@ -1,8 +1,8 @@
 //! Compiles a stranger's code in a child process, which can be limited and killed.
 
 use std::io::{Read, Write};
-use std::path::Path;
-use std::process::Stdio;
+use std::path::PathBuf;
+use std::process::{ExitStatus, Output, Stdio};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -10,60 +10,96 @@ use runhost_protocol::{ErrorBody, ErrorCode, Limits};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 
-/// The hidden subcommand that calls [`compile_from_stdin`]. Its one argument is the memory limit.
+use crate::Config;
+
+/// The hidden subcommand that calls [`compile_from_stdin`], with that function's arguments.
 pub const COMPILE_COMMAND: &str = "compile-for-server";
 
 /// The child's side: code on standard input, machine code on standard output.
-pub fn compile_from_stdin(memory_bytes: u64) -> anyhow::Result<()> {
-    limit_this_process(memory_bytes)?;
+pub fn compile_from_stdin(memory_bytes: u64, cpu_seconds: u64) -> anyhow::Result<()> {
+    limit_this_process(memory_bytes, cpu_seconds)?;
     let mut code = Vec::new();
     std::io::stdin().read_to_end(&mut code)?;
     Ok(std::io::stdout().write_all(&runhost_sandbox::precompile(&code)?)?)
 }
 
 #[cfg(unix)]
-fn limit_this_process(memory_bytes: u64) -> std::io::Result<()> {
-    use rustix::process::{Resource, Rlimit, nice, setrlimit};
-    // Rooms go first, but not so far that a busy server's compiles run out of time.
+fn limit_this_process(memory_bytes: u64, cpu_seconds: u64) -> std::io::Result<()> {
+    use rustix::process::{Resource, Rlimit, getrlimit, nice, setrlimit};
+    // Rooms go first, but not so far that a busy server's compiles never end.
     let _ = nice(5);
-    setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
-    Ok(setrlimit(Resource::Data, Rlimit { current: Some(memory_bytes), maximum: Some(memory_bytes) })?)
-}
-
-#[cfg(not(unix))]
-fn limit_this_process(_: u64) -> std::io::Result<()> {
+    for (resource, wanted) in [(Resource::Core, 0), (Resource::Data, memory_bytes), (Resource::Cpu, cpu_seconds)] {
+        // The machine's own limit may be lower, and can't be raised.
+        let capped = |limit: u64| Some(limit.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+        // At the hard limit of time the process is just killed. The soft one sends a signal that names the cause.
+        let hard = if resource == Resource::Cpu { wanted.saturating_add(1) } else { wanted };
+        setrlimit(resource, Rlimit { current: capped(wanted), maximum: capped(hard) })?;
+    }
     Ok(())
 }
 
-pub(crate) async fn compile(program: &Path, code: Bytes, limits: &Limits) -> Result<Vec<u8>, ErrorBody> {
-    let unavailable =
-        |error: std::io::Error| ErrorCode::Unavailable.because(format!("the compiler can't be run: {error}"));
-    let mut command = Command::new(program);
-    command.args([COMPILE_COMMAND, &limits.compile_memory_bytes.to_string()]).env_clear().kill_on_drop(true);
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(unavailable)?;
-    let stdin = child.stdin.take();
-    let feed = async {
-        if let Some(mut stdin) = stdin {
-            // A child that has died says why by its status.
-            let _ = stdin.write_all(&code).await;
+#[cfg(not(unix))]
+fn limit_this_process(_: u64, _: u64) -> std::io::Result<()> {
+    Ok(())
+}
+
+#[cfg(unix)]
+fn ran_out_of_time(status: ExitStatus) -> bool {
+    std::os::unix::process::ExitStatusExt::signal(&status) == Some(rustix::process::Signal::XCPU.as_raw())
+}
+
+#[cfg(not(unix))]
+fn ran_out_of_time(_: ExitStatus) -> bool {
+    false
+}
+
+pub(crate) struct Compiler {
+    program: PathBuf,
+    limits: Limits,
+    wait: Duration,
+}
+
+impl Compiler {
+    pub fn new(config: &Config) -> Self {
+        Self { program: config.compiler.clone(), limits: config.limits, wait: config.compile_wait }
+    }
+
+    /// A bad artifact is not tried again or elsewhere, so only what the code itself cost is held against it.
+    pub async fn compile(&self, code: Bytes) -> Result<Vec<u8>, ErrorBody> {
+        let Limits { compile_seconds, compile_memory_bytes, .. } = self.limits;
+        let unavailable = |why: String| ErrorCode::Unavailable.because(why);
+        let patience = Duration::from_secs(compile_seconds).saturating_add(self.wait);
+        let output = tokio::time::timeout(patience, self.run(code))
+            .await
+            .map_err(|_| unavailable(format!("this server is too busy to compile within {} s", patience.as_secs())))?
+            .map_err(|error| unavailable(format!("the compiler can't be run: {error}")))?;
+        let bad = |why: String| Err(ErrorCode::BadArtifact.because(why));
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        match output.status.code() {
+            Some(0) => Ok(output.stdout),
+            Some(_) => bad(complaint.trim().trim_start_matches("error: ").chars().take(1000).collect()),
+            None if ran_out_of_time(output.status) => {
+                bad(format!("compiling took over the limit of {compile_seconds} s of processor time"))
+            }
+            None if complaint.contains("memory allocation") => {
+                bad(format!("compiling took over the limit of {compile_memory_bytes} bytes of memory"))
+            }
+            None => Err(unavailable(format!("the compiler was stopped: {}", output.status))),
         }
-    };
-    let finished = tokio::time::timeout(Duration::from_secs(limits.compile_seconds), async {
+    }
+
+    async fn run(&self, code: Bytes) -> std::io::Result<Output> {
+        let limits = [self.limits.compile_memory_bytes, self.limits.compile_seconds].map(|limit| limit.to_string());
+        let mut command = Command::new(&self.program);
+        command.arg(COMPILE_COMMAND).args(limits).env_clear().kill_on_drop(true);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let stdin = child.stdin.take();
+        let feed = async {
+            if let Some(mut stdin) = stdin {
+                // A child that has died says why by its status.
+                let _ = stdin.write_all(&code).await;
+            }
+        };
         tokio::join!(feed, child.wait_with_output()).1
-    });
-    let bad = |why: String| ErrorCode::BadArtifact.because(why);
-    let output = finished
-        .await
-        .map_err(|_| bad(format!("compiling took over the limit of {} s", limits.compile_seconds)))?
-        .map_err(unavailable)?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    match output.status.code() {
-        Some(0) => Ok(output.stdout),
-        Some(_) => Err(bad(complaint.trim().trim_start_matches("error: ").chars().take(1000).collect())),
-        None if complaint.contains("memory allocation") => {
-            Err(bad(format!("compiling took over the limit of {} bytes of memory", limits.compile_memory_bytes)))
-        }
-        None => Err(ErrorCode::Unavailable.because(format!("the compiler was stopped: {}", output.status))),
     }
 }

@@ -30,7 +30,7 @@ use std::time::Duration;
 
 use runhost_protocol::rooms::Health;
 use runhost_protocol::token::Secret;
-use runhost_protocol::{Limits, Millis, RELEASE};
+use runhost_protocol::{Limits, Millis, RELEASE, bounds};
 use runhost_service::{BaseUrl, Clock, files};
 
 pub use agones::Agones;
@@ -64,6 +64,8 @@ pub struct Config {
     pub heavy_room: Option<Duration>,
     /// The `runhost` binary, which compiles missions in a child process.
     pub compiler: PathBuf,
+    /// What a compile may take on top of its limit of processor time.
+    pub compile_wait: Duration,
     pub agones: Option<Arc<Agones>>,
     pub clock: Clock,
 }
@@ -82,6 +84,7 @@ impl Config {
             too_slow: Millis(50),
             heavy_room: None,
             compiler,
+            compile_wait: bounds::COMPILE_WAIT.into(),
             agones: None,
             clock: Clock::real(),
         }

@@ -16,7 +16,8 @@ use runhost_service::{client_builder, files, request_failure};
 use sha2::{Digest as _, Sha256};
 use tokio::sync::{OnceCell, Semaphore};
 
-use crate::{Config, compiler};
+use crate::Config;
+use crate::compiler::Compiler;
 
 /// The packages kept in memory beyond those that rooms are using.
 const SPARE_PACKAGES: usize = 16;
@@ -33,7 +34,7 @@ pub(crate) struct Library {
     shelves: Mutex<Vec<(Digest, Shelf)>>,
     bundled: BTreeMap<Digest, (&'static str, &'static [u8])>,
     folder: PathBuf,
-    compiler: PathBuf,
+    compiler: Compiler,
     compilers: Semaphore,
     limits: Limits,
     client: reqwest::Client,
@@ -57,7 +58,7 @@ impl Library {
             shelves: Mutex::default(),
             bundled: runhost_bundled::MISSIONS.iter().map(|mission| (Digest::of(mission.1), *mission)).collect(),
             folder,
-            compiler: config.compiler.clone(),
+            compiler: Compiler::new(config),
             compilers: Semaphore::new(COMPILERS),
             limits: config.limits,
             // An object store may redirect. The request carries no secret of this server's.
@@ -175,7 +176,7 @@ impl Library {
             None => {
                 let _turn = self.compilers.acquire().await;
                 metrics::counter!("runhost_artifact_compiles_total").increment(1);
-                let code = compiler::compile(&self.compiler, artifact.code.clone(), &self.limits).await?;
+                let code = self.compiler.compile(artifact.code.clone()).await?;
                 ([Sha256::digest(&code).as_slice(), &code].concat(), true)
             }
         };

@@ -151,7 +151,7 @@ impl Fleet {
         }
     }
 
-    /// A first compile may take a minute, so the wait is long; but only for as long as the server shows life.
+    /// A first compile may take minutes, so the wait is long; but only for as long as the server shows life.
     async fn open(&self, attempt: &Attempt, body: &OpenRoom, patience: Duration) -> Result<RoomStatus, Trouble> {
         let put = Self::call(
             self.request(Method::PUT, &attempt.url, &format!("/rooms/{}", attempt.room)).json(body).timeout(patience),
@@ -184,6 +184,12 @@ impl Shared {
         placed
     }
 
+    /// How long a server has to open a room on an artifact that it must compile.
+    pub fn longest_opening(&self) -> Duration {
+        let compiling = Duration::from_secs(self.config.limits.compile_seconds);
+        self.config.open_timeout.saturating_add(compiling).saturating_add(self.config.compile_wait)
+    }
+
     async fn try_servers<F: Future<Output = HttpResult<OpenRoom>>>(
         &self,
         need: &Need,
@@ -204,9 +210,8 @@ impl Shared {
             };
             tried.insert(attempt.url.clone());
             let request = body(attempt.clone()).await.inspect_err(|_| fleet.settle(&attempt, need, None, false))?;
-            let compiling =
-                Duration::from_secs(if attempt.needs_compiling { self.config.limits.compile_seconds } else { 0 });
-            let answer = fleet.open(&attempt, &request, self.config.open_timeout + compiling).await;
+            let patience = if attempt.needs_compiling { self.longest_opening() } else { self.config.open_timeout };
+            let answer = fleet.open(&attempt, &request, patience).await;
             fleet.settle(&attempt, need, answer.as_ref().ok(), matches!(answer, Err(Trouble::Silent(_))));
             match answer {
                 Ok(_) => return Ok(attempt),

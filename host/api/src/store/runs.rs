@@ -1,5 +1,7 @@
 //! Runs, their seats, their results and their journals.
 
+use std::time::Duration;
+
 use runhost_protocol::api::{RunRecord, RunStatus};
 use runhost_protocol::{Digest, Millis, Outcome, RunResult, SeatIndex, Timing};
 use sqlx::any::AnyRow;
@@ -9,8 +11,6 @@ use super::{Store, Stored, Transaction, timestamp};
 
 /// What stands in a result for an account that was erased.
 const ERASED: &str = "erased";
-/// A placement that hasn't been heard of for this long died with its API process.
-const PLACING_LEASE_MS: i64 = 180_000;
 
 pub(crate) struct NewRow<'a> {
     pub id: &'a str,
@@ -159,9 +159,11 @@ impl Store {
         Ok(())
     }
 
-    pub async fn abandon_dead_placements(&self) -> Stored<()> {
+    /// A placement that hasn't been heard of for the `lease` died with its API process.
+    pub async fn abandon_dead_placements(&self, lease: Duration) -> Stored<()> {
+        let lease_ms = i64::try_from(lease.as_millis()).unwrap_or(i64::MAX);
         let delete = sqlx::query("DELETE FROM runs WHERE status = 'placing' AND heard_at < $1");
-        delete.bind(self.now() - PLACING_LEASE_MS).execute(&self.pool).await?;
+        delete.bind(self.now() - lease_ms).execute(&self.pool).await?;
         Ok(())
     }
 
