@@ -19,5 +19,11 @@ export default defineConfig({
       external: ['ws'],
     },
   },
-  test: { root: here('.'), include: ['test/**/*.test.ts'] },
+  // The limits are for a loaded machine. No test waits them out.
+  test: {
+    root: here('.'),
+    include: ['test/**/*.test.ts'],
+    testTimeout: 120_000,
+    expect: { poll: { timeout: 60_000 } },
+  },
 });

@@ -1,10 +1,11 @@
-//! Which failures of a compile are the artifact's fault, and which the server's.
+//! Which failures to get a mission running are the artifact's fault, and which the server's.
 
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use serde_json::json;
+use runhost_protocol::Millis;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::harness::*;
@@ -57,4 +58,55 @@ async fn a_machine_whose_own_limits_are_lower_still_compiles() {
     let confined = compiler_that(&folder, "ulimit -t 50; ulimit -d 1000000");
     let host = Host::with(|config| config.compiler = confined).await;
     assert_eq!(open_probe(&host).await, (201, String::new()));
+}
+
+#[tokio::test]
+async fn a_compiler_that_fails_is_the_servers_fault_unless_it_refuses_the_code() {
+    let missing_library = (503, "the compiler failed with status 127: no such library");
+    for (first, (status, message)) in [
+        ("echo 'no such library' >&2; exit 127", missing_library),
+        ("exec </", (503, "the compiler failed with status 2: Is a directory")),
+        ("exec </dev/null", (422, "the code doesn't compile")),
+    ] {
+        let folder = TempDir::new().unwrap();
+        let host = Host::with(|config| config.compiler = compiler_that(&folder, first)).await;
+        let answer = open_probe(&host).await;
+        assert!(answer.0 == status && answer.1.starts_with(message), "{answer:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_run_is_rebuilt_after_two_failed_compiles_and_ends_after_three() {
+    for (failures, outcome) in [(2, "complete"), (3, "error")] {
+        let (folder, host) = (TempDir::new().unwrap(), Host::start().await);
+        let _players = host.live(1, 1).await;
+        let code = host.files_in("artifacts").into_iter().find(|path| path.extension().unwrap() == "code").unwrap();
+        let count_and_fail = format!(r#"echo >>"$0.tries"; [ $(wc -l <"$0.tries") -gt {failures} ] || kill -KILL $$"#);
+        let failing = compiler_that(&folder, &count_and_fail);
+        let host = host.restart_with(|_| std::fs::remove_file(code).unwrap(), |config| config.compiler = failing).await;
+        for _ in 0..2 {
+            let again = host.clock.now() + Millis::from_secs(5);
+            until("the pause between tries", async || host.clock.alarms().contains(&again).then_some(())).await;
+            host.clock.advance(Millis::from_secs(5));
+        }
+        if outcome == "complete" {
+            host.pass(2000, &mut [Client::join(&host.url(0)).await.unwrap()]).await;
+        }
+        assert_eq!(host.result().await["outcome"], outcome);
+    }
+}
+
+#[tokio::test]
+async fn a_machine_with_no_memory_to_map_does_not_blame_the_mission() {
+    if Command::new("prlimit").arg("--version").output().is_err() {
+        return skip("prlimit");
+    }
+    let data = TempDir::new().unwrap();
+    // Or, with many cores, malloc's arenas would use up the addresses first.
+    let serve = Process::with_variables("serve", data.path(), 0, &[], &[("MALLOC_ARENA_MAX", "2")]);
+    // A mission's memory reserves over 4 GiB of addresses.
+    assert!(Command::new("prlimit").args(["--as=4294967296", "--pid", &serve.id()]).status().unwrap().success());
+    let (status, answer) = serve.api().call("POST", "/levels/city/play", Value::Null).await;
+    let message = answer["message"].as_str().unwrap();
+    assert!(status == 503 && message.ends_with("UNAVAILABLE: the host ran out of memory for the mission"), "{answer}");
 }

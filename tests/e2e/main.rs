@@ -26,4 +26,5 @@ mod replays;
 mod reports;
 mod rounds;
 mod scenarios;
+mod slow_openings;
 mod sockets;

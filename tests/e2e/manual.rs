@@ -28,7 +28,7 @@ fn follow(page: &str, edit: impl Fn(String) -> String) {
         .env("PATH", path)
         .env("RUNHOST_PORT", lasting_port().to_string());
     let status = bash
-        .env("RUNHOST_TOO_SLOW_MS", "100000")
+        .envs(ON_A_BUSY_MACHINE)
         .stdin(Stdio::null())
         .stdout(output.try_clone().unwrap())
         .stderr(output)

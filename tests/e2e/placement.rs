@@ -166,54 +166,11 @@ async fn a_twin_from_a_stalled_request_admits_nobody_reports_nothing_and_is_clos
 }
 
 #[tokio::test]
-async fn a_server_gets_time_to_compile_a_bundled_mission_and_gets_it_again_after_a_stall() {
-    let (database, server) = (Database::sqlite(), FakeServer::new());
-    // So only the time for compiling can be enough.
-    let api = TestApi::with(&database, &[&server], |config| config.open_timeout = Duration::ZERO).await;
-    api.open("first").await;
-
-    server.state.lock().stalls = true;
-    let (_, refusal) = api.http.call("POST", "/runs", TestApi::solo_run("second")).await;
-    let message = refusal["message"].as_str().unwrap();
-    assert!(refusal["code"] == "NO_SERVER" && message.ends_with("timed out"), "{refusal}");
-
-    server.state.lock().stalls = false;
-    api.open("third").await;
-}
-
-#[tokio::test]
-async fn a_server_gets_time_for_its_compile_to_wait_for_a_core() {
-    let (database, server) = (Database::sqlite(), FakeServer::new());
-    let only_the_wait =
-        |config: &mut runhost_api::Config| (config.open_timeout, config.limits.compile_seconds) = (Duration::ZERO, 0);
-    let api = TestApi::with(&database, &[&server], only_the_wait).await;
-    assert_eq!(place(&api).await, "201");
-}
-
-#[tokio::test]
-async fn the_sweep_gives_up_on_a_placement_only_after_the_longest_wait_for_a_server() {
-    let (database, compiling) = (Database::sqlite(), FakeServer::new());
-    compiling.state.lock().stalls = true;
-    let generous = |config: &mut runhost_api::Config| {
-        (config.open_timeout, config.limits.compile_seconds) = (Duration::from_secs(10), 600)
-    };
-    let api = TestApi::with(&database, &[&compiling], generous).await;
-    let http = api.http.clone();
-    let placing = tokio::spawn(async move { http.call("POST", "/runs", TestApi::solo_run("a")).await });
-    until("the request for the room", async || (compiling.asked() == 1).then_some(())).await;
-    for (seconds, rooms_left) in [(10 + 600 + 180, 1), (61, 0)] {
-        api.clock.advance(Millis::from_secs(seconds));
-        api.api.sweep().await;
-        assert_eq!(compiling.state.lock().rooms.len(), rooms_left);
-    }
-    placing.abort();
-}
-
-#[tokio::test]
 async fn a_hung_server_is_asked_by_one_placement_and_not_by_each() {
     let (database, [hung, sound]) = (Database::sqlite(), [FakeServer::new(), FakeServer::new()]);
     hung.state.lock().hangs = true;
-    let api = TestApi::start(&database, &[&hung, &sound]).await;
+    let api =
+        TestApi::with(&database, &[&hung, &sound], |config| config.listing_timeout = Duration::from_secs(3)).await;
     assert_eq!(place(&api).await, "201");
     let (asked, surveys) = (hung.mock.seen("GET").len(), sound.mock.seen("GET").len());
     until("later surveys", async || {

@@ -1,20 +1,47 @@
 //! Sending a player to a level room.
 
-use runhost_protocol::ErrorCode;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
+
 use runhost_protocol::api::{LevelTicket, PlayLevel};
 use runhost_protocol::rooms::name_problem;
 use runhost_protocol::token::JoinClaims;
+use runhost_protocol::{Digest, ErrorCode};
 use runhost_service::{BaseUrl, HttpResult, new_id, random_token};
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use crate::Shared;
+use crate::detached::detached;
 use crate::fleet::Need;
 use crate::missions::Mission;
 
 /// Another process's players may fill a new room before this one's gets its place.
 const MOST_OPENINGS: u32 = 3;
 
+/// Lets one request at a time open a room of each level, so that a crowd fills one instead of opening one each.
+#[derive(Default)]
+pub(crate) struct LevelTurns(parking_lot::Mutex<BTreeMap<Digest, Weak<Mutex<()>>>>);
+
+impl LevelTurns {
+    async fn wait_for(&self, level: Digest) -> OwnedMutexGuard<()> {
+        let turn = {
+            let mut turns = self.0.lock();
+            turns.retain(|_, turn| turn.strong_count() > 0);
+            let turn = turns.get(&level).and_then(Weak::upgrade).unwrap_or_default();
+            turns.insert(level, Arc::downgrade(&turn));
+            turn
+        };
+        turn.lock_owned().await
+    }
+}
+
 impl Shared {
-    pub async fn play_level(&self, name: &str, player: PlayLevel, base: Option<&BaseUrl>) -> HttpResult<LevelTicket> {
+    pub async fn play_level(
+        self: &Arc<Self>,
+        name: &str,
+        player: PlayLevel,
+        base: Option<&BaseUrl>,
+    ) -> HttpResult<LevelTicket> {
         let mission = self.mission(name).await?;
         let allowed = mission.manifest.settings(None, &Default::default(), &Default::default(), &self.config.limits);
         allowed.map_err(|problems| ErrorCode::BadRun.because(problems.one_line()))?;
@@ -25,17 +52,26 @@ impl Shared {
             return Err(ErrorCode::Forbidden.because("this level admits no guests; give an `account`").into());
         }
         let account = player.account.unwrap_or_else(|| format!("guest-{}", random_token()));
-        let (server, room) = self.find_place(&mission, &account).await?;
+        let (server, room) = self.find_place(mission, &account).await?;
         let claims = JoinClaims { name: player.name, ..self.claims(&room, &account) };
         Ok(LevelTicket { join_url: self.join_url(&server, &claims, base), room })
     }
 
-    async fn find_place(&self, mission: &Mission, account: &str) -> HttpResult<(BaseUrl, String)> {
+    async fn find_place(self: &Arc<Self>, mission: Mission, account: &str) -> HttpResult<(BaseUrl, String)> {
         self.fleet.refresh(&self.store, false).await?;
-        if let Some(place) = self.promise(mission, account).await? {
+        if let Some(place) = self.promise(&mission, account).await? {
             return Ok(place);
         }
-        let _turn = self.opening_level.lock().await;
+        let turn = self.level_turns.wait_for(mission.digest).await;
+        let (api, account) = (self.clone(), account.to_owned());
+        detached(async move {
+            let _turn = turn;
+            api.make_place(&mission, &account).await
+        })
+        .await
+    }
+
+    async fn make_place(&self, mission: &Mission, account: &str) -> HttpResult<(BaseUrl, String)> {
         for opened in 0..=MOST_OPENINGS {
             if let Some(place) = self.promise(mission, account).await? {
                 return Ok(place);

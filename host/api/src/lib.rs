@@ -6,6 +6,7 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
+mod detached;
 mod fleet;
 mod levels;
 mod lobby;
@@ -29,6 +30,7 @@ pub use lobby::LobbyAccess;
 pub use webhooks::Webhook;
 
 use fleet::Fleet;
+use levels::LevelTurns;
 use missions::Catalogue;
 use store::Store;
 
@@ -46,6 +48,8 @@ pub struct Config {
     pub cors_origins: Vec<String>,
     pub keep_results: Millis,
     pub keep_recordings: Millis,
+    /// What a placement waits for a server's list of rooms. The sweep waits longer.
+    pub listing_timeout: Duration,
     /// How long a server has to open a room on an artifact that it needn't fetch or compile.
     pub open_timeout: Duration,
     /// What a server's compile may take on top of its limit of processor time.
@@ -68,6 +72,7 @@ impl Config {
             cors_origins: Vec::new(),
             keep_results: Millis::from_secs(365 * DAY_S),
             keep_recordings: Millis::from_secs(30 * DAY_S),
+            listing_timeout: Duration::from_secs(1),
             open_timeout: Duration::from_secs(10),
             compile_wait: bounds::COMPILE_WAIT.into(),
             limits: Limits::default(),
@@ -85,8 +90,7 @@ struct Shared {
     catalogue: Catalogue,
     fleet: Fleet,
     client: reqwest::Client,
-    /// Lets one request at a time open a level room, so that a crowd fills one instead of opening one each.
-    opening_level: tokio::sync::Mutex<()>,
+    level_turns: LevelTurns,
 }
 
 impl Api {
@@ -96,7 +100,7 @@ impl Api {
         Ok(Self(Arc::new(Shared {
             catalogue: Catalogue::with_bundled(&store).await?,
             fleet: Fleet::new(&config, client.clone()),
-            opening_level: tokio::sync::Mutex::new(()),
+            level_turns: LevelTurns::default(),
             config,
             store,
             client,

@@ -13,6 +13,7 @@ use runhost_protocol::{Digest, ErrorBody, ErrorCode, SeatIndex};
 use runhost_service::{BaseUrl, HttpError, HttpResult, new_id, own_url_towards, random_seed};
 
 use crate::Shared;
+use crate::detached::detached;
 use crate::fleet::{Attempt, Fleet, Need, ReleaseLine, Trouble};
 use crate::missions::Mission;
 use crate::store::{Claim, NewRow, Placed};
@@ -50,16 +51,15 @@ impl Placed {
 impl Shared {
     pub async fn open_run(self: &Arc<Self>, request: NewRun, asker: Asker) -> HttpResult<OpenedRun> {
         let api = self.clone();
-        // In a task of its own, so that a backend which hangs up leaves no run half placed.
-        let opened = tokio::spawn(async move {
+        detached(async move {
             let placed = api.claim_and_place(&request, &asker).await?;
             let mut seats = Vec::new();
             for (seat, spec) in (0..).map(SeatIndex).zip(&request.seats) {
                 seats.push(api.ticket(&placed, seat, spec, asker.base.as_ref())?);
             }
             Ok(OpenedRun { id: placed.run, server: placed.server, seats })
-        });
-        opened.await.map_err(|_| ErrorCode::Internal.because("the API failed; see its log"))?
+        })
+        .await
     }
 
     async fn claim_and_place(&self, request: &NewRun, asker: &Asker) -> HttpResult<Placed> {

@@ -94,9 +94,9 @@ fn run(command: Command) -> Done {
             output::say(String::from_utf8_lossy(&script));
             Ok(())
         }
-        Command::Compile { memory_bytes, cpu_seconds } => {
-            Ok(runhost_server::compile_from_stdin(memory_bytes, cpu_seconds)?)
-        }
+        Command::Compile { memory_bytes, cpu_seconds } => runhost_server::compile_from_stdin(memory_bytes, cpu_seconds)
+            .map_err(output::unusable)?
+            .map_err(output::wrong),
     }
 }
 

@@ -32,7 +32,7 @@ impl Fault {
         let backtrace: String = names.iter().take(12).map(|name| format!("\n    in {name}")).collect();
         if let Some(OverLimit(limit)) = error.downcast_ref() {
             Self::OutOfMemory { export, limit: *limit, backtrace }
-        } else if error.is::<HostIsShort>() {
+        } else if error.is::<HostIsShort>() || is_from_the_system(error) {
             Self::Host
         } else if error.downcast_ref() == Some(&Trap::OutOfFuel) {
             Self::OutOfFuel { export, backtrace }
@@ -40,6 +40,11 @@ impl Fault {
             Self::Trapped { export, why: explanation.unwrap_or_else(|| error.root_cause().to_string()), backtrace }
         }
     }
+}
+
+/// As when no memory can be mapped for a new instance. Nothing that a mission calls reaches the system.
+fn is_from_the_system(error: &wasmtime::Error) -> bool {
+    error.is::<rustix::io::Errno>() || error.is::<std::io::Error>()
 }
 
 /// A frame without a name, such as an interpreter's, tells an author nothing.

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use runhost_protocol::{ErrorBody, ErrorCode, Limits};
+use runhost_sandbox::BadCode;
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 
@@ -15,12 +16,18 @@ use crate::Config;
 /// The hidden subcommand that calls [`compile_from_stdin`], with that function's arguments.
 pub const COMPILE_COMMAND: &str = "compile-for-server";
 
-/// The child's side: code on standard input, machine code on standard output.
-pub fn compile_from_stdin(memory_bytes: u64, cpu_seconds: u64) -> anyhow::Result<()> {
+/// How the child exits when the code is refused, and when it makes the compiler panic.
+const BAD_CODE_EXITS: [i32; 2] = [1, 101];
+
+/// The child's side: code on standard input, machine code on standard output. It must exit with 1 for bad code alone.
+pub fn compile_from_stdin(memory_bytes: u64, cpu_seconds: u64) -> std::io::Result<Result<(), BadCode>> {
     limit_this_process(memory_bytes, cpu_seconds)?;
     let mut code = Vec::new();
     std::io::stdin().read_to_end(&mut code)?;
-    Ok(std::io::stdout().write_all(&runhost_sandbox::precompile(&code)?)?)
+    match runhost_sandbox::precompile(&code) {
+        Ok(compiled) => std::io::stdout().write_all(&compiled).map(Ok),
+        Err(bad) => Ok(Err(bad)),
+    }
 }
 
 #[cfg(unix)]
@@ -75,9 +82,11 @@ impl Compiler {
             .map_err(|error| unavailable(format!("the compiler can't be run: {error}")))?;
         let bad = |why: String| Err(ErrorCode::BadArtifact.because(why));
         let complaint = String::from_utf8_lossy(&output.stderr);
+        let complaint: String = complaint.trim().trim_start_matches("error: ").chars().take(1000).collect();
         match output.status.code() {
             Some(0) => Ok(output.stdout),
-            Some(_) => bad(complaint.trim().trim_start_matches("error: ").chars().take(1000).collect()),
+            Some(code) if BAD_CODE_EXITS.contains(&code) => bad(complaint),
+            Some(code) => Err(unavailable(format!("the compiler failed with status {code}: {complaint}"))),
             None if ran_out_of_time(output.status) => {
                 bad(format!("compiling took over the limit of {compile_seconds} s of processor time"))
             }

@@ -7,6 +7,7 @@ use runhost_protocol::rooms::{OpenRoom, RoomStatus, RunOrder, SeatSpec, SeatStat
 use runhost_protocol::socket::{Phase, SeatState};
 use runhost_protocol::{Digest, ErrorBody, ErrorCode, SeatIndex, is_safe_id};
 use runhost_room::{Opening, Output, Room, RunOpening};
+use runhost_sandbox::Fault;
 use runhost_service::{new_id, random_seed};
 
 use crate::Shared;
@@ -144,7 +145,9 @@ async fn warm_up(server: &Arc<Shared>, entry: &Arc<Entry>, digest: Digest, reque
         if room.rules().is_closed() {
             let cause = std::iter::from_fn(|| room.poll_output())
                 .find_map(|output| if let Output::LevelFailed(cause) = output { Some(cause) } else { None });
-            return Err(ErrorCode::BadArtifact.because(cause.unwrap_or_default()));
+            let cause = cause.unwrap_or_default();
+            let code = if cause == Fault::Host.to_string() { ErrorCode::Unavailable } else { ErrorCode::BadArtifact };
+            return Err(code.because(cause));
         }
         files.iter().for_each(|files| files.create(&room.start_journal(&opening)));
         let is_stale_level = !is_run && server.draining.load(Ordering::Relaxed);

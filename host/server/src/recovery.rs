@@ -11,9 +11,9 @@ use std::sync::atomic::Ordering;
 use parking_lot::Mutex;
 use runhost_protocol::rooms::RoomStatus;
 use runhost_protocol::socket::{Phase, SeatState};
-use runhost_protocol::{Millis, RunResult};
+use runhost_protocol::{ErrorCode, Millis, RunResult};
 use runhost_room::journal::{self, Journal, Replay};
-use runhost_room::{Input, Room};
+use runhost_room::{Input, Package, Room};
 use runhost_rules::{Rules, Setup};
 
 use crate::Shared;
@@ -24,6 +24,8 @@ use crate::opening::provisional_status;
 use crate::registry::{Entry, Stage, no_such_room};
 
 const MOST_REBUILDS: u32 = 5;
+const MOST_COMPILES: u32 = 3;
+const COMPILE_AGAIN_AFTER: Millis = Millis::from_secs(5);
 
 pub(crate) fn start(server: &Arc<Shared>) {
     let mut tickets = Vec::new();
@@ -118,17 +120,25 @@ async fn recover(server: &Arc<Shared>, entry: &Arc<Entry>, run: RunFiles) {
     }
 }
 
+/// A machine that has just restarted is often short of time or memory, which is no reason to lose a run.
+async fn package_for(server: &Shared, ticket: &Ticket) -> Result<Arc<Package>, String> {
+    let mut tries = 1;
+    loop {
+        match server.library.get(ticket.opening.digest, ticket.artifact_url.as_deref()).await {
+            Err(error) if error.code == ErrorCode::Unavailable && tries < MOST_COMPILES => tries += 1,
+            package => return package.map_err(|error| error.message),
+        }
+        server.config.clock.sleep(COMPILE_AGAIN_AFTER).await;
+    }
+}
+
 async fn rebuild(server: &Shared, run: &RunFiles, journal: Result<Arc<Journal>, String>) -> Result<Room, String> {
     let (journal, ticket) = (journal?, run.ticket());
     journal.check_simulation().map_err(|why| why.to_string())?;
     if ticket.rebuilds >= MOST_REBUILDS {
         return Err(format!("the server stopped in each of {MOST_REBUILDS} tries to rebuild it"));
     }
-    let package = server
-        .library
-        .get(ticket.opening.digest, ticket.artifact_url.as_deref())
-        .await
-        .map_err(|error| error.message)?;
+    let package = package_for(server, ticket).await?;
     let run = run.clone();
     let rebuilt = off_thread(move || {
         let count = |rebuilds| _ = disk::write_json(run.ticket_path(), &Ticket { rebuilds, ..run.ticket().clone() });

@@ -44,7 +44,8 @@ class FakeSocket implements Socket {
   }
 }
 
-const socket = (index: number) => vi.waitUntil(() => sockets[index], { interval: 5, timeout: 3000 });
+const PATIENTLY = { interval: 5, timeout: 60_000 };
+const socket = (index: number) => vi.waitUntil(() => sockets[index], PATIENTLY);
 
 async function joined(options: ClientOptions = {}): Promise<[Client, FakeSocket]> {
   const joining = new Client(JOIN_URL, { WebSocket: FakeSocket, ...options }).join();
@@ -86,7 +87,7 @@ test('a later map is reported as loaded only once it is shown', async () => {
     showMap: ({ name }) => (name === 'yard' ? undefined : new Promise((done) => building.push(done))),
   });
   link.say({ type: 'map', map: 'docks' });
-  const finish = await vi.waitUntil(() => building[0]);
+  const finish = await vi.waitUntil(() => building[0], PATIENTLY);
   expect(client.map).toBeNull();
   expect(link.texts).not.toContainEqual({ type: 'loaded', map: 'docks' });
   finish();

@@ -63,6 +63,7 @@ impl TestApi {
                 .map(|server| GivenServer { url: server.mock.url.parse().unwrap(), players_url: PlayersUrl::Same })
                 .collect(),
             clock: Clock::manual(),
+            listing_timeout: Duration::from_secs(60),
             open_timeout: Duration::from_secs(60),
             ..Config::new(database.url.clone(), Secret::new(KEY), Secret::new(SECRET), listener.address())
         };

@@ -13,7 +13,7 @@ pub use client::Client;
 pub use fleet::{Database, FakeServer, TestApi};
 pub use host::Host;
 pub use http::{Http, Mock};
-pub use process::{Process, lasting_port, runhost, runhost_in};
+pub use process::{ON_A_BUSY_MACHINE, Process, lasting_port, runhost, runhost_in};
 pub use stage::{PROBE, Stage, bundled, probe_artifact};
 
 pub const SECRET: &str = "a room secret for tests";

@@ -42,6 +42,9 @@ pub struct Process {
     pub url: String,
 }
 
+/// A busy test machine is late, which is no reason to refuse rooms here, and would starve one of low priority.
+pub const ON_A_BUSY_MACHINE: [(&str, &str); 2] = [("RUNHOST_HEAVY_ROOM_MS", "0"), ("RUNHOST_TOO_SLOW_MS", "100000")];
+
 impl Process {
     pub fn start(role: &str, data: &Path, port: u16, more: &[&str]) -> Self {
         Self::with_variables(role, data, port, more, &[])
@@ -51,10 +54,8 @@ impl Process {
         std::fs::create_dir_all(data).unwrap();
         let log = std::fs::OpenOptions::new().create(true).append(true).open(data.join("log")).unwrap();
         let mut command = command();
-        // A busy test machine is late, which is no reason to refuse rooms here, and would starve one of low priority.
         command
-            .env("RUNHOST_HEAVY_ROOM_MS", "0")
-            .env("RUNHOST_TOO_SLOW_MS", "100000")
+            .envs(ON_A_BUSY_MACHINE)
             .envs(variables.iter().copied())
             .args([role, "--port", &port.to_string(), "--data"])
             .arg(data)
@@ -77,10 +78,12 @@ impl Process {
         Http::new(&self.url, SECRET)
     }
 
+    pub fn id(&self) -> String {
+        self.child.id().to_string()
+    }
+
     pub fn terminate(&self) {
-        assert!(
-            Command::new("sh").args(["-c", "kill -TERM $0", &self.child.id().to_string()]).status().unwrap().success()
-        );
+        assert!(Command::new("sh").args(["-c", "kill -TERM $0", &self.id()]).status().unwrap().success());
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {

@@ -24,8 +24,6 @@ use crate::store::{Store, Stored};
 const HEARTBEAT_LIFE: Millis = Millis(7000);
 /// A placement trusts a listing that is no older than this.
 const LISTING_LIFE: Duration = Duration::from_millis(250);
-/// What a placement waits for a listing; the sweep waits longer.
-const QUICK: Duration = Duration::from_secs(1);
 pub(crate) const PATIENT: Duration = Duration::from_secs(4);
 
 #[derive(Clone)]
@@ -47,6 +45,7 @@ pub(crate) struct Fleet {
     servers: Mutex<BTreeMap<BaseUrl, Server>>,
     /// When the last survey began. Held during one, so that a burst of placements shares it.
     surveyed: tokio::sync::Mutex<Option<Instant>>,
+    listing_timeout: Duration,
     client: Client,
     secret: Secret,
     clock: Clock,
@@ -63,7 +62,7 @@ struct Server {
     /// When the listing in `rooms` was asked for.
     listed: Option<Instant>,
     silent_since: Option<Millis>,
-    /// It answers, but let an open request stall. Others go first until then.
+    /// It answers, but let an open request stall or could not see it through. Others go first until then.
     stalled_until: Millis,
     /// The rooms that this process has asked for, and that no listing shows yet.
     promised: BTreeMap<String, placing::Promise>,
@@ -121,6 +120,7 @@ impl Fleet {
         Self {
             servers: Mutex::new(given.collect()),
             surveyed: Default::default(),
+            listing_timeout: config.listing_timeout,
             client,
             secret: config.room_secret.clone(),
             clock: config.clock.clone(),
@@ -201,7 +201,7 @@ impl Fleet {
             |server: &Server| (server.is_given || server.is_beating()) && (thorough || server.silent_since.is_none());
         let urls: Vec<BaseUrl> =
             self.servers.lock().iter().filter(|(_, server)| wanted(server)).map(|(url, _)| url.clone()).collect();
-        join_all(urls.iter().map(|url| self.survey(url, if thorough { PATIENT } else { QUICK }))).await;
+        join_all(urls.iter().map(|url| self.survey(url, if thorough { PATIENT } else { self.listing_timeout }))).await;
         Ok(())
     }
 

@@ -13,6 +13,8 @@ use super::{Fleet, PATIENT, Server, Trouble};
 use crate::Shared;
 
 const STALL_PENALTY: Millis = Millis::from_secs(60);
+/// The listings in a row that a server may miss while it opens a room. A busy one can miss a single one.
+const MOST_MISSES: u32 = 3;
 
 /// `major.minor`, compared as numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -157,12 +159,12 @@ impl Fleet {
             self.request(Method::PUT, &attempt.url, &format!("/rooms/{}", attempt.room)).json(body).timeout(patience),
         );
         let death = async {
-            loop {
+            let mut misses = 0;
+            while misses < MOST_MISSES {
                 tokio::time::sleep(Duration::from_secs(1)).await;
-                if self.survey(&attempt.url, PATIENT).await.is_err() {
-                    return Err(Trouble::Silent("it stopped answering".to_owned()));
-                }
+                misses = if self.survey(&attempt.url, PATIENT).await.is_ok() { 0 } else { misses + 1 };
             }
+            Err(Trouble::Silent("it stopped answering".to_owned()))
         };
         tokio::select! {
             answer = put => answer,
@@ -212,7 +214,11 @@ impl Shared {
             let request = body(attempt.clone()).await.inspect_err(|_| fleet.settle(&attempt, need, None, false))?;
             let patience = if attempt.needs_compiling { self.longest_opening() } else { self.config.open_timeout };
             let answer = fleet.open(&attempt, &request, patience).await;
-            fleet.settle(&attempt, need, answer.as_ref().ok(), matches!(answer, Err(Trouble::Silent(_))));
+            let stalled = matches!(
+                answer,
+                Err(Trouble::Silent(_) | Trouble::Refused(ErrorBody { code: ErrorCode::Unavailable, .. }))
+            );
+            fleet.settle(&attempt, need, answer.as_ref().ok(), stalled);
             match answer {
                 Ok(_) => return Ok(attempt),
                 Err(Trouble::Refused(error)) if matches!(error.code, ErrorCode::BadArtifact | ErrorCode::BadRun) => {

@@ -24,6 +24,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 pub use guard::LobbyAccess;
 
 use crate::Shared;
+use crate::detached::detached;
 use crate::runs::Asker;
 use crate::store::RunFilter;
 use guard::Guard;
@@ -175,31 +176,40 @@ async fn start(
     headers: HeaderMap,
     Body(how): Body<StartParty>,
 ) -> HttpResult<Json<PartyView>> {
-    let (api, mut party) = (&hall.api, hall.party(&id).await?);
+    let mut party = hall.party(&id).await?;
     if party.find_member(bearer(&headers), hall.now())? != 0 {
         return Err(ErrorCode::Forbidden.because("only the party's owner starts it").into());
     }
-    if party.run.is_none() {
-        let guest_runs = RunFilter { status: Some(RunStatus::Open), guests_only: true, ..RunFilter::default() };
-        if api.store.runs(&guest_runs, MOST_GUEST_RUNS).await?.len() == MOST_GUEST_RUNS as usize {
-            return Err(ErrorCode::CityBusy.because("too many guests are playing; try again in a few minutes").into());
+    detached(async move {
+        if party.run.is_none() {
+            let began = hall.now();
+            let opened = open_run_for(&hall.api, &mut party, how.bots).await;
+            party.excuse_silence(hall.now().since(began));
+            opened?;
         }
-        let request = NewRun {
-            mission: format!("{}@{}", party.mission.id, party.mission.version),
-            seats: party.roster(how.bots, api.config.limits.seats as usize),
-            params: party.order.params.clone(),
-            timing: party.order.timing.clone().unwrap_or_default(),
-            ..NewRun::default()
-        };
-        let opened = api.open_run(request, Asker { is_guest: true, ..Asker::default() }).await?;
-        party.run = Some(api.placed(&opened.id).await?);
-        party
-            .members
-            .iter_mut()
-            .zip(opened.seats)
-            .for_each(|(member, ticket)| member.seat = Some((ticket.seat, ticket.team)));
+        hall.view(&party, 0, &headers)
+    })
+    .await
+}
+
+async fn open_run_for(api: &Arc<Shared>, party: &mut Party, with_bots: bool) -> HttpResult<()> {
+    let guest_runs = RunFilter { status: Some(RunStatus::Open), guests_only: true, ..RunFilter::default() };
+    if api.store.runs(&guest_runs, MOST_GUEST_RUNS).await?.len() == MOST_GUEST_RUNS as usize {
+        return Err(ErrorCode::CityBusy.because("too many guests are playing; try again in a few minutes").into());
     }
-    hall.view(&party, 0, &headers)
+    let request = NewRun {
+        mission: format!("{}@{}", party.mission.id, party.mission.version),
+        seats: party.roster(with_bots, api.config.limits.seats as usize),
+        params: party.order.params.clone(),
+        timing: party.order.timing.clone().unwrap_or_default(),
+        ..NewRun::default()
+    };
+    let opened = api.open_run(request, Asker { is_guest: true, ..Asker::default() }).await?;
+    party.run = Some(api.placed(&opened.id).await?);
+    for (member, ticket) in party.members.iter_mut().zip(opened.seats) {
+        member.seat = Some((ticket.seat, ticket.team));
+    }
+    Ok(())
 }
 
 async fn play_level(

@@ -53,6 +53,11 @@ impl Party {
         }
     }
 
+    /// Nobody can ask about a party while its run is being placed.
+    pub fn excuse_silence(&mut self, span: Millis) {
+        self.members.iter_mut().for_each(|member| member.asked_at += span);
+    }
+
     pub fn find_member(&mut self, secret: Option<&str>, now: Millis) -> Result<usize, ErrorBody> {
         let is_its = |member: &Member| secret.is_some_and(|secret| same_secret(&member.secret, secret));
         self.members.iter_mut().filter(|member| is_its(member)).for_each(|member| member.asked_at = now);
