@@ -38,10 +38,35 @@ async fn party_of_two(api: &TestApi) -> [Http; 2] {
     [owner, friend].map(|membership| party.with_token(membership["member"].as_str().unwrap()))
 }
 
+/// Why a run is refused when the server says nothing to it and, from then on, misses its listings.
+async fn end_of_a_stall(api: &TestApi, server: &FakeServer) -> String {
+    server.state.lock().stalls = true;
+    let is_asked = || server.mock.seen("PUT").iter().any(|put| put.json()["run"]["seats"][0]["account"] == "stalled");
+    let go_down = async {
+        until("the request for the room", async || is_asked().then_some(())).await;
+        server.state.lock().is_down = true;
+    };
+    let ((_, refusal), ()) = tokio::join!(api.http.call("POST", "/runs", TestApi::solo_run("stalled")), go_down);
+    refusal["message"].as_str().unwrap().to_owned()
+}
+
 #[tokio::test]
-async fn a_server_gets_time_to_compile_a_bundled_mission_and_gets_it_again_after_a_stall() {
+async fn a_server_gets_time_to_compile_a_bundled_mission_and_to_wait_for_a_core() {
+    for times in [(60, Duration::ZERO), (0, Duration::from_secs(60))] {
+        let (database, server) = (Database::sqlite(), FakeServer::new());
+        let only_these = |config: &mut runhost_api::Config| {
+            config.open_timeout = Duration::ZERO;
+            (config.limits.compile_seconds, config.compile_wait) = times;
+        };
+        let api = TestApi::with(&database, &[&server], only_these).await;
+        let why = end_of_a_stall(&api, &server).await;
+        assert!(why.ends_with("it stopped answering"), "{why}");
+    }
+}
+
+#[tokio::test]
+async fn a_server_that_has_compiled_gets_that_time_again_only_after_a_stall() {
     let (database, server) = (Database::sqlite(), FakeServer::new());
-    // So only the time for compiling can be enough.
     let api = TestApi::with(&database, &[&server], |config| config.open_timeout = Duration::ZERO).await;
     api.open("first").await;
 
@@ -50,17 +75,8 @@ async fn a_server_gets_time_to_compile_a_bundled_mission_and_gets_it_again_after
     let message = refusal["message"].as_str().unwrap();
     assert!(refusal["code"] == "NO_SERVER" && message.ends_with("timed out"), "{refusal}");
 
-    server.state.lock().stalls = false;
-    api.open("third").await;
-}
-
-#[tokio::test]
-async fn a_server_gets_time_for_its_compile_to_wait_for_a_core() {
-    let (database, server) = (Database::sqlite(), FakeServer::new());
-    let only_the_wait =
-        |config: &mut runhost_api::Config| (config.open_timeout, config.limits.compile_seconds) = (Duration::ZERO, 0);
-    let api = TestApi::with(&database, &[&server], only_the_wait).await;
-    api.open("a").await;
+    let why = end_of_a_stall(&api, &server).await;
+    assert!(why.ends_with("it stopped answering"), "{why}");
 }
 
 #[tokio::test]
