@@ -45,7 +45,8 @@ test('binary and JSON clients see the same world', async () => {
   const [jsonClient, json] = await recordStates(joinUrl(1), 'runhost.json.v1');
   binaryClient.setInput({ move: [0, 0.2], look: [1, 0.8], jump: true, fire: true });
   jsonClient.setInput({ move: [0.2, 0], look: [-3, -0.3] });
-  const shared = () => [...json.values()].filter(({ tick }) => binary.has(tick));
+  // A newcomer's first state has its new pawn in it, and the others may have been sent that tick without.
+  const shared = () => [...json.values()].slice(1).filter(({ tick }) => binary.has(tick));
   const fighting = ({ entities }: State) =>
     entities.some(({ hostile, health = 0, maxHealth = 0 }) => hostile && health < maxHealth);
   await expect.poll(() => shared().filter(fighting).length).toBeGreaterThan(20);
