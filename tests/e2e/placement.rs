@@ -9,10 +9,6 @@ use serde_json::{Value, json};
 
 use crate::harness::*;
 
-fn level_room(players: u32) -> Value {
-    json!({"id": format!("level-{players}"), "mission": "m", "players": players, "capacity": 16})
-}
-
 async fn place(api: &TestApi) -> String {
     api.http.refusal("POST", "/runs", TestApi::solo_run("a")).await
 }
@@ -221,7 +217,7 @@ async fn errors_have_cors_headers_for_the_allowed_origins_only() {
 async fn a_public_lobby_limits_each_address() {
     let database = Database::sqlite();
     let api = TestApi::start(&database, &[]).await;
-    let lobby = Http::new(api.http.base.replace("/api/v1", "/lobby"), "");
+    let lobby = api.lobby("");
     let create = || lobby.refusal("POST", "/parties", json!({"mission": "hold-out"}));
     assert_eq!(join_all((0..20).map(|_| create())).await, ["201"; 20]);
     assert_eq!(create().await, "429 RATE_LIMITED");

@@ -18,7 +18,7 @@ fn stalling() -> FakeServer {
 
 fn half_full() -> FakeServer {
     let server = FakeServer::new();
-    server.state.lock().rooms = vec![json!({"id": "level", "mission": "m", "players": 50, "capacity": 64})];
+    server.state.lock().rooms = vec![level_room(50)];
     server
 }
 
@@ -31,9 +31,8 @@ async fn post_until_asked(http: &Http, path: &str, body: Value, server: &FakeSer
 
 /// The owner and a friend, each at the party's path.
 async fn party_of_two(api: &TestApi) -> [Http; 2] {
-    let parties = Http::new(api.http.base.replace("/api/v1", "/lobby/parties"), "");
-    let owner = parties.created("", json!({"mission": "hold-out"})).await;
-    let party = Http::new(format!("{}/{}", parties.base, owner["party"].as_str().unwrap()), "");
+    let owner = api.lobby("").created("/parties", json!({"mission": "hold-out"})).await;
+    let party = api.lobby(&format!("/parties/{}", owner["party"].as_str().unwrap()));
     let friend = party.created("/members", Value::Null).await;
     [owner, friend].map(|membership| party.with_token(membership["member"].as_str().unwrap()))
 }

@@ -10,12 +10,15 @@ use runhost_protocol::{ErrorBody, ErrorCode, Limits};
 use runhost_sandbox::BadCode;
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
+use tokio::sync::Semaphore;
 
 use crate::Config;
 
 /// The hidden subcommand that calls [`compile_from_stdin`], with that function's arguments.
 pub const COMPILE_COMMAND: &str = "compile-for-server";
 
+/// So that one artifact that is slow to compile doesn't hold up every other.
+const COMPILERS: usize = 2;
 /// How the child exits when the code is refused, and when it makes the compiler panic.
 const BAD_CODE_EXITS: [i32; 2] = [1, 101];
 
@@ -35,14 +38,15 @@ fn limit_this_process(memory_bytes: u64, cpu_seconds: u64) -> std::io::Result<()
     use rustix::process::{Resource, Rlimit, getrlimit, nice, setrlimit};
     // Rooms go first, but not so far that a busy server's compiles never end.
     let _ = nice(5);
-    for (resource, wanted) in [(Resource::Core, 0), (Resource::Data, memory_bytes), (Resource::Cpu, cpu_seconds)] {
+    let limit = |resource, soft: u64, hard: u64| {
         // The machine's own limit may be lower, and can't be raised.
-        let capped = |limit: u64| Some(limit.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-        // At the hard limit of time the process is just killed. The soft one sends a signal that names the cause.
-        let hard = if resource == Resource::Cpu { wanted.saturating_add(1) } else { wanted };
-        setrlimit(resource, Rlimit { current: capped(wanted), maximum: capped(hard) })?;
-    }
-    Ok(())
+        let most = getrlimit(resource).maximum.unwrap_or(u64::MAX);
+        setrlimit(resource, Rlimit { current: Some(soft.min(most)), maximum: Some(hard.min(most)) })
+    };
+    limit(Resource::Core, 0, 0)?;
+    limit(Resource::Data, memory_bytes, memory_bytes)?;
+    // At the hard limit the process is just killed. The soft one sends a signal that names the cause.
+    Ok(limit(Resource::Cpu, cpu_seconds, cpu_seconds.saturating_add(1))?)
 }
 
 #[cfg(not(unix))]
@@ -64,15 +68,23 @@ pub(crate) struct Compiler {
     program: PathBuf,
     limits: Limits,
     wait: Duration,
+    turns: Semaphore,
 }
 
 impl Compiler {
     pub fn new(config: &Config) -> Self {
-        Self { program: config.compiler.clone(), limits: config.limits, wait: config.compile_wait }
+        Self {
+            program: config.compiler.clone(),
+            limits: config.limits,
+            wait: config.compile_wait,
+            turns: Semaphore::new(COMPILERS),
+        }
     }
 
     /// A bad artifact is not tried again or elsewhere, so only what the code itself cost is held against it.
     pub async fn compile(&self, code: Bytes) -> Result<Vec<u8>, ErrorBody> {
+        let _turn = self.turns.acquire().await;
+        metrics::counter!("runhost_artifact_compiles_total").increment(1);
         let Limits { compile_seconds, compile_memory_bytes, .. } = self.limits;
         let unavailable = |why: String| ErrorCode::Unavailable.because(why);
         let patience = Duration::from_secs(compile_seconds).saturating_add(self.wait);

@@ -14,7 +14,7 @@ use runhost_room::Package;
 use runhost_sandbox::Code;
 use runhost_service::{client_builder, files, request_failure};
 use sha2::{Digest as _, Sha256};
-use tokio::sync::{OnceCell, Semaphore};
+use tokio::sync::OnceCell;
 
 use crate::Config;
 use crate::compiler::Compiler;
@@ -24,8 +24,6 @@ const SPARE_PACKAGES: usize = 16;
 const DISK_BYTES: u64 = 2 * 1024 * 1024 * 1024;
 const FETCH_TIME: Duration = Duration::from_secs(60);
 const FETCH_STALL: Duration = Duration::from_secs(10);
-/// So that one artifact that is slow to compile doesn't hold up every other.
-const COMPILERS: usize = 2;
 
 type Shelf = Arc<OnceCell<Result<Arc<Package>, ErrorBody>>>;
 
@@ -35,7 +33,6 @@ pub(crate) struct Library {
     bundled: BTreeMap<Digest, (&'static str, &'static [u8])>,
     folder: PathBuf,
     compiler: Compiler,
-    compilers: Semaphore,
     limits: Limits,
     client: reqwest::Client,
 }
@@ -59,7 +56,6 @@ impl Library {
             bundled: runhost_bundled::MISSIONS.iter().map(|mission| (Digest::of(mission.1), *mission)).collect(),
             folder,
             compiler: Compiler::new(config),
-            compilers: Semaphore::new(COMPILERS),
             limits: config.limits,
             // An object store may redirect. The request carries no secret of this server's.
             client: client_builder().timeout(FETCH_TIME).read_timeout(FETCH_STALL).referer(false).build()?,
@@ -174,8 +170,6 @@ impl Library {
         let (file, is_new) = match tokio::fs::read(&path).await.ok().filter(is_whole) {
             Some(file) => (file, false),
             None => {
-                let _turn = self.compilers.acquire().await;
-                metrics::counter!("runhost_artifact_compiles_total").increment(1);
                 let code = self.compiler.compile(artifact.code.clone()).await?;
                 ([Sha256::digest(&code).as_slice(), &code].concat(), true)
             }

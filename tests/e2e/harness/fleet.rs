@@ -74,6 +74,11 @@ impl TestApi {
         Self { api, http, clock }
     }
 
+    /// A guest's client, at `path` in the lobby.
+    pub fn lobby(&self, path: &str) -> Http {
+        Http::new(self.http.base.replace("/api/v1", "/lobby") + path, "")
+    }
+
     pub fn solo_run(account: &str) -> Value {
         json!({"mission": "hold-out", "seats": [{"account": account}]})
     }
@@ -92,6 +97,10 @@ impl TestApi {
         beat["url"] = server.mock.url.clone().into();
         assert_eq!(self.http.with_token(SECRET).call("PUT", &format!("/servers/{id}"), beat).await.0, 204);
     }
+}
+
+pub fn level_room(players: u32) -> Value {
+    json!({"id": format!("level-{players}"), "mission": "m", "players": players, "capacity": 16})
 }
 
 #[derive(Default)]

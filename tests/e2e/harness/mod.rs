@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use client::Client;
-pub use fleet::{Database, FakeServer, TestApi};
+pub use fleet::{Database, FakeServer, TestApi, level_room};
 pub use host::Host;
 pub use http::{Http, Mock};
 pub use process::{ON_A_BUSY_MACHINE, Process, lasting_port, runhost, runhost_in};

@@ -13,8 +13,8 @@ use super::{Fleet, PATIENT, Server, Trouble};
 use crate::Shared;
 
 const STALL_PENALTY: Millis = Millis::from_secs(60);
-/// The listings in a row that a server may miss while it opens a room. A busy one can miss a single one.
-const MOST_MISSES: u32 = 3;
+/// A server that misses this many listings in a row while it opens a room is given up on. A busy one can miss one.
+const FATAL_MISSES: u32 = 3;
 
 /// `major.minor`, compared as numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -160,7 +160,7 @@ impl Fleet {
         );
         let death = async {
             let mut misses = 0;
-            while misses < MOST_MISSES {
+            while misses < FATAL_MISSES {
                 tokio::time::sleep(Duration::from_secs(1)).await;
                 misses = if self.survey(&attempt.url, PATIENT).await.is_ok() { 0 } else { misses + 1 };
             }
