@@ -122,7 +122,7 @@ fn a_recording_is_described_and_another_releases_opens_but_is_not_played() {
     assert_eq!(runhost_in(here, &["sim", scenario.to_str().unwrap(), "--record", "run.journal"]).code, 0);
     assert_eq!(runhost_in(here, &["replay", "verify", "run.journal"]).code, 0);
     let mut journal = runhost_room::journal::Journal::read(&std::fs::read(here.join("run.journal")).unwrap()).unwrap();
-    (journal.header.simulation, journal.header.release) = (99, "9.1.0".into());
+    (journal.header.opening.simulation.0, journal.header.release) = (99, "9.1.0".into());
     std::fs::write(here.join("run.journal"), journal.to_bytes()).unwrap();
     assert_fails(here, &["replay", "verify", "run.journal"], 1, "release 9.1.0 can play it");
     let info = runhost_in(here, &["replay", "info", "run.journal"]).out;
@@ -149,7 +149,7 @@ fn a_kinds_model_is_packed_into_the_artifact_and_offered_to_players() {
     let package =
         runhost_room::Package::compile(std::fs::read(here.join("m.wasm")).unwrap().into(), &Default::default())
             .unwrap();
-    let scene = package.scene("yard");
+    let scene = package.scene("yard", runhost_protocol::Simulation::NEWEST);
     assert_eq!((scene.kinds.cars["tank"].top_speed, scene.kinds.cars["tank"].model.as_deref()), (9.0, Some("tank")));
     assert!(package.assets[scene.models["tank"].url.rsplit('/').next().unwrap()].bytes.starts_with(b"glTF"));
 }

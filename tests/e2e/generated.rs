@@ -1,9 +1,12 @@
 //! The build outputs that are committed are those of the sources beside them.
 //! `UPDATE=1 cargo test --workspace generated` makes the stale ones again.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
+use runhost_artifact::Artifact;
 use runhost_protocol::{Digest, Limits};
 
 use crate::harness::{PROBE, repository};
@@ -34,13 +37,18 @@ fn files_under(path: &Path) -> Vec<PathBuf> {
 }
 
 /// Of the sources and not of the bytes built, which differ from one compiler to the next.
-fn digest_of_sources(folder: &str) -> Digest {
-    let inputs = [folder, "sample-missions/Cargo.toml", "missions-wit/wit", "missions-wit/src/guest"];
-    let texts = inputs
-        .iter()
-        .flat_map(|input| files_under(&repository().join(input)))
-        .map(|path| fs::read_to_string(path).unwrap().replace("\r\n", "\n"));
+fn digest_of(sources: Vec<PathBuf>) -> Digest {
+    let texts = sources.iter().map(|path| fs::read_to_string(path).unwrap().replace("\r\n", "\n"));
     Digest::of(texts.collect::<Vec<_>>().join("\0").as_bytes())
+}
+
+fn build_if_stale(built: &Path, sources: Digest, build: impl FnOnce() -> Vec<u8>) {
+    let stamp = built.with_extension("sources");
+    if fs::read_to_string(&stamp).unwrap_or_default().trim() != sources.to_string() {
+        assert!(updating(), "{built:?} {HOW}");
+        fs::write(built, build()).unwrap();
+        fs::write(stamp, format!("{sources}\n")).unwrap();
+    }
 }
 
 #[test]
@@ -50,20 +58,60 @@ fn the_committed_missions_were_built_from_their_present_sources() {
     let for_tests =
         ["probe", "reference"].map(|id| (format!("tests/missions/{id}"), format!("tests/missions/built/{id}")));
     for (folder, built) in bundled.chain(for_tests) {
-        let (stamp, digest) =
-            (repository().join(&built).with_extension("sources"), digest_of_sources(&folder).to_string());
-        if fs::read_to_string(&stamp).unwrap_or_default().trim() != digest {
-            assert!(updating(), "{built}.wasm {HOW}");
-            let artifact = runhost_author::build(&repository().join(folder), None, &Limits::default(), true).unwrap();
-            fs::write(stamp.with_extension("wasm"), artifact.file).unwrap();
-            fs::write(stamp, digest + "\n").unwrap();
-        }
+        let inputs = [&folder, "sample-missions/Cargo.toml", "missions-wit/wit", "missions-wit/src/guest"];
+        let sources = inputs.iter().flat_map(|input| files_under(&repository().join(input))).collect();
+        build_if_stale(&repository().join(built).with_extension("wasm"), digest_of(sources), || {
+            runhost_author::build(&repository().join(&folder), None, &Limits::default(), true).unwrap().file.to_vec()
+        });
     }
 }
 
 #[test]
-fn no_committed_mission_holds_a_path_of_its_builder() {
-    for file in runhost_bundled::MISSIONS.iter().map(|(_, file)| *file).chain([PROBE]) {
+fn the_module_that_clients_predict_with_was_built_from_the_present_world() {
+    let built = repository().join("host/web/src/client/prediction/movement.wasm");
+    let inputs = ["host/predictor", "host/world/Cargo.toml", "host/world/src"].into_iter().map(String::from);
+    let types = ["input", "kinds", "scene", "simulation", "state"].map(|name| format!("host/protocol/src/{name}.rs"));
+    // Paths and orders are the server's alone.
+    let is_left_out = |path: &PathBuf| {
+        ["tests", "nav", "grid", "orders.rs", "pilot.rs", "route.rs"]
+            .iter()
+            .any(|name| path.ends_with(name) || path.parent().unwrap().ends_with(name))
+    };
+    let mut sources: Vec<_> = inputs.chain(types).flat_map(|input| files_under(&repository().join(input))).collect();
+    sources.retain(|path| !is_left_out(path));
+    build_if_stale(&built, digest_of(sources), || {
+        let target = std::env::var_os("CARGO_TARGET_DIR").map_or(repository().join("target"), PathBuf::from);
+        let home = std::env::home_dir().unwrap();
+        let cargo_home = std::env::var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from);
+        // Panics name their files, which must not tell where it was built.
+        let registries = cargo_home.join("registry/src").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let places = [home].into_iter().chain(registries);
+        let flags: Vec<_> = places.map(|place| format!("--remap-path-prefix={}=", place.display())).collect();
+        let status = Command::new("cargo")
+            .args(["rustc", "--locked", "-p", "runhost-predictor", "--crate-type", "cdylib"])
+            .args(["--profile", "wasm", "--target", "wasm32-unknown-unknown"])
+            .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
+            .current_dir(repository())
+            .status();
+        assert!(status.unwrap().success());
+        fs::read(target.join("wasm32-unknown-unknown/wasm/runhost_predictor.wasm")).unwrap()
+    });
+}
+
+#[test]
+fn a_bundled_mission_that_has_changed_has_a_new_version() {
+    let mut known = BTreeMap::new();
+    for (id, file) in runhost_bundled::every_version() {
+        let artifact = Artifact::read(file.into(), &Limits::default()).unwrap();
+        let name = format!("{id}@{}", artifact.manifest.info.version);
+        assert_eq!(*known.entry(name.clone()).or_insert(artifact.digest), artifact.digest, "{name}");
+    }
+}
+
+#[test]
+fn no_committed_module_holds_a_path_of_its_builder() {
+    let movement = fs::read(repository().join("host/web/src/client/prediction/movement.wasm")).unwrap();
+    for file in runhost_bundled::MISSIONS.iter().map(|(_, file)| *file).chain([PROBE, &movement]) {
         let text = String::from_utf8_lossy(file);
         assert!(
             ["/home/", "/root/", "/Users/", ".cargo", ".rustup", "index.crates"]

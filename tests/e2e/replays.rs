@@ -176,7 +176,11 @@ async fn a_run_that_cannot_be_rebuilt_exactly_ends_as_an_error_with_the_cause() 
         (|data| replace(journal_in(data), b"seat 1 is", b"seat 7 is"), "damaged at byte"),
         (|data| std::fs::remove_file(journal_in(data)).unwrap(), "can't be read"),
         (
-            |data| rewrite(data, |journal| (journal.header.simulation, journal.header.release) = (0, "0.0.9".into())),
+            |data| {
+                rewrite(data, |journal| {
+                    (journal.header.opening.simulation.0, journal.header.release) = (0, "0.0.9".into())
+                })
+            },
             "release 0.0.9 can play it",
         ),
         (

@@ -42,7 +42,7 @@ impl Shared {
         player: PlayLevel,
         base: Option<&BaseUrl>,
     ) -> HttpResult<LevelTicket> {
-        let mission = self.mission(name).await?;
+        let mission = self.mission_to_open(name).await?;
         let allowed = mission.manifest.settings(None, &Default::default(), &Default::default(), &self.config.limits);
         allowed.map_err(|problems| ErrorCode::BadRun.because(problems.one_line()))?;
         let names = [("account", &player.account), ("name", &player.name)];
@@ -76,8 +76,13 @@ impl Shared {
             if let Some(place) = self.promise(mission, account).await? {
                 return Ok(place);
             } else if opened < MOST_OPENINGS {
-                let need =
-                    Need { name: format!("level-{}", new_id()), digest: mission.digest, seats: 1, run_line: None };
+                let need = Need {
+                    name: format!("level-{}", new_id()),
+                    digest: mission.digest,
+                    seats: 1,
+                    release: mission.needs,
+                    is_run: false,
+                };
                 self.place(&need, |attempt| async move { Ok(self.room_request(mission, &attempt.url).await) }).await?;
             }
         }

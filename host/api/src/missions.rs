@@ -7,13 +7,14 @@ use anyhow::anyhow;
 use bytes::Bytes;
 use runhost_artifact::{Artifact, Manifest, hint};
 use runhost_protocol::api::{MissionEntry, Published};
-use runhost_protocol::{Digest, ErrorCode, Limits};
+use runhost_protocol::{Digest, ErrorCode, Limits, ReleaseLine};
 use runhost_service::HttpResult;
 
 use crate::Shared;
 use crate::store::Store;
 
 pub(crate) struct Catalogue {
+    /// Every release's, the latest first.
     bundled: Vec<Mission>,
 }
 
@@ -22,22 +23,39 @@ pub(crate) struct Mission {
     pub digest: Digest,
     pub manifest: Arc<Manifest>,
     pub is_bundled: bool,
+    /// The first release that can play it.
+    pub needs: ReleaseLine,
 }
 
 impl Catalogue {
-    /// The bundled artifacts are stored like any other: a recording needs its own after an upgrade has replaced it.
+    /// The bundled artifacts are stored like any other, for a process of an earlier release to serve.
     pub async fn with_bundled(store: &Store) -> anyhow::Result<Self> {
         let mut bundled = Vec::new();
-        for (_, file) in runhost_bundled::MISSIONS {
+        for (_, file) in runhost_bundled::every_version() {
             let artifact = Artifact::read(Bytes::from_static(file), &Limits::default())?;
-            store.add_artifact(&artifact, file).await.map_err(|error| anyhow!("{error}"))?;
-            bundled.push(Mission { digest: artifact.digest, manifest: Arc::new(artifact.manifest), is_bundled: true });
+            let needs = artifact.release_needed()?;
+            store.add_artifact(&artifact, needs, file).await.map_err(|error| anyhow!("{error}"))?;
+            bundled.push(Mission {
+                digest: artifact.digest,
+                manifest: Arc::new(artifact.manifest),
+                is_bundled: true,
+                needs,
+            });
         }
         Ok(Self { bundled })
     }
 
-    fn bundled(&self, id: &str) -> Option<&Mission> {
-        self.bundled.iter().find(|mission| mission.manifest.info.id == id)
+    /// The latest first.
+    fn versions<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Mission> {
+        self.bundled.iter().filter(move |mission| mission.manifest.info.id == id)
+    }
+
+    fn bundled<'a>(&'a self, id: &'a str) -> Option<&'a Mission> {
+        self.versions(id).next()
+    }
+
+    fn latest_for<'a>(&'a self, id: &'a str, release: ReleaseLine) -> Option<&'a Mission> {
+        self.versions(id).find(|mission| mission.needs <= release)
     }
 }
 
@@ -54,14 +72,29 @@ impl Mission {
 }
 
 impl Shared {
+    /// While no server can play a bundled mission's latest version, as in an upgrade, its id means an earlier one.
+    pub async fn mission_to_open(&self, name: &str) -> HttpResult<Mission> {
+        if self.catalogue.bundled(name).is_some_and(|latest| latest.needs > ReleaseLine::FIRST) {
+            self.fleet.refresh(&self.store, false).await?;
+            if let Some(mission) =
+                self.fleet.newest_release().and_then(|release| self.catalogue.latest_for(name, release))
+            {
+                return Ok(mission.clone());
+            }
+        }
+        self.mission(name).await
+    }
+
     /// `name` is an id, `id@version` or a digest.
     pub async fn mission(&self, name: &str) -> HttpResult<Mission> {
         let (id, version) = name.split_once('@').map_or((name, None), |(id, version)| (id, Some(version)));
         let digest = match (name.parse::<Digest>(), self.catalogue.bundled(id)) {
             _ if name.contains(char::is_control) => None,
             (Ok(digest), _) => Some(digest),
-            (_, Some(bundled)) => {
-                version.is_none_or(|version| version == bundled.manifest.info.version).then_some(bundled.digest)
+            (_, Some(_)) => {
+                let is_meant =
+                    |bundled: &&Mission| version.is_none_or(|version| version == bundled.manifest.info.version);
+                self.catalogue.versions(id).find(is_meant).map(|bundled| bundled.digest)
             }
             (_, None) => self.store.digest_of(id, version).await?,
         };
@@ -84,20 +117,23 @@ impl Shared {
         if let Some(bundled) = self.catalogue.bundled.iter().find(|mission| mission.digest == digest) {
             return Ok(Some(bundled.clone()));
         }
-        Ok(self.store.manifest(digest).await?.map(|manifest| Mission {
+        Ok(self.store.description(digest).await?.map(|description| Mission {
             digest,
-            manifest: Arc::new(manifest),
+            manifest: Arc::new(description.manifest),
+            needs: description.needs,
             is_bundled: false,
         }))
     }
 
     pub async fn missions(&self) -> HttpResult<Vec<MissionEntry>> {
-        let mut entries: Vec<_> = self
-            .catalogue
-            .bundled
-            .iter()
-            .map(|mission| mission.entry(vec![mission.manifest.info.version.clone()]))
-            .collect();
+        let bundled_entry = |id| {
+            let mut versions: Vec<_> =
+                self.catalogue.versions(id).map(|mission| mission.manifest.info.version.clone()).collect();
+            versions.reverse();
+            versions.dedup();
+            self.catalogue.bundled(id).map(|mission| mission.entry(versions))
+        };
+        let mut entries: Vec<_> = runhost_bundled::ids().filter_map(bundled_entry).collect();
         let mut published: BTreeMap<String, (Vec<String>, Option<Digest>)> = BTreeMap::new();
         for (id, version, current) in self.store.versions().await? {
             let (versions, digest) = published.entry(id).or_default();
@@ -115,10 +151,12 @@ impl Shared {
     pub async fn publish(&self, file: Bytes, make_current: bool) -> HttpResult<(Published, bool)> {
         let (limits, copy) = (self.config.limits, file.clone());
         let checked = tokio::task::spawn_blocking(move || {
-            Artifact::read(copy, &limits).and_then(|artifact| artifact.check(&limits).map(|()| artifact))
+            let artifact = Artifact::read(copy, &limits)?;
+            artifact.check(&limits)?;
+            artifact.release_needed().map(|needs| (artifact, needs))
         });
         let checked = checked.await.unwrap_or_else(|_| Err("it is malformed".to_owned().into()));
-        let artifact = checked.map_err(|problems| ErrorCode::BadArtifact.because(problems.one_line()))?;
+        let (artifact, needs) = checked.map_err(|problems| ErrorCode::BadArtifact.because(problems.one_line()))?;
         let (id, version) = (&artifact.manifest.info.id, &artifact.manifest.info.version);
         if self.catalogue.bundled(id).is_some() {
             return Err(ErrorCode::BundledId
@@ -127,7 +165,7 @@ impl Shared {
         }
         let mut is_new = self.store.digest_of(id, Some(version)).await?.is_none();
         if is_new {
-            self.store.add_artifact(&artifact, &file).await?;
+            self.store.add_artifact(&artifact, needs, &file).await?;
             is_new = self.store.publish(&artifact, make_current).await?;
         }
         if self.store.digest_of(id, Some(version)).await? != Some(artifact.digest) {
@@ -143,9 +181,32 @@ impl Shared {
         let mission = self.mission(&format!("{id}@{version}")).await?;
         if !self.store.set_current(id, version).await? {
             return Err(ErrorCode::BundledId
-                .because("a bundled mission has only the version that came with this release")
+                .because("a bundled mission's current version is the one that came with this release")
                 .into());
         }
         Ok(Published { digest: mission.digest, mission: id.to_owned(), version: version.to_owned() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fleet_gets_the_latest_bundled_version_that_it_can_play() {
+        let version = |(_, file): (&str, &'static [u8]), needs| {
+            let artifact = Artifact::read(file.into(), &Limits::default()).unwrap();
+            Mission { digest: artifact.digest, manifest: Arc::new(artifact.manifest), is_bundled: true, needs }
+        };
+        let cities = runhost_bundled::every_version().filter(|(id, _)| *id == "city");
+        let catalogue = Catalogue {
+            bundled: cities
+                .zip([ReleaseLine(0, 2), ReleaseLine(0, 1)])
+                .map(|(file, needs)| version(file, needs))
+                .collect(),
+        };
+        let chosen = |minor| catalogue.latest_for("city", ReleaseLine(0, minor)).map(|mission| mission.digest);
+        let [latest, earlier] = [0, 1].map(|index| Some(catalogue.bundled[index].digest));
+        assert_eq!([3, 2, 1, 0].map(chosen), [latest, latest, earlier, None]);
     }
 }

@@ -4,17 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::Method;
-use runhost_artifact::OLDEST_RELEASE_LINE;
 use runhost_protocol::api::{NewRun, OpenedRun, RunStatus, SeatTicket};
 use runhost_protocol::rooms::{OpenRoom, RoomStatus, RunOrder, SeatAdded, SeatSpec};
 use runhost_protocol::socket::SeatState;
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{Digest, ErrorBody, ErrorCode, SeatIndex};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, ReleaseLine, SeatIndex};
 use runhost_service::{BaseUrl, HttpError, HttpResult, new_id, own_url_towards, random_seed};
 
 use crate::Shared;
 use crate::detached::detached;
-use crate::fleet::{Attempt, Fleet, Need, ReleaseLine, Trouble};
+use crate::fleet::{Attempt, Fleet, Need, Trouble};
 use crate::missions::Mission;
 use crate::store::{Claim, NewRow, Placed};
 
@@ -63,8 +62,7 @@ impl Shared {
     }
 
     async fn claim_and_place(&self, request: &NewRun, asker: &Asker) -> HttpResult<Placed> {
-        let (request_key, request_digest) =
-            (asker.idempotency_key.as_deref(), Digest::of(serde_json::json!(request).to_string().as_bytes()));
+        let (request_key, request_digest) = (asker.idempotency_key.as_deref(), request.fingerprint());
         for _ in 0..REPEAT_POLLS {
             // A repeat is answered before it is checked again: the mission may have moved on since.
             let earlier = match request_key {
@@ -94,15 +92,13 @@ impl Shared {
 
     /// `None` if another request took the idempotency key first.
     async fn place_new(&self, request: &NewRun, asker: &Asker, request_digest: Digest) -> HttpResult<Option<Placed>> {
-        let mission = self.mission(&request.mission).await?;
+        let mission = self.mission_to_open(&request.mission).await?;
         let settings =
             mission.manifest.settings(Some(&request.seats), &request.params, &request.timing, &self.config.limits);
         let timing = settings.map_err(|problems| bad_run(problems.one_line()))?.timing;
-        let line = request
-            .release_line
-            .as_deref()
-            .map_or(Some(ReleaseLine(OLDEST_RELEASE_LINE.0, OLDEST_RELEASE_LINE.1)), ReleaseLine::parse);
-        let line = line.ok_or_else(|| bad_run("`releaseLine` must be like \"1.4\"".to_owned()))?;
+        let asked = request.release_line.as_deref().map(str::parse::<ReleaseLine>).transpose();
+        let asked = asked.map_err(|why| bad_run(format!("`releaseLine` {why}")))?;
+        let release = asked.map_or(mission.needs, |asked| asked.max(mission.needs));
 
         let (id, info) = (format!("{RUN_PREFIX}{}", new_id()), &mission.manifest.info);
         let row = NewRow {
@@ -118,7 +114,7 @@ impl Shared {
             return Ok(None);
         }
         let need =
-            Need { name: id.clone(), digest: mission.digest, seats: request.seats.len() as u32, run_line: Some(line) };
+            Need { name: id.clone(), digest: mission.digest, seats: request.seats.len() as u32, release, is_run: true };
         let order = RunOrder {
             id: id.clone(),
             seats: request.seats.clone(),

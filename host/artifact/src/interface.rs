@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use runhost_protocol::ReleaseLine;
 use wasmparser::{Parser, Payload};
 use wit_component::DecodedWasm;
 use wit_parser::{Interface, Resolve, WorldId, WorldItem, WorldKey};
@@ -9,8 +10,8 @@ use wit_parser::{Interface, Resolve, WorldId, WorldItem, WorldKey};
 use crate::Problems;
 use crate::problems::without_panic;
 
-/// The first release line that offers the whole WIT. An import added later brings the line that added it.
-pub const OLDEST_RELEASE_LINE: (u64, u64) = (0, 1);
+/// Each import that the first release lacked, by its interface and name, with the release that added it.
+const ADDED: &[(&str, &str, ReleaseLine)] = &[("events", "failed-orders", ReleaseLine(0, 2))];
 
 const PACKAGE: &str = "runhost:mission/";
 const NO_WASI: &str = "a mission has no files, clock or network: build for wasm32-unknown-unknown, and use the \
@@ -23,11 +24,30 @@ static HOST: LazyLock<(Resolve, WorldId)> = LazyLock::new(|| {
     (resolve, world)
 });
 
-pub(crate) fn check(component: &[u8]) -> Result<(), Problems> {
+fn decode(component: &[u8]) -> Result<(Resolve, WorldId), String> {
     let decoded = without_panic(|| wit_component::decode(component).map_err(|error| format!("{error:#}")));
-    let DecodedWasm::Component(resolve, world) = decoded.map_err(|why| format!("the code is invalid: {why}"))? else {
-        return Err("the file holds a WIT package, not a mission's code".to_owned().into());
+    match decoded.map_err(|why| format!("the code is invalid: {why}"))? {
+        DecodedWasm::Component(resolve, world) => Ok((resolve, world)),
+        DecodedWasm::WitPackage(..) => Err("the file holds a WIT package, not a mission's code".to_owned()),
+    }
+}
+
+/// The first release that offers all that the code imports.
+pub(crate) fn release_needed(component: &[u8]) -> Result<ReleaseLine, Problems> {
+    let (resolve, world) = decode(component)?;
+    let imported = interfaces(&resolve, &resolve.worlds[world].imports);
+    let is_imported = |interface: &str, function: &str| {
+        let mut interfaces = imported.iter().filter_map(|(_, imported)| *imported);
+        interfaces
+            .any(|imported| imported.name.as_deref() == Some(interface) && imported.functions.contains_key(function))
     };
+    let lines =
+        ADDED.iter().filter(|(interface, function, _)| is_imported(interface, function)).map(|(.., line)| *line);
+    Ok(lines.max().unwrap_or(ReleaseLine::FIRST))
+}
+
+pub(crate) fn check(component: &[u8]) -> Result<(), Problems> {
+    let (resolve, world) = decode(component)?;
     let (host, host_world) = (&HOST.0, &HOST.0.worlds[HOST.1]);
     let (offered, called) = (interfaces(host, &host_world.imports), interfaces(host, &host_world.exports));
     let world = &resolve.worlds[world];
@@ -107,6 +127,21 @@ mod tests {
         the code doesn't export `runhost:mission/runtime@1.0.0`; in Rust, the `mission!` line does that
         the code doesn't export `runhost:mission/roster@1.0.0`; in Rust, the `mission!` line does that
         ");
+    }
+
+    #[test]
+    fn every_import_that_the_first_release_lacked_names_the_release_that_added_it() {
+        // A mission in TypeScript imports the whole interface.
+        let first = decode(include_bytes!("../../../tests/fixtures/0.1.0/capture-the-flag.wasm")).unwrap();
+        let imports = |(resolve, world): &(Resolve, WorldId)| -> Vec<(String, String)> {
+            let all = interfaces(resolve, &resolve.worlds[*world].imports).into_iter().filter_map(|(_, found)| found);
+            all.flat_map(|one| one.functions.keys().map(|name| (one.name.clone().unwrap(), name.clone()))).collect()
+        };
+        let new: Vec<_> = imports(&HOST).into_iter().filter(|import| !imports(&first).contains(import)).collect();
+        assert_eq!(
+            new,
+            ADDED.iter().map(|(interface, name, _)| (interface.to_string(), name.to_string())).collect::<Vec<_>>()
+        );
     }
 
     #[test]

@@ -14,10 +14,9 @@ mod problems;
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
-use runhost_protocol::{Digest, Limits, bounds};
+use runhost_protocol::{Digest, Limits, ReleaseLine, bounds};
 
 pub use container::{assemble, componentize};
-pub use interface::OLDEST_RELEASE_LINE;
 pub use manifest::Manifest;
 pub use map::Map;
 pub use problems::{Problems, decode_text, hint};
@@ -43,6 +42,24 @@ impl Artifact {
         problems.absorb(self.check_interface());
         problems.absorb(self.check_assets(limits));
         problems.or(())
+    }
+
+    /// What is refused only as a mission is built. An artifact that was built with it before still loads and plays.
+    pub fn check_sources(&self, limits: &Limits) -> Result<(), Problems> {
+        let mut problems = Problems::default();
+        for (name, map) in self.read_maps(limits) {
+            for (node, by) in map.iter().flat_map(|map| &map.deformed) {
+                problems.push(format!(
+                    "map `{name}`: node {node:?} is drawn with {by}, and would collide without; apply that to the mesh, or name it `decor`"
+                ));
+            }
+        }
+        problems.or(())
+    }
+
+    /// The first release that can play it. No manifest needs more than the first yet.
+    pub fn release_needed(&self) -> Result<ReleaseLine, Problems> {
+        interface::release_needed(&self.code)
     }
 
     pub fn check_assets(&self, limits: &Limits) -> Result<(), Problems> {

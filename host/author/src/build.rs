@@ -56,7 +56,11 @@ pub fn build(folder: &Path, component: Option<&Path>, limits: &Limits, quiet: bo
         Err(unusable) => return Err(if problems.0.is_empty() { unusable } else { problems.into() }),
     };
     if let Some(code) = code.clone().filter(|_| problems.0.is_empty()) {
-        return Ok(Built::check(assemble(code, &source.manifest, &maps, &models).into(), limits)?);
+        let file = Bytes::from(assemble(code, &source.manifest, &maps, &models));
+        let artifact = Artifact::read(file.clone(), limits)?;
+        problems.absorb(artifact.check(limits));
+        problems.absorb(artifact.check_sources(limits));
+        return Ok(problems.or(Built { file, artifact })?);
     }
     // The parts that could be made are still checked, so that one run of the command tells everything.
     let digest = runhost_protocol::Digest::of(&[]);
@@ -71,6 +75,7 @@ pub fn build(folder: &Path, component: Option<&Path>, limits: &Limits, quiet: bo
     };
     problems.absorb(code.map_or(Ok(()), |_| partial.check_interface()));
     problems.absorb(partial.check_assets(limits));
+    problems.absorb(partial.check_sources(limits));
     Err(problems.into())
 }
 

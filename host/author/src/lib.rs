@@ -13,7 +13,8 @@ pub mod trials;
 use std::path::Path;
 
 use bytes::Bytes;
-use runhost_artifact::{Problems, hint};
+use runhost_artifact::{Artifact, Problems, hint};
+use runhost_protocol::Limits;
 
 pub use build::{Built, build};
 pub use new::{Language, new_mission};
@@ -37,11 +38,15 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     written.map_err(|error| Failure::Unusable(format!("{} can't be written: {error}", path.display())))
 }
 
-/// The artifact that `name` means: a bundled mission's id, or a file's path from `folder`.
+/// The artifact that `name` means: a bundled mission's id or `id@version`, or a file's path from `folder`.
 pub fn artifact_named(name: &str, folder: &Path) -> Result<Bytes, Failure> {
     let path = folder.join(name);
-    match runhost_bundled::mission(name) {
-        Some(file) => Ok(Bytes::from_static(file)),
+    let (id, version) = name.split_once('@').map_or((name, None), |(id, version)| (id, Some(version)));
+    let mut versions =
+        runhost_bundled::every_version().filter(|(own, _)| *own == id).map(|(_, file)| Bytes::from_static(file));
+    let version_of = |file: &Bytes| Some(Artifact::read(file.clone(), &Limits::default()).ok()?.manifest.info.version);
+    match versions.find(|file| version.is_none() || version_of(file).as_deref() == version) {
+        Some(file) => Ok(file),
         None if path.is_dir() => {
             Err(Failure::Unusable(format!("{name} is a folder; `runhost mission build` makes an artifact of it")))
         }

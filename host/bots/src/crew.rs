@@ -24,7 +24,7 @@ impl Crew {
     /// Plays a seat that is a player's. The roster's bot seats need no telling.
     pub fn take_over(&mut self, room: &Room, seat: SeatIndex) {
         if let Ok(terrain) = room.package().terrain(room.map()) {
-            self.scene.get_or_insert_with(|| room.package().scene(room.map()));
+            self.scene.get_or_insert_with(|| room.scene());
             self.bots
                 .entry(seat)
                 .or_insert_with(|| Bot::new(seat, self.seed, terrain.clone()))

@@ -5,7 +5,7 @@ use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::{Marker, Verb};
 use runhost_protocol::{Controls, Entity, TICKS_PER_SECOND, TICKS_PER_STATE};
 use runhost_world::math::{flat, wrap, yaw_of};
-use runhost_world::{Driving, Placement, speed_for_turn};
+use runhost_world::{Driving, Fit, Placement, Traveller, speed_for_turn};
 
 use crate::{Bot, Motion, Sight};
 
@@ -101,7 +101,9 @@ impl Bot {
 
     fn go(&mut self, sight: &Sight<'_>, own: &Entity, place: Vec3, end_speed: f32) -> Motion {
         let Some(car) = own.traits.parent.and_then(|car| sight.entity(car)) else {
-            let (way, jump) = self.pilot.walk(&mut self.nav, own.position.into(), place, TICKS_PER_STATE);
+            let Some(kind) = sight.scene.kinds.people.get(&*own.traits.kind) else { return self.wait(own) };
+            let person = Traveller { id: own.id, fit: Fit::person(kind.size), speed: kind.speed };
+            let (way, jump) = self.pilot.walk(&mut self.nav, &person, own.position.into(), place, TICKS_PER_STATE);
             return Motion::Walk(way, Controls { jump, ..Controls::default() });
         };
         let Some(kind) = sight.scene.kinds.cars.get(&*car.traits.kind).filter(|_| own.traits.place == Some(0)) else {
@@ -115,7 +117,7 @@ impl Bot {
                 yaw,
             },
             speed: Vec3::from(sight.state.own.velocity).dot(rotation * Vec3::NEG_Z),
-            top_speed: kind.top_speed,
+            car: Traveller { id: car.id, fit: Fit::car(kind.size), speed: kind.top_speed },
             overturned: (rotation * Vec3::Y).y < 0.5,
         };
         let speeds = [kind.top_speed * self.daring, end_speed * self.daring];

@@ -6,6 +6,7 @@
 mod aim;
 mod crew;
 mod errand;
+mod obstacles;
 
 use std::sync::Arc;
 
@@ -14,9 +15,9 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use runhost_protocol::scene::Scene;
 use runhost_protocol::socket::Hud;
-use runhost_protocol::{Controls, Entity, EntityId, PlayerInput, SeatIndex, State, TICKS_PER_STATE};
+use runhost_protocol::{Controls, Entity, EntityId, PlayerInput, SeatIndex, Simulation, State, TICKS_PER_STATE};
 use runhost_world::math::{look_along, walk_along};
-use runhost_world::{Nav, Pilot, Terrain};
+use runhost_world::{Halt, Nav, Pilot, Terrain};
 
 pub use crew::Crew;
 
@@ -24,6 +25,8 @@ pub struct Bot {
     seat: SeatIndex,
     nav: Nav,
     pilot: Pilot,
+    /// Where each car was at the last survey, in order of id.
+    last_seen: Vec<(EntityId, Vec3)>,
     random: Pcg32,
     /// Its share of a car's top speed, so that bots don't drive as one.
     daring: f32,
@@ -58,11 +61,17 @@ enum Motion {
     Ride(Controls),
 }
 
+/// A bot's inputs are journalled, so it may find its way as well as it can in any simulation.
+fn nav_on(terrain: Arc<Terrain>) -> Nav {
+    Nav::new(terrain, Simulation::NEWEST, Halt::default())
+}
+
 impl Bot {
     pub fn new(seat: SeatIndex, seed: u64, terrain: Arc<Terrain>) -> Self {
         let mut bot = Self {
             seat,
-            nav: Nav::new(terrain),
+            nav: nav_on(terrain),
+            last_seen: Vec::new(),
             pilot: Pilot::default(),
             random: Pcg32::new(seed, seat.0.into()),
             daring: 1.0,
@@ -77,7 +86,7 @@ impl Bot {
 
     pub fn set_terrain(&mut self, terrain: Arc<Terrain>) {
         if !Arc::ptr_eq(self.nav.terrain(), &terrain) {
-            (self.nav, self.pilot, self.stroll) = (Nav::new(terrain), Pilot::default(), None);
+            (self.nav, self.pilot, self.stroll) = (nav_on(terrain), Pilot::default(), None);
         }
     }
 
@@ -86,6 +95,9 @@ impl Bot {
         self.nav.earn(TICKS_PER_STATE);
         self.nav.set_parts(&sight.state.parts);
         let own = sight.entities.iter().find(|entity| entity.traits.seat == Some(self.seat));
+        if self.nav.wants_a_survey() {
+            self.survey(sight, own.and_then(|own| own.traits.parent));
+        }
         let controls = match own.filter(|own| own.traits.health != Some(0) && !sight.state.own.held) {
             Some(own) => self.play(sight, own),
             None => {

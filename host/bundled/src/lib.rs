@@ -2,18 +2,24 @@
 //!
 //! They are built from `sample-missions` and committed, so that building runhost needs no wasm target.
 //! `UPDATE=1 cargo test --workspace generated` rebuilds those whose sources have changed.
+//!
+//! A recording or a live run names the very bytes that it was played on, so each release's stay in `released/`.
 
 /// What `runhost mission new` copies: `common`, and one language's folder.
 pub static TEMPLATES: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 macro_rules! missions {
-    ($($id:literal),*) => {
-        /// Each mission's id and artifact.
-        pub const MISSIONS: &[(&str, &[u8])] = &[$(($id, include_bytes!(concat!("../missions/", $id, ".wasm")))),*];
+    ($folder:literal: $($id:literal),*) => {
+        &[$(($id, include_bytes!(concat!("../", $folder, "/", $id, ".wasm")))),*]
     };
 }
 
-missions!("hold-out", "escort", "street-race", "turf-war", "city");
+/// Each mission's id and artifact.
+pub type Missions = &'static [(&'static str, &'static [u8])];
+
+pub const MISSIONS: Missions = missions!("missions": "hold-out", "escort", "street-race", "turf-war", "city");
+/// The latest release first.
+const RELEASED: &[Missions] = &[missions!("released/0.1.0": "hold-out", "escort", "street-race", "turf-war", "city")];
 
 pub fn mission(id: &str) -> Option<&'static [u8]> {
     MISSIONS.iter().find(|(bundled, _)| *bundled == id).map(|(_, artifact)| *artifact)
@@ -21,4 +27,9 @@ pub fn mission(id: &str) -> Option<&'static [u8]> {
 
 pub fn ids() -> impl Iterator<Item = &'static str> {
     MISSIONS.iter().map(|(id, _)| *id)
+}
+
+/// This release's missions, and then those of earlier ones, the latest first.
+pub fn every_version() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    MISSIONS.iter().chain(RELEASED.iter().copied().flatten()).copied()
 }

@@ -10,4 +10,4 @@ resources:
 images:
   - name: runhost
     newName: registry.example/runhost
-    newTag: 0.1.0
+    newTag: 0.2.0

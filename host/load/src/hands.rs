@@ -9,7 +9,7 @@ use runhost_protocol::scene::Scene;
 use runhost_protocol::socket::Hud;
 use runhost_protocol::{Controls, SeatIndex, Tick};
 use runhost_service::random_seed;
-use runhost_world::Terrain;
+use runhost_world::{MeshBudget, Terrain};
 use url::Url;
 
 use crate::backend::answer;
@@ -62,13 +62,17 @@ impl Terrains {
     async fn of(&self, load: &Load, join_url: &str, scene: &Scene) -> Result<Arc<Terrain>, String> {
         let file = &scene.maps.get(&scene.map).ok_or("the scene lacks its map")?.geometry.url;
         let mut known = self.0.lock().await;
-        if let Some(terrain) = known.get(file) {
+        // The meshes depend on the kinds too.
+        let key = format!("{file} {}@{}", scene.mission.id, scene.mission.version);
+        if let Some(terrain) = known.get(&key) {
             return Ok(terrain.clone());
         }
         let socket = Url::parse(&join_url.replacen("ws", "http", 1)).map_err(|error| error.to_string())?;
         let mut url = socket.join(file).map_err(|error| error.to_string())?;
         url.set_query(socket.query());
         let geometry = answer(load.backend.client.get(url)).await.map_err(|error| error.message)?;
-        Ok(known.entry(file.clone()).or_insert(Arc::new(Terrain::from_geometry(geometry)?)).clone())
+        let mut terrain = Terrain::from_geometry(geometry)?;
+        terrain.make_meshes(&scene.kinds, &mut MeshBudget::default());
+        Ok(known.entry(key).or_insert(Arc::new(terrain)).clone())
     }
 }

@@ -103,6 +103,22 @@ pub mod bounds {
     pub const MAP_OVERLAPS: usize = 131_072;
     /// The pairs of a map's colliders that overlap each other, which the physics lists in memory.
     pub const COLLIDER_OVERLAPS: usize = 16_000_000;
+    /// The work that one stage of a tick may do, such as walking the mission's people, in about nanoseconds.
+    pub const STAGE_WORK: u64 = 8_000_000;
+    /// The boxes and triangles within arm's length of a person. Nobody can walk where the map is denser.
+    pub const PIECES_NEAR_A_PERSON: usize = 32_768;
+    /// The work of making all of an artifact's navigation meshes, in about nanoseconds, and their polygons, which
+    /// take some 300 bytes each. Without a mesh people head straight for their goals.
+    pub const MESH_WORK: u64 = 30_000_000_000;
+    pub const MESH_POLYGONS: usize = 1_200_000;
+    /// The sizes of person, and of car, that get a mesh. The larger ones share the last.
+    pub const MESH_SIZES: usize = 6;
+    /// The work that a room's searches for paths earn in a tick, in about nanoseconds.
+    pub const SEARCH_WORK_PER_TICK: u64 = 300_000;
+    /// The polygons that one search visits. A longer way is found in stretches.
+    pub const SEARCH_POLYGONS: usize = 65_536;
+    /// How long one of the mission's people gets nowhere before it gives its order up: twenty seconds.
+    pub const PATIENCE_TICKS: u32 = 1200;
     /// How far a shot is rewound: 250 ms. More would let a slow link hit people who are long behind cover.
     pub const REWIND_TICKS: u32 = 15;
     /// Beyond this a player is sent only teammates and what the HUD points at.

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use crate::TeamIndex;
 use crate::kinds::{Kinds, Movement};
+use crate::{Simulation, TeamIndex};
 
 /// The answer of `GET /rooms/{id}/scene`, and part of the welcome.
 ///
@@ -23,6 +23,10 @@ pub struct Scene {
     pub models: BTreeMap<String, Asset>,
     pub kinds: Kinds,
     pub movement: Movement,
+    /// A server of release 0.1 leaves it out, and plays simulation 1.
+    #[serde(default = "Simulation::first")]
+    #[ts(as = "Option<Simulation>", optional)]
+    pub simulation: Simulation,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]

@@ -58,11 +58,40 @@ pub enum ServerMessage {
         name: String,
         value: serde_json::Value,
     },
+    /// What pressing `use` would do now, whenever that changes.
+    Usable {
+        usable: Option<Usable>,
+    },
+    /// The mission has put the pawn somewhere, facing this way. Look that way too.
+    Turn {
+        yaw: f32,
+    },
+    /// The parts that are sliding, whenever that changes. Each list replaces the one before.
+    Slides {
+        slides: Vec<Slide>,
+    },
     /// A vote that wasn't taken. The connection goes on.
     Refused(ErrorBody),
     Result {
         result: Box<RunResult>,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Usable {
+    pub entity: EntityId,
+    /// `use` for an entity with a prompt, and `enter` for a car.
+    pub verb: Verb,
+}
+
+/// A part that moves at an even speed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Slide {
+    pub name: String,
+    /// The offset that it ends at.
+    pub to: [f32; 3],
+    pub ends_tick: Tick,
 }
 
 /// The first message of every connection. `phase`, `roster`, `hud` and a `state` follow.

@@ -63,6 +63,7 @@ pub fn typescript_modules() -> [(&'static str, String); 2] {
             socket::VoteInfo,
             socket::VoteStatus
         ),
+        declarations!(socket::Usable, socket::Slide, crate::Simulation),
         declarations!(lobby::Lobby, lobby::OpenParty, lobby::NewParty, lobby::Membership, lobby::PartyView),
         declarations!(lobby::StartParty, lobby::LobbyLevel),
     ];

@@ -66,7 +66,9 @@ impl Game {
                 {
                     return Err(Refusal::BadTarget);
                 }
+                let heading = pawn.placement().yaw;
                 self.world.place(moved, at).map_err(|_| Refusal::BadTarget)?;
+                self.turn_placed_pawn(moved, Some(heading));
                 self.pawns_were_placed(moved);
             }
             // The room itself keeps the ticks.

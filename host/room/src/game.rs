@@ -4,21 +4,27 @@ use std::sync::Arc;
 
 use runhost_artifact::manifest::RoundLimit;
 use runhost_protocol::scene::Mode;
-use runhost_protocol::socket::{PhaseInfo, ServerMessage};
-use runhost_protocol::{Limits, Millis, Scores, SeatIndex, TICKS_PER_SECOND, TeamIndex, Tick, bounds};
+use runhost_protocol::socket::{PhaseInfo, ServerMessage, Slide};
+use runhost_protocol::{
+    Limits, Millis, ReleaseLine, Scores, SeatIndex, Simulation, TICKS_PER_SECOND, TeamIndex, Tick, bounds,
+};
 use runhost_rules::{Input as RulesInput, Rules, Setup, Verdict};
 use runhost_sandbox::wit::types;
-use runhost_world::World;
+use runhost_world::{Halt, World};
 
 use crate::happenings::Inbox;
 use crate::hud::Boards;
+use crate::imports::Prices;
 use crate::journal::Note;
 use crate::players::Player;
 use crate::{Audience, Opening, Output, Outputs, Package};
 
 pub(crate) struct Game {
     pub package: Arc<Package>,
+    pub simulation: Simulation,
     pub limits: Limits,
+    pub prices: Prices,
+    pub halt: Halt,
     pub rules: Rules,
     pub world: World,
     pub now: Millis,
@@ -48,6 +54,7 @@ pub(crate) struct Game {
     pub open_seats_are_stale: bool,
     /// What players were last told.
     pub told_phase: Option<PhaseInfo>,
+    pub told_slides: Vec<Slide>,
     pub roster_due: Option<Tick>,
 
     /// For the journal's timeline.
@@ -95,7 +102,7 @@ pub(crate) fn cut(text: &str, bytes: usize) -> &str {
 }
 
 impl Game {
-    pub fn new(package: Arc<Package>, opening: &Opening) -> Self {
+    pub fn new(package: Arc<Package>, opening: &Opening, halt: Halt) -> Self {
         let (manifest, limits, run) = (&package.manifest, opening.limits, opening.run.as_ref());
         let rules = Rules::new(Setup {
             run: run.map(|run| run.id.clone()).unwrap_or_default(),
@@ -109,17 +116,23 @@ impl Game {
         });
         let mut clock = RoundClock::default();
         clock.set_limit(manifest.round);
+        let setup = runhost_world::Setup {
+            simulation: opening.simulation,
+            seed: opening.seed,
+            most_entities: limits.entities as usize,
+            // A mission of then can't tell giving up from arriving, and may open a gate at any time.
+            waits_for_good: manifest.built_by == ReleaseLine::FIRST,
+            halt: halt.clone(),
+        };
         Self {
-            world: World::new(
-                package.first_terrain.clone(),
-                package.kinds.clone(),
-                opening.seed,
-                limits.entities as usize,
-            ),
+            world: World::new(package.first_terrain.clone(), package.kinds.clone(), setup),
+            simulation: opening.simulation,
+            prices: Prices::of(manifest, opening.simulation),
+            halt,
             now: Millis::ZERO,
             tick: Tick(0),
             players: rules.seats().iter().map(|_| Player::default()).collect(),
-            outputs: Outputs::new(),
+            outputs: package.warnings.iter().cloned().map(Output::Log).collect(),
             inbox: Inbox::default(),
             boards: Boards::default(),
             map: manifest.maps[0].clone(),
@@ -134,6 +147,7 @@ impl Game {
             gone: Vec::new(),
             open_seats_are_stale: false,
             told_phase: None,
+            told_slides: Vec::new(),
             roster_due: None,
             notes: Vec::new(),
             input_sum: 0,

@@ -127,13 +127,22 @@ impl Room {
         }
     }
 
-    /// Tries the next step of the gate; false if there is none, or it must wait for a tick.
-    pub(crate) fn work_on_gate(&mut self) -> bool {
+    /// Tries the next step of the gate; false if there is none, or it must wait for a tick or for more steps.
+    pub(crate) fn work_on_gate(&mut self, steps_left: &mut u32) -> bool {
         let Some(&step) = self.agenda.steps.front().filter(|_| self.game().is_running()) else { return false };
         if self.agenda.tried {
             // The first round and the game's end take no time from the run's clock, so their ticks run at once.
             if self.rules().phase() != Phase::Countdown && !self.rules().is_decided() {
                 return false;
+            }
+            let Some(left) = steps_left.checked_sub(1) else {
+                self.is_settling = true;
+                return false;
+            };
+            *steps_left = left;
+            if self.simulation().waiting_listeners_are_refuelled() {
+                self.mission.refuel();
+                self.game_mut().log_bytes = 0;
             }
             self.game_mut().step_world();
             self.agenda.tick();

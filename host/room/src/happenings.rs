@@ -20,6 +20,7 @@ pub(crate) struct Inbox {
     pub uses: Vec<Contact>,
     pub pickups: Vec<Contact>,
     pub finished_orders: Vec<u32>,
+    pub failed_orders: Vec<u32>,
     pub actions: Vec<Action>,
 }
 
@@ -57,6 +58,7 @@ impl Game {
                     keep(&mut self.inbox.pickups, contact);
                 }
                 Event::OrderFinished(person) => keep(&mut self.inbox.finished_orders, Some(person.0)),
+                Event::OrderFailed(person) => keep(&mut self.inbox.failed_orders, Some(person.0)),
             }
         }
     }

@@ -1,12 +1,15 @@
-//! All that can change a room's outcome. Journals store these, so a variant's place and fields never change.
+//! All that can change a room's outcome.
 
 use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::socket::ClientMessage;
-use runhost_protocol::{Digest, JsonObject, Limits, Millis, PlayerInput, SeatIndex, Timing, bounds};
+use runhost_protocol::{Digest, JsonObject, Limits, Millis, PlayerInput, SeatIndex, Simulation, Timing, bounds};
 use serde::{Deserialize, Serialize};
 
+/// Journals and tickets store it as JSON, so no field is renamed, and a new one has a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
+    #[serde(default = "Simulation::first")]
+    pub simulation: Simulation,
     pub digest: Digest,
     pub seed: u64,
     pub limits: Limits,
@@ -24,7 +27,7 @@ pub struct RunOpening {
     pub roster: Vec<SeatSpec>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     Play {
         seat: SeatIndex,
@@ -60,9 +63,9 @@ pub enum Input {
         name: String,
         json: String,
     },
-    AddSeat(#[serde(with = "as_json")] SeatSpec),
+    AddSeat(SeatSpec),
     /// Finds the account a place in a level room.
-    Enter(#[serde(with = "as_json")] SeatSpec),
+    Enter(SeatSpec),
     ReportSettled,
     /// An overloaded server gives up the ticks that are due until then.
     SkipTicks {
@@ -101,26 +104,9 @@ impl Input {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     Seat(SeatIndex),
     /// The first living one of the mission's entities that has this kind or label.
     Named(String),
-}
-
-/// A seat's `data` is free JSON, which the journal's compact encoding can't describe.
-mod as_json {
-    use serde::de::Error as _;
-    use serde::ser::Error as _;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    use super::SeatSpec;
-
-    pub fn serialize<S: Serializer>(spec: &SeatSpec, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&serde_json::to_string(spec).map_err(S::Error::custom)?)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SeatSpec, D::Error> {
-        serde_json::from_str(&String::deserialize(deserializer)?).map_err(D::Error::custom)
-    }
 }

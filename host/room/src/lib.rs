@@ -7,6 +7,7 @@
 //! Drain [`poll_output`](Room::poll_output) and [`take_frame`](Room::take_frame); neither changes the run.
 
 mod arrivals;
+mod cues;
 mod game;
 mod gates;
 mod happenings;
@@ -22,15 +23,16 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use runhost_protocol::socket::ServerMessage;
-use runhost_protocol::{CloseCode, Millis, RunResult, SeatIndex, TICKS_PER_STATE, Tick};
+use runhost_protocol::{CloseCode, Millis, RunResult, SeatIndex, Simulation, TICKS_PER_STATE, Tick};
 use runhost_rules::{Input as RulesInput, Rules};
-use runhost_sandbox::{Fault, Mission};
+use runhost_sandbox::{Fault, Metering, Mission};
 
 pub use hud::Audience;
 pub use input::{Input, Opening, RunOpening, Target};
 pub use package::{AssetFile, Package};
 pub use runhost_rules::Refusal;
 pub use runhost_sandbox::Usage;
+pub use runhost_world::Halt;
 pub use view::Frame;
 
 use game::Game;
@@ -47,6 +49,9 @@ pub struct Room {
     next_tick: Option<Tick>,
     recorder: Option<Recorder>,
     frame_is_due: bool,
+    /// The steps of the world that one call may take while the room's clock stands still.
+    steps_in_a_slice: u32,
+    is_settling: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,12 +71,22 @@ pub enum Output {
 impl Room {
     /// Builds the world and starts the mission, which may take long. The room's time starts when this returns.
     pub fn open(package: Arc<Package>, opening: &Opening) -> Self {
+        Self::open_with_halt(package, opening, Halt::default())
+    }
+
+    pub fn open_with_halt(package: Arc<Package>, opening: &Opening, halt: Halt) -> Self {
+        Self::open_metered(package, opening, halt, Metering::Live)
+    }
+
+    fn open_metered(package: Arc<Package>, opening: &Opening, halt: Halt, metering: Metering) -> Self {
         let mut room = Self {
-            mission: Mission::new(Game::new(package.clone(), opening), opening.limits),
+            mission: Mission::new(Game::new(package.clone(), opening, halt), opening.limits, metering),
             agenda: Agenda::default(),
             next_tick: None,
             recorder: None,
             frame_is_due: false,
+            steps_in_a_slice: u32::MAX,
+            is_settling: false,
         };
         let started = room.mission.start(&package.linked);
         room.guard(started);
@@ -82,6 +97,28 @@ impl Room {
 
     pub fn now(&self) -> Millis {
         self.game().now
+    }
+
+    pub fn simulation(&self) -> Simulation {
+        self.game().simulation
+    }
+
+    /// The first round's gates and the game's end can take thousands of steps, and no time on the room's clock.
+    /// From now on a call stops after a few, and the caller goes on with [`settle_on`](Self::settle_on) when it has
+    /// the time. The run is the same either way.
+    pub fn settle_in_slices(&mut self) {
+        self.steps_in_a_slice = TICKS_PER_STATE;
+    }
+
+    /// If so, its time stands still, and it is in no state to be shown.
+    pub fn is_settling(&self) -> bool {
+        self.is_settling
+    }
+
+    pub fn settle_on(&mut self) {
+        if std::mem::take(&mut self.is_settling) {
+            self.settle_up();
+        }
     }
 
     pub fn rules(&self) -> &Rules {
@@ -114,8 +151,9 @@ impl Room {
     }
 
     /// Runs every deadline and tick that is due by `now`, each at its own time. A deadline goes before a tick.
+    /// It stops early while it [is settling](Self::is_settling).
     pub fn advance(&mut self, now: Millis) {
-        while let Some(due) = self.poll_timeout().filter(|&due| due <= now) {
+        while let Some(due) = self.poll_timeout().filter(|&due| due <= now && !self.is_settling) {
             self.game_mut().now = due;
             if self.rules().poll_timeout() == Some(due) {
                 self.game_mut().tell(RulesInput::Timeout);
@@ -125,12 +163,18 @@ impl Room {
             }
             self.settle_up();
         }
-        self.game_mut().now = self.now().max(now);
+        if !self.is_settling {
+            self.game_mut().now = self.now().max(now);
+        }
     }
 
-    /// Advances to `now`, then applies `input`. A refused input changes nothing.
+    /// Advances to `now`, however much settling that takes, then applies `input`. A refused input changes nothing.
     pub fn handle(&mut self, now: Millis, input: Input) -> Result<(), Refusal> {
         self.advance(now);
+        while self.is_settling {
+            self.settle_on();
+            self.advance(now);
+        }
         let now = self.now();
         if let Input::SkipTicks { until } = input {
             self.next_tick = self.next_tick.map(|next| next.max(Tick::first_after(until)));
@@ -138,7 +182,7 @@ impl Room {
             self.game_mut().apply(&input)?;
         }
         if let Some(recorder) = &mut self.recorder {
-            recorder.input(now, input);
+            recorder.add(now, journal::Entry::Input(input));
         }
         self.settle_up();
         Ok(())
@@ -187,7 +231,11 @@ impl Room {
 
     /// Does all that follows from what just happened, then works out when to tick next.
     fn settle_up(&mut self) {
-        while self.game_mut().end_round_if_asked() || self.take_rules_event() || self.work_on_gate() {}
+        let mut steps = self.steps_in_a_slice;
+        while self.game_mut().end_round_if_asked() || self.take_rules_event() || self.work_on_gate(&mut steps) {}
+        if self.is_settling {
+            return;
+        }
         if std::mem::take(&mut self.game_mut().open_seats_are_stale) {
             self.ask_open_seats();
             return self.settle_up();

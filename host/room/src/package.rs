@@ -7,9 +7,9 @@ use bytes::Bytes;
 use runhost_artifact::{Artifact, Manifest, Problems, map};
 use runhost_protocol::kinds::{Kinds, MOVEMENT};
 use runhost_protocol::scene::{Asset, MapAssets, Scene};
-use runhost_protocol::{Digest, Limits};
+use runhost_protocol::{Digest, Limits, Simulation};
 use runhost_sandbox::{Code, Linked};
-use runhost_world::Terrain;
+use runhost_world::{MeshBudget, Terrain};
 
 use crate::game::Game;
 
@@ -24,6 +24,8 @@ pub struct Package {
     /// A later map that can't be built is kept as its error: a switch to it falls back.
     terrains: BTreeMap<String, Result<Arc<Terrain>, String>>,
     scene: Scene,
+    /// For the log of each of its rooms.
+    pub(crate) warnings: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -32,10 +34,11 @@ pub struct AssetFile {
     pub bytes: Bytes,
 }
 
+const NO_MESH: &str = "some or all people head straight for their goals; give detailed meshes simple colliders";
 const GLB: &str = "model/gltf-binary";
 
 impl Package {
-    /// Builds every map, so that no switch has to while rooms are ticking.
+    /// Builds every map and its navigation meshes, so that no switch has to while rooms are ticking.
     pub fn new(artifact: Artifact, code: &Code, limits: &Limits) -> Result<Self, Problems> {
         let linked = code.link().map_err(|error| error.to_string())?;
         let mut assets = BTreeMap::new();
@@ -46,10 +49,14 @@ impl Package {
             asset
         };
         let (mut terrains, mut maps, mut models) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        let (mut budget, mut warnings) = (MeshBudget::default(), Vec::new());
         for (name, map) in artifact.read_maps(limits) {
             let terrain = map.map_err(|problems| problems.one_line()).and_then(|map| {
                 let json = serde_json::to_vec(&map.geometry).map_err(|error| error.to_string())?;
-                let terrain = Terrain::new(map)?;
+                let mut terrain = Terrain::new(map)?;
+                if !terrain.make_meshes(&artifact.manifest.kinds, &mut budget) {
+                    warnings.push(format!("map `{name}` is over the limit for navigation meshes, so {NO_MESH}"));
+                }
                 let geometry = publish("application/json", json.into());
                 maps.insert(name.clone(), MapAssets { model: publish(GLB, artifact.maps[name].clone()), geometry });
                 Ok(Arc::new(terrain))
@@ -65,7 +72,16 @@ impl Package {
         Ok(Self {
             first_terrain: terrains[&map].clone()?,
             kinds: Arc::new(kinds.clone()),
-            scene: Scene { mission: manifest.info.clone(), map, maps, models, kinds, movement: MOVEMENT },
+            scene: Scene {
+                mission: manifest.info.clone(),
+                map,
+                maps,
+                models,
+                kinds,
+                movement: MOVEMENT,
+                simulation: Simulation::NEWEST,
+            },
+            warnings,
             digest,
             manifest,
             assets,
@@ -82,8 +98,8 @@ impl Package {
         Self::new(artifact, &code, limits)
     }
 
-    pub fn scene(&self, map: &str) -> Scene {
-        Scene { map: map.to_owned(), ..self.scene.clone() }
+    pub fn scene(&self, map: &str, simulation: Simulation) -> Scene {
+        Scene { map: map.to_owned(), simulation, ..self.scene.clone() }
     }
 
     pub fn terrain(&self, map: &str) -> Result<Arc<Terrain>, String> {

@@ -1,8 +1,10 @@
 //! Each seat's pawn, and the input that steers it.
 
 use runhost_artifact::manifest::PAWN_KIND;
-use runhost_protocol::socket::{Gate, Hud, SeatState};
-use runhost_protocol::{Controls, EntityId, Millis, PlayerInput, Scores, SeatIndex, TICKS_PER_SECOND, Tick, bounds};
+use runhost_protocol::socket::{Gate, Hud, SeatState, Usable};
+use runhost_protocol::{
+    Controls, EntityId, Millis, PlayerInput, Scores, SeatIndex, TICKS_PER_SECOND, TICKS_PER_STATE, Tick, bounds,
+};
 use runhost_rules::Input as RulesInput;
 use runhost_world::{Class, Entity, Placement, Side};
 
@@ -12,6 +14,8 @@ use crate::game::Game;
 const DEAD_ZONE: u8 = 12;
 /// An input that was made this long ago comes from a stalled link's backlog.
 const STALE_TICKS: u32 = 2 * TICKS_PER_SECOND;
+/// The longest that a turn overrules a player who moves its look.
+const TURN_TICKS: u32 = TICKS_PER_SECOND;
 
 #[derive(Default)]
 pub(crate) struct Player {
@@ -32,6 +36,9 @@ pub(crate) struct Player {
     actions_paid_at: Millis,
     /// What it was last sent.
     pub hud: Hud,
+    pub usable: Option<Usable>,
+    /// The heading that it has been turned to since the last state.
+    pub untold_turn: Option<f32>,
 }
 
 /// What has come over the seat's present connection.
@@ -47,6 +54,16 @@ pub(crate) struct Link {
     pub in_backlog: bool,
     pub ack: u32,
     pub ack_tick: Tick,
+    turn: Option<Turn>,
+}
+
+/// The mission has turned the pawn, and inputs that were made before the player saw that must not turn it back.
+#[derive(Clone, Copy)]
+struct Turn {
+    /// The first state that shows it.
+    shown: Tick,
+    /// What the player was sending.
+    old_look: [i16; 2],
 }
 
 impl Player {
@@ -59,8 +76,24 @@ impl Player {
         can_pay
     }
 
+    fn turn(&mut self, yaw: f32, tick: Tick) {
+        let old_look = self.link.turn.map_or(self.link.latest.controls.look, |turn| turn.old_look);
+        self.link.turn = Some(Turn { shown: Tick(tick.0.next_multiple_of(TICKS_PER_STATE)), old_look });
+        self.link.latest.controls.set_look(yaw, 0.0);
+        self.untold_turn = Some(self.link.latest.controls.yaw());
+    }
+
     pub fn forget_round(&mut self) {
         (self.spawn, self.respawn_at, self.excused_by_mission) = (None, None, false);
+    }
+}
+
+impl Turn {
+    /// An input that doesn't say what it saw is taken to be old for as long as its look is.
+    fn overrules(&self, input: &PlayerInput, tick: Tick) -> bool {
+        let is_old_look = input.controls.look == self.old_look;
+        let seen = input.seen_tick.filter(|seen| seen.0 > 0);
+        seen.map_or(is_old_look, |seen| seen < self.shown && (is_old_look || tick.0 < self.shown.0 + TURN_TICKS))
     }
 }
 
@@ -78,6 +111,10 @@ impl Link {
         }
         if input.seen_tick.is_some_and(|seen| seen.0 > 0 && tick.0.saturating_sub(seen.0) > STALE_TICKS) {
             (input.controls.fire, input.controls.interact) = (false, false);
+        }
+        self.turn = self.turn.filter(|turn| turn.overrules(&input, tick));
+        if self.turn.is_some() {
+            input.controls.look = self.latest.controls.look;
         }
         let (now, before) = (input.controls, self.latest.controls);
         if !self.in_backlog {
@@ -167,6 +204,9 @@ impl Game {
         let player = &mut self.players[seat.index()];
         let Some(pawn) = player.pawn else { return };
         player.respawn_at = None;
+        if player.spawn.is_some() && self.simulation.placing_turns_pawns() {
+            player.turn(at.yaw, self.tick);
+        }
         player.link.latest.controls.set_look(at.yaw, 0.0);
         match self.world.spawn_pawn(pawn, player.pawn_kind.as_deref().unwrap_or(PAWN_KIND), side, at) {
             Ok(()) => self.pawns_were_placed(pawn),
@@ -193,6 +233,15 @@ impl Game {
             if let Some(pawn) = self.pawn_of(seat).filter(|pawn| pawn.id == placed || pawn.parent == Some(placed)) {
                 self.tell(RulesInput::Placed { seat, position: pawn.position.to_array() });
             }
+        }
+    }
+
+    /// If what was placed is a pawn, it keeps its new heading. One that faces as it did looks round freely.
+    pub fn turn_placed_pawn(&mut self, placed: EntityId, heading_before: Option<f32>) {
+        let heading = self.world.get(placed).map(|pawn| pawn.placement().yaw);
+        let turned = heading.filter(|_| heading != heading_before && self.simulation.placing_turns_pawns());
+        if let Some((yaw, seat)) = turned.zip(self.seat_of(placed)) {
+            self.players[seat.index()].turn(yaw, self.tick);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use runhost_protocol::rooms::{RoomStatus, SeatStatus};
+use runhost_protocol::scene::Scene;
 use runhost_protocol::socket::{Clock, Gate, Hud, PhaseInfo, Roster, RosterSeat, SeatState, ServerMessage};
 use runhost_protocol::{Entity, OwnMotion, PartState, SeatIndex, Shot, State, Tick, Traits, bounds};
 use runhost_world::Side;
@@ -115,6 +116,7 @@ impl Room {
         messages.extend(
             game.boards.data_for(seat, team).into_iter().map(|(name, value)| ServerMessage::Data { name, value }),
         );
+        messages.extend(game.cues_for(seat));
         messages.extend(game.rules.open_vote(team).map(ServerMessage::Vote));
         messages
     }
@@ -125,6 +127,10 @@ impl Room {
 
     pub fn map(&self) -> &str {
         &self.game().map
+    }
+
+    pub fn scene(&self) -> Scene {
+        self.package().scene(self.map(), self.simulation())
     }
 
     pub fn status(&self, id: &str) -> RoomStatus {
@@ -212,6 +218,9 @@ impl Game {
         let seat_changed = self.roster_due == Some(Tick(0));
         if self.roster_due.take_if(|due| *due <= tick || is_over).is_some() {
             self.send(Audience::Everyone, ServerMessage::Roster(self.roster()));
+        }
+        if with_state {
+            self.announce_cues();
         }
         if !with_state && !seat_changed {
             return;

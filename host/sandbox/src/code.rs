@@ -10,6 +10,9 @@ use wasmtime::{Config, Engine, WasmBacktraceDetails};
 
 use crate::{Data, Host, wit};
 
+/// The wasmtime that counts fuel and words traps, as a journal names it.
+pub const ENGINE: &str = "48.0.11";
+
 /// A thread that calls a mission needs this much stack and the host's own frames, or the process aborts.
 const WASM_STACK_BYTES: usize = 512 * 1024;
 
@@ -78,7 +81,7 @@ impl Code {
 
     pub fn link<H: Host>(&self) -> Result<Linked<H>, BadCode> {
         let mut linker = Linker::new(engine());
-        wit::Exports::add_to_linker::<_, HasSelf<H>>(&mut linker, |data: &mut Data<H>| &mut data.host)
+        wit::Exports::add_to_linker::<_, HasSelf<H>>(&mut linker, Data::host_for_import)
             .and_then(|()| linker.instantiate_pre(&self.0))
             .and_then(wit::MissionPre::new)
             .map(Linked)
@@ -88,4 +91,14 @@ impl Code {
 
 fn does_not_compile(error: wasmtime::Error) -> BadCode {
     BadCode(format!("the code doesn't compile: {error:#}"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_engine_that_journals_name_is_the_one_that_is_pinned() {
+        assert!(
+            include_str!("../../../Cargo.toml").contains(&format!("wasmtime = {{ version = \"={}\"", super::ENGINE))
+        );
+    }
 }

@@ -8,22 +8,32 @@ use crate::memory::{HostIsShort, OverLimit};
 const NOISE: &[&str] =
     &["core::panic", "std::panic", "std::sys::", "std::rt::", "std::process::abort", "__rust", "rust_"];
 
+const OUT_OF_FUEL: &str = "the mission ran out of fuel";
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
-    #[error("the mission ran out of fuel in `{export}`{backtrace}")]
+    #[error("{OUT_OF_FUEL} in `{export}`{backtrace}")]
     OutOfFuel { export: &'static str, backtrace: String },
     #[error("the mission's memory went over the limit of {limit} bytes in `{export}`{backtrace}")]
     OutOfMemory { export: &'static str, limit: u64, backtrace: String },
     #[error("the mission failed in `{export}`: {why}{backtrace}")]
     Trapped { export: &'static str, why: String, backtrace: String },
-    /// Not the mission's doing, and so not replayable.
+    /// Not the mission's doing.
     #[error("the host ran out of memory for the mission")]
     Host,
+    /// In a replay: the cause that the journal gives.
+    #[error("{0}")]
+    Recorded(String),
     #[error("the mission is not running")]
     NotRunning,
 }
 
 impl Fault {
+    /// For a journal of simulation 1, which has only the words.
+    pub fn is_out_of_fuel(cause: &str) -> bool {
+        cause.starts_with(OUT_OF_FUEL)
+    }
+
     pub(crate) fn new(export: &'static str, error: &wasmtime::Error, explanation: Option<String>) -> Self {
         let frames = error.downcast_ref::<WasmBacktrace>().map_or(&[][..], WasmBacktrace::frames);
         let mut names: Vec<String> = frames.iter().filter_map(frame_name).collect();
@@ -40,6 +50,11 @@ impl Fault {
             Self::Trapped { export, why: explanation.unwrap_or_else(|| error.root_cause().to_string()), backtrace }
         }
     }
+}
+
+/// Whether another engine or machine might have gone on.
+pub(crate) fn depends_on_the_engine(fault: &Fault, error: &wasmtime::Error) -> bool {
+    matches!(fault, Fault::OutOfFuel { .. } | Fault::Host) || error.downcast_ref() == Some(&Trap::StackOverflow)
 }
 
 /// As when no memory can be mapped for a new instance. Nothing that a mission calls reaches the system.

@@ -6,14 +6,17 @@
 mod code;
 mod fault;
 mod memory;
+mod metering;
 
 use runhost_protocol::Limits;
 use wasmtime::{CallHook, Store};
 
-pub use code::{BadCode, Code, Linked, engine_id, precompile};
+pub use code::{BadCode, Code, ENGINE, Linked, engine_id, precompile};
 pub use fault::Fault;
+pub use metering::{Metering, Stop};
 
 use memory::MemoryMeter;
+use metering::Progress;
 use wit::{Hook, Pass, types::Verdict};
 
 /// The WIT's types, and a `Host` trait for each imported interface.
@@ -57,11 +60,26 @@ pub struct Mission<H: 'static> {
     limits: Limits,
     usage: Usage,
     fuel_at_refill: u64,
+    stop: Option<Stop>,
 }
 
 pub(crate) struct Data<H> {
     host: H,
     memory: MemoryMeter,
+    metering: Metering,
+    progress: Progress,
+}
+
+impl<H> Data<H> {
+    /// The bindings call this once for each import. wasmtime's hooks also see its own calls, which may change.
+    fn host_for_import(&mut self) -> &mut H {
+        self.progress.imports += 1;
+        &mut self.host
+    }
+
+    fn stop_if_recorded(&self) -> wasmtime::Result<()> {
+        self.metering.stop_at(self.progress).map_or(Ok(()), |_| Err(wasmtime::Trap::Interrupt.into()))
+    }
 }
 
 /// The most that a mission has used of each limit.
@@ -75,21 +93,22 @@ pub struct Usage {
 }
 
 impl<H: Host> Mission<H> {
-    pub fn new(host: H, limits: Limits) -> Self {
-        let mut store =
-            Store::new(code::engine(), Data { host, memory: MemoryMeter::new(limits.mission_memory_bytes) });
+    pub fn new(host: H, limits: Limits, metering: Metering) -> Self {
+        let memory = MemoryMeter::new(limits.mission_memory_bytes);
+        let mut store = Store::new(code::engine(), Data { host, memory, metering, progress: Progress::default() });
         store.limiter(|data| &mut data.memory);
         // A checkpoint is the largest thing that a mission hands over; one somewhat too large gets a proper refusal.
         store.set_hostcall_fuel((limits.checkpoint_bytes as usize).saturating_mul(2).max(1 << 19));
         store.call_hook(|mut store, hook| {
             if let CallHook::ReturningFromHost = hook {
+                store.data().stop_if_recorded()?;
                 let owed = store.data_mut().host.take_fuel_owed() + FUEL_PER_IMPORT;
                 let left = store.get_fuel()?.checked_sub(owed).ok_or(wasmtime::Trap::OutOfFuel)?;
                 store.set_fuel(left)?;
             }
             Ok(())
         });
-        Self { store, exports: None, limits, usage: Usage::default(), fuel_at_refill: 0 }
+        Self { store, exports: None, limits, usage: Usage::default(), fuel_at_refill: 0, stop: None }
     }
 
     pub fn host(&self) -> &H {
@@ -113,18 +132,37 @@ impl<H: Host> Mission<H> {
         self.store.set_fuel(fuel).expect("the engine counts fuel");
     }
 
+    fn allow(&self, fuel: u64) -> u64 {
+        self.store.data().metering.allow(fuel)
+    }
+
+    /// From now on the limits hold. After ample fuel the bucket is full, so a restart never runs a mission dry.
+    pub fn go_live(&mut self) {
+        if std::mem::replace(&mut self.store.data_mut().metering, Metering::Live) != Metering::Live {
+            self.set_fuel(self.limits.fuel_bucket);
+        }
+    }
+
+    /// Where it was stopped, if a journal has to say so.
+    pub fn take_stop(&mut self) -> Option<Stop> {
+        self.stop.take()
+    }
+
     /// Once a tick.
     pub fn refuel(&mut self) {
         self.usage.fuel_in_all += self.fuel_at_refill.saturating_sub(self.fuel());
-        self.set_fuel(self.fuel().saturating_add(self.limits.fuel_per_tick).min(self.limits.fuel_bucket));
+        self.set_fuel(
+            self.fuel().saturating_add(self.allow(self.limits.fuel_per_tick)).min(self.allow(self.limits.fuel_bucket)),
+        );
     }
 
     pub fn start(&mut self, linked: &Linked<H>) -> Result<(), Fault> {
-        self.set_fuel(self.limits.fuel_to_start);
-        self.exports = Some(linked.0.instantiate(&mut self.store).map_err(|error| self.fault("start", &error))?);
+        self.set_fuel(self.allow(self.limits.fuel_to_start));
+        let instance = self.begin_call().and_then(|()| linked.0.instantiate(&mut self.store));
+        self.exports = Some(instance.map_err(|error| self.fault("start", &error))?);
         self.call("start", |exports, store| exports.runhost_mission_runtime().call_start(store))?;
         self.usage.fuel_to_start = std::mem::take(&mut self.usage.fuel_in_a_tick);
-        self.set_fuel(self.limits.fuel_bucket);
+        self.set_fuel(self.allow(self.limits.fuel_bucket));
         Ok(())
     }
 
@@ -165,13 +203,28 @@ impl<H: Host> Mission<H> {
         export: &'static str,
         call: impl FnOnce(&wit::Exports, &mut Store<Data<H>>) -> wasmtime::Result<T>,
     ) -> Result<T, Fault> {
-        let answer = call(self.exports.as_ref().ok_or(Fault::NotRunning)?, &mut self.store);
+        let begun = self.begin_call();
+        let exports = self.exports.as_ref().ok_or(Fault::NotRunning)?;
+        let answer = begun.and_then(|()| call(exports, &mut self.store));
         self.usage.fuel_in_a_tick = self.usage.fuel_in_a_tick.max(self.fuel_at_refill.saturating_sub(self.fuel()));
         answer.map_err(|error| self.fault(export, &error))
     }
 
+    fn begin_call(&mut self) -> wasmtime::Result<()> {
+        self.store.data_mut().progress.calls += 1;
+        self.store.data().stop_if_recorded()
+    }
+
     fn fault(&mut self, export: &'static str, error: &wasmtime::Error) -> Fault {
         self.exports = None;
-        Fault::new(export, error, self.host_mut().take_explanation())
+        let progress = self.store.data().progress;
+        if let Some(stop) = self.store.data().metering.stop_at(progress) {
+            return Fault::Recorded(stop.cause.clone());
+        }
+        let fault = Fault::new(export, error, self.host_mut().take_explanation());
+        if fault::depends_on_the_engine(&fault, error) {
+            self.stop = Some(Stop { call: progress.calls, imports: progress.imports, cause: fault.to_string() });
+        }
+        fault
     }
 }

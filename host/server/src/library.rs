@@ -30,6 +30,7 @@ type Shelf = Arc<OnceCell<Result<Arc<Package>, ErrorBody>>>;
 pub(crate) struct Library {
     /// The most recently used last.
     shelves: Mutex<Vec<(Digest, Shelf)>>,
+    /// Every release's.
     bundled: BTreeMap<Digest, (&'static str, &'static [u8])>,
     folder: PathBuf,
     compiler: Compiler,
@@ -53,7 +54,7 @@ impl Library {
     pub fn new(config: &Config, folder: PathBuf) -> anyhow::Result<Self> {
         Ok(Self {
             shelves: Mutex::default(),
-            bundled: runhost_bundled::MISSIONS.iter().map(|mission| (Digest::of(mission.1), *mission)).collect(),
+            bundled: runhost_bundled::every_version().map(|mission| (Digest::of(mission.1), mission)).collect(),
             folder,
             compiler: Compiler::new(config),
             limits: config.limits,
@@ -67,13 +68,13 @@ impl Library {
         match (request.artifact_digest, &request.bundled, &request.artifact_url) {
             (Some(digest), _, Some(_)) => Ok(digest),
             (wanted, Some(id), None) => {
-                let own = self.bundled.iter().find(|(_, (bundled, _))| bundled == id).map(|(digest, _)| *digest);
-                let own = own.ok_or_else(|| {
+                let own = runhost_bundled::mission(id).map(Digest::of).ok_or_else(|| {
                     ErrorCode::BadArtifact
                         .because(format!("no mission {id:?} is bundled; {}", hint(id, runhost_bundled::ids())))
                 })?;
                 let differs = || ErrorCode::BadArtifact.because(format!("this server's `{id}` is {own}"));
-                wanted.is_none_or(|wanted| wanted == own).then_some(own).ok_or_else(differs)
+                let is_a_version = |digest: &Digest| self.bundled.get(digest).is_some_and(|(bundled, _)| bundled == id);
+                Some(wanted.unwrap_or(own)).filter(is_a_version).ok_or_else(differs)
             }
             _ => Err(ErrorCode::BadRequest.because("give `artifactUrl` and `artifactDigest`, or `bundled`")),
         }
@@ -124,7 +125,7 @@ impl Library {
             }
             let artifact = Artifact::read(file.clone(), &limits)?;
             artifact.check_interface()?;
-            // A bundled one too: after an upgrade, a run that is rebuilt needs the old release's copy.
+            // A bundled one too: after a downgrade, a run that is rebuilt needs this release's copy.
             if !is_stored && let Err(error) = files::write_durably(&path, &file) {
                 tracing::error!(%error, "an artifact can't be kept on disk");
             }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use runhost_protocol::rooms::{OpenRoom, RoomStatus, RunOrder, SeatSpec, SeatStatus};
 use runhost_protocol::socket::{Phase, SeatState};
-use runhost_protocol::{Digest, ErrorBody, ErrorCode, SeatIndex, is_safe_id};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, SeatIndex, Simulation, is_safe_id};
 use runhost_room::{Opening, Output, Room, RunOpening};
 use runhost_sandbox::Fault;
 use runhost_service::{new_id, random_seed};
@@ -22,7 +22,7 @@ const SAFE_ID: &str = "1 to 128 letters, digits, `-`, `_` and `.`, starting with
 pub(crate) async fn open(server: Arc<Shared>, id: String, request: OpenRoom) -> Result<(RoomStatus, bool), ErrorBody> {
     check(&id, &request)?;
     let digest = server.library.identify(&request)?;
-    let fingerprint = Digest::of(serde_json::json!(request).to_string().as_bytes());
+    let fingerprint = request.fingerprint();
     let run = request.run.as_ref().map(|run| (run.id.as_str(), run.seats.as_slice()));
     let entry = Entry::new(fingerprint, provisional_status(&id, "", digest, run), Stage::WarmingUp);
     if let Some(existing) = server.registry.reserve(&entry, |count| admit(&server, count, &request))? {
@@ -124,7 +124,15 @@ async fn warm_up(server: &Arc<Shared>, entry: &Arc<Entry>, digest: Digest, reque
     let settings = settings.map_err(|problems| ErrorCode::BadRun.because(problems.one_line()))?;
     let seed = seed.unwrap_or_else(random_seed);
     let run = is_run.then_some(RunOpening { id, guest, roster: seats });
-    let opening = Opening { digest, seed, limits, timing: settings.timing, params: settings.params, run };
+    let opening = Opening {
+        simulation: Simulation::NEWEST,
+        digest,
+        seed,
+        limits,
+        timing: settings.timing,
+        params: settings.params,
+        run,
+    };
     let ticket = Ticket {
         format: FORMAT,
         room: entry.id.clone(),
@@ -138,8 +146,10 @@ async fn warm_up(server: &Arc<Shared>, entry: &Arc<Entry>, digest: Digest, reque
     // An id may be used again while the last room's result is still in the outbox.
     let files =
         is_run.then(|| RunFiles::new(server.folders.rooms.join(format!("{}.{}.json", entry.id, new_id())), ticket));
-    let started = server.workers.start_mission(move || (Room::open(package, &opening), opening));
-    let (mut room, opening) = started.await.ok_or_else(failed_inside)?;
+    let halt = entry.halt.clone();
+    let started = server.workers.start_mission(move || (Room::open_with_halt(package, &opening, halt), opening));
+    let (mut room, opening) =
+        started.await.ok_or_else(|| if entry.is_gone() { no_such_room() } else { failed_inside() })?;
     let (server, entry) = (server.clone(), entry.clone());
     let launched = off_thread(move || {
         if room.rules().is_closed() {

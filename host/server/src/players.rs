@@ -89,7 +89,7 @@ async fn scene(
 ) -> HttpResult<Json<Scene>> {
     let (_, entry, open) = find_room(&server, bearer(&headers).or(asked.token.as_deref()), Some(&id)).await?;
     let map = entry.shown.lock().map.clone();
-    Ok(Json(open.package.scene(&map)))
+    Ok(Json(open.package.scene(&map, open.simulation)))
 }
 
 /// The path names no room, so that a browser fetches a map once however many runs it plays on it.

@@ -13,7 +13,7 @@ use runhost_protocol::rooms::RoomStatus;
 use runhost_protocol::socket::{Phase, SeatState};
 use runhost_protocol::{ErrorCode, Millis, RunResult};
 use runhost_room::journal::{self, Journal, Replay};
-use runhost_room::{Input, Package, Room};
+use runhost_room::{Halt, Input, Package, Room};
 use runhost_rules::{Rules, Setup};
 
 use crate::Shared;
@@ -97,8 +97,9 @@ async fn recover(server: &Arc<Shared>, entry: &Arc<Entry>, run: RunFiles) {
     let journal = journal.and_then(|file| Journal::read(&file).map(Arc::new).map_err(|error| error.to_string()));
     let (result, rebuilt) = match &journal {
         Ok(journal) if journal.result().is_some() => (journal.result(), None),
-        _ => match rebuild(server, &run, journal.clone()).await {
+        _ => match rebuild(server, &run, journal.clone(), entry.halt.clone()).await {
             Ok(room) => (None, Some(room)),
+            Err(_) if entry.is_gone() => (None, None),
             Err(why) => {
                 tracing::error!(room = entry.id, ?why, "a run can't be rebuilt");
                 (failure(run.ticket(), journal.ok().as_deref(), &why), None)
@@ -132,7 +133,12 @@ async fn package_for(server: &Shared, ticket: &Ticket) -> Result<Arc<Package>, S
     }
 }
 
-async fn rebuild(server: &Shared, run: &RunFiles, journal: Result<Arc<Journal>, String>) -> Result<Room, String> {
+async fn rebuild(
+    server: &Shared,
+    run: &RunFiles,
+    journal: Result<Arc<Journal>, String>,
+    halt: Halt,
+) -> Result<Room, String> {
     let (journal, ticket) = (journal?, run.ticket());
     journal.check_simulation().map_err(|why| why.to_string())?;
     if ticket.rebuilds >= MOST_REBUILDS {
@@ -143,7 +149,7 @@ async fn rebuild(server: &Shared, run: &RunFiles, journal: Result<Arc<Journal>, 
     let rebuilt = off_thread(move || {
         let count = |rebuilds| _ = disk::write_json(run.ticket_path(), &Ticket { rebuilds, ..run.ticket().clone() });
         count(run.ticket().rebuilds + 1);
-        let mut replay = Replay::new(package, journal.clone()).map_err(|why| why.to_string())?;
+        let mut replay = Replay::new(package, journal.clone(), halt).map_err(|why| why.to_string())?;
         replay.fast_forward(journal.end()).map_err(|why| format!("its journal plays differently: {why}"))?;
         let file = fs::OpenOptions::new().write(true).open(run.journal_path());
         file.and_then(|file| file.set_len(journal.whole_bytes as u64))

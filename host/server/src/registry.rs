@@ -1,13 +1,13 @@
 //! The server's rooms by id, as the async side sees them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use runhost_protocol::rooms::RoomStatus;
-use runhost_protocol::{Digest, ErrorBody, ErrorCode};
-use runhost_room::Package;
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, Simulation};
+use runhost_room::{Halt, Package};
 use tokio::sync::watch;
 
 use crate::hosted::Order;
@@ -25,6 +25,9 @@ pub(crate) struct Entry {
     pub stage: watch::Sender<Stage>,
     /// A player is waiting for it to be rebuilt.
     pub knocked: AtomicBool,
+    /// Raised when it is closed, since its thread may be too deep in a tick to read an order.
+    pub halt: Halt,
+    pub closed_because: OnceLock<&'static str>,
 }
 
 pub(crate) struct Shown {
@@ -45,6 +48,7 @@ pub(crate) enum Stage {
 pub(crate) struct Open {
     pub mailbox: Mailbox,
     pub package: Arc<Package>,
+    pub simulation: Simulation,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -109,7 +113,15 @@ impl Entry {
     pub fn new(fingerprint: Digest, status: RoomStatus, stage: Stage) -> Arc<Self> {
         let id = status.id.clone();
         let shown = Mutex::new(Shown { status, map: String::new() });
-        Arc::new(Self { id, fingerprint, shown, stage: watch::Sender::new(stage), knocked: AtomicBool::new(false) })
+        Arc::new(Self {
+            id,
+            fingerprint,
+            shown,
+            stage: watch::Sender::new(stage),
+            knocked: AtomicBool::new(false),
+            halt: Halt::default(),
+            closed_because: OnceLock::new(),
+        })
     }
 
     pub fn status(&self) -> RoomStatus {
@@ -139,7 +151,10 @@ impl Entry {
 
     /// Closes it at whatever stage it is. One that isn't open yet is dropped by whoever is opening it.
     pub fn close(&self, reason: &'static str) {
-        if let Stage::Open(open) = self.stage.send_replace(Stage::Gone(no_such_room())) {
+        let _ = self.closed_because.set(reason);
+        let stage = self.stage.send_replace(Stage::Gone(no_such_room()));
+        self.halt.raise();
+        if let Stage::Open(open) = stage {
             open.mailbox.send(Order::Close(reason));
         }
     }

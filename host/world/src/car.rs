@@ -2,11 +2,15 @@
 
 use glam::Vec3;
 use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
-use rapier3d::prelude::{ColliderBuilder, MassProperties, PhysicsWorld, QueryFilter, RigidBodyBuilder};
+use rapier3d::prelude::{
+    ColliderBuilder, MassProperties, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
+};
 use runhost_protocol::kinds::{CarKind, MOVEMENT};
 use runhost_protocol::{Controls, EntityId};
 
 use crate::entity::Body;
+use crate::solid::Owner;
+use crate::support::Support;
 use crate::underfoot::Underfoot;
 use crate::{DT, Placement, World};
 
@@ -36,6 +40,7 @@ pub(crate) struct Car {
     pub steer: f32,
     pub yaw_rate: f32,
     pub grounded: bool,
+    pub support: Support,
     /// Who last drove it, and in which step.
     last_driver: Option<(EntityId, u32)>,
     still_ticks: u32,
@@ -80,6 +85,7 @@ impl Car {
             steer: 0.0,
             yaw_rate: 0.0,
             grounded: false,
+            support: Support::default(),
             last_driver: None,
             still_ticks: 0,
             underfoot: Underfoot::default(),
@@ -138,9 +144,20 @@ impl Car {
             physics.wake_up(chassis, true);
         }
         let (body, tuning) = (&physics.bodies[chassis], &self.tuning);
-        let speed = body.linvel().dot(*body.rotation() * Vec3::NEG_Z);
+        let velocity = body.linvel();
+        let speed = (velocity - self.support.velocity).dot(*body.rotation() * Vec3::NEG_Z);
         self.yaw_rate = body.angvel().y;
-        let (push, brake) = pedals(tuning, speed, if controls.brake { None } else { Some(throttle) }, self.steer);
+        let (mut push, mut brake) =
+            pedals(tuning, speed, if controls.brake { None } else { Some(throttle) }, self.steer);
+        // rapier's tyres and springs take a part to be still, and its brakes don't. So on a moving part the car is
+        // driven in that part's frame, and braked by its engine.
+        let frame = Some(self.support.velocity).filter(|_| matches!(self.support.on, Some(Owner::Part(_))));
+        let frame = frame.filter(|velocity| *velocity != Vec3::ZERO);
+        if let Some(frame) = frame {
+            physics.bodies[chassis].set_linvel(velocity - frame, true);
+            push -= (speed / DT).clamp(-brake, brake);
+            brake = 0.0;
+        }
         let wheelbase = tuning.size[2] * MOVEMENT.wheelbase_share;
         let lock = tuning.steering.min(libm::atanf(tuning.grip * wheelbase / (speed * speed).max(0.01)));
         for (index, wheel) in self.vehicle.wheels_mut().iter_mut().enumerate() {
@@ -154,6 +171,10 @@ impl Car {
         let mut queries = broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, filter);
         queries.bvh = underfoot.unwrap_or(queries.bvh);
         self.vehicle.update_vehicle(DT, queries);
+        if let Some(frame) = frame {
+            let body = &mut physics.bodies[chassis];
+            body.set_linvel(body.linvel() + frame, true);
+        }
         self.grounded = self.vehicle.wheels().iter().any(|wheel| wheel.raycast_info().is_in_contact);
     }
 }
@@ -176,6 +197,7 @@ fn pedals(tuning: &CarKind, speed: f32, throttle: Option<f32>, steer: f32) -> (f
 
 impl World {
     pub(crate) fn drive_cars(&mut self) {
+        let follows_support = self.simulation().cars_follow_their_support();
         for index in 0..self.entities.len() {
             let entity = &self.entities[index];
             let Some(car) = entity.car() else { continue };
@@ -187,25 +209,35 @@ impl World {
                 let Placement { position, yaw } = entity.placement();
                 self.put(index, Placement { position: position + Vec3::Y * 0.5, yaw });
             }
+            if follows_support {
+                self.follow_support(index);
+            }
             let entity = &mut self.entities[index];
             let Body::Car(car) = &mut entity.body else { continue };
             car.last_driver = driver.map(|driver| (driver, self.steps)).or(car.last_driver);
             car.drive(&mut self.physics, &controls);
             let all_wheels_down = car.vehicle.wheels().iter().all(|wheel| wheel.raycast_info().is_in_contact);
-            if all_wheels_down && self.steps.is_multiple_of(60) {
+            let is_on_the_map = !follows_support || car.support.on == Some(Owner::Map);
+            entity.has_fallen &= !all_wheels_down;
+            if all_wheels_down && is_on_the_map && self.steps.is_multiple_of(60) {
                 entity.last_safe = entity.placement();
             }
         }
     }
 
-    /// Damages a car whose speed changed by `jolt` in one tick. Of two cars, the driver of the faster is to blame.
-    pub(crate) fn crash(&mut self, index: usize, jolt: f32) {
-        let Some(handle) = self.entities[index].handle().filter(|_| jolt > CRASH_SPEED) else { return };
-        let touching = self.physics.bodies[handle].colliders().iter().flat_map(|&own| {
+    /// It is among them itself.
+    pub(crate) fn bodies_touching(&self, body: RigidBodyHandle) -> impl Iterator<Item = RigidBodyHandle> {
+        let touching = self.physics.bodies[body].colliders().iter().flat_map(|&own| {
             let pairs = self.physics.contact_pairs_with(own).filter(|pair| pair.has_any_active_contact());
             pairs.flat_map(|pair| [pair.collider1, pair.collider2])
         });
-        let bodies = touching.filter_map(|collider| self.physics.colliders.get(collider)?.parent());
+        touching.filter_map(|collider| self.physics.colliders.get(collider)?.parent())
+    }
+
+    /// Damages a car whose speed changed by `jolt` in one tick. Of two cars, the driver of the faster is to blame.
+    pub(crate) fn crash(&mut self, index: usize, jolt: f32) {
+        let Some(handle) = self.entities[index].handle().filter(|_| jolt > CRASH_SPEED) else { return };
+        let bodies = self.bodies_touching(handle);
         let cars = bodies.filter_map(|body| self.get(EntityId(self.physics.bodies[body].user_data as u32)));
         let travel = |car: &&crate::Entity| {
             let [then, now] = [2, 1].map(|ago| car.pose_at(self.steps.saturating_sub(ago)).translation);

@@ -6,6 +6,8 @@ use parry3d::shape::{Capsule, Cuboid};
 use rapier3d::prelude::{Ray, RayIntersection};
 use runhost_protocol::{Controls, EntityId, Shot, TICKS_PER_SECOND};
 
+use crate::meter::cost;
+use crate::turns::Stage;
 use crate::{Class, Entity, Event, Hit, Refused, World, math};
 
 /// How long one of the mission's people lies dead before it is removed.
@@ -31,7 +33,8 @@ impl World {
 
     /// People and cars are where they were `lag` steps ago.
     fn trace(&self, ray: &Ray, length: f32, lag: u32, counts: impl Fn(&Entity) -> bool) -> Option<RayHit> {
-        let mut nearest = self.nav.cast_ray(ray, length).map(|hit| (hit, None));
+        let mut nearest = self.nav.layout.cast_ray(ray, length).map(|hit| (hit, None));
+        self.nav.layout.meter.charge_each(self.entities.len(), cost::GLANCE);
         for entity in self.entities.iter().filter(|entity| entity.parent.is_none()) {
             let length = nearest.map_or(length, |(hit, _)| hit.time_of_impact);
             if let Some(hit) = intersect(entity, self.steps.saturating_sub(lag), ray, length).filter(|_| counts(entity))
@@ -43,35 +46,42 @@ impl World {
     }
 
     pub(crate) fn fire_weapons(&mut self) {
+        if !self.simulation().work_is_bounded() {
+            return (0..self.entities.len()).for_each(|index| self.fire(index));
+        }
+        for (stage, pawns) in [(Stage::PawnsFire, true), (Stage::OthersFire, false)] {
+            self.in_turns(stage, |world, index| {
+                if world.entities[index].is_pawn() == pawns {
+                    world.fire(index);
+                }
+            });
+        }
+    }
+
+    fn fire(&mut self, index: usize) {
         let now = self.steps as f32;
-        for index in 0..self.entities.len() {
-            let Some(person) = self.entities[index].person_mut() else { continue };
-            let Some(weapon) = person.weapon.filter(|_| person.controls.fire && now >= person.reloaded_at) else {
-                continue;
-            };
-            // Kept fire carries the fraction of a tick over, so that the rate is exact.
-            let fired_at = if now - person.reloaded_at < 1.0 { person.reloaded_at } else { now };
-            person.reloaded_at = fired_at + TICKS_PER_SECOND as f32 / weapon.rate;
-            let (mut yaw, mut pitch, lag) = (person.controls.yaw(), person.controls.pitch(), person.lag);
-            if person.mind.is_some() {
-                yaw += self.random_signed() * weapon.spread;
-                pitch += self.random_signed() * weapon.spread * 0.5;
-            }
-            let shooter = &self.entities[index];
-            let ray = Ray::new(shooter.eye(), math::direction(yaw, pitch));
-            // The mission's people shoot past their own side; players must mind theirs.
-            let counts = |other: &Entity| {
-                other.id != shooter.id
-                    && Some(other.id) != shooter.parent
-                    && (shooter.is_pawn() || !shooter.shuns(other))
-            };
-            let hit = self.trace(&ray, weapon.range, lag, counts);
-            let (by, target) = (shooter.id, hit.and_then(|hit| hit.entity));
-            let to = hit.map_or(ray.point_at(weapon.range), |hit| hit.position);
-            self.shots.push(Shot { by, from: ray.origin.to_array(), to: to.to_array(), hit: target });
-            if let Some(target) = target.and_then(|target| self.entities.index_of(target)) {
-                self.hurt(target, weapon.damage, Some(by));
-            }
+        let Some(person) = self.entities[index].person_mut() else { return };
+        let Some(weapon) = person.weapon.filter(|_| person.controls.fire && now >= person.reloaded_at) else { return };
+        // Kept fire carries the fraction of a tick over, so that the rate is exact.
+        let fired_at = if now - person.reloaded_at < 1.0 { person.reloaded_at } else { now };
+        person.reloaded_at = fired_at + TICKS_PER_SECOND as f32 / weapon.rate;
+        let (mut yaw, mut pitch, lag) = (person.controls.yaw(), person.controls.pitch(), person.lag);
+        if person.mind.is_some() {
+            yaw += self.random_signed() * weapon.spread;
+            pitch += self.random_signed() * weapon.spread * 0.5;
+        }
+        let shooter = &self.entities[index];
+        let ray = Ray::new(shooter.eye(), math::direction(yaw, pitch));
+        // The mission's people shoot past their own side; players must mind theirs.
+        let counts = |other: &Entity| {
+            other.id != shooter.id && Some(other.id) != shooter.parent && (shooter.is_pawn() || !shooter.shuns(other))
+        };
+        let hit = self.trace(&ray, weapon.range, lag, counts);
+        let (by, target) = (shooter.id, hit.and_then(|hit| hit.entity));
+        let to = hit.map_or(ray.point_at(weapon.range), |hit| hit.position);
+        self.shots.push(Shot { by, from: ray.origin.to_array(), to: to.to_array(), hit: target });
+        if let Some(target) = target.and_then(|target| self.entities.index_of(target)) {
+            self.hurt(target, weapon.damage, Some(by));
         }
     }
 

@@ -12,10 +12,13 @@ use runhost_protocol::{Controls, EntityId, bounds};
 
 use crate::car::Car;
 use crate::entity::{Body, Person, Prop};
-use crate::{Class, Entity, Health, Placement, Refused, Side, World};
+use crate::meter::cost;
+use crate::{Class, Entity, Health, Placement, Refused, Side, TOP_SPEED, World, seams};
 
-/// The fastest that a mission can make anything go.
-const TOP_SPEED: f32 = 100.0;
+/// A person or car is set on ground that is this near, above or below.
+const GROUND_REACH_M: f32 = 1.0;
+/// A car isn't set into a crack that something of this size would bridge.
+const CRACK_HALF_SIZE: Vec3 = Vec3::new(0.35, 0.9, 0.35);
 
 impl World {
     /// An id for a pawn, which keeps it through every spawn.
@@ -33,8 +36,11 @@ impl World {
     }
 
     pub fn spawn(&mut self, class: Class, kind: &str, at: Placement) -> Result<EntityId, Refused> {
-        if self.entities.len() >= self.most_entities {
-            return Err(format!("the room is at its limit of {} entities; remove some first", self.most_entities));
+        if self.entities.len() >= self.setup.most_entities {
+            return Err(format!(
+                "the room is at its limit of {} entities; remove some first",
+                self.setup.most_entities
+            ));
         }
         let kinds = self.kinds.clone();
         let (body, size, health) = match class {
@@ -53,8 +59,14 @@ impl World {
                 let tuning = named(&kinds.props, "kind of prop", kind)?;
                 let handle = tuning.solid.then(|| {
                     let [x, y, z] = tuning.size.map(|side| side / 2.0);
-                    let body = if tuning.mass > 0.0 { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
-                    self.physics.insert(body, ColliderBuilder::cuboid(x, y, z).mass(tuning.mass).friction(0.6)).0
+                    let shape = ColliderBuilder::cuboid(x, y, z).mass(tuning.mass).friction(0.6);
+                    if tuning.mass > 0.0 {
+                        self.physics.insert(RigidBodyBuilder::dynamic(), shape).0
+                    } else {
+                        self.physics
+                            .insert(RigidBodyBuilder::fixed(), shape.active_hooks(seams::hooks(self.simulation())))
+                            .0
+                    }
                 });
                 (Body::Prop(Prop { handle, pickup: false, touching: Vec::new() }), tuning.size, tuning.health)
             }
@@ -78,6 +90,9 @@ impl World {
             lag: 0,
             mind: None,
             grounded: false,
+            footing: Default::default(),
+            usable: None,
+            unstick_after: 0,
             resting: false,
             shove: Vec3::ZERO,
             place: 0,
@@ -116,6 +131,8 @@ impl World {
             body,
             zones: Vec::new(),
             zoned_at: None,
+            has_passed_a_zone: false,
+            has_fallen: false,
             scenery: Aabb::new_invalid(),
             last_safe: at,
             history: None,
@@ -130,16 +147,26 @@ impl World {
     /// Stands an entity at `at`, upright and at rest. People and cars are set on the ground if that is near.
     pub(crate) fn put(&mut self, index: usize, mut at: Placement) {
         self.terrain().bounds().confine(&mut at.position, &mut Vec3::default());
-        if self.entities[index].class() != Class::Prop {
-            at.position = self.nav.ground_below(at.position + Vec3::Y, 2.0).unwrap_or(at.position);
+        let entity = &self.entities[index];
+        if entity.class() != Class::Prop && self.simulation().people_have_footing() {
+            let half_size = if entity.class() == Class::Car { CRACK_HALF_SIZE } else { entity.half_size };
+            self.list_fixed_props();
+            at.position.y = self.ground_under(at.position, half_size, GROUND_REACH_M).unwrap_or(at.position.y);
+        } else if entity.class() != Class::Prop {
+            at.position = self.nav.layout.ground_below(at.position + Vec3::Y, 2.0).unwrap_or(at.position);
         }
+        self.put_exactly(index, at);
+    }
+
+    pub(crate) fn put_exactly(&mut self, index: usize, at: Placement) {
+        self.body_changes(index);
         let entity = &mut self.entities[index];
         entity.position = at.position + Vec3::Y * entity.height_of_position();
-        (entity.velocity, entity.last_safe) = (Vec3::ZERO, at);
+        (entity.velocity, entity.last_safe, entity.has_fallen) = (Vec3::ZERO, at, false);
         match entity.person_mut() {
             Some(person) => {
                 person.controls.set_look(at.yaw, 0.0);
-                (person.grounded, person.resting) = (false, false);
+                (person.grounded, person.resting, person.footing) = (false, false, Default::default());
             }
             None => entity.rotation = Quat::from_rotation_y(at.yaw),
         }
@@ -154,6 +181,7 @@ impl World {
         }
         if let Some(car) = entity.car_mut() {
             car.unpark(&mut self.physics);
+            (car.support.on, car.support.velocity) = (None, Vec3::ZERO);
         }
     }
 
@@ -162,6 +190,7 @@ impl World {
         self.unparent(index);
         self.put(index, at);
         self.carry_riders_of(index);
+        self.jump_with_load(index);
         Ok(())
     }
 
@@ -179,6 +208,8 @@ impl World {
         self.unload(index);
         self.unparent(index);
         self.leave_zones(index);
+        self.body_changes(index);
+        self.nav.layout.meter.charge_each(self.entities.len() - index, cost::GLANCE);
         if let Some(handle) = self.entities.remove(index).handle() {
             self.physics.remove_body(handle);
         }

@@ -69,7 +69,9 @@ impl World {
         let touches = flat(gap).length() < target.half_size.x + 0.1 && gap.y.abs() < target.half_size.y - 0.1;
         // Where a fast car has already passed the person's axis, the blow comes along the car's path.
         let away = flat(gap).try_normalize().unwrap_or(flat(vehicle.velocity).normalize_or_zero());
-        let closing = vehicle.velocity.dot(away);
+        // On a ferry, a parked car goes as fast as the people beside it.
+        let ground = target.person().map_or(Vec3::ZERO, |person| person.footing.velocity);
+        let closing = (vehicle.velocity - ground).dot(away);
         let blow = flat(vehicle.velocity) * 1.1 + flat(target.position - vehicle.position).normalize_or_zero() * 2.0;
         let (driver, steps) = (vehicle.car().and_then(|car| car.to_blame(self.steps)), self.steps);
         let target = &mut self.entities[victim];

@@ -7,12 +7,14 @@ use glam::{EulerRot, Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{Pose, RigidBodyHandle};
 use runhost_protocol::kinds::{MOVEMENT, Weapon};
+use runhost_protocol::socket::Usable;
 use runhost_protocol::{Controls, EntityId, OwnMotion, TeamIndex, bounds};
 
 use crate::Refused;
 use crate::car::Car;
 use crate::math::{self, Placement};
 use crate::orders::Mind;
+use crate::walk::Footing;
 
 const HISTORY: usize = bounds::REWIND_TICKS as usize + 1;
 
@@ -34,12 +36,16 @@ pub struct Entity {
     pub(crate) body: Body,
     /// The zones that it is in, by index.
     pub(crate) zones: Vec<usize>,
-    /// Where its zones were last worked out.
-    pub(crate) zoned_at: Option<Vec3>,
+    /// Where its zones were last worked out, unless it has jumped through space since.
+    pub(crate) zoned_at: Option<(Vec3, Quat)>,
+    /// It counts as in a zone that it has gone right through.
+    pub(crate) has_passed_a_zone: bool,
     /// The part of the map that rapier has been given for its body's sake.
     pub(crate) scenery: Aabb,
     /// Where it is put back if it falls out of the world.
     pub(crate) last_safe: Placement,
+    /// It was put back, and has not stood since.
+    pub(crate) has_fallen: bool,
     /// The last steps' poses of a person or car, for rewinding shots.
     pub(crate) history: Option<Box<[(Vec3, Quat); HISTORY]>>,
 }
@@ -86,6 +92,11 @@ pub(crate) struct Person {
     /// The mission's people have one; a pawn has a player instead.
     pub mind: Option<Box<Mind>>,
     pub grounded: bool,
+    pub footing: Footing,
+    /// What a pawn could use.
+    pub usable: Option<Usable>,
+    /// The step from which it may be moved out of a solid again.
+    pub unstick_after: u32,
     /// It stands still on the map, so it need not be moved in every tick.
     pub resting: bool,
     /// What its neighbours push it by in this step.
@@ -130,6 +141,11 @@ impl Entity {
     /// A person's place in its car; 0 drives.
     pub fn place(&self) -> Option<usize> {
         self.person().filter(|_| self.parent.is_some()).map(|person| person.place)
+    }
+
+    /// What a pawn's `use` would do.
+    pub fn usable(&self) -> Option<Usable> {
+        self.person()?.usable
     }
 
     pub fn driver(&self) -> Option<EntityId> {
@@ -178,8 +194,9 @@ impl Entity {
         Pose::from_parts(position, rotation)
     }
 
-    /// After a jump through space, so that no shot finds it on the way.
+    /// After a jump through space, so that no shot or zone finds it on the way.
     pub(crate) fn forget_history(&mut self) {
+        self.zoned_at = None;
         if self.class() != Class::Prop {
             self.history = Some(Box::new([(self.position, self.rotation); HISTORY]));
         }

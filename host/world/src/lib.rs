@@ -11,20 +11,34 @@ mod combat;
 mod commands;
 mod crowd;
 mod entity;
+mod fixtures;
+mod layout;
 pub mod math;
+mod meter;
 mod nav;
 mod orders;
+mod outline;
 mod overlaps;
 mod parts;
+mod piece;
 mod pilot;
+mod prediction;
+mod reaching;
+mod rescue;
 mod riding;
+mod route;
 mod scenery;
-mod sensing;
+mod seams;
+mod simulation_1;
+mod solid;
+mod support;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod underfoot;
 mod walk;
+mod zones;
 
 use std::collections::BTreeSet;
 use std::hash::Hasher;
@@ -35,29 +49,46 @@ use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use rapier3d::prelude::{BroadPhaseBvh, BvhOptimizationStrategy, PhysicsWorld};
 use runhost_protocol::kinds::{Kinds, MOVEMENT};
-use runhost_protocol::{EntityId, Shot, TICKS_PER_SECOND};
+use runhost_protocol::{EntityId, Shot, Simulation, TICKS_PER_SECOND};
 
 pub use combat::RayHit;
 pub use entity::{Class, Entity, Health, Side};
 pub use math::Placement;
-pub use nav::{Nav, Traveller};
+pub use meter::Halt;
+pub use nav::{Blockage, Fit, MeshBudget, Nav, Traveller};
 pub use orders::Order;
 pub use pilot::{Driving, Pilot, speed_for_turn};
+pub use prediction::Predictor;
 pub use terrain::Terrain;
 
 use entity::{Body, Entities};
 use parts::Part;
+use seams::Seams;
+use turns::Turns;
 
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
+/// The fastest that a mission can make anything go.
+const TOP_SPEED: f32 = 100.0;
 
 /// Why a command was not carried out, in words for a mission's author.
 pub type Refused = String;
 
+/// What a world is made with, besides its map and its kinds.
+#[derive(Clone)]
+pub struct Setup {
+    pub simulation: Simulation,
+    pub seed: u64,
+    pub most_entities: usize,
+    /// The mission's people never give up while something might yet open their way.
+    pub waits_for_good: bool,
+    pub halt: Halt,
+}
+
 pub struct World {
+    setup: Setup,
     kinds: Arc<Kinds>,
     physics: PhysicsWorld,
     entities: Entities,
-    most_entities: usize,
     parts: Vec<Part>,
     /// The terrain's solids that rapier has, by index.
     scenery: BTreeSet<u32>,
@@ -68,6 +99,11 @@ pub struct World {
     steps: u32,
     /// A body was put somewhere, or a part changed, since the last step.
     was_rearranged: bool,
+    /// Something that a car may stand on was moved or taken away since the last step.
+    supports_changed: bool,
+    /// The layout's list of fixed props is out of date.
+    props_changed: bool,
+    turns: Turns,
     /// Nothing is hurt, and nothing is used or picked up, while this is off.
     pub live: bool,
     pub events: Vec<Event>,
@@ -92,6 +128,8 @@ pub enum Event {
         prop: EntityId,
     },
     OrderFinished(EntityId),
+    /// It was given up. An `OrderFinished` follows.
+    OrderFailed(EntityId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,22 +146,25 @@ pub struct Hit {
 }
 
 impl World {
-    pub fn new(terrain: Arc<Terrain>, kinds: Arc<Kinds>, seed: u64, most_entities: usize) -> Self {
+    pub fn new(terrain: Arc<Terrain>, kinds: Arc<Kinds>, setup: Setup) -> Self {
         let mut world = Self {
             kinds,
             physics: PhysicsWorld::new(),
             entities: Entities::default(),
-            most_entities,
             parts: Vec::new(),
             scenery: BTreeSet::new(),
-            nav: Nav::new(terrain),
+            nav: Nav::new(terrain, setup.simulation, setup.halt.clone()),
             crowd: Vec::new(),
-            random: Pcg64Mcg::seed_from_u64(seed),
+            random: Pcg64Mcg::seed_from_u64(setup.seed),
             steps: 0,
             was_rearranged: false,
+            supports_changed: false,
+            props_changed: false,
+            turns: Turns::default(),
             live: false,
             events: Vec::new(),
             shots: Vec::new(),
+            setup,
         };
         world.build_map();
         world
@@ -133,11 +174,21 @@ impl World {
         self.nav.terrain()
     }
 
+    pub fn simulation(&self) -> Simulation {
+        self.setup.simulation
+    }
+
+    /// All the work that it has done on this map and counted, in about nanoseconds.
+    pub fn work_done(&self) -> u64 {
+        self.nav.layout.meter.spent()
+    }
+
     /// Removes every entity, and puts the map's parts back.
     pub fn clear(&mut self) {
         for entity in self.entities.take_all() {
             entity.handle().map(|handle| self.physics.remove_body(handle));
         }
+        self.props_changed = true;
         self.reset_parts();
         self.events.clear();
         self.shots.clear();
@@ -146,7 +197,7 @@ impl World {
     pub fn switch_terrain(&mut self, terrain: Arc<Terrain>) {
         self.clear();
         self.physics = PhysicsWorld::new();
-        self.nav = Nav::new(terrain);
+        self.nav = Nav::new(terrain, self.simulation(), self.setup.halt.clone());
         self.build_map();
     }
 
@@ -163,27 +214,41 @@ impl World {
 
     /// After a refusal the world must not be stepped again.
     pub fn step(&mut self) -> Result<(), Refused> {
+        self.setup.halt.check();
         self.steps += 1;
+        self.list_fixed_props();
         self.follow_orders();
-        self.slide_parts();
-        self.check_overlaps()?;
-        self.bring_in_scenery();
-        self.was_rearranged = false;
-        self.drive_cars();
-        self.physics.step();
-        self.read_bodies();
-        self.sort_crowd();
-        self.run_people_over();
-        self.part_crowd();
-        self.walk_people();
-        self.carry_riders();
-        self.entities.iter_mut().for_each(Entity::drop_signs_of_zeros);
+        self.move_everything()?;
         self.entities.remember_poses(self.steps);
         self.use_things();
         self.fire_weapons();
         self.sense_zones();
         self.sense_pickups();
         self.bury_dead();
+        self.offer_things();
+        Ok(())
+    }
+
+    /// The part of a step that a client predicts.
+    fn move_everything(&mut self) -> Result<(), Refused> {
+        self.slide_parts();
+        self.check_overlaps()?;
+        self.bring_in_scenery();
+        self.was_rearranged = false;
+        self.drive_cars();
+        self.supports_changed = false;
+        self.physics.step_with_events(&Seams(self.nav.layout.groups()), &());
+        self.read_bodies();
+        self.sort_crowd();
+        self.run_people_over();
+        self.part_crowd();
+        if self.simulation().people_have_footing() {
+            self.walk_people();
+        } else {
+            self.walk_people_without_footing();
+        }
+        self.carry_riders();
+        self.entities.iter_mut().for_each(Entity::drop_signs_of_zeros);
         Ok(())
     }
 
@@ -231,14 +296,18 @@ impl World {
             let Some(handle) = entity.handle().filter(|_| entity.parent.is_none()) else { continue };
             let body = &self.physics.bodies[handle];
             if body.is_sleeping() {
-                entity.velocity = Vec3::ZERO;
+                (entity.velocity, entity.has_fallen) = (Vec3::ZERO, false);
                 continue;
             }
             let (position, velocity) = (body.translation(), body.linvel());
             // Rapier disables a body whose numbers stop being finite.
             if !body.is_enabled() || position.y < bounds.floor {
                 let last_safe = entity.last_safe;
-                self.put(index, last_safe);
+                if self.simulation().rescues_need_ground() {
+                    self.bring_back(index);
+                } else {
+                    self.put(index, last_safe);
+                }
                 continue;
             }
             let jolt = (velocity - entity.velocity).with_y(0.0).length();

@@ -2,10 +2,12 @@
 
 use glam::Vec3;
 use runhost_protocol::kinds::MOVEMENT;
-use runhost_protocol::{Controls, EntityId};
+use runhost_protocol::{Controls, EntityId, bounds};
 
 use crate::math::{flat, look_along, right_and_forward, walk_along};
-use crate::{Class, Driving, Entity, Event, Pilot, Refused, World};
+use crate::meter::cost;
+use crate::turns::Stage;
+use crate::{Class, Driving, Entity, Event, Fit, Pilot, Refused, Traveller, World};
 
 /// A person thinks this seldom, and each in another tick.
 const THINK_TICKS: u32 = 4;
@@ -13,6 +15,10 @@ const RETARGET_TICKS: u32 = 32;
 /// From seeing a target to firing, so that players can react.
 const REACTION_TICKS: u32 = 36;
 const FOLLOW_DISTANCE_M: f32 = 3.0;
+/// How long one waits at the end of its path when nothing could open the rest.
+const DEAD_END_TICKS: u32 = 60;
+/// A place may be this far above or below the ground that is meant.
+const PLACE_HEIGHT_M: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Order {
@@ -63,49 +69,65 @@ impl World {
             }
             _ => {}
         }
+        let keeps_path = self.simulation().paths_use_a_mesh();
         let mind = self.entities[index].person_mut().and_then(|person| person.mind.as_mut());
         let mind = mind.ok_or_else(|| format!("person {id} is a player's pawn, which only its player steers"))?;
         if mind.order != order {
-            **mind = Mind { order, ..Mind::default() };
+            // A mission may move the goal in every tick, and the same path may still do.
+            let mut pilot =
+                if keeps_path && order != Order::Stand { std::mem::take(&mut mind.pilot) } else { Pilot::default() };
+            (pilot.route.stalled_ticks, pilot.route.ended_ticks) = (0, 0);
+            **mind = Mind { order, pilot, ..Mind::default() };
         }
         Ok(())
     }
 
     pub(crate) fn follow_orders(&mut self) {
         self.nav.earn(1);
-        for index in 0..self.entities.len() {
-            let (id, live) = (self.entities[index].id, self.live);
-            let is_turn = (self.steps + id.0).is_multiple_of(THINK_TICKS);
-            let person = self.entities[index].person_mut().filter(|person| is_turn && person.died_at.is_none());
-            let Some((mut mind, idle)) = person.and_then(|person| Some((person.mind.take()?, person.controls.held())))
-            else {
-                continue;
-            };
-            // Like the players, they wait for the round to go live.
-            let controls = if live { self.think(index, &mut mind, idle) } else { Some(idle) };
-            if controls.is_none() {
-                *mind = Mind::default();
-                self.events.push(Event::OrderFinished(id));
-            }
-            if let Some(person) = self.entities[index].person_mut() {
-                (person.controls, person.mind) = (controls.unwrap_or(idle), Some(mind));
-            }
+        self.in_turns(Stage::Think, Self::follow_order);
+    }
+
+    fn follow_order(&mut self, index: usize) {
+        let id = self.entities[index].id;
+        let is_turn = (self.steps + id.0).is_multiple_of(THINK_TICKS);
+        let person = self.entities[index].person().filter(|person| is_turn && person.died_at.is_none());
+        let Some(has_an_order) = person.and_then(|person| person.mind.as_deref()).map(Mind::has_an_order) else {
+            return;
+        };
+        if has_an_order && self.live && self.nav.wants_a_survey() {
+            self.nav.survey(self.blockages());
+        }
+        let person = self.entities[index].person_mut();
+        let Some((mut mind, idle)) = person.and_then(|person| Some((person.mind.take()?, person.controls.held())))
+        else {
+            return;
+        };
+        // Like the players, they wait for the round to go live.
+        let mut controls = if self.live { self.think(index, &mut mind, idle) } else { Some(idle) };
+        if controls.take_if(|_| self.gives_up(&mind)).is_some() {
+            self.events.push(Event::OrderFailed(id));
+        }
+        if controls.is_none() {
+            *mind = Mind::default();
+            self.events.push(Event::OrderFinished(id));
+        }
+        if let Some(person) = self.entities[index].person_mut() {
+            (person.controls, person.mind) = (controls.unwrap_or(idle), Some(mind));
         }
     }
 
     /// The controls for the next ticks; `None` once the order is over.
     fn think(&mut self, index: usize, mind: &mut Mind, idle: Controls) -> Option<Controls> {
         let (id, at) = (self.entities[index].id, self.entities[index].position);
-        let has_reached = |place: Vec3, reach: f32| flat(place - at).length() < reach && (place.y - at.y).abs() < 2.5;
         let riding = self.entities[index].parent;
         match mind.order {
             Order::Stand => Some(idle),
             Order::GoTo(place) => {
                 self.set_down(index);
-                (!has_reached(place, 0.6)).then(|| self.travel(index, mind, place, idle))
+                (!self.has_reached(index, at, place, 0.6)).then(|| self.travel(index, mind, place, idle))
             }
             Order::DriveTo { place, speed } => {
-                let driving = self.driving(index).filter(|_| !has_reached(place, 4.0))?;
+                let driving = self.driving(index).filter(|_| !self.has_reached(index, at, place, 4.0))?;
                 Some(mind.pilot.drive(&mut self.nav, &driving, place, [speed, 4.0], THINK_TICKS))
             }
             Order::GetIn { car, drive } => {
@@ -133,8 +155,8 @@ impl World {
             }
             Order::Guard { post, radius } => {
                 let enemy = self.choose_enemy(index, mind, post, radius);
-                let fighting = enemy.and_then(|enemy| self.fight(index, mind, enemy, has_reached(post, radius), idle));
-                let at_post = has_reached(post, 1.0) || riding.is_some();
+                let fighting = enemy.and_then(|enemy| self.fight(index, mind, enemy, is_near(at, post, radius), idle));
+                let at_post = self.has_reached(index, at, post, 1.0) || riding.is_some();
                 Some(
                     fighting.unwrap_or_else(|| {
                         if at_post { mind.pause(idle) } else { self.travel(index, mind, post, idle) }
@@ -144,10 +166,39 @@ impl World {
         }
     }
 
+    /// Near the place, on its floor, and on its side of any wall.
+    fn has_reached(&self, index: usize, at: Vec3, place: Vec3, reach: f32) -> bool {
+        if !self.simulation().paths_use_a_mesh() {
+            return is_near(at, place, reach);
+        }
+        let (own, layout) = (&self.entities[index], &self.nav.layout);
+        let feet = own.parent.and_then(|car| self.get(car)).map_or(at, |car| car.placement().position);
+        let is_on_its_floor = || {
+            let floor =
+                layout.ground_below(place + Vec3::Y * MOVEMENT.step_height, PLACE_HEIGHT_M + MOVEMENT.step_height);
+            floor.is_none_or(|floor| (floor.y - feet.y).abs() < 1.0 + reach / 8.0)
+        };
+        let is_on_its_side = || own.parent.is_some() || layout.can_see(own.eye(), place.with_y(own.eye().y));
+        is_near(at, place, reach.max(own.half_size.x + 0.25)) && is_on_its_floor() && is_on_its_side()
+    }
+
+    /// Hunting and guarding are for good. An order to go somewhere ends once the way has led nowhere for long enough.
+    fn gives_up(&self, mind: &Mind) -> bool {
+        let route = &mind.pilot.route;
+        let is_hopeless = route.ended_ticks >= DEAD_END_TICKS && !self.nav.can_change();
+        let is_weary = route.stalled_ticks >= bounds::PATIENCE_TICKS && !self.setup.waits_for_good;
+        match mind.order {
+            Order::Stand | Order::Hunt | Order::Guard { .. } => false,
+            Order::GoTo(_) | Order::DriveTo { .. } => is_hopeless || is_weary,
+            Order::Follow(_) | Order::Attack(_) | Order::Flee { .. } | Order::GetIn { .. } => is_weary,
+        }
+    }
+
     fn follow(&mut self, index: usize, mind: &mut Mind, leader: EntityId, idle: Controls) -> Option<Controls> {
         let (own, leader) = (&self.entities[index], self.get(leader).filter(|leader| !leader.is_dead())?);
         let (id, place) = (own.id, leader.placement().position);
         let distance = place.distance(own.position);
+        let is_parted = || self.simulation().paths_use_a_mesh() && !self.nav.can_see(own.eye(), leader.center());
         if own.place() == Some(0) {
             return Some(if distance < 9.0 { mind.pause(idle) } else { self.travel(index, mind, place, idle) });
         }
@@ -157,7 +208,7 @@ impl World {
             (Some(_), _) if own.velocity.length() > 2.0 => return Some(idle),
             (Some(_), _) => self.set_down(index),
             (None, Some(car)) if self.can_board(index, car) => drop(self.board(id, car.id, false)),
-            (None, None) if distance < FOLLOW_DISTANCE_M => {}
+            (None, None) if distance < FOLLOW_DISTANCE_M && !is_parted() => {}
             (None, _) => return Some(self.travel(index, mind, place, idle)),
         }
         Some(mind.pause(idle))
@@ -165,7 +216,11 @@ impl World {
 
     fn can_board(&self, index: usize, car: &Entity) -> bool {
         let hand = self.entities[index].center();
-        car.nearest_to(hand).distance(hand) <= MOVEMENT.use_reach && self.nav.can_see(hand, car.position)
+        let is_clear = || match self.simulation().reaching_needs_a_clear_line() {
+            true => self.can_reach(&self.entities[index], car),
+            false => self.nav.can_see(hand, car.position),
+        };
+        car.nearest_to(hand).distance(hand) <= MOVEMENT.use_reach && is_clear()
     }
 
     fn choose_enemy(&self, index: usize, mind: &mut Mind, around: Vec3, radius: f32) -> Option<EntityId> {
@@ -178,6 +233,7 @@ impl World {
         };
         mind.enemy = mind.enemy.and_then(|enemy| self.get(enemy)).filter(is_enemy).map(|enemy| enemy.id);
         if (self.steps + own.id.0).is_multiple_of(RETARGET_TICKS) {
+            self.nav.layout.meter.charge_each(self.entities.len(), cost::GLANCE);
             let distance = |other: &&Entity| other.position.distance_squared(own.position);
             let nearest = self.entities.iter().filter(is_enemy).min_by(|a, b| distance(a).total_cmp(&distance(b)));
             mind.enemy = nearest.map(|enemy| enemy.id);
@@ -205,6 +261,7 @@ impl World {
         let chases = may_chase && (rams || on_foot && !is_close);
         let mut controls = if chases { self.travel(index, mind, place, idle) } else { mind.pause(idle) };
         if in_sight {
+            mind.pilot.route.stalled_ticks = 0;
             let ([right, forward], (to_right, ahead)) = (controls.axes(), right_and_forward(controls.yaw()));
             look_along(&mut controls, aim);
             controls.fire = mind.seen_ticks >= REACTION_TICKS;
@@ -218,17 +275,19 @@ impl World {
     /// Heads for a place: at the wheel if it has one, else on foot. A passenger can only sit.
     fn travel(&mut self, index: usize, mind: &mut Mind, place: Vec3, idle: Controls) -> Controls {
         if let Some(driving) = self.driving(index) {
-            return mind.pilot.drive(&mut self.nav, &driving, place, [driving.top_speed, 12.0], THINK_TICKS);
+            return mind.pilot.drive(&mut self.nav, &driving, place, [driving.car.speed, 12.0], THINK_TICKS);
         }
         let own = &self.entities[index];
         if own.parent.is_some() {
             return idle;
         }
-        let (way, jump) = mind.pilot.walk(&mut self.nav, own.position, place, THINK_TICKS);
+        let speed = own.person().map_or(0.0, |person| person.speed);
+        let person = Traveller { id: own.id, fit: Fit::person((own.half_size * 2.0).into()), speed };
+        let (way, jump) = mind.pilot.walk(&mut self.nav, &person, own.position, place, THINK_TICKS);
         let mut controls = Controls { jump, look: idle.look, ..Controls::default() };
         if way != Vec3::ZERO {
             look_along(&mut controls, way);
-            controls.set_axes([0.0, 1.0]);
+            controls.set_axes([0.0, way.length()]);
         }
         controls
     }
@@ -236,16 +295,25 @@ impl World {
     fn driving(&self, index: usize) -> Option<Driving> {
         let own = &self.entities[index];
         let vehicle = self.get(own.parent.filter(|_| own.place() == Some(0))?)?;
+        let tuning = &vehicle.car()?.tuning;
         Some(Driving {
+            car: Traveller { id: vehicle.id, fit: Fit::car(tuning.size), speed: tuning.top_speed },
             at: vehicle.placement(),
             speed: vehicle.velocity.dot(vehicle.rotation * Vec3::NEG_Z),
-            top_speed: vehicle.car()?.tuning.top_speed,
             overturned: (vehicle.rotation * Vec3::Y).y < 0.5,
         })
     }
 }
 
+fn is_near(at: Vec3, place: Vec3, reach: f32) -> bool {
+    flat(place - at).length() < reach && (place.y - at.y).abs() < PLACE_HEIGHT_M
+}
+
 impl Mind {
+    pub fn has_an_order(&self) -> bool {
+        self.order != Order::Stand
+    }
+
     fn pause(&mut self, idle: Controls) -> Controls {
         self.pilot.rest();
         idle

@@ -5,7 +5,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use runhost_protocol::bounds::{BODY_OVERLAPS, COLLIDER_OVERLAPS, MAP_OVERLAPS};
 
-use crate::terrain::Solid;
+use crate::solid::Solid;
 use crate::{Refused, World};
 
 /// Rapier pairs things that are about to touch, and looks further still for a mesh's triangles.
@@ -38,8 +38,9 @@ impl World {
         // What is at rest makes new pairs only when it is put somewhere, or a part comes to it.
         let changed = awake.iter().chain(asleep.iter().filter(|_| self.was_rearranged));
         for area in changed.map(|area| area.loosened(MAP_MARGIN_M)) {
-            for solid in terrain.solids_in(&area).chain(self.nav.obstacles()) {
-                pairs += solid.pieces_in(&area);
+            self.nav.layout.meter.halt.check();
+            for solid in terrain.solids().within(&area).chain(self.nav.layout.parts.all()) {
+                pairs += solid.pieces_in(&area).count();
                 if pairs > MAP_OVERLAPS {
                     return Err(format!(
                         "cars and props touch too much of the map: over the limit of {MAP_OVERLAPS} boxes and triangles"

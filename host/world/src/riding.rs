@@ -2,9 +2,14 @@
 
 use glam::{Quat, Vec3};
 use runhost_protocol::EntityId;
+use runhost_protocol::kinds::MOVEMENT;
 
-use crate::math::{flat, right_and_forward};
-use crate::{Class, Placement, Refused, World};
+use crate::math::flat;
+use crate::meter::cost;
+use crate::{Class, Placement, Refused, World, simulation_1};
+
+/// Of the car's, by whoever jumps out.
+const KEPT_SPEED_SHARE: f32 = 0.3;
 
 impl World {
     pub fn board(&mut self, person: EntityId, car: EntityId, drive: bool) -> Result<(), Refused> {
@@ -22,6 +27,7 @@ impl World {
         self.entities[vehicle].car_mut().into_iter().for_each(|car| car.riders[place] = Some(person));
         self.entities[rider].parent = Some(car);
         self.entities[rider].person_mut().into_iter().for_each(|person| person.place = place);
+        self.jump_with_load(rider);
         self.carry(rider);
         Ok(())
     }
@@ -38,7 +44,8 @@ impl World {
         if self.entities[self.entities.find_alive(carrier)?].class() == Class::Prop {
             return Err(format!("entity {carrier} is a prop; only a person or a car carries one"));
         }
-        self.entities[index].parent = Some(carrier);
+        (self.entities[index].parent, self.entities[index].zoned_at) = (Some(carrier), None);
+        self.body_changes(index);
         if let Some(handle) = self.entities[index].handle() {
             self.physics.bodies[handle].set_enabled(false);
         }
@@ -62,6 +69,7 @@ impl World {
 
     /// Sets down all that sits in the entity, or that it carries.
     pub(crate) fn unload(&mut self, index: usize) {
+        self.nav.layout.meter.charge_each(self.entities.len(), cost::GLANCE);
         for load in 0..self.entities.len() {
             if self.entities[load].parent == Some(self.entities[index].id) {
                 self.set_down(load);
@@ -71,31 +79,39 @@ impl World {
 
     /// Puts a rider, or a carried prop, on the ground by what carried it.
     pub(crate) fn set_down(&mut self, index: usize) {
+        if self.entities[index].parent.is_none() {
+            return;
+        }
+        self.list_fixed_props();
         let Some(mut carrier) = self.entities[index].parent.and_then(|parent| self.get(parent)) else { return };
         carrier = carrier.parent.and_then(|car| self.get(car)).unwrap_or(carrier);
-        let load = &self.entities[index];
+        let (load, is_checked) = (&self.entities[index], self.simulation().exits_are_checked());
         let Placement { mut position, yaw } = carrier.placement();
         if carrier.class() == Class::Car {
-            let (right, forward) = right_and_forward(yaw);
-            let own_side = if load.place().is_some_and(|place| place % 2 == 0) { -right } else { right };
-            let clear = carrier.half_size + Vec3::splat(load.half_size.x + 0.2);
-            let doors = [own_side * clear.x, -own_side * clear.x, -forward * clear.z, forward * clear.z];
-            let is_free = |door: &Vec3| {
-                let beyond = carrier.position + *door + door.normalize() * load.half_size.x;
-                self.nav.can_see(carrier.position, beyond)
+            position = if is_checked {
+                self.way_out(carrier, load)
+            } else {
+                simulation_1::way_out(&self.nav.layout, carrier, load)
             };
-            position += doors.into_iter().find(is_free).unwrap_or(Vec3::Y * (carrier.half_size.y * 2.0 + 1.2));
         }
-        let velocity = flat(carrier.velocity) * 0.3;
-        let at = match load.person() {
-            Some(person) => Placement { position, yaw: person.controls.yaw() },
-            None => Placement { position: self.nav.ground_below(position + Vec3::Y, 50.0).unwrap_or(position), yaw },
+        // Stepping out of a car on a ferry is stepping onto the ferry.
+        let ground = carrier.car().map_or(Vec3::ZERO, |car| car.support.velocity);
+        let velocity = flat(carrier.velocity - ground) * KEPT_SPEED_SHARE;
+        let Some(yaw) = load.person().map(|person| person.controls.yaw()) else {
+            let lift = if is_checked { MOVEMENT.step_height } else { 1.0 };
+            let position = self.nav.layout.ground_below(position + Vec3::Y * lift, 50.0).unwrap_or(position);
+            self.unparent(index);
+            return self.put(index, Placement { position, yaw });
         };
         self.unparent(index);
-        self.put(index, at);
-        if self.entities[index].class() == Class::Person {
-            self.entities[index].velocity = velocity;
+        if is_checked {
+            self.put_exactly(index, Placement { position, yaw });
+        } else {
+            self.put(index, Placement { position, yaw });
         }
+        let entity = &mut self.entities[index];
+        entity.velocity = velocity + flat(ground);
+        entity.person_mut().into_iter().for_each(|person| person.footing.velocity = flat(ground));
     }
 
     /// People first, since a passenger may carry a prop.
@@ -113,6 +129,19 @@ impl World {
         let riders = self.entities[car].car().map(|car| car.riders.clone()).unwrap_or_default();
         for rider in riders.into_iter().flatten() {
             self.entities.index_of(rider).into_iter().for_each(|rider| self.carry(rider));
+        }
+    }
+
+    /// The entity has jumped through space, and so has all that it holds: they cross no zone on the way.
+    pub(crate) fn jump_with_load(&mut self, index: usize) {
+        let id = Some(self.entities[index].id);
+        self.nav.layout.meter.charge_each(self.entities.len(), cost::GLANCE);
+        for other in 0..self.entities.len() {
+            let parent = self.entities[other].parent;
+            let is_held = parent == id || parent.and_then(|parent| self.get(parent)).is_some_and(|by| by.parent == id);
+            if is_held || other == index {
+                self.entities[other].zoned_at = None;
+            }
         }
     }
 

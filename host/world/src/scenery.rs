@@ -7,7 +7,7 @@ use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::{ColliderBuilder, RigidBody};
 
-use crate::{DT, Entity, World};
+use crate::{DT, Entity, World, seams};
 
 /// More than a body at rest goes in the step in which the fastest thing hits it.
 const MARGIN_M: f32 = 3.0;
@@ -16,6 +16,7 @@ const LEEWAY_M: f32 = 2.0;
 
 impl World {
     pub(crate) fn bring_in_scenery(&mut self) {
+        let hooks = seams::hooks(self.simulation());
         let (terrain, physics) = (self.nav.terrain(), &mut self.physics);
         for entity in self.entities.iter_mut().filter(|entity| entity.velocity != Vec3::ZERO || self.was_rearranged) {
             let Some(body) = entity.handle().map(|handle| &physics.bodies[handle]).filter(|body| body.is_dynamic())
@@ -27,10 +28,10 @@ impl World {
                 continue;
             }
             entity.scenery = needed.loosened(LEEWAY_M);
-            for index in terrain.indexes_in(&entity.scenery).filter(|&index| self.scenery.insert(index)) {
-                let solid = &terrain.solids()[index as usize];
-                let handle =
-                    physics.insert_collider(ColliderBuilder::new(solid.shape.clone()).position(solid.pose), None);
+            for index in terrain.solids().indexes_in(&entity.scenery).filter(|&index| self.scenery.insert(index)) {
+                let solid = &terrain.solids().all()[index as usize];
+                let collider = ColliderBuilder::new(solid.shape.clone()).position(solid.pose).active_hooks(hooks);
+                let handle = physics.insert_collider(collider, None);
                 // Wheels look for the ground before the step that would put it in the tree.
                 physics.broad_phase.set_aabb(&physics.integration_parameters, handle, solid.aabb);
             }

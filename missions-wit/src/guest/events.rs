@@ -78,7 +78,12 @@ impl Run {
         self.pickups().into_iter().find_map(|(seat, touched)| (touched == prop).then_some(seat))
     }
 
-    /// The people whose order is over.
+    /// Those of [`finished_orders`](Self::finished_orders) who gave up. Calling it makes a mission need release 0.2.
+    pub fn failed_orders(&self) -> Vec<Person> {
+        events::failed_orders().into_iter().map(|id| Person(Entity(id))).collect()
+    }
+
+    /// The people whose order is over, whether or not it was carried out.
     pub fn finished_orders(&self) -> Vec<Person> {
         events::finished_orders().into_iter().map(|id| Person(Entity(id))).collect()
     }

@@ -73,7 +73,12 @@ export class Events {
     return this.pickups().find((touch) => touch.target === prop)?.seat;
   }
 
-  /** The people whose order is over. */
+  /** Those of `finishedOrders` who gave up, because they found no way or got no further. */
+  failedOrders(): Person[] {
+    return host.failedOrders().map(personOf);
+  }
+
+  /** The people whose order is over, whether or not it was carried out. */
   finishedOrders(): Person[] {
     return host.finishedOrders().map(personOf);
   }

@@ -63,8 +63,11 @@ pub fn eventful_scenario(package: &Package, seed: u64) -> Scenario {
 pub fn verify(packages: &[Arc<Package>], file: &[u8]) -> anyhow::Result<Replay> {
     let journal = Arc::new(Journal::read(file)?);
     let package = packages.iter().find(|package| package.digest == journal.header.opening.digest);
-    let mut replay =
-        Replay::new(package.ok_or_else(|| anyhow::anyhow!("its artifact is not at hand"))?.clone(), journal.clone())?;
+    let mut replay = Replay::new(
+        package.ok_or_else(|| anyhow::anyhow!("its artifact is not at hand"))?.clone(),
+        journal.clone(),
+        Default::default(),
+    )?;
     replay.fast_forward(journal.end())?;
     Ok(replay)
 }

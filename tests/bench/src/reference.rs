@@ -29,6 +29,7 @@ impl Driver {
     pub fn new(package: &Arc<Package>, players: u32, prepare: impl FnOnce(&mut Room, &Opening)) -> Self {
         let roster = (0..players).map(|seat| SeatSpec::new(format!("player-{seat}"), TeamIndex(0))).collect();
         let opening = Opening {
+            simulation: runhost_protocol::Simulation::NEWEST,
             digest: package.digest,
             seed: 1,
             limits: Limits::default(),

@@ -64,8 +64,15 @@ impl Stage {
             .settings(Some(&roster), &serde_json::from_value(params).unwrap(), &Default::default(), &limits)
             .unwrap();
         let run = Some(RunOpening { id: "r".into(), guest: false, roster });
-        let opening =
-            Opening { digest: package.digest, seed: 1, limits, timing: settings.timing, params: settings.params, run };
+        let opening = Opening {
+            simulation: Simulation::NEWEST,
+            digest: package.digest,
+            seed: 1,
+            limits,
+            timing: settings.timing,
+            params: settings.params,
+            run,
+        };
         let mut stage = Self { room: Room::open(package, &opening), timeline: vec![], log: vec![], messages: vec![] };
         (0..teams.len() as u32).for_each(|seat| stage.connect(seat, false));
         stage

@@ -9,8 +9,8 @@ use runhost_artifact::manifest::{built_in_kinds, read_toml};
 use runhost_artifact::map::{blockout_to_glb, check_model, pack_gltf};
 use runhost_artifact::{Artifact, Manifest, Map, assemble};
 use runhost_protocol::rooms::SeatSpec;
-use runhost_protocol::{Limits, TeamIndex};
-use runhost_world::{Class, Terrain, World};
+use runhost_protocol::{Limits, Simulation, TeamIndex};
+use runhost_world::{Class, MeshBudget, Order, Setup, Terrain, World};
 use wasm_encoder::{Component, CustomSection};
 
 const MANIFEST: &str = include_str!("../../../sample-missions/escort/mission.toml");
@@ -42,16 +42,27 @@ fn manifest(manifest: &Manifest) -> bool {
     true
 }
 
-/// A map that is taken must also carry a person, a car and a prop.
+/// A map that is taken must also carry a person who looks for a path, a car and a prop.
 fn glb(file: &[u8]) -> bool {
     let _ = check_model(file);
-    let Ok(terrain) = Map::read(file, &Limits::default()).and_then(Terrain::new) else { return false };
+    let Ok(mut terrain) = Map::read(file, &Limits::default()).and_then(Terrain::new) else { return false };
     let at = terrain.map().spawns_of(TeamIndex(0)).first().copied().unwrap_or_default();
-    let mut world = World::new(Arc::new(terrain), Arc::new(built_in_kinds()), 1, 8);
+    terrain.make_meshes(&built_in_kinds(), &mut MeshBudget::default());
+    let far_corner = terrain.map().geometry.bounds[1].into();
+    let setup = Setup {
+        simulation: Simulation::NEWEST,
+        seed: 1,
+        most_entities: 8,
+        waits_for_good: false,
+        halt: Default::default(),
+    };
+    let mut world = World::new(Arc::new(terrain), Arc::new(built_in_kinds()), setup);
+    world.live = true;
     for (class, kind) in [(Class::Person, "civilian"), (Class::Car, "car"), (Class::Prop, "crate")] {
-        world.spawn(class, kind, at.into()).expect("the kinds are built in");
+        let id = world.spawn(class, kind, at.into()).expect("the kinds are built in");
+        let _ = world.order(id, Order::GoTo(far_corner));
     }
-    (0..3).all(|_| world.step().is_ok())
+    (0..4).all(|_| world.step().is_ok())
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {

@@ -26,7 +26,8 @@ pub fn run(input: &[u8]) -> bool {
     };
     let Ok(journal) = Journal::read(&file) else { return false };
     let _ = (journal.result(), journal.notes().count());
-    Replay::new(PACKAGE.clone(), Arc::new(journal)).is_ok_and(|mut replay| replay.fast_forward(PLAYED).is_ok())
+    Replay::new(PACKAGE.clone(), Arc::new(journal), Default::default())
+        .is_ok_and(|mut replay| replay.fast_forward(PLAYED).is_ok())
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {

@@ -18,6 +18,7 @@ pub fn opening() -> Opening {
     let limits = Limits::default();
     let settings = PACKAGE.manifest.settings(Some(&roster), &Default::default(), &Default::default(), &limits);
     Opening {
+        simulation: runhost_protocol::Simulation::NEWEST,
         digest: PACKAGE.digest,
         seed: 1,
         limits,

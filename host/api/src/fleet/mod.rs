@@ -15,7 +15,7 @@ use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis};
 use runhost_service::{BaseUrl, Clock, request_failure};
 use serde::de::DeserializeOwned;
 
-pub(crate) use placing::{Attempt, Need, ReleaseLine};
+pub(crate) use placing::{Attempt, Need};
 
 use crate::Config;
 use crate::store::{Store, Stored};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use reqwest::Method;
 use runhost_protocol::rooms::{OpenRoom, RoomStatus, STRAINED};
-use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis, ReleaseLine};
 use runhost_service::{BaseUrl, HttpResult};
 
 use super::{Fleet, PATIENT, Server, Trouble};
@@ -16,32 +16,15 @@ const STALL_PENALTY: Millis = Millis::from_secs(60);
 /// A server that misses this many listings in a row while it opens a room is given up on. A busy one can miss one.
 const FATAL_MISSES: u32 = 3;
 
-/// `major.minor`, compared as numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct ReleaseLine(pub u64, pub u64);
-
-impl ReleaseLine {
-    pub fn parse(text: &str) -> Option<Self> {
-        let number = |digits: &str| digits.parse().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()));
-        let (major, minor) = text.split_once('.')?;
-        Some(Self(number(major)?, number(minor)?))
-    }
-
-    fn of_release(release: &str) -> Option<Self> {
-        semver::Version::parse(release)
-            .map(|version| Self(version.major, version.minor))
-            .ok()
-            .or_else(|| Self::parse(release))
-    }
-}
-
 pub(crate) struct Need {
     /// Each attempt's room is this, a dot, and the attempt's number.
     pub name: String,
     pub digest: Digest,
     pub seats: u32,
-    /// `None` for a level room, which ignores releases and run caps.
-    pub run_line: Option<ReleaseLine>,
+    /// The oldest release that can play it.
+    pub release: ReleaseLine,
+    /// A level room ignores caps on runs.
+    pub is_run: bool,
 }
 
 #[derive(Clone)]
@@ -103,13 +86,32 @@ impl Server {
         }
     }
 
+    fn release(&self) -> Option<ReleaseLine> {
+        let release = self.health.release.as_deref()?;
+        semver::Version::parse(release)
+            .map(|version| ReleaseLine(version.major, version.minor))
+            .or_else(|_| release.parse())
+            .ok()
+    }
+
+    /// One that doesn't say its release gets no run, and only levels that any release can play.
     fn is_eligible(&self, need: &Need) -> bool {
-        let line = self.health.release.as_deref().and_then(ReleaseLine::of_release);
-        self.is_reachable() && need.run_line.is_none_or(|wanted| line.is_some_and(|line| line >= wanted))
+        let release = self.release().or((!need.is_run).then_some(ReleaseLine::FIRST));
+        self.is_reachable() && release.is_some_and(|release| release >= need.release)
     }
 }
 
 impl Fleet {
+    /// The newest release among the servers that take rooms.
+    pub fn newest_release(&self) -> Option<ReleaseLine> {
+        let servers = self.servers.lock();
+        servers
+            .values()
+            .filter(|server| server.is_reachable() && !server.health.draining)
+            .filter_map(Server::release)
+            .max()
+    }
+
     /// Promises the room to the best server that hasn't been tried. The error says whether any is eligible at all.
     fn reserve(&self, need: &Need, tried: &BTreeSet<BaseUrl>) -> Result<Attempt, bool> {
         let (mut servers, now) = (self.servers.lock(), self.clock.now());
@@ -118,16 +120,15 @@ impl Fleet {
         let any_is_eligible = eligible.peek().is_some();
         let ranked = eligible.filter_map(|(url, server)| {
             let load = server.load();
-            let is_capped = need.run_line.is_some() && server.health.max_runs.is_some_and(|max| load.runs >= max);
+            let is_capped = need.is_run && server.health.max_runs.is_some_and(|max| load.runs >= max);
             let rank = (server.stalled_until > now, server.fit(&load, need), load.rooms, server.id.clone());
             (!is_capped && !server.health.draining).then_some((rank, url, server))
         });
         let (_, url, server) = ranked.min_by(|a, b| a.0.cmp(&b.0)).ok_or(any_is_eligible)?;
         let room = format!("{}.{}", need.name, tried.len() + 1);
-        server.promised.insert(
-            room.clone(),
-            Promise { seats: need.seats, is_run: need.run_line.is_some(), kept: None, status: None },
-        );
+        server
+            .promised
+            .insert(room.clone(), Promise { seats: need.seats, is_run: need.is_run, kept: None, status: None });
         Ok(Attempt {
             server: server.id.clone(),
             url: url.clone(),
@@ -235,7 +236,7 @@ impl Shared {
 }
 
 fn nowhere(need: &Need, some_are_capped: bool, refusal: Option<ErrorBody>, silence: Option<String>) -> ErrorBody {
-    match (refusal, need.run_line) {
+    match (refusal, (need.is_run || need.release > ReleaseLine::FIRST).then_some(need.release)) {
         (Some(refusal), _) => {
             ErrorCode::CityBusy.because(format!("every server is at its cap or refuses; the last said {refusal}"))
         }
@@ -243,8 +244,8 @@ fn nowhere(need: &Need, some_are_capped: bool, refusal: Option<ErrorBody>, silen
         (None, _) if let Some(why) = silence => {
             ErrorCode::NoServer.because(format!("no game server opened the room; the last did not answer: {why}"))
         }
-        (None, Some(ReleaseLine(major, minor))) => {
-            ErrorCode::NoServer.because(format!("no game server of release {major}.{minor} or newer is reachable"))
+        (None, Some(release)) => {
+            ErrorCode::NoServer.because(format!("no game server of release {release} or newer is reachable"))
         }
         (None, None) => ErrorCode::NoServer.because("no game server is reachable"),
     }

@@ -1,18 +1,29 @@
 //! Artifacts, and the versions that name them.
 
 use runhost_artifact::{Artifact, Manifest};
-use runhost_protocol::Digest;
+use runhost_protocol::{Digest, ReleaseLine};
+use serde::{Deserialize, Serialize};
 
 use super::{Store, Stored};
+
+/// The `manifest` column.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Description {
+    #[serde(flatten)]
+    pub manifest: Manifest,
+    /// Release 0.1 didn't say, and took nothing that it couldn't play.
+    #[serde(default = "ReleaseLine::first")]
+    pub needs: ReleaseLine,
+}
 
 fn parsed(digest: String) -> Stored<Digest> {
     Ok(serde_json::from_value(digest.into())?)
 }
 
 impl Store {
-    pub async fn add_artifact(&self, artifact: &Artifact, file: &[u8]) -> Stored<()> {
+    pub async fn add_artifact(&self, artifact: &Artifact, needs: ReleaseLine, file: &[u8]) -> Stored<()> {
         let insert = sqlx::query("INSERT INTO artifacts VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
-        let manifest = serde_json::to_string(&artifact.manifest)?;
+        let manifest = serde_json::to_string(&Description { manifest: artifact.manifest.clone(), needs })?;
         insert.bind(artifact.digest.to_string()).bind(manifest).bind(file.to_vec()).execute(&self.pool).await?;
         Ok(())
     }
@@ -67,7 +78,7 @@ impl Store {
         rows.into_iter().map(entry).collect()
     }
 
-    pub async fn manifest(&self, digest: Digest) -> Stored<Option<Manifest>> {
+    pub async fn description(&self, digest: Digest) -> Stored<Option<Description>> {
         let select = sqlx::query_scalar("SELECT manifest FROM artifacts WHERE digest = $1");
         let json: Option<String> = select.bind(digest.to_string()).fetch_optional(&self.pool).await?;
         Ok(json.as_deref().map(serde_json::from_str).transpose()?)

@@ -256,7 +256,7 @@ impl Store {
     }
 
     pub async fn take_result(&self, room: &str, mut result: RunResult) -> Stored<Taking> {
-        let digest = Digest::of(&serde_json::to_vec(&result)?).to_string();
+        let digest = result.fingerprint().to_string();
         let (mut transaction, seq) = self.begin_in_turn("events").await?;
         let select = sqlx::query_as("SELECT status, result_digest FROM runs WHERE id = $1 AND room = $2");
         let row: Option<(String, Option<String>)> =

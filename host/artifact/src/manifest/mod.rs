@@ -19,6 +19,8 @@ use serde_json::Value;
 pub use self::toml::{Source, read_timing, read_toml, read_toml_leniently};
 pub use defaults::{PAWN_KIND, built_in_kinds};
 
+use runhost_protocol::ReleaseLine;
+
 use crate::form::tidy_number;
 use crate::{Problems, hint};
 
@@ -36,6 +38,9 @@ pub struct Manifest {
     /// Play starts on the first.
     pub maps: Vec<String>,
     pub kinds: Kinds,
+    /// The release that made the artifact. It keeps what its code may count on from then, such as prices.
+    #[serde(default = "ReleaseLine::first")]
+    pub built_by: ReleaseLine,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -48,6 +48,7 @@ pub fn read_toml_leniently(bytes: &[u8]) -> (Option<Source>, Problems) {
             params: entries(&mut root, "params").map(|(name, table)| (name, read_param(table))).collect(),
             maps: maps.iter().map(|(name, _)| name.clone()).collect(),
             kinds: read_kinds(&mut root, &mut model_files),
+            built_by: runhost_protocol::ReleaseLine::CURRENT,
         };
         let map_files = maps.into_iter().filter_map(|(name, file)| Some((name, file.value()?))).collect();
         manifest.problems().into_iter().for_each(|(path, message)| form.problem(&path, message));

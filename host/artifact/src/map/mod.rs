@@ -25,6 +25,8 @@ pub struct Map {
     pub routes: BTreeMap<String, Vec<[f32; 3]>>,
     /// As the limit counts them.
     pub triangles: u64,
+    /// The solid nodes that are drawn in another shape than their mesh's own, and what bends each.
+    pub deformed: Vec<(String, &'static str)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,4 +1,7 @@
 //! Makes colliders, zones and markers of a GLB's scene.
+//!
+//! A map is read whenever its artifact is loaded, so what this makes of one, and what it refuses, is part of every
+//! simulation. A new refusal goes into `Artifact::check_sources`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -109,6 +112,13 @@ impl Reader<'_> {
             self.map.geometry.hidden_nodes.push(node.index() as u32);
         }
         if !is_sign && !own.not_solid {
+            let weights = node.weights().or(mesh.weights()).unwrap_or_default();
+            let bent =
+                [(weights.iter().any(|&weight| weight != 0.0), "a shape key"), (node.skin().is_some(), "an armature")];
+            let name = node.name().unwrap_or_default();
+            self.map
+                .deformed
+                .extend(bent.into_iter().find(|(is_bent, _)| *is_bent).map(|(_, by)| (name.to_owned(), by)));
             let mesh = self.mesh(&mesh)?;
             let collider = self.collider(mesh, own.transform)?;
             let geometry = &mut self.map.geometry;

@@ -74,6 +74,7 @@ pub fn simulate(package: &Arc<Package>, scenario: &Scenario, limits: &Limits) ->
     )?;
     let run = (!is_level).then(|| RunOpening { id: "sim".to_owned(), guest: false, roster: scenario.seats.clone() });
     let opening = Opening {
+        simulation: runhost_protocol::Simulation::NEWEST,
         digest: package.digest,
         seed: scenario.seed,
         limits: *limits,
@@ -176,6 +177,13 @@ impl Simulation {
             Action::Loaded { seat, map } => {
                 let map = map.clone().unwrap_or_else(|| self.room.map().to_owned());
                 self.room.handle(now, Input::Loaded { seat: *seat, map }).map_err(code)
+            }
+            Action::Place { seat, position, yaw } => {
+                let frame = self.room.frame();
+                let pawn =
+                    frame.entities.iter().find(|pawn| pawn.traits.seat == Some(*seat) && pawn.traits.parent.is_none());
+                let yaw = yaw.or(pawn.map(|pawn| pawn.rotation[0])).unwrap_or(0.0);
+                self.room.handle(now, Input::Place { seat: *seat, position: *position, yaw }).map_err(code)
             }
             Action::Give(_, input @ Input::Hit { target: Target::Named(name), .. }) => {
                 // Most likely a misspelling, which would otherwise leave a test that tests nothing.

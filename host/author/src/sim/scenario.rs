@@ -46,6 +46,12 @@ pub enum Action {
         map: Option<String>,
     },
     Bot(SeatIndex),
+    /// Without a yaw, a player on foot looks on as it does.
+    Place {
+        seat: SeatIndex,
+        position: [f32; 3],
+        yaw: Option<f32>,
+    },
     Expect {
         seat: SeatIndex,
         objective: Option<String>,
@@ -61,6 +67,7 @@ impl Action {
             Self::Connect { .. } => "connect",
             Self::Loaded { .. } => "loaded",
             Self::Bot(_) => "bot",
+            Self::Place { .. } => "place",
             Self::Expect { .. } => "expect",
             Self::Give(name, _) => name,
         }
@@ -162,7 +169,7 @@ fn read_step(mut table: Table<'_>, seat_count: u32) -> Option<Step> {
         }
         "place" => {
             let position = table.require("position").and_then(|position| position.value()).unwrap_or_default();
-            give(Input::Place { seat, position, yaw: table.value("yaw").unwrap_or(0.0) })
+            Action::Place { seat, position, yaw: table.value("yaw") }
         }
         "action" => {
             let json = table.get("value").and_then(|value| value.json()).unwrap_or_default().to_string();

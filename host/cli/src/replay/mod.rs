@@ -10,7 +10,7 @@ use runhost_author::{artifact_named, read_file};
 use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::{Digest, Limits};
 use runhost_room::journal::{Entry, Journal, Replay};
-use runhost_room::{Input, Package};
+use runhost_room::{Halt, Input, Package};
 use serde_json::json;
 
 use crate::output::{Done, Stop, say, say_json, say_result, unusable, wrong};
@@ -53,7 +53,7 @@ impl Recording {
     fn package(&self, journal: &Journal) -> Result<Arc<Package>, Stop> {
         journal.check_simulation().map_err(wrong)?;
         let (digest, limits) = (journal.header.opening.digest, journal.header.opening.limits);
-        let file = match (&self.artifact, runhost_bundled::MISSIONS.iter().find(|(_, file)| Digest::of(file) == digest))
+        let file = match (&self.artifact, runhost_bundled::every_version().find(|(_, file)| Digest::of(file) == digest))
         {
             (Some(name), _) => artifact_named(name, Path::new(""))?,
             (None, Some((_, file))) => Bytes::from_static(file),
@@ -96,7 +96,7 @@ fn info(recording: &Recording) -> Done {
     let run = opening.run.as_ref().map(|run| run.id.as_str());
     if recording.json {
         say_json(&json!({
-            "run": run, "mission": header.mission, "version": header.version, "digest": opening.digest, "release": header.release,
+            "run": run, "mission": header.mission, "version": header.version, "digest": opening.digest, "release": header.release, "simulation": opening.simulation,
             "seed": opening.seed, "params": opening.params, "seats": roster(&journal), "timeline": timeline(&journal), "result": journal.result(),
         }));
         return Ok(());
@@ -109,8 +109,9 @@ fn info(recording: &Recording) -> Done {
         opening.digest
     ));
     say(format_args!(
-        "recorded by release {}, with seed {} and params {}\n",
+        "recorded by release {} in simulation {}, with seed {} and params {}\n",
         header.release,
+        opening.simulation.0,
         opening.seed,
         json!(opening.params)
     ));
@@ -131,17 +132,21 @@ fn info(recording: &Recording) -> Done {
 
 fn verify(recording: &Recording) -> Done {
     let journal = recording.journal()?;
-    let played = Replay::new(recording.package(&journal)?, journal.clone())
+    let played = Replay::new(recording.package(&journal)?, journal.clone(), Halt::default())
         .and_then(|mut replay| replay.fast_forward(journal.end()));
     let whole = || journal.result().ok_or("it matches as far as it goes, but ends before its run did".to_owned());
     let played = played.map_err(|difference| difference.to_string()).and_then(|()| whole());
     let checks = journal.entries.iter().filter(|(_, entry)| matches!(entry, Entry::Check(_))).count();
+    let unchecked = journal.has_foreign_fuel().then_some("mission");
     if recording.json {
         say_json(
-            &json!({"verified": played.is_ok(), "difference": played.as_ref().err(), "result": played.as_ref().ok()}),
+            &json!({"verified": played.is_ok(), "difference": played.as_ref().err(), "result": played.as_ref().ok(), "unchecked": unchecked}),
         );
     } else if let Ok(result) = &played {
         say(format_args!("verified: all {checks} checks of the state match, and so does the result"));
+        if unchecked.is_some() {
+            say("the mission's part of each was left out: it counts fuel, and another version of wasmtime counted it");
+        }
         say_result(result);
     }
     played.map(drop).map_err(wrong)

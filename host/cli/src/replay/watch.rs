@@ -14,6 +14,7 @@ use runhost_protocol::binary::{Snapshot, StateEncoder};
 use runhost_protocol::socket::{ServerMessage, Welcome};
 use runhost_protocol::token::Secret;
 use runhost_protocol::{ErrorCode, Millis, OwnMotion, SeatIndex, Tick};
+use runhost_room::Halt;
 use runhost_room::journal::{Divergence, Journal, Replay};
 use runhost_room::{Output, Package};
 use runhost_server::{Ending, Socket, Upgrade};
@@ -80,7 +81,7 @@ struct Controls {
 pub async fn run(args: WatchArgs) -> Done {
     let journal = args.recording.journal()?;
     let package = args.recording.package(&journal)?;
-    let replay = Replay::new(package.clone(), journal.clone()).map_err(wrong)?;
+    let replay = Replay::new(package.clone(), journal.clone(), Halt::default()).map_err(wrong)?;
     let listener = Listener::bind(SocketAddr::from((Ipv4Addr::LOCALHOST, args.port)))?;
     let (base, token) = (BaseUrl::of(listener.address()), random_token());
     let controls = Controls {
@@ -117,8 +118,9 @@ fn routes(theatre: Arc<Theatre>) -> Router {
         require_secret(&headers, &theatre.token, TOKEN).map(|()| Json(theatre.change(&change)))
     };
     let scene = async |State(theatre): With, headers: HeaderMap| {
-        require_secret(&headers, &theatre.token, TOKEN)
-            .map(|()| Json(theatre.package.scene(&theatre.controls.lock().map)))
+        require_secret(&headers, &theatre.token, TOKEN).map(|()| {
+            Json(theatre.package.scene(&theatre.controls.lock().map, theatre.journal.header.opening.simulation))
+        })
     };
     let file = async |State(theatre): With, Path(name): Path<String>, headers: HeaderMap| {
         require_secret(&headers, &theatre.token, TOKEN)?;
@@ -223,7 +225,7 @@ impl Theatre {
                     room: "replay".to_owned(),
                     run: None,
                     grace_s: 3600.0,
-                    scene: self.package.scene(&map),
+                    scene: room.scene(),
                 };
                 let greeting: Vec<_> =
                     [ServerMessage::Welcome(Box::new(welcome))].into_iter().chain(told.clone()).collect();
@@ -240,7 +242,7 @@ impl Theatre {
     /// A room can't run backwards, so going back is playing again from the start.
     fn seek(&self, replay: &mut Replay, at: Millis) -> Result<(), Divergence> {
         if at < replay.room.now() {
-            *replay = Replay::new(self.package.clone(), self.journal.clone())?;
+            *replay = Replay::new(self.package.clone(), self.journal.clone(), Halt::default())?;
         }
         if at.since(replay.room.now()) > Millis::from_secs(4) { replay.fast_forward(at) } else { replay.play_to(at) }
     }

@@ -3,7 +3,7 @@ use runhost_sandbox::wit::types::{Pose, Vec3};
 use runhost_sandbox::wit::{entities, orders};
 use runhost_world::{Class, Entity, Order, Side};
 
-use super::{Answer, number, placement, price, shown, vector, wit_pose, wit_vector};
+use super::{Answer, number, placement, shown, vector, wit_pose, wit_vector};
 use crate::game::Game;
 
 fn amount(value: f32) -> Answer<f32> {
@@ -16,7 +16,7 @@ fn distance(value: f32) -> Answer<f32> {
 
 impl Game {
     fn spawn(&mut self, class: Class, kind: &str, pose: Pose) -> Answer<u32> {
-        self.serve(price::BODY, &[kind], |game| game.world.spawn(class, kind, placement(pose)?).map(|id| id.0))
+        self.serve(self.prices.body, &[kind], |game| game.world.spawn(class, kind, placement(pose)?).map(|id| id.0))
     }
 
     fn entity(&self, id: u32) -> Option<&Entity> {
@@ -25,7 +25,7 @@ impl Game {
 
     /// For what moves an entity at a stroke, and so has to find all that it holds.
     fn rearrange(&mut self, id: u32, work: impl FnOnce(&mut runhost_world::World, EntityId) -> Answer) -> Answer {
-        self.serve(price::BODY + self.search_price(), &[], |game| {
+        self.serve(self.prices.body + self.search_price(), &[], |game| {
             work(&mut game.world, EntityId(id))?;
             game.pawns_were_placed(EntityId(id));
             Ok(())
@@ -33,7 +33,7 @@ impl Game {
     }
 
     fn order(&mut self, person: u32, order: impl FnOnce() -> Answer<Order>) -> Answer {
-        self.serve(price::CHANGE, &[], |game| game.world.order(EntityId(person), order()?))
+        self.serve(self.prices.change, &[], |game| game.world.order(EntityId(person), order()?))
     }
 }
 
@@ -79,15 +79,18 @@ impl entities::Host for Game {
     }
 
     fn place(&mut self, entity: u32, pose: Pose) -> Answer {
-        self.rearrange(entity, |world, id| world.place(id, placement(pose)?))
+        let heading = self.entity(entity).map(|entity| entity.placement().yaw);
+        self.rearrange(entity, |world, id| world.place(id, placement(pose)?))?;
+        self.turn_placed_pawn(EntityId(entity), heading);
+        Ok(())
     }
 
     fn push(&mut self, entity: u32, velocity: Vec3) -> Answer {
-        self.serve(price::CHANGE, &[], |game| game.world.push(EntityId(entity), vector(velocity)?))
+        self.serve(self.prices.change, &[], |game| game.world.push(EntityId(entity), vector(velocity)?))
     }
 
     fn damage(&mut self, entity: u32, damage: f32) -> Answer {
-        self.serve(price::RAY, &[], |game| game.world.damage(EntityId(entity), amount(damage)?, None))
+        self.serve(self.prices.label, &[], |game| game.world.damage(EntityId(entity), amount(damage)?, None))
     }
 
     fn heal(&mut self, entity: u32, health: f32) -> Answer {
@@ -111,19 +114,19 @@ impl entities::Host for Game {
 
     fn set_weapon(&mut self, person: u32, weapon: Option<String>) -> Answer {
         let weapon = weapon.as_deref();
-        self.serve(price::CHANGE, weapon.as_slice(), |game| game.world.set_weapon(EntityId(person), weapon))
+        self.serve(self.prices.change, weapon.as_slice(), |game| game.world.set_weapon(EntityId(person), weapon))
     }
 
     fn set_label(&mut self, entity: u32, label: Option<String>) -> Answer {
         let label = label.as_deref();
-        self.serve(price::RAY, label.as_slice(), |game| {
+        self.serve(self.prices.label, label.as_slice(), |game| {
             game.world.set_label(EntityId(entity), label.map(shown).as_deref())
         })
     }
 
     fn set_usable(&mut self, entity: u32, prompt: Option<String>) -> Answer {
         let prompt = prompt.as_deref();
-        self.serve(price::RAY, prompt.as_slice(), |game| {
+        self.serve(self.prices.label, prompt.as_slice(), |game| {
             game.world.set_prompt(EntityId(entity), prompt.map(shown).as_deref())
         })
     }

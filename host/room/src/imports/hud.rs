@@ -2,7 +2,7 @@ use runhost_protocol::socket::{Clock, Marker, Objective, ServerMessage, Verb};
 use runhost_protocol::{EntityId, Tick};
 use runhost_sandbox::wit::hud;
 
-use super::{Answer, key, number, price, seconds, shown, vector};
+use super::{Answer, key, number, seconds, shown, vector};
 use crate::Audience;
 use crate::game::{Game, ticks_in};
 
@@ -14,15 +14,15 @@ impl Game {
             hud::Audience::Seat(seat) => Audience::Seat(self.seat(seat)?),
         })
     }
-}
 
-fn broadcast_price(text: &str) -> u64 {
-    (text.len() as u64 + 64) * price::BROADCAST_BYTE
+    fn broadcast_price(&self, text: &str) -> u64 {
+        (text.len() as u64 + 64) * self.prices.broadcast_byte
+    }
 }
 
 impl hud::Host for Game {
     fn set_objective(&mut self, audience: hud::Audience, name: String, text: Option<String>) -> Answer {
-        self.serve(price::CHANGE, &[&name, text.as_deref().unwrap_or_default()], |game| {
+        self.serve(self.prices.change, &[&name, text.as_deref().unwrap_or_default()], |game| {
             let objective = text.as_deref().map(|text| Objective { key: name.clone(), text: shown(text) });
             game.boards.set_objective(game.audience(audience)?, key(&name)?, objective)
         })
@@ -37,7 +37,7 @@ impl hud::Host for Game {
         radius: f32,
         label: String,
     ) -> Answer {
-        self.serve(price::CHANGE, &[&name, &label], |game| {
+        self.serve(self.prices.change, &[&name, &label], |game| {
             let (position, entity) = match anchor {
                 hud::Anchor::Place(place) => (vector(place)?, None),
                 hud::Anchor::Entity(id) => {
@@ -60,11 +60,13 @@ impl hud::Host for Game {
     }
 
     fn clear_marker(&mut self, audience: hud::Audience, name: String) -> Answer {
-        self.serve(price::CHANGE, &[&name], |game| game.boards.set_marker(game.audience(audience)?, key(&name)?, None))
+        self.serve(self.prices.change, &[&name], |game| {
+            game.boards.set_marker(game.audience(audience)?, key(&name)?, None)
+        })
     }
 
     fn set_clock(&mut self, audience: hud::Audience, label: String, time: Option<f32>) -> Answer {
-        self.serve(price::CHANGE, &[&label], |game| {
+        self.serve(self.prices.change, &[&label], |game| {
             let ends_tick = time.map(seconds).transpose()?.map(|time| Tick(game.clock.total_ticks + ticks_in(time)));
             game.boards.set_clock(
                 game.audience(audience)?,
@@ -75,7 +77,7 @@ impl hud::Host for Game {
     }
 
     fn notice(&mut self, audience: hud::Audience, text: String) -> Answer {
-        self.serve(broadcast_price(&shown(&text)), &[&text], |game| {
+        self.serve(self.broadcast_price(&shown(&text)), &[&text], |game| {
             Game::send(game, game.audience(audience)?, ServerMessage::Notice { text: shown(&text) });
             Ok(())
         })
@@ -83,7 +85,7 @@ impl hud::Host for Game {
 
     fn send(&mut self, audience: hud::Audience, name: String, json: String) -> Answer {
         self.serve(0, &[&name, &json], |game| {
-            game.fuel_owed += broadcast_price(&json);
+            game.fuel_owed += game.broadcast_price(&json);
             let audience = game.audience(audience)?;
             let value = serde_json::from_str(&json).map_err(|error| format!("the data is not JSON: {error}"))?;
             game.boards.keep_data(audience, key(&name)?, &value)?;

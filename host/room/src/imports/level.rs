@@ -8,7 +8,7 @@ use runhost_sandbox::wit::level::{self, RayHit};
 use runhost_sandbox::wit::types;
 use runhost_world::{Placement, math};
 
-use super::{Answer, price, seconds, vector, wit_pose, wit_vector};
+use super::{Answer, seconds, vector, wit_pose, wit_vector};
 use crate::game::Game;
 
 impl Game {
@@ -33,7 +33,7 @@ impl level::Host for Game {
     }
 
     fn switch_map(&mut self, name: String) -> Answer {
-        self.serve(price::CHANGE, &[&name], |game| {
+        self.serve(self.prices.change, &[&name], |game| {
             let maps = &game.package.manifest.maps;
             if !maps.contains(&name) {
                 return Err(format!("the manifest has no map {name:?}; {}", hint(&name, maps)));
@@ -44,26 +44,26 @@ impl level::Host for Game {
     }
 
     fn switch_failure(&mut self) -> Option<String> {
-        self.fuel_owed += price::CHANGE;
+        self.fuel_owed += self.prices.change;
         self.switch_failure.clone()
     }
 
     fn markers(&mut self, name: String) -> Answer<Vec<types::Pose>> {
-        self.serve(price::CHANGE, &[&name], |game| {
+        self.serve(self.prices.change, &[&name], |game| {
             let markers = game.on_map(&game.world.terrain().map().markers, "marker", &name)?;
             Ok(game.paid(markers.iter().map(|&marker| wit_pose(marker.into())).collect()))
         })
     }
 
     fn route(&mut self, name: String) -> Answer<Vec<types::Vec3>> {
-        self.serve(price::CHANGE, &[&name], |game| {
+        self.serve(self.prices.change, &[&name], |game| {
             let route = game.on_map(&game.world.terrain().map().routes, "route", &name)?;
             Ok(game.paid(route.iter().map(|&point| wit_vector(point.into())).collect()))
         })
     }
 
     fn zone_pose(&mut self, name: String) -> Answer<types::Pose> {
-        self.serve(price::CHANGE, &[&name], |game| {
+        self.serve(self.prices.change, &[&name], |game| {
             let (_, area) = game.zone(&name)?;
             let position = Vec3::from(area.center) - Vec3::Y * area.half_size[1];
             Ok(wit_pose(Placement { position, yaw: math::heading(Quat::from_array(area.rotation)) }))
@@ -71,11 +71,11 @@ impl level::Host for Game {
     }
 
     fn zone_size(&mut self, name: String) -> Answer<types::Vec3> {
-        self.serve(price::CHANGE, &[&name], |game| Ok(wit_vector(Vec3::from(game.zone(&name)?.1.half_size) * 2.0)))
+        self.serve(self.prices.change, &[&name], |game| Ok(wit_vector(Vec3::from(game.zone(&name)?.1.half_size) * 2.0)))
     }
 
     fn in_zone(&mut self, name: String) -> Answer<Vec<u32>> {
-        self.serve(price::CHANGE + self.search_price(), &[&name], |game| {
+        self.serve(self.prices.change + self.search_price(), &[&name], |game| {
             let (zone, _) = game.zone(&name)?;
             Ok(game
                 .world
@@ -88,19 +88,19 @@ impl level::Host for Game {
     }
 
     fn move_part(&mut self, name: String, offset: types::Vec3, time: f32) -> Answer {
-        self.serve(price::PART, &[&name], |game| game.world.move_part(&name, vector(offset)?, seconds(time)?))
+        self.serve(self.prices.part, &[&name], |game| game.world.move_part(&name, vector(offset)?, seconds(time)?))
     }
 
     fn show_part(&mut self, name: String, visible: bool) -> Answer {
-        self.serve(price::CHANGE, &[&name], |game| game.world.show_part(&name, visible))
+        self.serve(self.prices.change, &[&name], |game| game.world.show_part(&name, visible))
     }
 
     fn block_part(&mut self, name: String, solid: bool) -> Answer {
-        self.serve(price::PART, &[&name], |game| game.world.block_part(&name, solid))
+        self.serve(self.prices.part, &[&name], |game| game.world.block_part(&name, solid))
     }
 
     fn cast_ray(&mut self, start: types::Vec3, end: types::Vec3, ignore: Option<u32>) -> Answer<Option<RayHit>> {
-        self.serve(price::RAY + self.search_price(), &[], |game| {
+        self.serve(self.prices.ray + self.search_price(), &[], |game| {
             let hit = game.world.cast_ray(vector(start)?, vector(end)?, ignore.map(EntityId));
             Ok(hit.map(|hit| RayHit {
                 position: wit_vector(hit.position),

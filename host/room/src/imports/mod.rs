@@ -3,6 +3,7 @@
 mod entities;
 mod hud;
 mod level;
+mod prices;
 mod run;
 mod seats;
 
@@ -14,29 +15,13 @@ use runhost_sandbox::wit::{self, events, types};
 use runhost_world::Placement;
 
 use crate::game::Game;
+pub(crate) use prices::Prices;
 
 type Answer<T = ()> = Result<T, String>;
 
-/// Fuel for the host's work, at about one for each nanosecond. Changing one changes what replays.
-mod price {
-    /// For each byte that crosses, in either direction.
-    pub const BYTE: u64 = 1;
-    /// For each item of a list, and each entity that a search passes.
-    pub const ITEM: u64 = 20;
-    pub const CHANGE: u64 = 200;
-    pub const RAY: u64 = 2_000;
-    /// Spawning, placing or removing, which the physics then has to take in.
-    pub const BODY: u64 = 10_000;
-    /// Moving a part makes every path stale.
-    pub const PART: u64 = 50_000;
-    /// Wording one, and looking for the nearest right name.
-    pub const REFUSAL: u64 = 20_000;
-    /// For each byte that every client is sent.
-    pub const BROADCAST_BYTE: u64 = 200;
-}
-
 impl runhost_sandbox::Host for Game {
     fn take_fuel_owed(&mut self) -> u64 {
+        self.halt.check();
         std::mem::take(&mut self.fuel_owed)
     }
 
@@ -51,24 +36,26 @@ impl Game {
     /// Charges for an import and for the texts that it was given, whether or not `work` refuses.
     fn serve<T>(&mut self, price: u64, texts: &[&str], work: impl FnOnce(&mut Self) -> Answer<T>) -> Answer<T> {
         let bytes: usize = texts.iter().map(|text| text.len()).sum();
-        self.fuel_owed += price + bytes as u64 * price::BYTE;
+        self.fuel_owed += price + bytes as u64 * self.prices.byte;
+        let work_before = self.world.work_done();
         // Most refusals quote a name, which must not be a way to have a megabyte copied back.
         let answer = match texts.iter().find(|text| text.len() > bounds::DATA_BYTES) {
             Some(text) => Err(format!("a text of {} bytes is over the limit of {}", text.len(), bounds::DATA_BYTES)),
             None => work(self),
         };
-        self.fuel_owed += if answer.is_err() { price::REFUSAL } else { 0 };
+        self.fuel_owed += (self.world.work_done() - work_before) * self.prices.work;
+        self.fuel_owed += if answer.is_err() { self.prices.refusal } else { 0 };
         answer
     }
 
     fn paid<T>(&mut self, list: Vec<T>) -> Vec<T> {
-        self.fuel_owed += list.len() as u64 * price::ITEM;
+        self.fuel_owed += list.len() as u64 * self.prices.item;
         list
     }
 
     /// What it costs to look through every entity.
     fn search_price(&self) -> u64 {
-        self.world.entities().len() as u64 * price::ITEM
+        self.world.entities().len() as u64 * self.prices.item
     }
 
     fn seat(&self, seat: u32) -> Answer<SeatIndex> {
@@ -142,7 +129,7 @@ impl events::Host for Game {
     }
 
     fn crossings(&mut self) -> Vec<events::Crossing> {
-        self.fuel_owed += self.inbox.crossings.len() as u64 * price::CHANGE;
+        self.fuel_owed += self.inbox.crossings.len() as u64 * self.prices.change;
         self.inbox.crossings.clone()
     }
 
@@ -158,9 +145,13 @@ impl events::Host for Game {
         self.paid(self.inbox.finished_orders.clone())
     }
 
+    fn failed_orders(&mut self) -> Vec<wit::types::Entity> {
+        self.paid(self.inbox.failed_orders.clone())
+    }
+
     fn actions(&mut self) -> Vec<events::Action> {
         // Not by size: players choose that, and must not be able to drain the mission's fuel.
-        self.fuel_owed += self.inbox.actions.len() as u64 * price::CHANGE;
+        self.fuel_owed += self.inbox.actions.len() as u64 * self.prices.change;
         self.inbox.actions.clone()
     }
 }

@@ -3,7 +3,7 @@ use runhost_protocol::{TICKS_PER_SECOND, TeamIndex, Tick, bounds};
 use runhost_rules::{Input as RulesInput, Verdict};
 use runhost_sandbox::wit::{run, types};
 
-use super::{Answer, number, price, seconds, set_score};
+use super::{Answer, number, seconds, set_score};
 use crate::Output;
 use crate::game::{Game, cut};
 
@@ -20,7 +20,7 @@ impl Game {
 
 impl run::Host for Game {
     fn params(&mut self) -> String {
-        self.fuel_owed += self.params_json.len() as u64 * price::BYTE;
+        self.fuel_owed += self.params_json.len() as u64 * self.prices.byte;
         self.params_json.clone()
     }
 
@@ -33,7 +33,7 @@ impl run::Host for Game {
     }
 
     fn log(&mut self, line: String) {
-        self.fuel_owed += price::CHANGE + line.len() as u64 * price::BYTE;
+        self.fuel_owed += self.prices.change + line.len() as u64 * self.prices.byte;
         let Some(room) = (self.limits.log_bytes_per_tick as usize).checked_sub(self.log_bytes) else { return };
         // An empty line counts for its line end, or they would be free.
         self.log_bytes += line.len().max(16);
@@ -46,7 +46,7 @@ impl run::Host for Game {
     }
 
     fn explain_trap(&mut self, message: String) {
-        self.fuel_owed += message.len() as u64 * price::BYTE;
+        self.fuel_owed += message.len() as u64 * self.prices.byte;
         self.explanation = Some(cut(&message, bounds::CAUSE_BYTES / 2).to_owned());
     }
 
@@ -60,7 +60,7 @@ impl run::Host for Game {
 
     fn end_round(&mut self, verdict: types::Verdict) -> Answer {
         let bytes = if let types::Verdict::Failed(reason) = &verdict { reason.len() as u64 } else { 0 };
-        self.serve(price::CHANGE + bytes * price::BYTE, &[], |game| {
+        self.serve(self.prices.change + bytes * self.prices.byte, &[], |game| {
             let verdict = game.checked_verdict(verdict)?;
             if !game.rules.round_is_live() {
                 return Err("no round is live, so none can be ended".to_owned());
@@ -81,7 +81,7 @@ impl run::Host for Game {
     }
 
     fn set_round_limit(&mut self, limit: f32, haste: f32) -> Answer {
-        self.serve(price::CHANGE, &[], |game| {
+        self.serve(self.prices.change, &[], |game| {
             game.clock
                 .set_limit(RoundLimit { limit_s: seconds(limit)?, haste_s: number("the haste", haste, 0.0..=limit)? });
             game.boards.changed = true;
@@ -99,7 +99,7 @@ impl run::Host for Game {
     }
 
     fn save_checkpoint(&mut self, bytes: Vec<u8>) -> Answer {
-        self.serve(price::CHANGE + bytes.len() as u64 * price::BYTE, &[], |game| {
+        self.serve(self.prices.change + bytes.len() as u64 * self.prices.byte, &[], |game| {
             if bytes.len() as u64 > game.limits.checkpoint_bytes {
                 return Err(format!(
                     "the checkpoint is {} bytes, over the limit of {}",
@@ -119,17 +119,17 @@ impl run::Host for Game {
     }
 
     fn team_name(&mut self, team: u32) -> Answer<String> {
-        self.serve(price::CHANGE, &[], |game| {
+        self.serve(self.prices.change, &[], |game| {
             Ok(game.package.manifest.info.teams[game.team(team)?.index()].name.clone())
         })
     }
 
     fn set_score(&mut self, name: String, value: f64) -> Answer {
-        self.serve(price::CHANGE, &[&name], |game| set_score(&mut game.scores, &name, value).map(drop))
+        self.serve(self.prices.change, &[&name], |game| set_score(&mut game.scores, &name, value).map(drop))
     }
 
     fn set_team_score(&mut self, team: u32, name: String, value: f64) -> Answer {
-        self.serve(price::CHANGE, &[&name], |game| {
+        self.serve(self.prices.change, &[&name], |game| {
             let team = game.team(team)?;
             if !game.rules.seats().iter().any(|seat| seat.spec.team == team) {
                 return Err(format!("team {team} has no seat on the roster, so it is not in the run"));

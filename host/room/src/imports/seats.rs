@@ -4,7 +4,7 @@ use runhost_rules::Seat;
 use runhost_sandbox::wit::seats::{self, Presence};
 use runhost_sandbox::wit::types::Pose;
 
-use super::{Answer, placement, price, seconds, set_score};
+use super::{Answer, placement, seconds, set_score};
 use crate::game::{Game, ticks_in};
 use crate::players::Player;
 
@@ -37,13 +37,13 @@ impl seats::Host for Game {
     }
 
     fn name_of(&mut self, seat: u32) -> Answer<String> {
-        self.serve(price::CHANGE, &[], |game| Ok(Game::name_of(game, game.seat(seat)?)))
+        self.serve(self.prices.change, &[], |game| Ok(Game::name_of(game, game.seat(seat)?)))
     }
 
     fn data_of(&mut self, seat: u32) -> Answer<String> {
         let json =
             self.read_seat(seat, |seat| seat.spec.data.as_ref().map_or("null".to_owned(), ToString::to_string))?;
-        self.fuel_owed += json.len() as u64 * price::ITEM;
+        self.fuel_owed += json.len() as u64 * self.prices.item;
         Ok(json)
     }
 
@@ -67,7 +67,7 @@ impl seats::Host for Game {
     }
 
     fn set_pawn_kind(&mut self, seat: u32, kind: String) -> Answer {
-        self.serve(price::CHANGE, &[&kind], |game| {
+        self.serve(self.prices.change, &[&kind], |game| {
             game.world.check_person_kind(&kind)?;
             game.player(seat)?.pawn_kind = Some(kind.clone());
             Ok(())
@@ -75,7 +75,7 @@ impl seats::Host for Game {
     }
 
     fn respawn(&mut self, seat: u32, after_seconds: f32) -> Answer {
-        self.serve(price::BODY, &[], |game| {
+        self.serve(self.prices.body, &[], |game| {
             let due = game.clock.total_ticks + ticks_in(seconds(after_seconds)?);
             // A seat that isn't in the round enters it through the gates, and only so.
             let is_in_round = Game::pawn_of(game, game.seat(seat)?).is_some() && game.rules.gate().is_some();
@@ -89,7 +89,7 @@ impl seats::Host for Game {
     }
 
     fn set_seat_score(&mut self, seat: u32, name: String, value: f64) -> Answer {
-        self.serve(price::CHANGE, &[&name], |game| {
+        self.serve(self.prices.change, &[&name], |game| {
             set_score(&mut game.player(seat)?.scores, &name, value).map(|changed| game.scores_changed(changed))
         })
     }

@@ -3,14 +3,14 @@
 use std::hash::Hasher;
 
 use runhost_world::Class;
-use serde::{Deserialize, Serialize};
 
 use crate::Room;
 
-const PARTS: [&str; 5] = ["people", "cars", "props", "seats and phase", "mission"];
+pub(super) const MISSION: &str = "mission";
+const PARTS: [&str; 5] = ["people", "cars", "props", "seats and phase", MISSION];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct StateHash([[u8; 4]; PARTS.len()]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StateHash(pub(super) [[u8; 4]; PARTS.len()]);
 
 impl StateHash {
     pub fn parts_that_differ(&self, other: &Self) -> Vec<&'static str> {
@@ -61,8 +61,16 @@ impl Room {
             bytes.write(&game.input_sum.to_le_bytes());
         });
         let mission = hash_of(|bytes| {
-            // The fuel that is left follows every instruction that the mission has run since the last tick.
-            bytes.write(&if game.is_running() { self.mission.fuel() } else { 0 }.to_le_bytes());
+            if game.simulation.stops_are_recorded() {
+                for part in game.world.changed_parts() {
+                    bytes.write(part.name.as_bytes());
+                    part.offset.iter().for_each(|metres| bytes.write(&(metres + 0.0).to_le_bytes()));
+                    bytes.write(&[part.visible.into(), part.solid.into()]);
+                }
+            } else {
+                // The fuel that is left follows every instruction that the mission has run since the last tick.
+                bytes.write(&if game.is_running() { self.mission.fuel() } else { 0 }.to_le_bytes());
+            }
             bytes.write(&game.clock.total_ticks.to_le_bytes());
             let scores = [&game.scores]
                 .into_iter()

@@ -6,35 +6,57 @@
 //! It survives a crash at any byte: a last record that is torn is dropped. Damage anywhere else is an error, since
 //! going on past it would play another run. It holds no token or secret.
 
+mod format;
 mod hash;
 mod replay;
 
 use runhost_protocol::{Millis, RELEASE, RunResult};
+use runhost_sandbox::{ENGINE, Stop};
 use serde::{Deserialize, Serialize};
 
 pub use hash::StateHash;
 pub use replay::{Divergence, Replay};
 
 use crate::{Input, Opening, Room};
+use format::StoredEntry;
 
 const MAGIC: &[u8; 8] = b"runhostJ";
-const FORMAT: u32 = 1;
+/// Each format only adds entries to the one before, so one reader reads them all.
+const FORMAT: u32 = 2;
 const RECORD_HEAD_BYTES: usize = 12;
-
-/// Counts the changes that make the same inputs give another run: to the rules, the physics or the price of fuel.
-/// A journal plays only on a release with its number.
-pub const SIMULATION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     pub release: String,
-    pub simulation: u32,
+    /// The version of wasmtime.
+    #[serde(default = "engine_of_format_1")]
+    pub engine: String,
     pub mission: String,
     pub version: String,
     pub opening: Opening,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+fn engine_of_format_1() -> String {
+    "48.0.11".to_owned()
+}
+
+/// The file has the simulation's number beside the opening.
+impl Header {
+    fn from_json(json: &[u8]) -> Option<Self> {
+        let mut json: serde_json::Value = serde_json::from_slice(json).ok()?;
+        let simulation = json.get_mut("simulation")?.take();
+        json.get_mut("opening")?.as_object_mut()?.insert("simulation".to_owned(), simulation);
+        serde_json::from_value(json).ok()
+    }
+
+    fn to_json(&self) -> String {
+        let mut json = serde_json::json!(self);
+        json["simulation"] = json["opening"].as_object_mut().and_then(|opening| opening.remove("simulation")).into();
+        json.to_string()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Entry {
     Input(Input),
     Check(StateHash),
@@ -42,9 +64,11 @@ pub enum Entry {
     Note(Note),
     /// As JSON.
     Result(String),
+    /// Where the mission ran out of fuel, stack or the host's memory.
+    Stop(Stop),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Note {
     /// `phase`, `round`, `map`, `seat`, `vote`, `teamKill` or `sabotage`.
     pub kind: String,
@@ -64,7 +88,7 @@ pub struct Journal {
 pub enum JournalError {
     #[error("the file is not a runhost journal")]
     NotAJournal,
-    #[error("the journal's format is {0}; this release of runhost reads format {FORMAT}")]
+    #[error("the journal's format is {0}; this release of runhost reads formats 1 to {FORMAT}")]
     Format(u32),
     #[error("the journal is damaged at byte {0}")]
     Damaged(usize),
@@ -74,20 +98,20 @@ impl Journal {
     pub fn read(file: &[u8]) -> Result<Self, JournalError> {
         let (format, mut rest) =
             file.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or(JournalError::NotAJournal)?;
-        if u32::from_le_bytes(*format) != FORMAT {
+        if !(1..=FORMAT).contains(&u32::from_le_bytes(*format)) {
             return Err(JournalError::Format(u32::from_le_bytes(*format)));
         }
         let damaged = |rest: &[u8]| JournalError::Damaged(file.len() - rest.len());
         let (first, after) = next_record(rest).ok().flatten().ok_or(damaged(rest))?;
-        let header = serde_json::from_slice(first).map_err(|_| damaged(rest))?;
+        let header = Header::from_json(first).ok_or(damaged(rest))?;
         rest = after;
         let (mut entries, mut now) = (Vec::new(), Millis::ZERO);
         while let Some((mut body, after)) = next_record(rest).map_err(|()| damaged(rest))? {
             while !body.is_empty() {
                 let ((wait, entry), left) =
-                    postcard::take_from_bytes::<(u32, Entry)>(body).map_err(|_| damaged(rest))?;
+                    postcard::take_from_bytes::<(u32, StoredEntry)>(body).map_err(|_| damaged(rest))?;
                 now += Millis(wait.into());
-                entries.push((now, entry));
+                entries.push((now, entry.try_into().map_err(|_| damaged(rest))?));
                 body = left;
             }
             rest = after;
@@ -97,7 +121,7 @@ impl Journal {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut recorder = Recorder::default();
-        self.entries.iter().for_each(|(at, entry)| recorder.add(*at, entry));
+        self.entries.iter().for_each(|(at, entry)| recorder.add(*at, entry.clone()));
         [start_of_file(&self.header), recorder.take_record()].concat()
     }
 
@@ -144,7 +168,7 @@ fn record(body: &[u8]) -> Vec<u8> {
 }
 
 fn start_of_file(header: &Header) -> Vec<u8> {
-    [&MAGIC[..], &FORMAT.to_le_bytes(), &record(serde_json::json!(header).to_string().as_bytes())].concat()
+    [&MAGIC[..], &FORMAT.to_le_bytes(), &record(header.to_json().as_bytes())].concat()
 }
 
 #[derive(Default)]
@@ -155,11 +179,8 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    pub fn input(&mut self, now: Millis, input: Input) {
-        self.add(now, &Entry::Input(input));
-    }
-
-    pub fn add(&mut self, now: Millis, entry: &Entry) {
+    pub fn add(&mut self, now: Millis, entry: Entry) {
+        let entry = StoredEntry::from(entry);
         let wait = u32::try_from(now.since(self.last).0).unwrap_or(u32::MAX);
         self.last = now;
         self.body =
@@ -181,7 +202,7 @@ impl Room {
         let info = &self.package().manifest.info;
         start_of_file(&Header {
             release: RELEASE.to_owned(),
-            simulation: SIMULATION,
+            engine: ENGINE.to_owned(),
             mission: info.id.clone(),
             version: info.version.clone(),
             opening: opening.clone(),
@@ -191,15 +212,20 @@ impl Room {
     /// Goes on with a journal that was replayed to its end.
     pub fn resume_journal(&mut self, journal: &Journal) {
         self.game_mut().notes.clear();
+        self.mission.go_live();
         self.recorder =
             Some(Recorder { body: Vec::new(), last: journal.end(), has_result: journal.result().is_some() });
     }
 
     pub(crate) fn record_notes(&mut self) {
-        let game = self.mission.host_mut();
         if let Some(recorder) = &mut self.recorder {
-            game.notes.drain(..).for_each(|note| recorder.add(game.now, &Entry::Note(note)));
+            let (stop, game) = (self.mission.take_stop(), self.mission.host_mut());
+            let stop = stop.filter(|_| game.simulation.stops_are_recorded()).map(Entry::Stop);
+            stop.into_iter()
+                .chain(game.notes.drain(..).map(Entry::Note))
+                .for_each(|entry| recorder.add(game.now, entry));
         }
+        let game = self.game_mut();
         // A room without a journal keeps only those of its opening, in case one is started.
         if game.now > Millis::ZERO {
             game.notes.clear();
@@ -209,9 +235,12 @@ impl Room {
     /// The journal's next record, which ends with the state's hash. Ask once a second. The result ends the journal.
     pub fn take_journal_record(&mut self) -> Option<Vec<u8>> {
         let mut recorder = self.recorder.take().filter(|recorder| !recorder.has_result)?;
-        recorder.add(self.now(), &Entry::Check(self.state_hash()));
+        // A replay never stands half way through settling.
+        if !self.is_settling() {
+            recorder.add(self.now(), Entry::Check(self.state_hash()));
+        }
         if let Some(result) = self.rules().result() {
-            recorder.add(self.now(), &Entry::Result(serde_json::json!(result).to_string()));
+            recorder.add(self.now(), Entry::Result(serde_json::json!(result).to_string()));
             recorder.has_result = true;
         }
         Some(self.recorder.insert(recorder).take_record())

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use runhost_protocol::{Millis, RELEASE, Tick};
+use runhost_protocol::{Millis, Outcome, RELEASE, RunResult, Tick};
+use runhost_sandbox::{ENGINE, Fault, Metering};
+use runhost_world::Halt;
+use serde_json::Value;
 
-use super::{Entry, Journal, SIMULATION};
+use super::{Entry, Journal, hash};
 use crate::{Package, Room};
 
 /// Longer than any run with its gathering and its report. It bounds what a forged journal can make a replay do.
@@ -20,7 +23,7 @@ pub struct Replay {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Divergence {
-    #[error("release {0} recorded it, and its simulation differs from this one's ({RELEASE}); release {0} can play it")]
+    #[error("release {0} recorded it, with a simulation that this one ({RELEASE}) lacks; release {0} can play it")]
     OtherSimulation(String),
     #[error("it was recorded with another artifact, {0}")]
     OtherArtifact(String),
@@ -36,13 +39,32 @@ pub enum Divergence {
 
 impl Journal {
     pub fn check_simulation(&self) -> Result<(), Divergence> {
-        let same = self.header.simulation == SIMULATION;
-        same.then_some(()).ok_or_else(|| Divergence::OtherSimulation(self.header.release.escape_debug().to_string()))
+        let is_known = self.header.opening.simulation.is_known();
+        let other = || Divergence::OtherSimulation(self.header.release.escape_debug().to_string());
+        is_known.then_some(()).ok_or_else(other)
+    }
+
+    /// The mission's part of its checks holds another wasmtime's count of fuel, and so is left out.
+    pub fn has_foreign_fuel(&self) -> bool {
+        !self.header.opening.simulation.stops_are_recorded() && self.header.engine != ENGINE
+    }
+
+    fn metering(&self) -> Metering {
+        let ran_dry = || self.result().and_then(|result| result.reason).is_some_and(|why| Fault::is_out_of_fuel(&why));
+        if self.header.opening.simulation.stops_are_recorded() {
+            let stop =
+                |(_, entry): &(Millis, Entry)| if let Entry::Stop(stop) = entry { Some(stop.clone()) } else { None };
+            Metering::AsRecorded(self.entries.iter().find_map(stop))
+        } else if self.has_foreign_fuel() && !ran_dry() {
+            Metering::AsRecorded(None)
+        } else {
+            Metering::Live
+        }
     }
 }
 
 impl Replay {
-    pub fn new(package: Arc<Package>, journal: Arc<Journal>) -> Result<Self, Divergence> {
+    pub fn new(package: Arc<Package>, journal: Arc<Journal>, halt: Halt) -> Result<Self, Divergence> {
         let opening = &journal.header.opening;
         journal.check_simulation()?;
         if opening.digest != package.digest {
@@ -53,7 +75,8 @@ impl Replay {
         let roster = opening.run.as_ref().map(|run| run.roster.as_slice());
         let allowed = package.manifest.settings(roster, &Default::default(), &Default::default(), &opening.limits);
         allowed.map_err(|problems| Divergence::Impossible(problems.one_line()))?;
-        Ok(Self { room: Room::open(package, opening), journal, next: 0, agreed_at: Millis::ZERO })
+        let room = Room::open_metered(package, opening, halt, journal.metering());
+        Ok(Self { room, journal, next: 0, agreed_at: Millis::ZERO })
     }
 
     /// Plays up to `until`, or to the journal's end. What the room has to say waits in it.
@@ -69,16 +92,15 @@ impl Replay {
                 })?,
                 Entry::Check(recorded) => {
                     self.room.advance(*at);
-                    let parts = recorded.parts_that_differ(&self.room.state_hash());
+                    let mut parts = recorded.parts_that_differ(&self.room.state_hash());
+                    parts.retain(|&part| part != hash::MISSION || !journal.has_foreign_fuel());
                     if !parts.is_empty() {
                         return Err(Divergence::State { tick, agreed: Tick::last_by(self.agreed_at), parts });
                     }
                     self.agreed_at = *at;
                 }
-                Entry::Result(json) if serde_json::from_str(json).ok().as_ref() != self.room.rules().result() => {
-                    return Err(Divergence::Result);
-                }
-                Entry::Result(_) | Entry::Note(_) => {}
+                Entry::Result(json) if !self.has_result(json) => return Err(Divergence::Result),
+                Entry::Result(_) | Entry::Note(_) | Entry::Stop(_) => {}
             }
         }
         self.room.advance(until.min(journal.end()));
@@ -97,6 +119,47 @@ impl Replay {
                 self.room.take_frame();
                 return Ok(());
             }
+        }
+    }
+
+    fn has_result(&self, json: &str) -> bool {
+        let (Some(played), Ok(recorded)) = (self.room.rules().result(), serde_json::from_str::<RunResult>(json)) else {
+            return false;
+        };
+        // A trap's words and its backtrace are wasmtime's.
+        let is_reworded = played.outcome == Outcome::Error && self.journal.header.engine != ENGINE;
+        let reason = if is_reworded { recorded.reason } else { played.reason.clone() };
+        let played = serde_json::json!(RunResult { reason, ..played.clone() });
+        serde_json::from_str(json).is_ok_and(|recorded| agree_where_both_speak(&recorded, &played))
+    }
+}
+
+/// Compares two results, or two seats of them. A field that only one has was added between their releases.
+fn agree_where_both_speak(recorded: &Value, played: &Value) -> bool {
+    let mut fields = recorded.as_object().into_iter().flatten();
+    fields.all(|(name, recorded)| match (recorded, played.get(name)) {
+        (_, None) => true,
+        (Value::Array(recorded), Some(Value::Array(played))) if name == "seats" => {
+            recorded.len() == played.len() && recorded.iter().zip(played).all(|(a, b)| agree_where_both_speak(a, b))
+        }
+        (recorded, Some(played)) => recorded == played,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_field_added_later_is_no_difference_but_a_score_is() {
+        let old = json!({"scores": {"a": 1.0}, "seats": [{"idleS": 0.0}]});
+        let new = json!({"scores": {"a": 1.0}, "timing": {}, "seats": [{"idleS": 0.0, "excusedS": 3.0}]});
+        assert!(agree_where_both_speak(&old, &new) && agree_where_both_speak(&new, &old));
+        for other in [json!({"scores": {"a": 1.0, "b": 2.0}}), json!({"seats": [{"idleS": 1.0}]}), json!({"seats": []})]
+        {
+            assert!(!agree_where_both_speak(&old, &other), "{other}");
         }
     }
 }

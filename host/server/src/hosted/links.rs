@@ -10,7 +10,7 @@ use runhost_protocol::{CloseCode, ErrorBody, Millis, SeatIndex, TeamIndex, Tick}
 use runhost_room::{Audience, Frame, Input, Refusal};
 
 use super::link::{Link, text_of};
-use super::{Hosted, Joining};
+use super::{Hosted, Joining, Order};
 use crate::socket::Ending;
 use crate::worker::Desk;
 
@@ -59,11 +59,16 @@ impl Hosted {
     }
 
     pub(super) fn join(&mut self, desk: &mut Desk, now: Millis, joining: Joining) {
-        let Joining { mut socket, claims, loads, base } = joining;
-        let seat = match self.admit(now, &claims, loads) {
-            Ok(seat) => seat,
-            Err((code, reason)) => return desk.close(socket, code, &reason),
-        };
+        match self.admit(now, &joining.claims, joining.loads) {
+            // Its first state is to have its pawn.
+            Ok(seat) if self.room.is_settling() => self.put_off.push_front(Order::Welcome(Box::new(joining), seat)),
+            Ok(seat) => self.welcome(desk, now, joining, seat),
+            Err((code, reason)) => desk.close(joining.socket, code, &reason),
+        }
+    }
+
+    pub(super) fn welcome(&mut self, desk: &mut Desk, now: Millis, joining: Joining, seat: SeatIndex) {
+        let Joining { mut socket, claims, base, .. } = joining;
         if let Some(old) = self.links.remove(&seat) {
             desk.close(old.socket, CloseCode::Replaced, "this seat was taken by a newer connection; don't reconnect");
         }
@@ -78,7 +83,7 @@ impl Hosted {
             room: self.entry.id.clone(),
             run: rejoin.run,
             grace_s: rules.setup().timing.grace.as_secs_f64(),
-            scene: self.room.package().scene(self.room.map()),
+            scene: self.room.scene(),
         }));
         let watched = socket.watch(&desk.registry, self.mailbox.token(seat)).map_err(|_| Ending::Lost);
         let mut link = Link::new(socket, now);
@@ -143,7 +148,7 @@ impl Hosted {
                     Ending::Refused(CloseCode::TimedOut, "nothing was heard for 10 s".to_owned()),
                 );
             } else {
-                let _ = self.room.handle(due, Input::Silence { seat, silent: true });
+                let _ = self.give(due, Input::Silence { seat, silent: true });
             }
         }
         if heard.links.is_empty() {
@@ -154,14 +159,14 @@ impl Hosted {
         let (mut inputs, mut taken) = (heard.inputs.into_iter(), 0);
         for (seat, woke, count, ending) in heard.links {
             if woke {
-                let _ = self.room.handle(steered_at, Input::Silence { seat, silent: false });
+                let _ = self.give(steered_at, Input::Silence { seat, silent: false });
             }
             for input in inputs.by_ref().take(count - std::mem::replace(&mut taken, count)) {
                 let (is_vote, at) = (
                     matches!(input, Input::Vote { .. }),
                     if matches!(input, Input::Play { .. }) { steered_at } else { now },
                 );
-                if let Err(refusal) = self.room.handle(at, input)
+                if let Err(refusal) = self.give(at, input)
                     && is_vote
                 {
                     self.broadcast(desk, Audience::Seat(seat), &ServerMessage::Refused(refusal.into()));
@@ -221,6 +226,6 @@ impl Hosted {
             tracing::debug!(%seat, ?code, ?reason, "a connection was closed");
             desk.close(link.socket, code, &reason);
         }
-        let _ = self.room.handle(at, Input::Drop(seat));
+        let _ = self.give(at, Input::Drop(seat));
     }
 }

@@ -32,6 +32,8 @@ const JOURNAL_EVERY: Millis = Millis(900);
 
 pub(crate) enum Order {
     Join(Box<Joining>),
+    /// The rest of a join that set the room settling.
+    Welcome(Box<Joining>, SeatIndex),
     AddSeat(SeatSpec, oneshot::Sender<Result<SeatIndex, ErrorBody>>),
     Close(&'static str),
     /// The journal that holds a vote's outcome is on disk.
@@ -62,6 +64,8 @@ pub(crate) struct Hosted {
     links: BTreeMap<SeatIndex, Link>,
     /// The players' inputs that the room has yet to be given, in order of time.
     steering: VecDeque<(Millis, Input)>,
+    /// The orders that wait for the room to settle.
+    put_off: VecDeque<Order>,
     /// `None` while it isn't ticking.
     outlook: Option<Outlook>,
     snapshot: Snapshot,
@@ -83,9 +87,10 @@ pub(crate) struct Hosted {
 
 impl Hosted {
     /// Hands a room that is ready to a worker. False if it was closed while it was being made.
-    pub fn launch(server: &Arc<Shared>, entry: &Arc<Entry>, room: Room, seed: u64, run: Option<RunFiles>) -> bool {
+    pub fn launch(server: &Arc<Shared>, entry: &Arc<Entry>, mut room: Room, seed: u64, run: Option<RunFiles>) -> bool {
         let (mailbox, now) = (server.workers.place(), server.config.clock.now());
-        let open = Open { mailbox: mailbox.clone(), package: room.package().clone() };
+        let open = Open { mailbox: mailbox.clone(), package: room.package().clone(), simulation: room.simulation() };
+        room.settle_in_slices();
         let mut hosted = Self {
             due: now,
             effort: Effort::default(),
@@ -96,6 +101,7 @@ impl Hosted {
             epoch: (now, room.now()),
             links: BTreeMap::new(),
             steering: VecDeque::new(),
+            put_off: VecDeque::new(),
             outlook: None,
             snapshot: Snapshot::default(),
             journal_due: room.now() + JOURNAL_EVERY,
@@ -139,13 +145,17 @@ impl Hosted {
         let now = self.time_at(self.server.config.clock.now());
         match catch_unwind(AssertUnwindSafe(|| self.take_turn(desk, now, order))) {
             Ok(next) => self.due = self.epoch.0 + next.since(self.epoch.1),
-            Err(_) => self.abort(desk),
+            Err(_) => match self.entry.closed_because.get() {
+                Some(reason) => self.close(desk, reason),
+                None => self.abort(desk),
+            },
         }
     }
 
     fn obey(&mut self, desk: &mut Desk, now: Millis, order: Order) {
         match order {
             Order::Join(joining) => self.join(desk, now, *joining),
+            Order::Welcome(joining, seat) => self.welcome(desk, now, *joining, seat),
             Order::AddSeat(spec, reply) => match self.room.handle(now, Input::AddSeat(spec)) {
                 Ok(()) => {
                     let seat = SeatIndex(self.room.rules().seats().len() as u32 - 1);
@@ -169,6 +179,9 @@ impl Hosted {
     }
 
     fn deliver(&mut self, desk: &mut Desk) {
+        if self.room.is_settling() {
+            return;
+        }
         while let Some(output) = self.room.poll_output() {
             self.status_is_stale |= !matches!(output, Output::Log(_));
             if matches!(&output, Output::Message(_, ServerMessage::Vote(vote)) if vote.status == VoteStatus::Passed) {
@@ -221,6 +234,7 @@ impl Hosted {
         for link in std::mem::take(&mut self.links).into_values() {
             desk.close(link.socket, CloseCode::RoomClosed, reason);
         }
+        self.put_off.drain(..).for_each(|order| self.mailbox.refuse(order));
         if let Some(run) = self.run.take().filter(|_| self.result.is_none()) {
             self.server.disk.run(move || run.discard());
         }

@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use runhost_protocol::{Millis, TICKS_PER_STATE, Tick};
-use runhost_room::Input;
+use runhost_room::{Input, Refusal};
 
 use super::links::Heard;
 use super::{Hosted, Order};
@@ -38,20 +38,37 @@ impl Hosted {
 
     /// Gives the room's time at which it is due again.
     pub(super) fn take_turn(&mut self, desk: &mut Desk, now: Millis, order: Option<Order>) -> Millis {
+        if let Some(Order::Close(reason)) = order.as_ref().filter(|_| self.room.is_settling()) {
+            self.close(desk, reason);
+            return now;
+        }
+        self.put_off.extend(order);
+        if self.room.is_settling() {
+            self.room.settle_on();
+            if self.room.is_settling() {
+                return now;
+            }
+            // A join that was cut short goes on from where it was.
+            if let Some(order) = self.put_off.pop_front_if(|order| matches!(order, Order::Welcome(..))) {
+                self.obey(desk, self.room.now(), order);
+            }
+        }
         let mut heard = self.read_links(now);
-        let routine =
-            self.outlook.filter(|outlook| order.is_none() && now < outlook.deadline && heard.is_only_steering());
+        let routine = self
+            .outlook
+            .filter(|outlook| self.put_off.is_empty() && now < outlook.deadline && heard.is_only_steering());
         if let Some(outlook) = routine {
             self.steering.extend(std::mem::take(&mut heard).into_steering(now));
             if now >= outlook.state_due {
                 // No further, even when late: states at an even spacing are smaller, and smoother to show.
                 let last = Tick::last_by(now).0;
-                self.work(desk, Tick(last - last % TICKS_PER_STATE).due().max(self.room.now()), heard, None);
+                self.work(desk, Tick(last - last % TICKS_PER_STATE).due().max(self.room.now()), heard);
             }
         } else {
-            self.work(desk, now, heard, order);
+            self.work(desk, now, heard);
         }
         match self.outlook {
+            _ if self.room.is_settling() => now,
             Some(outlook) => Tick::first_after(now).due().min(outlook.deadline),
             None => {
                 let poll = if self.links.is_empty() { self.journal_due } else { now + RESTING_POLL };
@@ -60,19 +77,18 @@ impl Hosted {
         }
     }
 
-    fn work(&mut self, desk: &mut Desk, now: Millis, heard: Heard, order: Option<Order>) {
+    fn work(&mut self, desk: &mut Desk, now: Millis, heard: Heard) {
         self.steer_until(self.room.next_tick().map_or(now, |next| Tick(next.0 + TICKS_PER_STATE).due().min(now)));
         self.skip_if_behind(now);
         self.take_in(desk, now, heard);
         self.catch_up(now);
         self.deliver(desk);
-        match order {
-            Some(order) if self.closed => self.mailbox.refuse(order),
-            Some(order) => self.obey(desk, now, order),
-            None => {}
+        while let Some(order) = self.put_off.pop_front_if(|_| !self.room.is_settling()) {
+            self.obey(desk, now, order);
+            self.deliver(desk);
         }
-        self.deliver(desk);
-        if self.closed {
+        if self.closed || self.room.is_settling() {
+            self.outlook = None;
             return;
         }
         if let Some(frame) = self.room.take_frame() {
@@ -94,14 +110,26 @@ impl Hosted {
 
     /// Gives the room the inputs that were put by, each at its own time.
     fn steer_until(&mut self, until: Millis) {
-        while let Some((at, input)) = self.steering.pop_front_if(|(at, _)| *at <= until) {
+        while let Some(&(at, _)) = self.steering.front().filter(|(at, _)| *at <= until) {
+            self.room.advance(at);
+            let Some((at, input)) = self.steering.pop_front_if(|_| !self.room.is_settling()) else { return };
             let _ = self.room.handle(at, input);
         }
     }
 
+    /// Gives the room an input, or puts that by until it has settled.
+    pub(super) fn give(&mut self, at: Millis, input: Input) -> Result<(), Refusal> {
+        self.room.advance(at);
+        if self.room.is_settling() {
+            self.steering.push_back((at, input));
+            return Ok(());
+        }
+        self.room.handle(at, input)
+    }
+
     fn skip_if_behind(&mut self, now: Millis) {
         let until = now.since(self.server.config.catch_up);
-        if let Some(next) = self.room.next_tick().filter(|next| next.due() < until) {
+        if let Some(next) = self.room.next_tick().filter(|next| next.due() < until && !self.room.is_settling()) {
             self.skip(next, until);
         }
     }
@@ -117,6 +145,9 @@ impl Hosted {
     pub(super) fn catch_up(&mut self, now: Millis) {
         let mut started = None;
         while let Some(next) = self.room.next_tick().filter(|next| Tick(next.0 + TICKS_PER_STATE).due() <= now) {
+            if self.room.is_settling() {
+                return;
+            }
             let worked = cpu_time();
             if worked - *started.get_or_insert(worked) > CATCH_UP_WORK && !self.server.config.clock.is_manual() {
                 self.skip(next, now.since(Tick(TICKS_PER_STATE).due()));

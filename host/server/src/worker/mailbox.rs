@@ -46,7 +46,7 @@ impl Mailbox {
 
     /// Answers for a room that has closed. Dropping an order tells whoever else waits on it.
     pub fn refuse(&self, order: Order) {
-        if let Order::Join(joining) = order {
+        if let Order::Join(joining) | Order::Welcome(joining, _) = order {
             let why = "the room has closed".to_owned();
             self.0.home.send(Command::Close(Box::new(joining.socket), CloseCode::RoomClosed, why));
         }

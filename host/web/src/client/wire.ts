@@ -343,7 +343,11 @@ map: string, maps: { [key in string]: MapAssets },
 /**
  * GLB files that face +z. Show each scaled to fit its kind's size.
  */
-models: { [key in string]: Asset }, kinds: Kinds, movement: Movement, };
+models: { [key in string]: Asset }, kinds: Kinds, movement: Movement,
+/**
+ * A server of release 0.1 leaves it out, and plays simulation 1.
+ */
+simulation?: Simulation, };
 
 export type MissionInfo = { id: string, version: string, title: string, description: string, mode: Mode, teams: Array<Team>, joinInProgress: JoinInProgress, retries: number, };
 
@@ -406,7 +410,7 @@ export type Zone = { name: string, area: OrientedBox, };
 
 export type ClientMessage = { "type": "input" } & InputMessage | { "type": "vote", target: SeatIndex, yes: boolean, } | { "type": "pause", paused: boolean, } | { "type": "loaded", map: string, } | { "type": "leave" } | { "type": "action", name: string, value: JsonValue, };
 
-export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "phase" } & PhaseInfo | { "type": "roster" } & Roster | { "type": "hud" } & Hud | { "type": "state" } & State | { "type": "notice", text: string, } | { "type": "vote" } & VoteInfo | { "type": "map", map: string, } | { "type": "data", name: string, value: JsonValue, } | { "type": "refused" } & ErrorBody | { "type": "result", result: RunResult, };
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "phase" } & PhaseInfo | { "type": "roster" } & Roster | { "type": "hud" } & Hud | { "type": "state" } & State | { "type": "notice", text: string, } | { "type": "vote" } & VoteInfo | { "type": "map", map: string, } | { "type": "data", name: string, value: JsonValue, } | { "type": "usable", usable: Usable | null, } | { "type": "turn", yaw: number, } | { "type": "slides", slides: Array<Slide>, } | { "type": "refused" } & ErrorBody | { "type": "result", result: RunResult, };
 
 /**
  * The first message of every connection. `phase`, `roster`, `hud` and a `state` follow.
@@ -496,6 +500,26 @@ endsTick: Tick, };
 export type VoteInfo = { target: SeatIndex, openedBy: SeatIndex, yes: Array<SeatIndex>, no: Array<SeatIndex>, needed: number, endsInS: number, status: VoteStatus, };
 
 export type VoteStatus = "open" | "passed" | "lapsed";
+
+export type Usable = { entity: EntityId,
+/**
+ * `use` for an entity with a prompt, and `enter` for a car.
+ */
+verb: Verb, };
+
+/**
+ * A part that moves at an even speed.
+ */
+export type Slide = { name: string,
+/**
+ * The offset that it ends at.
+ */
+to: [number, number, number], endsTick: Tick, };
+
+/**
+ * Which rules of physics a room plays by. A client predicts by the same.
+ */
+export type Simulation = number;
 
 /**
  * The answer of `GET /lobby`.

@@ -1,139 +1,186 @@
-//! Finding the way, and seeing, through a map as its parts stand now.
+//! Finding the way, and seeing, through a map as it stands now.
 //!
-//! The map is sampled as a grid of columns, each with the heights at which a traveller fits. Tiles of columns are
-//! made when a search first needs them. Those that no part touches are the same for every room, and are shared.
-//! A search's cost is counted in nodes and never in tiles, so what is cached can't change a run.
+//! A terrain has a [`Mesh`] of convex polygons for each size of traveller. A room cuts what is in its own way out of
+//! that, searches the polygons, and pulls the result straight. All work is counted and never timed, and a room shares
+//! nothing that it has worked out, so the same inputs find the same paths in the same ticks.
 
+mod carve;
+mod corners;
+mod fit;
+mod graph;
+mod links;
+mod mesh;
+mod queue;
 mod search;
-mod tiles;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec3;
-use rapier3d::prelude::{Ray, RayIntersection};
-use runhost_protocol::PartState;
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{Pose, SharedShape};
+use runhost_protocol::{EntityId, PartState, Simulation};
 
-pub(crate) use tiles::SharedTiles;
-pub use tiles::Traveller;
+pub use fit::Fit;
+pub(crate) use mesh::Mesh;
+pub use mesh::MeshBudget;
 
-use crate::Terrain;
-use crate::terrain::Solid;
-use tiles::{MOST_TILES, Tile, TileKey};
+use crate::layout::Layout;
+use crate::meter::cost;
+use crate::simulation_1::Grid;
+use crate::solid::{Owner, Solid, Solids};
+use crate::{Halt, Terrain};
+use graph::Obstacles;
+use queue::Queue;
 
-/// The nodes of search that a tick earns. A long search runs into debt, and the next waits until that is paid.
-const NODES_PER_TICK: i64 = 300;
+/// Paths learn of what has moved this seldom, since each change makes them all stale.
+const SURVEY_TICKS: u32 = 15;
+/// A parked car that has crept less is where it was.
+const CREEP_M: f32 = 0.1;
+const CREEP_TURN: f32 = 0.02;
 
 pub struct Nav {
-    terrain: Arc<Terrain>,
-    changed_parts: Vec<PartState>,
-    /// The shapes of the solid parts, where they are now.
-    obstacles: Vec<Solid>,
-    tiles: BTreeMap<TileKey, Arc<Tile>>,
-    last_tile: Option<(TileKey, Arc<Tile>)>,
-    /// Counts the changes of parts, after which a path may be wrong.
+    pub(crate) layout: Layout,
+    pub(crate) grid: Grid,
+    queue: Queue,
+    blockages: Vec<Blockage>,
+    parts_moved: bool,
+    since_survey: u32,
+    /// Counts the changes after which a path may be wrong.
     version: u32,
-    credit: i64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Traveller {
+    pub id: EntityId,
+    pub fit: Fit,
+    /// Its top speed.
+    pub speed: f32,
+}
+
+/// A fixed prop or a parked car.
+#[derive(Clone, Copy)]
+pub struct Blockage {
+    pub id: EntityId,
+    pub center: Vec3,
+    pub rotation: Quat,
+    pub half_size: Vec3,
+    pub is_car: bool,
+}
+
+pub(crate) struct Path {
+    /// What was asked for.
+    pub goal: Vec3,
+    pub corners: Vec<Vec3>,
+    pub reach: Reach,
+}
+
+/// Where a path ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// At the goal, or on the floor right by it.
+    #[default]
+    Goal,
+    /// As near as can be got.
+    Nearest,
+    /// As near as one search got.
+    Partway,
+}
+
+impl Path {
+    fn straight(goal: Vec3) -> Self {
+        Self { goal, corners: vec![goal], reach: Reach::Goal }
+    }
 }
 
 impl Nav {
-    pub fn new(terrain: Arc<Terrain>) -> Self {
-        let obstacles = terrain.part_solids().concat();
-        Self {
-            terrain,
-            changed_parts: Vec::new(),
-            obstacles,
-            tiles: BTreeMap::new(),
-            last_tile: None,
-            version: 0,
-            credit: 1,
-        }
+    pub fn new(terrain: Arc<Terrain>, simulation: Simulation, halt: Halt) -> Self {
+        let layout = Layout::new(terrain, simulation, halt);
+        let (grid, queue) = (Grid::new(), Queue::new(&layout));
+        Self { layout, grid, queue, blockages: Vec::new(), parts_moved: true, since_survey: SURVEY_TICKS, version: 0 }
     }
 
     pub fn terrain(&self) -> &Arc<Terrain> {
-        &self.terrain
+        &self.layout.terrain
     }
 
-    /// `changed` lists the parts that aren't as the map has them.
+    pub(crate) fn uses_a_mesh(&self) -> bool {
+        self.layout.simulation.paths_use_a_mesh()
+    }
+
+    /// `changed` lists the parts that aren't as the map has them, in the map's order.
     pub fn set_parts(&mut self, changed: &[PartState]) {
-        if changed == self.changed_parts {
-            return;
-        }
-        self.changed_parts = changed.to_vec();
-        self.obstacles.clear();
-        for (part, solids) in self.terrain.map().geometry.parts.iter().zip(self.terrain.part_solids()) {
-            let state = changed.iter().find(|state| *state.name == part.name);
-            let offset = state.map_or(Vec3::ZERO, |state| state.offset.into());
-            if state.is_none_or(|state| state.solid) {
-                self.obstacles.extend(solids.iter().map(|solid| solid.moved(offset)));
+        if self.layout.set_parts(changed) {
+            self.parts_moved = true;
+            if !self.uses_a_mesh() {
+                self.grid.parts_changed();
+                self.version += 1;
             }
         }
-        self.tiles.clear();
-        self.last_tile = None;
-        self.version += 1;
     }
 
+    /// Lets time pass, in which searches get on.
     pub fn earn(&mut self, ticks: u32) {
-        self.credit = (self.credit + NODES_PER_TICK * i64::from(ticks)).min(NODES_PER_TICK * 10);
+        self.since_survey = self.since_survey.saturating_add(ticks);
+        if self.uses_a_mesh() { self.queue.earn(&self.layout, ticks) } else { self.grid.earn(ticks) }
     }
 
-    pub(crate) fn obstacles(&self) -> &[Solid] {
-        &self.obstacles
+    /// If so, [`survey`](Self::survey) before anyone asks for a path.
+    pub fn wants_a_survey(&self) -> bool {
+        self.uses_a_mesh() && self.since_survey >= SURVEY_TICKS
+    }
+
+    /// Takes in what is in the way now: the parts, and these in order of id.
+    pub fn survey(&mut self, blockages: Vec<Blockage>) {
+        self.since_survey = 0;
+        let stayed = |(old, new): (&Blockage, &Blockage)| {
+            old.id == new.id
+                && old.center.distance(new.center) < CREEP_M
+                && old.rotation.abs_diff_eq(new.rotation, CREEP_TURN)
+        };
+        let all_stayed = self.blockages.len() == blockages.len() && self.blockages.iter().zip(&blockages).all(stayed);
+        if !std::mem::take(&mut self.parts_moved) && all_stayed {
+            return;
+        }
+        let solids = |cars: bool| {
+            blockages.iter().filter(move |blockage| blockage.is_car == cars).map(|blockage| {
+                let Vec3 { x, y, z } = blockage.half_size;
+                Solid::new(
+                    Pose::from_parts(blockage.center, blockage.rotation),
+                    SharedShape::cuboid(x, y, z),
+                    Owner::Entity(blockage.id),
+                )
+            })
+        };
+        let standing = Solids::new(self.layout.parts.all().iter().cloned().chain(solids(false)).collect());
+        self.layout.meter.charge_each(self.layout.parts.all().len() + blockages.len(), cost::INDEX);
+        self.queue.set_obstacles(Obstacles { standing, parked: Solids::new(solids(true).collect()) });
+        self.blockages = blockages;
+        self.version += 1;
     }
 
     pub(crate) fn version(&self) -> u32 {
         self.version
     }
 
+    /// Whether there is anything that could move, and so open a way that is closed now.
+    pub(crate) fn can_change(&self) -> bool {
+        !self.blockages.is_empty() || !self.terrain().part_solids().is_empty()
+    }
+
     /// Whether the map leaves the line between two points clear.
     pub fn can_see(&self, from: Vec3, to: Vec3) -> bool {
-        (to - from).try_normalize().is_none_or(|way| self.cast_ray(&Ray::new(from, way), from.distance(to)).is_none())
+        self.layout.can_see(from, to)
     }
 
-    pub(crate) fn ground_below(&self, point: Vec3, depth: f32) -> Option<Vec3> {
-        let ray = Ray::new(point, Vec3::NEG_Y);
-        self.cast_ray(&ray, depth).filter(|hit| hit.time_of_impact > 0.0).map(|hit| ray.point_at(hit.time_of_impact))
-    }
-
-    pub(crate) fn cast_ray(&self, ray: &Ray, length: f32) -> Option<RayIntersection> {
-        let solids = self.terrain.solids_along(*ray, length).chain(&self.obstacles);
-        solids.fold(None, |nearest: Option<RayIntersection>, solid| {
-            let length = nearest.map_or(length, |hit| hit.time_of_impact);
-            solid.shape.cast_ray_and_get_normal(&solid.pose, ray, length, true).or(nearest)
-        })
-    }
-
-    /// The heights at which the traveller fits in a column, highest first.
-    fn floors(&mut self, traveller: Traveller, x: i32, z: i32) -> &[f32] {
-        let key = TileKey::of(traveller, x, z);
-        if self.last_tile.take_if(|(last, _)| *last != key).is_some() && self.tiles.len() >= MOST_TILES {
-            self.tiles.clear();
+    /// `None` says to ask again later.
+    pub(crate) fn find_path(&mut self, traveller: &Traveller, from: Vec3, to: Vec3) -> Option<Path> {
+        let (meshes, fit) = (&self.layout.terrain.meshes, &traveller.fit);
+        let mesh = meshes
+            .iter()
+            .position(|mesh| mesh.fit == *fit)
+            .or_else(|| meshes.iter().position(|mesh| mesh.fit.holds(fit)));
+        match mesh {
+            Some(mesh) => self.queue.find(&self.layout, traveller.id, mesh, from, to),
+            None => Some(Path::straight(to)),
         }
-        let (_, tile) = self.last_tile.get_or_insert_with(|| {
-            (key, self.tiles.entry(key).or_insert_with(|| Tile::get(&self.terrain, &self.obstacles, key)).clone())
-        });
-        tile.floors(x, z)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use runhost_artifact::{Map, map};
-    use runhost_protocol::Limits;
-
-    use super::*;
-
-    #[test]
-    fn the_caches_of_tiles_start_afresh_at_their_limit_and_give_the_same_floors_afterwards() {
-        let glb = map::blockout_to_glb("test", b"box at 0 -1 0 size 20 1 20").unwrap();
-        let mut nav = Nav::new(Arc::new(Terrain::new(Map::read(&glb, &Limits::default()).unwrap()).unwrap()));
-        let floors = nav.floors(Traveller::Person, 0, 0).to_vec();
-        let mut sizes = Vec::new();
-        for tile in 1..=MOST_TILES as i32 {
-            nav.floors(Traveller::Person, tile * 16, 0);
-            sizes.push((nav.tiles.len(), nav.terrain.tiles.count()));
-        }
-        assert_eq!(sizes[MOST_TILES - 2..], [(MOST_TILES, MOST_TILES), (1, 1)]);
-        assert_eq!((floors.len(), nav.floors(Traveller::Person, 0, 0)), (1, &floors[..]));
     }
 }

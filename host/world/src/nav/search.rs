@@ -1,144 +1,120 @@
-//! A* over the columns, and the straight lines that its paths are pulled into.
+//! A* over the polygons. It can stop after any step, and go on in a later tick.
 
-use std::cell::Cell;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use glam::Vec3;
-use pathfinding::prelude::astar;
+use runhost_protocol::bounds::SEARCH_POLYGONS;
 
-use super::{Nav, Traveller};
+use super::graph::{Graph, Spot, flat_of};
+use super::links::Link;
+use super::{Path, Reach};
+use crate::meter::cost;
 
-/// Past this a search gives the way to the nearest place that it found.
-const MOST_NODES: u32 = 24_000;
-const STRAIGHT: u32 = 10;
-const DIAGONAL: u32 = 14;
+/// Overestimating gives slightly longer paths for far fewer polygons.
+const HASTE: f32 = 1.15;
+/// What jumping down counts as, in metres: stairs that are near are taken instead.
+const DROP_COST_M: f32 = 8.0;
+const DROP_COST_PER_M: f32 = 3.0;
 
-/// A column, and the bits of a floor's height in it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Node(i32, i32, u32);
+pub(super) struct Search {
+    pub from: Vec3,
+    pub to: Vec3,
+    goal: Option<Spot>,
+    /// By estimated length, in millimetres.
+    open: BinaryHeap<Reverse<(u64, u32)>>,
+    visits: BTreeMap<u32, Visit>,
+    /// The nearest that it has come to the goal.
+    nearest: Option<(f32, Spot)>,
+}
 
-impl Node {
-    fn height(self) -> f32 {
-        f32::from_bits(self.2)
+struct Visit {
+    /// From which polygon, and through which of its links.
+    came: Option<(u32, Link)>,
+    at: Vec3,
+    length: f32,
+    is_closed: bool,
+}
+
+impl Search {
+    pub fn new(from: Vec3, to: Vec3) -> Self {
+        Self { from, to, goal: None, open: BinaryHeap::new(), visits: BTreeMap::new(), nearest: None }
     }
 
-    fn position(self, traveller: Traveller) -> Vec3 {
-        let cell = traveller.fit().cell;
-        Vec3::new(self.0 as f32 * cell, self.height(), self.1 as f32 * cell)
+    /// Does about this much work. `None` if it needs more.
+    pub fn advance(&mut self, graph: &mut Graph<'_>, work: u64) -> Option<Path> {
+        let most = graph.meter().spent() + work;
+        if self.visits.is_empty() {
+            let Some(start) = graph.spot_near(self.from) else { return Some(Path::straight(self.to)) };
+            self.goal = graph.spot_near(self.to);
+            if let Some(goal) = self.goal.filter(|goal| graph.is_straight(start, goal.at)) {
+                return Some(Path { goal: self.to, corners: vec![goal.at], reach: Reach::Goal });
+            }
+            self.reach(start.polygon, Visit { came: None, at: start.at, length: 0.0, is_closed: false });
+        }
+        while graph.meter().spent() < most {
+            let Some(Reverse((_, id))) = self.open.pop() else { return Some(self.path(graph, Reach::Nearest)) };
+            let Some(visit) = self.visits.get_mut(&id).filter(|visit| !visit.is_closed) else { continue };
+            visit.is_closed = true;
+            let (from, length) = (visit.at, visit.length);
+            let spot = Spot { polygon: id, at: graph.polygon(id).nearest_to(self.aim()) };
+            if self.nearest.is_none_or(|(least, _)| spot.at.distance(self.aim()) < least - 0.01) {
+                self.nearest = Some((spot.at.distance(self.aim()), spot));
+            }
+            if self.goal.is_some_and(|goal| graph.holds(id, goal.at)) {
+                self.nearest = Some((0.0, spot));
+                return Some(self.path(graph, Reach::Goal));
+            } else if self.visits.len() >= SEARCH_POLYGONS {
+                return Some(self.path(graph, Reach::Partway));
+            }
+            for link in graph.links(id) {
+                graph.meter().charge(cost::PIECE * 2);
+                let (at, step) = link.crossing(from, self.aim());
+                self.reach(link.to, Visit { came: Some((id, link)), at, length: length + step, is_closed: false });
+            }
+        }
+        None
     }
 
-    fn cost_to(self, other: Self) -> u32 {
-        let (x, z) = (self.0.abs_diff(other.0), self.1.abs_diff(other.1));
-        let climb = ((self.height() - other.height()).abs() * 2.0) as u32;
-        x.max(z).max(climb) * STRAIGHT + x.min(z) * (DIAGONAL - STRAIGHT)
+    fn aim(&self) -> Vec3 {
+        self.goal.map_or(self.to, |goal| goal.at)
+    }
+
+    fn reach(&mut self, id: u32, visit: Visit) {
+        let estimate = |visit: &Visit| visit.length + visit.at.distance(self.aim()) * HASTE;
+        if self.visits.get(&id).is_none_or(|known| !known.is_closed && estimate(&visit) < estimate(known)) {
+            self.open.push(Reverse(((estimate(&visit) * 1000.0) as u64, id)));
+            self.visits.insert(id, visit);
+        }
+    }
+
+    fn path(&self, graph: &mut Graph<'_>, reach: Reach) -> Path {
+        let Some((_, end)) = self.nearest else { return Path::straight(self.to) };
+        let (mut id, mut corridor) = (end.polygon, Vec::new());
+        while let Some((before, link)) = self.visits[&id].came {
+            corridor.push((before, link));
+            id = before;
+        }
+        corridor.reverse();
+        let start = Spot { polygon: id, at: self.visits[&id].at };
+        Path { goal: self.to, corners: graph.corners(start, &corridor, end), reach }
     }
 }
 
-impl Nav {
-    /// The corners of a way from `from` to `to`, or to as near as can be got. `None` says to ask again later.
-    pub fn find_path(&mut self, traveller: Traveller, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
-        if self.credit <= 0 {
-            return None;
+impl Link {
+    /// Where one who heads from `from` for `aim` comes into the next polygon, and how far that is.
+    fn crossing(&self, from: Vec3, aim: Vec3) -> (Vec3, f32) {
+        let [first, last] = self.ends;
+        if self.is_drop {
+            return (last, from.distance(first) + DROP_COST_M + (first.y - last.y) * DROP_COST_PER_M);
         }
-        let Some((start, goal)) = self.node_near(traveller, from).zip(self.node_near(traveller, to)) else {
-            return Some(vec![to]);
-        };
-        if self.is_straight(traveller, start, goal) {
-            return Some(vec![to]);
-        }
-        let (mut nodes, mut nearest) = self.search(traveller, start, goal);
-        let arrives = nearest == goal;
-        if !arrives {
-            (nodes, nearest) = self.search(traveller, start, nearest);
-        }
-        let mut corners = Vec::new();
-        let mut corner = 0;
-        while corner + 1 < nodes.len() {
-            // Doubling finds a far point that can be walked to directly in few tries.
-            let mut reach = 1;
-            for stride in [64, 16, 4, 1] {
-                while nodes.get(corner + reach + stride).is_some_and(|&n| self.is_straight(traveller, nodes[corner], n))
-                {
-                    reach += stride;
-                }
-            }
-            corner += reach;
-            corners.push(nodes[corner].position(traveller));
-        }
-        corners.pop();
-        corners.push(if arrives { to } else { nearest.position(traveller) });
-        Some(corners)
-    }
-
-    /// The path to `goal` if there is one, and the nearest node to it that was reached.
-    fn search(&mut self, traveller: Traveller, start: Node, goal: Node) -> (Vec<Node>, Node) {
-        let (visited, mut nearest) = (Cell::new(0), start);
-        let found = astar(
-            &start,
-            |&node| self.neighbours(traveller, node),
-            // Overestimating gives slightly longer paths for far fewer nodes.
-            |node| node.cost_to(goal) * 3 / 2,
-            |&node| {
-                if node.cost_to(goal) < nearest.cost_to(goal) || node == goal {
-                    nearest = node;
-                }
-                node == goal || visited.replace(visited.get() + 1) >= MOST_NODES
-            },
-        );
-        self.credit -= i64::from(visited.get());
-        (found.filter(|_| nearest == goal).map(|(nodes, _)| nodes).unwrap_or_default(), nearest)
-    }
-
-    fn neighbours(&mut self, traveller: Traveller, node: Node) -> impl Iterator<Item = (Node, u32)> + use<> {
-        let sides = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, z)| self.step(traveller, node, x, z));
-        let corners: [_; 4] = std::array::from_fn(|index| {
-            let (first, second) = sides[index].zip(sides[(index + 1) % 4])?;
-            self.step(traveller, first, second.0 - node.0, second.1 - node.1)
-        });
-        let costed = |nodes: [Option<Node>; 4], cost| nodes.into_iter().flatten().map(move |node| (node, cost));
-        costed(sides, STRAIGHT).chain(costed(corners, DIAGONAL))
-    }
-
-    fn step(&mut self, traveller: Traveller, from: Node, x: i32, z: i32) -> Option<Node> {
-        let (x, z, rise) = (from.0 + x, from.1 + z, traveller.fit().rise);
-        let floor = self.floors(traveller, x, z).iter().find(|&floor| (floor - from.height()).abs() <= rise)?;
-        Some(Node(x, z, floor.to_bits()))
-    }
-
-    /// Whether every cell that the line between two nodes touches can be walked.
-    fn is_straight(&mut self, traveller: Traveller, from: Node, to: Node) -> bool {
-        let (span_x, span_z) = (i64::from(to.0 - from.0), i64::from(to.1 - from.1));
-        let (mut node, mut gone_x, mut gone_z) = (from, 0, 0);
-        self.credit -= (span_x.abs() + span_z.abs()) / 16;
-        while (node.0, node.1) != (to.0, to.1) {
-            let along_x = (2 * gone_x + 1) * span_z.abs() < (2 * gone_z + 1) * span_x.abs();
-            let (x, z) = if along_x { (span_x.signum(), 0) } else { (0, span_z.signum()) };
-            (gone_x, gone_z) = (gone_x + x.abs(), gone_z + z.abs());
-            let Some(next) = self.step(traveller, node, x as i32, z as i32) else { return false };
-            node = next;
-        }
-        node == to
-    }
-
-    /// The free node nearest to a point, which may be against a wall or up in the air.
-    fn node_near(&mut self, traveller: Traveller, point: Vec3) -> Option<Node> {
-        let cell = traveller.fit().cell;
-        let (x, z) = ((point.x / cell).round() as i32, (point.z / cell).round() as i32);
-        let mut best: Option<(f32, Node)> = None;
-        for ring in 0..=5i32 {
-            let cells = (-ring..=ring).flat_map(|dx| (-ring..=ring).map(move |dz| (dx, dz)));
-            for (dx, dz) in cells.filter(|(dx, dz)| dx.abs().max(dz.abs()) == ring) {
-                for floor in self.floors(traveller, x + dx, z + dz).to_vec() {
-                    let node = Node(x + dx, z + dz, floor.to_bits());
-                    let at = node.position(traveller);
-                    let hidden = ring > 0 && !self.can_see(point + Vec3::Y, at + Vec3::Y);
-                    let distance = at.distance(point) + if hidden || floor > point.y + 1.0 { 4.0 } else { 0.0 };
-                    best = best.filter(|(least, _)| *least <= distance).or(Some((distance, node)));
-                }
-            }
-            if best.is_some_and(|(distance, _)| distance <= (ring + 1) as f32 * cell + 0.5) {
-                break;
-            }
-        }
-        best.map(|(_, node)| node)
+        // The shortest way by the opening's line meets it in proportion to the two distances from it.
+        let (way, length) =
+            ((flat_of(last) - flat_of(first)).normalize_or_zero(), flat_of(last).distance(flat_of(first)));
+        let [(near_along, near), (far_along, far)] =
+            [from, aim].map(|point| flat_of(point) - flat_of(first)).map(|off| (off.dot(way), off.perp_dot(way).abs()));
+        let along = near_along + (far_along - near_along) * near / (near + far).max(1e-6);
+        let at = first.lerp(last, (along / length.max(1e-6)).clamp(0.0, 1.0) as f32);
+        (at, from.distance(at))
     }
 }

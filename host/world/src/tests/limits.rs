@@ -24,7 +24,7 @@ fn bodies_may_be_near_as_many_triangles_as_the_limit_says_even_if_they_never_mov
     kinds.props.get_mut("crate").unwrap().mass = 0.0;
     let (terrain, kinds) = (Arc::new(terrain_of(vec![mesh]).unwrap()), Arc::new(kinds));
     let step_with = |crates| {
-        let mut world = World::new(terrain.clone(), kinds.clone(), 1, 64);
+        let mut world = World::new(terrain.clone(), kinds.clone(), setup());
         let just_above = Placement { position: Vec3::Y * 0.1, yaw: 0.0 };
         (0..crates).for_each(|_| _ = world.spawn(Class::Prop, "crate", just_above).unwrap());
         world.step()

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use runhost_artifact::manifest::built_in_kinds;
 use runhost_artifact::{Map, map};
+use runhost_protocol::kinds::{PersonKind, PropKind};
 use runhost_protocol::{Controls, EntityId, Limits, TeamIndex};
 
 use crate::*;
@@ -16,8 +17,30 @@ const GROUND: &str = "box at 0 -1 0 size 400 1 400\n";
 
 fn world_without_ground(blockout: &str) -> World {
     let glb = map::blockout_to_glb("test", blockout.as_bytes()).unwrap();
-    let terrain = Terrain::new(Map::read(&glb, &Limits::default()).unwrap()).unwrap();
-    let mut world = World::new(Arc::new(terrain), Arc::new(built_in_kinds()), 1, 64);
+    world_on(Terrain::new(Map::read(&glb, &Limits::default()).unwrap()).unwrap(), kinds())
+}
+
+/// The built-in kinds, a fixed wall that runs along z, a fixed plinth, a plank that is loose, and a giant.
+fn kinds() -> Kinds {
+    let mut kinds = built_in_kinds();
+    let prop = |size, mass| PropKind { size, mass, ..kinds.props["crate"].clone() };
+    let props = [
+        ("wall", prop([0.2, 3.0, 12.0], 0.0)),
+        ("plinth", prop([7.0, 2.5, 7.0], 0.0)),
+        ("raft", prop([7.0, 0.4, 7.0], 900.0)),
+    ];
+    kinds.props.extend(props.map(|(name, kind)| (name.to_owned(), kind)));
+    kinds.people.insert("giant".to_owned(), PersonKind { size: [2.0, 3.0, 2.0], ..kinds.people["civilian"].clone() });
+    kinds
+}
+
+fn setup() -> Setup {
+    Setup { simulation: Simulation::NEWEST, seed: 1, most_entities: 64, waits_for_good: false, halt: Halt::default() }
+}
+
+fn world_on(mut terrain: Terrain, kinds: Kinds) -> World {
+    assert!(terrain.make_meshes(&kinds, &mut MeshBudget::default()));
+    let mut world = World::new(Arc::new(terrain), Arc::new(kinds), setup());
     world.live = true;
     world
 }

@@ -27,6 +27,10 @@ export function finishedOrders(): wit.Entity[] {
   return imported.finishedOrders();
 }
 
+export function failedOrders(): wit.Entity[] {
+  return imported.failedOrders();
+}
+
 export function actions(): wit.Action[] {
   return imported.actions();
 }

@@ -29,6 +29,7 @@ pub fn run(run: &mut Run, name: &str, args: &[Value], spawned: &mut Vec<Entity>)
     let count = |i: usize| arg(i).as_u64().unwrap_or_default() as usize;
     let flag = |i: usize| arg(i).as_bool().unwrap_or_default();
     let place = |i: usize| vec3(float(&arg(i)[0]), float(&arg(i)[1]), float(&arg(i)[2]));
+    let pose = |i: usize| Pose { position: place(i), yaw: arg(i + 1).as_f64().unwrap_or(0.0) as f32 };
     let seat = |i: usize| Seat(count(i) as u32);
     let numbered = |i: usize, prefix: &str| text(i).strip_prefix(prefix)?.parse::<u32>().ok();
     let known = spawned.clone();
@@ -65,7 +66,7 @@ pub fn run(run: &mut Run, name: &str, args: &[Value], spawned: &mut Vec<Entity>)
         "team-score" => run.set_team_score(Team(count(0) as u32), text(1), number(2))?,
         "seat-score" => run.set_seat_score(seat(0), text(1), number(2))?,
         "seat" => (seat(0).presence(), seat(0).team().name(), seat(0).name(), seat(0).is_bot(), seat(0).data::<Value>()?.to_string()),
-        "set-spawn" => seat(0).set_spawn(place(1))?,
+        "set-spawn" => seat(0).set_spawn(pose(1))?,
         "pawn-kind" => seat(0).set_pawn_kind(text(1))?,
         "respawn" => seat(0).respawn_after(number(1))?,
         "excuse" => seat(0).excuse(flag(1))?,
@@ -83,7 +84,7 @@ pub fn run(run: &mut Run, name: &str, args: &[Value], spawned: &mut Vec<Entity>)
         "prop" => spawned.push(*run.spawn_prop(text(0), place(1))?),
         "remove" => entity(0).remove()?,
         "inspect" => (entity(0).kind(), entity(0).health(), entity(0).velocity().map(|v| v.length().round()), person(0).car()),
-        "place" => entity(0).place(place(1))?,
+        "place" => entity(0).place(pose(1))?,
         "push" => entity(0).push(place(1))?,
         "damage" => entity(0).damage(number(1))?,
         "heal" => entity(0).heal(number(1))?,
@@ -93,6 +94,8 @@ pub fn run(run: &mut Run, name: &str, args: &[Value], spawned: &mut Vec<Entity>)
         "detach" => prop(0).detach()?,
         "drive" => person(0).take_wheel(car(1))?,
         "get-out" => person(0).get_out()?,
+        "usable" => entity(0).set_usable(arg(1).as_str())?,
+        "go-to" => person(0).go_to(place(1))?,
         "follow" => person(0).follow(entity(1))?,
         "stop" => person(0).stop()?,
         "objective" => hud.objective(text(1), text(2))?,

@@ -99,6 +99,7 @@ impl Mission for Probe {
         for action in run.actions() {
             self.run_all(run, action.value().unwrap_or_default())?;
         }
+        run.failed_orders().into_iter().for_each(|person| run.log(format!("gave up {}", person.0.0)));
         self.at(run, "tick")
     }
 

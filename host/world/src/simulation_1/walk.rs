@@ -15,21 +15,19 @@ use crate::math::{flat, right_and_forward};
 use crate::{DT, Terrain, World};
 
 const TERMINAL_SPEED: f32 = 40.0;
-/// A person at rest looks round this seldom, in case a prop has come to it.
-const REST_TICKS: u32 = 8;
 /// What a person can push with, in newtons.
 const PUSH_FORCE: f32 = 400.0;
 /// Bounds the work for a person in a pile of props. The map's own colliders are never left out.
 const MOST_BODIES_TOUCHED: usize = 8;
 
 impl World {
-    pub(crate) fn walk_people(&mut self) {
+    pub(crate) fn walk_people_without_footing(&mut self) {
         let mut pushes = Vec::new();
         let mut nearby = Vec::new();
         for entity in self.entities.iter_mut().filter(|entity| entity.parent.is_none()) {
             let Body::Person(person) = &entity.body else { continue };
-            let is_still = person.controls.movement == [0; 2] && !person.controls.jump && person.shove == Vec3::ZERO;
-            if !(person.resting && is_still) || (self.steps + entity.id.0).is_multiple_of(REST_TICKS) {
+            if person.needs_moving(self.steps + entity.id.0) {
+                self.nav.layout.meter.halt.check();
                 walk(entity, &self.physics, self.nav.terrain(), &mut nearby, &mut pushes);
             }
         }
@@ -74,7 +72,7 @@ fn walk<'a>(
             });
         }
     }
-    for solid in terrain.solids_in(&area) {
+    for solid in terrain.solids().within(&area) {
         nearby.push(Obstacle { pose: &solid.pose, shape: &*solid.shape, aabb: solid.aabb, body: None });
     }
 

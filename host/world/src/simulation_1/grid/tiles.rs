@@ -9,8 +9,9 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::shape::Cylinder;
 use rapier3d::prelude::{Pose, Ray};
 
-use crate::Terrain;
-use crate::terrain::Solid;
+use crate::Halt;
+use crate::layout::Layout;
+use crate::solid::Solid;
 
 const SIDE: i32 = 16;
 /// Bounds the work in a column of a tall building.
@@ -19,7 +20,7 @@ const MOST_FLOORS: usize = 16;
 pub(super) const MOST_TILES: usize = 16_384;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Traveller {
+pub(crate) enum Traveller {
     Person,
     Car,
 }
@@ -73,7 +74,9 @@ pub(super) struct Tile {
 }
 
 impl Tile {
-    pub fn get(terrain: &Terrain, obstacles: &[Solid], key: TileKey) -> Arc<Self> {
+    pub fn get(layout: &Layout, key: TileKey) -> Arc<Self> {
+        let (terrain, obstacles, halt) = (&layout.terrain, layout.parts.all(), &layout.meter.halt);
+        halt.check();
         let (fit, bounds) = (key.2.fit(), terrain.bounds());
         let corner = Vec3::new(key.0 as f32, 0.0, key.1 as f32) * SIDE as f32 * fit.cell;
         let far_corner = corner + Vec3::splat(SIDE as f32 * fit.cell);
@@ -83,12 +86,12 @@ impl Tile {
         if let Some(tile) = terrain.tiles.0.read().get(&key).filter(|_| is_shared) {
             return tile.clone();
         }
-        let solids: Vec<&Solid> = terrain.solids_in(&area).chain(parts).collect();
+        let solids: Vec<&Solid> = terrain.solids().within(&area).chain(parts).collect();
         let mut tile = Self { heights: Vec::new(), starts: vec![0] };
         for column in 0..SIDE * SIDE {
             let foot = corner + Vec3::new((column % SIDE) as f32, 0.0, (column / SIDE) as f32) * fit.cell;
             if !bounds.confine(&mut { foot }, &mut Vec3::default()) {
-                tile.heights.extend(floors_at(foot, fit, &solids));
+                tile.heights.extend(floors_at(foot, fit, &solids, halt));
             }
             tile.starts.push(tile.heights.len() as u16);
         }
@@ -109,10 +112,11 @@ impl Tile {
     }
 }
 
-fn floors_at(foot: Vec3, fit: &Fit, solids: &[&Solid]) -> Vec<f32> {
+fn floors_at(foot: Vec3, fit: &Fit, solids: &[&Solid], halt: &Halt) -> Vec<f32> {
     // Every surface that the column passes, and whether it is flat enough.
     let mut surfaces = Vec::new();
     for solid in solids.iter().filter(|solid| solid.aabb.contains_local_point(foot.with_y(solid.aabb.maxs.y))) {
+        halt.check();
         let mut top = solid.aabb.maxs.y + 0.1;
         for _ in 0..if solid.shape.as_trimesh().is_some() { MOST_FLOORS * 2 } else { 1 } {
             let (ray, depth) = (Ray::new(foot.with_y(top), Vec3::NEG_Y), top - solid.aabb.mins.y);
@@ -124,6 +128,7 @@ fn floors_at(foot: Vec3, fit: &Fit, solids: &[&Solid]) -> Vec<f32> {
     surfaces.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
     let body = Cylinder::new((fit.height - fit.lift) / 2.0, fit.radius);
     let fits = |height: f32| {
+        halt.check();
         let pose = Pose::from_translation(foot.with_y(height + (fit.height + fit.lift) / 2.0));
         let space = body.aabb(&pose);
         !solids.iter().filter(|solid| solid.aabb.intersects(&space)).any(|solid| {

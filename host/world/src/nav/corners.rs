@@ -1,0 +1,117 @@
+//! Pulls a corridor of polygons into few straight lines.
+
+use glam::Vec3;
+
+use super::graph::{Graph, Spot, flat_of};
+use super::links::Link;
+use crate::meter::cost;
+
+/// The work for one straight line, and for all the short cuts of one path.
+const MOST_LINE_WORK: u64 = 100_000;
+const MOST_CUTTING_WORK: u64 = 600_000;
+/// How many corners a short cut may leave out.
+const MOST_SKIPPED: usize = 6;
+/// A line that passes this near to an opening's end passes through it.
+const GRAZE_M: f64 = 0.01;
+
+/// What a path must pass between.
+#[derive(Clone, Copy)]
+struct Gate {
+    polygon: u32,
+    right: Vec3,
+    left: Vec3,
+}
+
+impl Graph<'_> {
+    /// The corners after `start`, the last of which is `end`.
+    pub fn corners(&mut self, start: Spot, corridor: &[(u32, Link)], end: Spot) -> Vec<Vec3> {
+        self.meter().charge_each(corridor.len(), cost::PIECE);
+        let (mut spots, mut gates) = (vec![start], Vec::new());
+        let margin = self.fit().margin() as f32;
+        for &(polygon, Link { to, ends: [right, left], is_drop }) in corridor {
+            if is_drop {
+                pull_tight(&mut spots, &std::mem::take(&mut gates), Spot { polygon, at: right });
+                spots.push(Spot { polygon: to, at: left });
+            } else {
+                let inset = margin.min(right.distance(left) / 2.0);
+                gates.push(Gate {
+                    polygon,
+                    right: right.move_towards(left, inset),
+                    left: left.move_towards(right, inset),
+                });
+            }
+        }
+        pull_tight(&mut spots, &gates, end);
+
+        // Most corners are where two polygons happen to meet, and nothing is in the way.
+        let (most, mut corners, mut at) = (self.meter().spent() + MOST_CUTTING_WORK, Vec::new(), 0);
+        while at + 1 < spots.len() {
+            let mut further = (at + 2..spots.len().min(at + 2 + MOST_SKIPPED)).rev();
+            let cut = further.find(|&next| self.meter().spent() < most && self.is_straight(spots[at], spots[next].at));
+            at = cut.unwrap_or(at + 1);
+            corners.push(spots[at].at);
+        }
+        corners
+    }
+
+    /// Whether the straight line can be followed, with room to both sides.
+    pub fn is_straight(&mut self, from: Spot, to: Vec3) -> bool {
+        let (origin, margin) = (flat_of(from.at), self.fit().margin());
+        let (way, length) = (flat_of(to) - origin).normalize_and_length();
+        let (mut polygon, most) = (from.polygon, self.meter().spent() + MOST_LINE_WORK);
+        while !self.holds(polygon, to) {
+            let crossings = self.links(polygon).into_iter().filter(|link| !link.is_drop).filter_map(|link| {
+                let [right, left] = link.ends.map(|end| way.perp_dot(flat_of(end) - origin));
+                let share = -right / (left - right);
+                let at = link.ends[0].lerp(link.ends[1], share as f32);
+                (right < GRAZE_M && left > -GRAZE_M && left - right > 1e-4).then_some((link.to, at, [right, left]))
+            });
+            let along = |at: Vec3| way.dot(flat_of(at) - origin);
+            let Some((next, at, sides)) = crossings.max_by(|a, b| along(a.1).total_cmp(&along(b.1))) else {
+                return false;
+            };
+            if along(at) > length + GRAZE_M || self.meter().spent() > most {
+                return false;
+            }
+            // An opening may end at a wall or a ledge, or only at the next opening.
+            let is_at_an_end = along(at) < margin || along(at) > length - margin;
+            for (_, side) in
+                sides.into_iter().zip([-1.0, 1.0]).filter(|(room, _)| !is_at_an_end && room.abs() < margin * 0.7)
+            {
+                let beside = (way.perp() * side * margin * 0.7).as_vec2();
+                if self.spot_at(at + Vec3::new(beside.x, 0.0, beside.y), (self.fit().climb() + margin) as f32).is_none()
+                {
+                    return false;
+                }
+            }
+            polygon = next;
+        }
+        true
+    }
+}
+
+/// The funnel: adds the corners of the shortest line from the last spot through the gates to `end`, and then `end`.
+fn pull_tight(spots: &mut Vec<Spot>, gates: &[Gate], end: Spot) {
+    let last = Gate { polygon: end.polygon, right: end.at, left: end.at };
+    let gate = |index: usize| gates.get(index).copied().unwrap_or(last);
+    let mut first = 0;
+    while first < gates.len() {
+        let apex = flat_of(spots[spots.len() - 1].at);
+        let turn = |from: Vec3, to: Vec3| (flat_of(from) - apex).perp_dot(flat_of(to) - apex);
+        let (mut right, mut left) = (first, first);
+        let corner = (first + 1..=gates.len()).find_map(|next| {
+            if turn(gate(left).left, gate(next).right) > 0.0 {
+                return Some((left, gate(left).left));
+            } else if turn(gate(right).right, gate(next).left) < 0.0 {
+                return Some((right, gate(right).right));
+            }
+            right = if turn(gate(right).right, gate(next).right) >= 0.0 { next } else { right };
+            left = if turn(gate(left).left, gate(next).left) <= 0.0 { next } else { left };
+            None
+        });
+        let Some((index, at)) = corner else { break };
+        spots.push(Spot { polygon: gate(index).polygon, at });
+        first = index + 1;
+    }
+    spots.push(end);
+}

@@ -1,0 +1,122 @@
+//! Shares a room's work for paths out among those who want one.
+//!
+//! New searches and long ones take turns, and each turn is short. Most searches end in their first, so no number of
+//! hopeless ones holds up another traveller by more than a few ticks.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use glam::Vec3;
+use runhost_protocol::EntityId;
+use runhost_protocol::bounds::SEARCH_WORK_PER_TICK;
+
+use super::Path;
+use super::graph::{Cuts, Graph, Obstacles};
+use super::search::Search;
+use crate::layout::Layout;
+
+const TURN_WORK: u64 = 50_000;
+/// The ticks of work that can be saved up.
+const SAVED_TICKS: u64 = 10;
+/// So many long searches go on side by side, which bounds their memory.
+const MOST_LONG_SEARCHES: usize = 4;
+/// A path that nobody has asked for again in this time is forgotten.
+const KEPT_TICKS: u32 = 60;
+/// Past this many pieces of polygons, all is cut afresh.
+const MOST_PIECES: usize = 100_000;
+/// A search is given up for one whose goal is this much further off than half the way.
+const OTHER_GOAL_M: f32 = 5.0;
+
+pub(super) struct Queue {
+    obstacles: Obstacles,
+    /// One for each of the terrain's meshes.
+    cuts: Vec<Cuts>,
+    new: VecDeque<Request>,
+    long: VecDeque<Request>,
+    waiting: BTreeSet<EntityId>,
+    /// Each with its age in ticks.
+    found: BTreeMap<EntityId, (Path, u32)>,
+    credit: i64,
+}
+
+struct Request {
+    traveller: EntityId,
+    mesh: usize,
+    search: Search,
+}
+
+impl Queue {
+    pub fn new(layout: &Layout) -> Self {
+        Self {
+            obstacles: Obstacles::default(),
+            cuts: layout.terrain.meshes.iter().map(|_| Cuts::default()).collect(),
+            new: VecDeque::new(),
+            long: VecDeque::new(),
+            waiting: BTreeSet::new(),
+            found: BTreeMap::new(),
+            credit: (SEARCH_WORK_PER_TICK * SAVED_TICKS) as i64,
+        }
+    }
+
+    pub fn set_obstacles(&mut self, obstacles: Obstacles) {
+        self.obstacles = obstacles;
+        self.cuts.iter_mut().for_each(Cuts::forget);
+        if self.long.is_empty() || self.cuts.iter().any(|cuts| cuts.pieces.len() > MOST_PIECES) {
+            self.cuts.iter_mut().for_each(|cuts| cuts.pieces.clear());
+            self.long.iter_mut().for_each(|Request { search, .. }| *search = Search::new(search.from, search.to));
+        }
+    }
+
+    pub fn earn(&mut self, layout: &Layout, ticks: u32) {
+        let earned = (SEARCH_WORK_PER_TICK * u64::from(ticks)) as i64;
+        self.credit = (self.credit + earned).min((SEARCH_WORK_PER_TICK * SAVED_TICKS) as i64);
+        self.found.retain(|_, (_, age)| std::mem::replace(age, *age + ticks) < KEPT_TICKS);
+        while self.credit > 0 && !self.waiting.is_empty() {
+            self.new.pop_front().into_iter().for_each(|request| self.give_turn(layout, request, usize::MAX));
+            // Long searches leave what was saved to the new ones.
+            if self.credit > (SEARCH_WORK_PER_TICK * SAVED_TICKS) as i64 - earned || !self.new.is_empty() {
+                let turn = self.long.pop_front();
+                turn.into_iter().for_each(|request| self.give_turn(layout, request, MOST_LONG_SEARCHES - 1));
+            } else {
+                break;
+            }
+        }
+    }
+
+    /// `None` says to ask again later. The path may be to the goal of an earlier asking.
+    pub fn find(&mut self, layout: &Layout, traveller: EntityId, mesh: usize, from: Vec3, to: Vec3) -> Option<Path> {
+        let is_outdated = |request: &Request| {
+            let is_elsewhere = || request.search.to.distance(to) > from.distance(to) / 2.0 + OTHER_GOAL_M;
+            request.traveller == traveller && (request.mesh != mesh || is_elsewhere())
+        };
+        if self.waiting.contains(&traveller)
+            && let Some(index) = self.long.iter().position(is_outdated)
+        {
+            self.long.remove(index);
+            self.waiting.remove(&traveller);
+        }
+        if !self.found.contains_key(&traveller) && self.waiting.insert(traveller) {
+            let request = Request { traveller, mesh, search: Search::new(from, to) };
+            if self.credit > 0 && self.new.is_empty() {
+                self.give_turn(layout, request, usize::MAX);
+            } else {
+                self.new.push_back(request);
+            }
+        }
+        self.found.remove(&traveller).map(|(path, _)| path)
+    }
+
+    /// One that isn't finished goes back among the long ones, at `place` or at the end.
+    fn give_turn(&mut self, layout: &Layout, mut request: Request, place: usize) {
+        let (mesh, cuts) = (&layout.terrain.meshes[request.mesh], &mut self.cuts[request.mesh]);
+        let before = layout.meter.spent();
+        let path = request.search.advance(&mut Graph { mesh, layout, obstacles: &self.obstacles, cuts }, TURN_WORK);
+        self.credit -= (layout.meter.spent() - before) as i64;
+        match path {
+            Some(path) => {
+                self.waiting.remove(&request.traveller);
+                self.found.insert(request.traveller, (path, 0));
+            }
+            None => self.long.insert(place.min(self.long.len()), request),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What a car stands on, and how it follows that.
+
+use glam::Vec3;
+use rapier3d::control::Wheel;
+
+use crate::entity::Body;
+use crate::solid::Owner;
+use crate::{TOP_SPEED, World};
+
+/// A wheel that has found nothing looks this far to one side next, in case it is over a crack.
+const CRACK_M: f32 = 0.12;
+/// A wheel that hangs this much lower than another may have found a crack's bottom.
+const SAG_M: f32 = 0.1;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Support {
+    /// What most of its wheels were on in the last step.
+    pub on: Option<Owner>,
+    pub velocity: Vec3,
+    /// Which wheels look to one side.
+    shifted: [bool; 4],
+}
+
+impl World {
+    /// Whatever its ground's speed does, a car that stands on it does too.
+    pub(crate) fn follow_support(&mut self, index: usize) {
+        let entity = &self.entities[index];
+        let Some(car) = entity.car() else { return };
+        let (chassis, before) = (car.vehicle.chassis, car.support);
+        let under: [_; 4] = std::array::from_fn(|wheel| self.under(&car.vehicle.wheels()[wheel]));
+        if under == [Some(Owner::Map); 4] && before.on == Some(Owner::Map) && !has_a_sagging_wheel(car.vehicle.wheels())
+        {
+            return;
+        }
+        let is_under_most = |owner: &Owner| under.iter().filter(|other| **other == Some(*owner)).count() >= 2;
+        // Before their first step the wheels know nothing.
+        let has_looked = car.vehicle.wheels()[0].raycast_info().hard_point_ws != Vec3::ZERO;
+        let on = if has_looked { under.into_iter().flatten().find(is_under_most) } else { before.on };
+        let velocity = on.map_or(Vec3::ZERO, |on| self.velocity_of(on, entity.position).clamp_length_max(TOP_SPEED));
+
+        // Only rays touch the ground, so rapier can't know that a sleeping car's has gone.
+        let moves = |owner: Owner| self.velocity_of(owner, entity.position) != Vec3::ZERO;
+        if under.into_iter().flatten().any(moves) || self.supports_changed && under != [Some(Owner::Map); 4] {
+            self.physics.wake_up(chassis, true);
+        }
+        let entity = &mut self.entities[index];
+        if matches!(on, Some(Owner::Part(_))) && on == before.on && velocity != before.velocity {
+            let (body, change) = (&mut self.physics.bodies[chassis], velocity - before.velocity);
+            body.set_linvel(body.linvel() + change, true);
+            // So that it isn't taken for a crash.
+            entity.velocity += change;
+        }
+        let Body::Car(car) = &mut entity.body else { return };
+        car.support = Support { on, velocity, ..before };
+        if has_looked && !self.physics.bodies[chassis].is_sleeping() {
+            step_over_cracks(car.vehicle.wheels_mut(), &mut car.support.shifted);
+        }
+    }
+
+    fn under(&self, wheel: &Wheel) -> Option<Owner> {
+        let collider = self.physics.colliders.get(wheel.raycast_info().ground_object?)?;
+        let Some(handle) = collider.parent() else { return Some(Owner::Map) };
+        let part = self.physics.bodies[handle]
+            .is_kinematic()
+            .then(|| self.parts.iter().position(|part| part.handle == handle));
+        Some(part.flatten().map_or(Owner::Body(handle), Owner::Part))
+    }
+}
+
+fn sagging(wheels: &[Wheel]) -> [bool; 4] {
+    let length =
+        |wheel: &Wheel| Some(wheel.raycast_info()).filter(|ray| ray.is_in_contact).map(|ray| ray.suspension_length);
+    let shortest = wheels.iter().filter_map(length).fold(f32::MAX, f32::min);
+    std::array::from_fn(|wheel| length(&wheels[wheel]).is_none_or(|length| length > shortest + SAG_M))
+}
+
+fn has_a_sagging_wheel(wheels: &[Wheel]) -> bool {
+    sagging(wheels).contains(&true)
+}
+
+fn step_over_cracks(wheels: &mut [Wheel], shifted: &mut [bool; 4]) {
+    for ((sags, wheel), shifted) in sagging(wheels).into_iter().zip(wheels).zip(shifted) {
+        if sags {
+            let hub = &mut wheel.chassis_connection_point_cs;
+            let inwards = Vec3::new(-hub.x.signum(), 0.0, -hub.z.signum()) * CRACK_M;
+            *hub += if std::mem::replace(shifted, !*shifted) { -inwards } else { inwards };
+        }
+    }
+}
