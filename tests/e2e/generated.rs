@@ -55,8 +55,8 @@ fn build_if_stale(built: &Path, sources: Digest, build: impl FnOnce() -> Vec<u8>
 fn the_committed_missions_were_built_from_their_present_sources() {
     let bundled =
         runhost_bundled::ids().map(|id| (format!("sample-missions/{id}"), format!("host/bundled/missions/{id}")));
-    let for_tests =
-        ["probe", "reference"].map(|id| (format!("tests/missions/{id}"), format!("tests/missions/built/{id}")));
+    let for_tests = ["probe", "reference", "spender"]
+        .map(|id| (format!("tests/missions/{id}"), format!("tests/missions/built/{id}")));
     for (folder, built) in bundled.chain(for_tests) {
         let inputs = [&folder, "sample-missions/Cargo.toml", "missions-wit/wit", "missions-wit/src/guest"];
         let sources = inputs.iter().flat_map(|input| files_under(&repository().join(input))).collect();

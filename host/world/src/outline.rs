@@ -106,6 +106,12 @@ impl Outline {
         on_edges.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap_or(point)
     }
 
+    /// How far along a line it is within all the sides that face the line's origin.
+    pub fn entered_at(&self, origin: DVec2, way: DVec2) -> f64 {
+        let facing = self.half_planes().filter(|side| side.normal.dot(way) < -1e-6);
+        facing.map(|side| side.beyond(origin) / -side.normal.dot(way)).fold(f64::MIN, f64::max)
+    }
+
     /// What lies in the half plane. It may have no corners left.
     pub fn clipped(&self, half: HalfPlane) -> Self {
         let mut corners = Vec::with_capacity(self.0.len() + 1);

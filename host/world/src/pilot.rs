@@ -57,7 +57,7 @@ impl Pilot {
         } else {
             (0.25 + 0.05 * ticks as f32, 0.5)
         };
-        let leg = self.next_leg(nav, person, false, [from, goal], ticks, near);
+        let leg = self.next_leg(nav, person, [from, goal], ticks, near);
         let way = leg.as_ref().map_or(Vec3::ZERO, |leg| flat(leg.to - from));
         let Some(leg) = leg.filter(|leg| way.length() >= THERE_M || leg.then.is_some() && nav.uses_a_mesh()) else {
             self.progress.1 = 0;
@@ -85,7 +85,7 @@ impl Pilot {
     ) -> Controls {
         let (from, speed) = (driving.at.position, driving.speed);
         let near = 2.5 + speed.abs() * 0.12;
-        let leg = self.next_leg(nav, &driving.car, true, [from, goal], ticks, near);
+        let leg = self.next_leg(nav, &driving.car, [from, goal], ticks, near);
         let Some(leg) = leg.filter(|leg| !leg.is_dead_end || flat(leg.to - from).length() > near) else {
             self.progress.1 = 0;
             return Controls { jump: driving.overturned, ..Controls::default().held() };
@@ -118,11 +118,11 @@ impl Pilot {
         &mut self,
         nav: &mut Nav,
         traveller: &Traveller,
-        is_driving: bool,
         [from, goal]: [Vec3; 2],
         ticks: u32,
         near: f32,
     ) -> Option<Leg> {
+        let is_driving = traveller.fit.is_car();
         if !nav.uses_a_mesh() {
             let traveller = if is_driving { simulation_1::Traveller::Car } else { simulation_1::Traveller::Person };
             return Some(self.grid_route.next_leg(nav, traveller, from, goal, ticks, near));

@@ -13,6 +13,8 @@ use crate::{Entity, Placement, World};
 
 /// Between a car and whoever has left it.
 const DOOR_GAP_M: f32 = 0.2;
+/// The shares of the way to a door that are tried where no door has room.
+const SQUEEZES: [f32; 3] = [0.85, 0.7, 0.55];
 /// How far from where it is stuck a person may be put, the nearest first.
 const ESCAPES_M: [f32; 10] = [0.25, 0.5, 0.8, 1.2, 1.7, 2.3, 3.0, 4.0, 6.0, 9.0];
 const ESCAPE_HEADINGS: u32 = 12;
@@ -22,7 +24,7 @@ const RETRY_TICKS: u32 = TICKS_PER_SECOND / 2;
 const MOST_REFUGES: usize = 64;
 
 impl World {
-    /// Beside the car, behind it, before it or on it. Where none has room, its own place: the car then makes way.
+    /// Beside the car, behind it, before it or on it. Where none has room, as near to a door as the solids allow.
     pub(crate) fn way_out(&self, car: &Entity, load: &Entity) -> Vec3 {
         let Placement { position, yaw } = car.placement();
         let (right, forward) = right_and_forward(yaw);
@@ -31,26 +33,32 @@ impl World {
         let (side, end) = (own_side * clear.x, forward * clear.z);
         let doors = [side, -side, -end, end].map(|door| self.on_ground(position + door, load.half_size));
         let roof = car.position + Vec3::Y * (car.half_size.y + SQUEEZE_M);
-        let has_way = |&at: &Vec3| {
+        let has_way = |at: Vec3, minds_bodies: bool| {
             let level = (at + Vec3::Y * load.half_size.y).with_y(car.position.y.max(at.y + SQUEEZE_M));
-            self.is_open_between(car.position, level) && self.has_room(at, load.half_size)
+            self.is_open_between(car.position, level) && self.has_room(at, load.half_size, minds_bodies)
         };
         // Ground first: a door may open over a drop.
         let has_ground = |at: &Vec3| self.ground_under(*at, load.half_size, MOVEMENT.step_height).is_some();
         let mut spots = doors.into_iter().filter(has_ground).chain([roof]).chain(doors);
-        spots.find(has_way).unwrap_or_else(|| self.on_ground(position, load.half_size))
+        let squeezed =
+            SQUEEZES.into_iter().flat_map(|share| [side, -side, -end, end].map(|door| position + door * share));
+        let mut squeezed = squeezed.map(|at| self.on_ground(at, load.half_size));
+        let spot = spots.find(|&at| has_way(at, true)).or_else(|| squeezed.find(|&at| has_way(at, false)));
+        spot.unwrap_or_else(|| self.on_ground(position, load.half_size))
     }
 
     fn is_open_between(&self, from: Vec3, to: Vec3) -> bool {
         self.nav.layout.first_between(from, to, |_| true).is_none()
     }
 
-    fn has_room(&self, feet: Vec3, half_size: Vec3) -> bool {
+    fn has_room(&self, feet: Vec3, half_size: Vec3, minds_bodies: bool) -> bool {
         // A prop is too low for a capsule that floats, and takes a person's room.
         let capsule = Capsule::of(half_size.with_y(half_size.y.max(half_size.x + MOVEMENT.step_height / 2.0)));
         let is_inside = !self.terrain().bounds().confine(&mut { feet }, &mut Vec3::default());
         is_inside
-            && self.nearby(capsule.aabb(feet)).is_some_and(|nearby| nearby.depth(&capsule, feet, |_| true) < SQUEEZE_M)
+            && self.nearby(capsule.aabb(feet)).is_some_and(|nearby| {
+                nearby.depth(&capsule, feet, |other| minds_bodies || !other.is_loose()) < SQUEEZE_M
+            })
     }
 
     fn on_ground(&self, at: Vec3, half_size: Vec3) -> Vec3 {
@@ -105,7 +113,7 @@ impl World {
         let most = layout.meter.spent() + runhost_protocol::bounds::STAGE_WORK;
         let spots = ESCAPES_M.into_iter().flat_map(|distance| ways.iter().map(move |way| feet + *way * distance));
         spots.take_while(|_| layout.meter.spent() < most).map(|spot| self.on_ground(spot, half_size)).find(|&spot| {
-            self.has_room(spot, half_size)
+            self.has_room(spot, half_size, true)
                 && layout.first_between(middle, capsule.middle(spot), is_in_the_way).is_none()
                 && layout.first_between(capsule.middle(spot), spot + Vec3::Y * SQUEEZE_M, |_| true).is_none()
         })

@@ -15,6 +15,10 @@ const SAME_GOAL_SHARE: f32 = 0.2;
 const SAME_FLOOR_M: f32 = 1.3;
 /// Beyond this many times the distance that counts as at a corner, it has been pushed off its path.
 const ASTRAY: f32 = 5.0;
+/// A walker that stays near a corner this long can't get right to it.
+const LINGER_TICKS: u32 = 20;
+/// A walker that goes by a corner further to the side has missed it.
+const ON_LINE_M: f32 = 0.12;
 const LEAST_PROGRESS_M: f32 = 0.3;
 /// How many of a new path's first corners it may have passed while that was searched for.
 const MOST_PASSED: usize = 8;
@@ -25,6 +29,8 @@ pub(crate) struct Route {
     corners: Vec<(Vec3, f32)>,
     /// The corner before the next.
     passed: Vec3,
+    /// How long it has been near the next.
+    lingered: u32,
     plan: Option<Plan>,
     age: u32,
     is_stale: bool,
@@ -83,10 +89,11 @@ impl Route {
             self.follow(path, from, nav.version());
         }
         let plan = self.plan?;
-        while self.corners.len() > 1 && self.has_passed(from, near) {
-            self.passed = self.corners.pop()?.0;
+        while self.corners.len() > 1 && self.has_passed(from, near, traveller) {
+            (self.passed, self.lingered) = (self.corners.pop()?.0, 0);
         }
         let &(corner, beyond) = self.corners.last()?;
+        self.lingered = if flat(corner - from).length() < near { self.lingered + ticks } else { 0 };
         let is_last = self.corners.len() == 1;
         let is_at_end = is_last && flat(corner - from).length() < near;
         self.is_stale |=
@@ -128,11 +135,15 @@ impl Route {
         (self.passed, self.plan, self.age, self.is_stale) = (from, Some(Plan { goal, version, reach }), 0, false);
     }
 
-    fn has_passed(&self, at: Vec3, near: f32) -> bool {
+    /// A car starts its turn early. A walker goes right to the corner, which may be the one place to step up.
+    fn has_passed(&self, at: Vec3, near: f32, traveller: &Traveller) -> bool {
         self.corners.last().is_some_and(|&(corner, _)| {
             let distance = flat(at - corner).length();
-            let is_beyond = flat(at - corner).dot(flat(corner - self.passed)) > 0.0 && distance < near * 3.0;
-            (distance < near || is_beyond) && (at.y - corner.y).abs() < SAME_FLOOR_M.max(near)
+            let (off, way) = (flat(at - corner), flat(corner - self.passed).normalize_or_zero());
+            let is_on_line = traveller.fit.is_car() || off.reject_from_normalized(way).length() < ON_LINE_M;
+            let is_beyond = off.dot(way) >= 0.0 && distance < near * 3.0 && is_on_line;
+            let is_near = distance < near && (traveller.fit.is_car() || self.lingered >= LINGER_TICKS);
+            (is_near || is_beyond) && (at.y - corner.y).abs() < SAME_FLOOR_M.max(near)
         })
     }
 }

@@ -5,9 +5,11 @@
 //! one's leads along the wall, or into it. So a point a little way along the normal tells them apart.
 
 use glam::Vec3;
-use parry3d::bounding_volume::Aabb;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::query::PointQuery;
-use rapier3d::prelude::{ActiveHooks, ContactModificationContext, PhysicsHooks, RigidBodyHandle};
+use rapier3d::prelude::{
+    ActiveHooks, ContactModificationContext, PairFilterContext, PhysicsHooks, Pose, RigidBodyHandle, SolverFlags,
+};
 use runhost_protocol::Simulation;
 
 use crate::solid::{Solid, Solids};
@@ -26,10 +28,28 @@ pub(crate) struct Seams<'a>(pub [&'a Solids; 3]);
 
 /// For the colliders of the map, of its parts and of fixed props.
 pub(crate) fn hooks(simulation: Simulation) -> ActiveHooks {
-    if simulation.seams_are_smooth() { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() }
+    if simulation.seams_are_smooth() {
+        ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS
+    } else {
+        ActiveHooks::empty()
+    }
 }
 
 impl PhysicsHooks for Seams<'_> {
+    /// rapier sweeps a fast body, and stops it for the rest of the tick at what it would hit. A seam is spared that.
+    fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        // Only in a sweep does a body know its next position.
+        let is_swept =
+            |body: &&rapier3d::prelude::RigidBody| body.is_dynamic() && body.next_position() != body.position();
+        let body = context.rigid_body1.map(|handle| &context.bodies[handle]).filter(is_swept);
+        let (own, solid) = (&context.colliders[context.collider1], &context.colliders[context.collider2]);
+        let grazes = body.zip(own.shape().as_cuboid()).is_some_and(|(body, shape)| {
+            let sweep = Sweep { half_size: shape.half_extents, poses: [*body.position(), *body.next_position()] };
+            sweep.only_grazes(solid.position(), solid.shape())
+        });
+        (!grazes).then(SolverFlags::default)
+    }
+
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {
         let bodies = context.bodies;
         let loose = |handle: Option<RigidBodyHandle>| bodies.get(handle?).filter(|body| body.is_dynamic());
@@ -62,6 +82,41 @@ impl Seams<'_> {
         let solids = self.0.iter().flat_map(|group| group.within(&area)).take(MOST_PIECES);
         let pieces = solids.flat_map(|solid| solid.pieces_in(&area).map(move |number| (solid, number)));
         pieces.take(MOST_PIECES).any(|(solid, number)| distance_to(solid, number, point) < distance)
+    }
+}
+
+/// A box on its way through one tick.
+struct Sweep {
+    half_size: Vec3,
+    poses: [Pose; 2],
+}
+
+impl Sweep {
+    /// Whether it stays all but outside one face of a box, or on one side of each triangle that it comes near.
+    fn only_grazes(&self, pose: &Pose, shape: &dyn parry3d::shape::Shape) -> bool {
+        if let Some(cuboid) = shape.as_cuboid() {
+            let is_beside = |(axis, half): (Vec3, f32)| self.stays_beside(pose.translation, pose.rotation * axis, half);
+            return Vec3::AXES.into_iter().zip(cuboid.half_extents.to_array()).any(is_beside);
+        }
+        shape.as_trimesh().is_some_and(|mesh| {
+            let [from, to] = self.poses.map(|at| Aabb::from_half_extents(Vec3::ZERO, self.half_size).transform_by(&at));
+            let area = from.merged(&to).transform_by(&pose.inverse());
+            let is_beside = |(count, number): (usize, u32)| {
+                let triangle = mesh.triangle(number).transformed(pose);
+                count < MOST_PIECES
+                    && triangle.normal().is_some_and(|normal| self.stays_beside(triangle.a, normal, 0.0))
+            };
+            mesh.bvh().intersect_aabb(&area).enumerate().all(is_beside)
+        })
+    }
+
+    /// On one side of the slab that reaches `half` each way from `middle`.
+    fn stays_beside(&self, middle: Vec3, normal: Vec3, half: f32) -> bool {
+        let side = (self.poses[0].translation - middle).dot(normal).signum();
+        self.poses.iter().all(|pose| {
+            let reach = (pose.rotation.conjugate() * normal).abs().dot(self.half_size);
+            (pose.translation - middle).dot(normal) * side - reach > half - MOST_DEPTH_M.min(reach / 2.0)
+        })
     }
 }
 

@@ -10,9 +10,11 @@ use runhost_room::journal::{Journal, Replay};
 use runhost_room::{Input, Package};
 
 pub fn bundled_packages() -> anyhow::Result<Vec<Arc<Package>>> {
-    let compile =
-        |(_, file): &(&str, &'static [u8])| Ok(Arc::new(Package::compile((*file).into(), &Limits::default())?));
-    runhost_bundled::MISSIONS.iter().map(compile).collect()
+    packages_of(runhost_bundled::MISSIONS.iter().copied())
+}
+
+pub fn packages_of(missions: impl Iterator<Item = (&'static str, &'static [u8])>) -> anyhow::Result<Vec<Arc<Package>>> {
+    missions.map(|(_, file)| Ok(Arc::new(Package::compile(file.into(), &Limits::default())?))).collect()
 }
 
 /// Bots play for half a minute, while seats drop, come back, join late and vote.

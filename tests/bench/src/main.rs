@@ -5,6 +5,7 @@
 mod costs;
 mod floor;
 mod journal;
+mod prices;
 mod reference;
 mod scale;
 
@@ -28,6 +29,8 @@ enum Command {
     Scale,
     /// What a journal costs, how large it grows, and how long a rebuild takes
     Journal,
+    /// What a unit of fuel buys of the host's time, for each import at its worst
+    Prices,
     /// Record seeded runs of every bundled mission into a folder
     Record { folder: PathBuf, runs: u64, threads: usize },
     /// Verify them, with another build or another number of threads
@@ -41,6 +44,7 @@ fn main() -> anyhow::Result<()> {
         Command::Costs => costs::run(),
         Command::Scale => scale::run(),
         Command::Journal => journal::run(),
+        Command::Prices => prices::run(),
         Command::Record { folder, runs, threads } => {
             let packages = bundled_packages()?;
             std::fs::create_dir_all(&folder)?;
@@ -54,7 +58,7 @@ fn main() -> anyhow::Result<()> {
             .map(|_| println!("{runs} runs recorded"))
         }
         Command::Verify { folder, runs, threads } => {
-            let packages = bundled_packages()?;
+            let packages = runhost_bench::packages_of(runhost_bundled::every_version())?;
             in_parallel(runs, threads, |seed| verify(&packages, &std::fs::read(file(&folder, seed))?).map(drop))
                 .map(|_| println!("{runs} runs verified"))
         }

@@ -122,7 +122,7 @@ pub struct FakeServer {
 
 impl FakeServer {
     pub fn new() -> Self {
-        Self::with_health(json!({"release": "0.1.0", "capacity": 100}))
+        Self::with_health(json!({"release": runhost_protocol::RELEASE, "capacity": 100}))
     }
 
     pub fn with_health(health: Value) -> Self {

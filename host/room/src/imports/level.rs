@@ -11,9 +11,13 @@ use runhost_world::{Placement, math};
 use super::{Answer, seconds, vector, wit_pose, wit_vector};
 use crate::game::Game;
 
+/// Comparing two names.
+const NAME_WORK: u64 = 5;
+
 impl Game {
-    fn zone(&self, name: &str) -> Answer<(usize, OrientedBox)> {
+    fn zone(&mut self, name: &str) -> Answer<(usize, OrientedBox)> {
         let zones = &self.world.terrain().map().geometry.zones;
+        self.fuel_owed += zones.len() as u64 * self.prices.work * NAME_WORK;
         let found = zones.iter().position(|zone| zone.name == name).map(|index| (index, zones[index].area));
         found.ok_or_else(|| {
             format!("map `{}` has no zone {name:?}; {}", self.map, hint(name, zones.iter().map(|zone| &zone.name)))

@@ -19,6 +19,8 @@ pub(super) const FLUSH_M: f64 = 0.001_37;
 const SLIVER_M: f64 = 0.001;
 /// A polygon with more holes is halved first, or their cuts would run right across it.
 const MOST_HOLES: usize = 8;
+/// A face that so many floors all but cover is given up, or a heap of boxes would cost the square of their number.
+const MOST_LAYERS: usize = 16;
 const SMALLEST_HALF_M: f64 = 1.0;
 /// A corner of a shadow that turns more than about 50° is bevelled.
 const SHARP_CORNER: f64 = 0.64;
@@ -52,6 +54,12 @@ struct Hole {
     bounds: Rectangle,
 }
 
+impl Hole {
+    fn covers(&self, outline: &Outline) -> bool {
+        self.sides.iter().all(|side| outline.corners().iter().all(|&corner| side.beyond(corner) < SLIVER_M))
+    }
+}
+
 impl Face {
     pub(super) fn aabb(&self, sideways: f64, below: f64, above: f64) -> Aabb {
         let Rectangle { low, high } = self.outline.bounds().grown(sideways);
@@ -65,7 +73,7 @@ impl Face {
 impl Carver<'_> {
     /// A face without a rank comes before all that the groups hold.
     pub fn carve(&self, face: &Face, rank: Option<Rank>) -> Result<Vec<Face>, OverBudget> {
-        let mut holes = self.holes_in(face, rank)?;
+        let Some(mut holes) = self.holes_in(face, rank)? else { return Ok(Vec::new()) };
         // The large first, since they often swallow the small.
         holes.sort_by(|a, b| b.bounds.size().element_product().total_cmp(&a.bounds.size().element_product()));
         let (mut free, mut open) = (Vec::new(), vec![(face.outline.clone(), holes.iter().collect::<Vec<_>>())]);
@@ -73,10 +81,7 @@ impl Carver<'_> {
             self.spend(cost::CONTACT + holes.len() as u64 * cost::GLANCE)?;
             let bounds = outline.bounds();
             holes.retain(|hole| hole.bounds.overlaps(&bounds));
-            let is_covered = |hole: &&Hole| {
-                hole.sides.iter().all(|side| outline.corners().iter().all(|&corner| side.beyond(corner) < SLIVER_M))
-            };
-            if holes.first().is_some_and(is_covered) {
+            if holes.first().is_some_and(|hole| hole.covers(&outline)) {
                 continue;
             }
             let pieces = self.halves(&outline, &bounds, holes.len()).or_else(|| {
@@ -113,9 +118,10 @@ impl Carver<'_> {
         Some(halves.into_iter().filter(|half| half.is_wider_than(SLIVER_M)).collect())
     }
 
-    fn holes_in(&self, face: &Face, rank: Option<Rank>) -> Result<Vec<Hole>, OverBudget> {
+    /// `None` if nothing of the face is left.
+    fn holes_in(&self, face: &Face, rank: Option<Rank>) -> Result<Option<Vec<Hole>>, OverBudget> {
         let (area, mut holes) = (face.aabb(self.fit.radius, FLUSH_M * 2.0, self.fit.height), Vec::new());
-        let bounds = face.outline.bounds();
+        let (bounds, mut layers) = (face.outline.bounds(), 0);
         for (group_index, group) in self.groups.iter().enumerate() {
             for index in group.solids.indexes_in(&area) {
                 let solid = &group.solids.all()[index as usize];
@@ -130,26 +136,31 @@ impl Carver<'_> {
                     }
                     let shadow = Rectangle::around(piece.corners().iter().map(|corner| corner.xz()));
                     if group.has_floors && shadow.grown(-SLIVER_M).overlaps(&bounds) {
-                        holes.extend(self.floors_over(face, &piece, rank.is_some_and(|rank| other < rank)));
+                        for outline in self.floors_over(face, &piece, rank.is_some_and(|rank| other < rank)) {
+                            let overlap = outline.clipped_by_all(face.outline.half_planes());
+                            layers += usize::from(overlap.area() > face.outline.area() * 0.9);
+                            holes.push(Hole { sides: outline.half_planes().collect(), bounds: outline.bounds() });
+                        }
                     }
                     if highest > self.fit.climb() + FLUSH_M {
                         holes.extend(self.shadow_on(face, &piece));
                     }
+                    if layers > MOST_LAYERS || holes.last().is_some_and(|hole| hole.covers(&face.outline)) {
+                        return Ok(None);
+                    }
                 }
             }
         }
-        Ok(holes)
+        Ok(Some(holes))
     }
 
     /// The piece's own floors, where they lie low over the face.
-    fn floors_over(&self, face: &Face, piece: &Piece, has_what_is_flush: bool) -> impl Iterator<Item = Hole> {
+    fn floors_over(&self, face: &Face, piece: &Piece, has_what_is_flush: bool) -> impl Iterator<Item = Outline> {
         self.meter.charge(cost::CONTACT);
         let (least, most) = (if has_what_is_flush { -FLUSH_M } else { FLUSH_M }, self.fit.climb() + FLUSH_M * 2.0);
         piece.faces(self.fit.least_normal_y()).into_iter().filter_map(move |floor| {
             let between = [floor.plane.at_most(least, &face.plane).flipped(), floor.plane.at_most(most, &face.plane)];
-            let outline =
-                Some(floor.outline.clipped_by_all(between)).filter(|outline| outline.is_wider_than(SLIVER_M))?;
-            Some(Hole { sides: outline.half_planes().collect(), bounds: outline.bounds() })
+            Some(floor.outline.clipped_by_all(between)).filter(|outline| outline.is_wider_than(SLIVER_M))
         })
     }
 

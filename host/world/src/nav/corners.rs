@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::graph::{Graph, Spot, flat_of};
-use super::links::Link;
+use super::links::{GAP_M, Link};
 use crate::meter::cost;
 
 /// The work for one straight line, and for all the short cuts of one path.
@@ -33,12 +33,21 @@ impl Graph<'_> {
                 pull_tight(&mut spots, &std::mem::take(&mut gates), Spot { polygon, at: right });
                 spots.push(Spot { polygon: to, at: left });
             } else {
-                let inset = margin.min(right.distance(left) / 2.0);
-                gates.push(Gate {
-                    polygon,
-                    right: right.move_towards(left, inset),
-                    left: left.move_towards(right, inset),
-                });
+                let mut add = |polygon, [right, left]: [Vec3; 2]| {
+                    let inset = margin.min(right.distance(left) / 2.0);
+                    gates.push(Gate {
+                        polygon,
+                        right: right.move_towards(left, inset),
+                        left: left.move_towards(right, inset),
+                    });
+                };
+                add(polygon, [right, left]);
+                // A gap is crossed where it is, and not at a slant that comes out somewhere else.
+                let beyond = [right, left].map(|end| self.polygon(to).nearest_to(end));
+                if flat_of(beyond[0]).distance(flat_of(right)).max(flat_of(beyond[1]).distance(flat_of(left))) > GRAZE_M
+                {
+                    add(to, beyond);
+                }
             }
         }
         pull_tight(&mut spots, &gates, end);
@@ -70,7 +79,8 @@ impl Graph<'_> {
             let Some((next, at, sides)) = crossings.max_by(|a, b| along(a.1).total_cmp(&along(b.1))) else {
                 return false;
             };
-            if along(at) > length + GRAZE_M || self.meter().spent() > most {
+            let enters_at = self.polygon(next).outline.entered_at(origin, way);
+            if along(at) > length + GRAZE_M || enters_at > along(at) + GAP_M || self.meter().spent() > most {
                 return false;
             }
             // An opening may end at a wall or a ledge, or only at the next opening.
@@ -100,13 +110,15 @@ fn pull_tight(spots: &mut Vec<Spot>, gates: &[Gate], end: Spot) {
         let turn = |from: Vec3, to: Vec3| (flat_of(from) - apex).perp_dot(flat_of(to) - apex);
         let (mut right, mut left) = (first, first);
         let corner = (first + 1..=gates.len()).find_map(|next| {
-            if turn(gate(left).left, gate(next).right) > 0.0 {
+            let narrows_right = turn(gate(right).right, gate(next).right) >= 0.0;
+            let narrows_left = turn(gate(left).left, gate(next).left) <= 0.0;
+            if narrows_right && turn(gate(left).left, gate(next).right) > 0.0 {
                 return Some((left, gate(left).left));
-            } else if turn(gate(right).right, gate(next).left) < 0.0 {
+            } else if narrows_left && turn(gate(right).right, gate(next).left) < 0.0 {
                 return Some((right, gate(right).right));
             }
-            right = if turn(gate(right).right, gate(next).right) >= 0.0 { next } else { right };
-            left = if turn(gate(left).left, gate(next).left) <= 0.0 { next } else { left };
+            right = if narrows_right { next } else { right };
+            left = if narrows_left { next } else { left };
             None
         });
         let Some((index, at)) = corner else { break };

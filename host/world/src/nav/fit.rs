@@ -47,13 +47,17 @@ impl Fit {
         [distinct(people), distinct(cars)].concat()
     }
 
+    pub(crate) fn is_car(&self) -> bool {
+        self.is_car
+    }
+
     pub(super) fn holds(&self, other: &Self) -> bool {
         self.is_car == other.is_car && self.radius >= other.radius && self.height >= other.height
     }
 
     /// The highest kerb that it takes.
     pub(super) fn climb(&self) -> f64 {
-        if self.is_car { MOVEMENT.ride_height } else { MOVEMENT.step_height }.into()
+        if self.is_car { MOVEMENT.ride_height } else { crate::walk::HIGHEST_STEP_M }.into()
     }
 
     pub(super) fn least_normal_y(&self) -> f64 {

@@ -16,6 +16,9 @@ const HASTE: f32 = 1.15;
 /// What jumping down counts as, in metres: stairs that are near are taken instead.
 const DROP_COST_M: f32 = 8.0;
 const DROP_COST_PER_M: f32 = 3.0;
+/// And what a high kerb does, so that stairs are taken from the front.
+const KERB_COST_M: f32 = 1.5;
+const HIGH_KERB_M: f32 = 0.25;
 
 pub(super) struct Search {
     pub from: Vec3,
@@ -69,7 +72,10 @@ impl Search {
             }
             for link in graph.links(id) {
                 graph.meter().charge(cost::PIECE * 2);
-                let (at, step) = link.crossing(from, self.aim());
+                let (at, mut step) = link.crossing(from, self.aim());
+                if (graph.polygon(link.to).plane.height(flat_of(at)) as f32 - at.y).abs() > HIGH_KERB_M {
+                    step += KERB_COST_M;
+                }
                 self.reach(link.to, Visit { came: Some((id, link)), at, length: length + step, is_closed: false });
             }
         }

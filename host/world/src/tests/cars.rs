@@ -1,11 +1,5 @@
 use super::*;
 
-fn driven(world: &mut World, at: Placement) -> (EntityId, EntityId) {
-    let (driver, car) = (world.pawn(at), world.spawn(Class::Car, "car", at).unwrap());
-    world.board(driver, car, true).unwrap();
-    (driver, car)
-}
-
 fn forward_speed(world: &World, car: EntityId) -> f32 {
     -world.get(car).unwrap().velocity.z
 }
@@ -13,7 +7,7 @@ fn forward_speed(world: &World, car: EntityId) -> f32 {
 #[test]
 fn a_car_accelerates_brakes_and_reverses() {
     let mut world = world("");
-    let (driver, car) = driven(&mut world, at(0.0, 190.0));
+    let (driver, car) = world.driven(at(0.0, 190.0));
     world.run(1.0);
     assert_near(world.position(car).y, 0.9, 0.03);
     world.hold(driver, keys(0.0, 1.0), 1.0);
@@ -30,7 +24,7 @@ fn a_car_accelerates_brakes_and_reverses() {
 #[test]
 fn on_full_throttle_and_lock_a_car_circles_to_that_side_within_the_idle_distance() {
     let mut world = world("");
-    let (driver, car) = driven(&mut world, at(0.0, 0.0));
+    let (driver, car) = world.driven(at(0.0, 0.0));
     world.set_controls(driver, keys(1.0, 1.0), 0);
     let track: Vec<Vec3> = (0..300).map(|_| (world.run(0.1), world.position(car)).1).collect();
     let across = track.iter().flat_map(|a| track.iter().map(|b| a.distance(*b))).fold(0.0, f32::max);
@@ -41,7 +35,7 @@ fn on_full_throttle_and_lock_a_car_circles_to_that_side_within_the_idle_distance
 fn held_inputs_hold_a_car_on_a_slope() {
     for yaw in [0.0, 1.5, 3.0] {
         let mut world = world("ramp at 0 0 0 size 40 12 40");
-        let (driver, car) = driven(&mut world, Placement { position: Vec3::Y * 6.0, yaw });
+        let (driver, car) = world.driven(Placement { position: Vec3::Y * 6.0, yaw });
         world.hold(driver, keys(0.0, 1.0).held(), 3.0);
         let settled = world.position(car);
         world.run(20.0);
@@ -52,7 +46,7 @@ fn held_inputs_hold_a_car_on_a_slope() {
 #[test]
 fn a_car_on_its_roof_is_righted() {
     let mut world = world("");
-    let (driver, car) = driven(&mut world, at(0.0, 0.0));
+    let (driver, car) = world.driven(at(0.0, 0.0));
     let handle = world.get(car).unwrap().handle().unwrap();
     world.physics.bodies[handle].set_rotation(glam::Quat::from_rotation_z(3.1), true);
     world.run(3.0);
@@ -84,7 +78,7 @@ fn people_get_in_ride_along_and_get_out_on_the_free_side() {
 fn a_car_hurts_whom_it_hits_with_the_driver_to_blame() {
     for (throttle, hurts) in [(0.08, false), (0.3, true), (1.0, true)] {
         let mut world = world("");
-        let (driver, _) = driven(&mut world, at(0.0, 0.0));
+        let (driver, _) = world.driven(at(0.0, 0.0));
         let victim = world.pawn(at(0.2, -25.0));
         world.hold(driver, keys(0.0, throttle), 14.0);
         let first = world.hits().into_iter().find(|hit| hit.target == victim);
@@ -95,7 +89,7 @@ fn a_car_hurts_whom_it_hits_with_the_driver_to_blame() {
 #[test]
 fn a_crash_damages_both_cars_and_a_wreck_throws_its_riders_out() {
     let mut world = world("");
-    let ((rammer, own), (sitter, parked)) = (driven(&mut world, at(0.0, 0.0)), driven(&mut world, at(0.0, -50.0)));
+    let ((rammer, own), (sitter, parked)) = (world.driven(at(0.0, 0.0)), world.driven(at(0.0, -50.0)));
     world.set_full_health(parked, 10.0).unwrap();
     world.hold(rammer, keys(0.0, 1.0), 3.9);
     assert!(world.health(own) < 600.0 && world.health(parked) == 0.0 && world.position(parked).z < -51.0);
@@ -106,7 +100,7 @@ fn a_crash_damages_both_cars_and_a_wreck_throws_its_riders_out() {
 #[test]
 fn a_car_stays_within_the_map() {
     let mut world = world("");
-    let (driver, car) = driven(&mut world, at(0.0, -150.0));
+    let (driver, car) = world.driven(at(0.0, -150.0));
     world.hold(driver, keys(0.0, 1.0), 15.0);
     assert!(world.position(car).z >= -200.0 && world.position(car).y > -16.0);
 }

@@ -1,5 +1,3 @@
-use runhost_protocol::scene::{Collider, MapGeometry, OrientedBox};
-
 use super::*;
 
 fn terrain_of(colliders: Vec<Collider>) -> Result<Terrain, String> {
@@ -63,4 +61,64 @@ fn no_number_of_the_state_is_a_negative_zero() {
             }
         }
     }
+}
+
+/// The most work that one of these ticks does.
+fn longest_tick(world: &mut World, ticks: u32) -> u64 {
+    let mut tick = || {
+        let before = world.work_done();
+        world.step().unwrap();
+        world.work_done() - before
+    };
+    (0..ticks).map(|_| tick()).max().unwrap()
+}
+
+const SLABS: &str = "box at 0 10 0 size 16000 0.01 16000 repeat 1000 step 0 0.4 0 repeat 20 step 0 400 0";
+
+fn follower_on_slabs(world: &mut World) {
+    let leader = world.pawn(at(0.0, 0.0));
+    let follower = world.spawn(Class::Person, "civilian", at(7000.0, 7000.0)).unwrap();
+    world.order(follower, Order::Follow(leader)).unwrap();
+}
+
+#[test]
+fn a_path_across_twenty_thousand_slabs_makes_no_long_tick() {
+    let mut terrain = terrain(SLABS);
+    assert!(terrain.make_meshes(&built_in_kinds(), &mut MeshBudget::default()));
+    let mut world = World::new(Arc::new(terrain), Arc::new(built_in_kinds()), setup());
+    world.live = true;
+    follower_on_slabs(&mut world);
+    assert!(longest_tick(&mut world, 60) < 2_000_000);
+}
+
+/// In simulation 1 that tick would last for many minutes.
+#[test]
+#[allow(clippy::disallowed_methods, reason = "a halt comes from another thread")]
+fn a_halt_ends_a_tick_of_the_first_simulation() {
+    let setup = Setup { simulation: Simulation::FIRST, ..setup() };
+    let (terrain, halt) =
+        (Arc::new(terrain(&format!("box at 0 -1 0 size 16000 1 16000\n{SLABS}"))), setup.halt.clone());
+    let mut world = World::new(terrain.clone(), Arc::new(built_in_kinds()), setup);
+    world.live = true;
+    follower_on_slabs(&mut world);
+    let ticking = std::thread::spawn(move || world.run(1.0));
+    while terrain.tiles.count() == 0 {
+        std::thread::yield_now();
+    }
+    halt.raise();
+    assert!(ticking.join().is_err());
+}
+
+#[test]
+fn a_crowd_in_a_heap_of_boxes_takes_turns_and_holds_no_player_up() {
+    let mut world = world("box at 0 0 0 size 30 0.2 30 repeat 4000 step 0.0001 0 0");
+    let crowd: Vec<_> =
+        (0..60).map(|n| world.spawn(Class::Person, "civilian", at(n as f32 % 8.0, n as f32 / 8.0)).unwrap()).collect();
+    let pawn = world.pawn(at(100.0, 0.0));
+    world.set_controls(pawn, keys(0.0, 1.0), 0);
+    let before: Vec<_> = crowd.iter().map(|&id| world.position(id)).collect();
+    crowd.iter().for_each(|&id| world.push(id, Vec3::Y * 9.0).unwrap());
+    assert!(longest_tick(&mut world, 20) < runhost_protocol::bounds::STAGE_WORK * 3 / 2);
+    assert!(crowd.iter().zip(before).all(|(&id, before)| world.position(id).y > before.y + 0.1));
+    assert_near(world.position(pawn).z, -1.43, 0.02);
 }

@@ -1,26 +1,42 @@
 mod cars;
 mod limits;
 mod orders;
+mod paths;
 mod people;
+mod random_maps;
+mod riding;
+mod sensing;
+mod standing;
 
+use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::Vec3;
 use runhost_artifact::manifest::built_in_kinds;
 use runhost_artifact::{Map, map};
 use runhost_protocol::kinds::{PersonKind, PropKind};
+use runhost_protocol::scene::{Collider, MapGeometry, OrientedBox};
 use runhost_protocol::{Controls, EntityId, Limits, TeamIndex};
 
 use crate::*;
 
 const GROUND: &str = "box at 0 -1 0 size 400 1 400\n";
 
-fn world_without_ground(blockout: &str) -> World {
+fn terrain(blockout: &str) -> Terrain {
     let glb = map::blockout_to_glb("test", blockout.as_bytes()).unwrap();
-    world_on(Terrain::new(Map::read(&glb, &Limits::default()).unwrap()).unwrap(), kinds())
+    Terrain::new(Map::read(&glb, &Limits::default()).unwrap()).unwrap()
 }
 
-/// The built-in kinds, a fixed wall that runs along z, a fixed plinth, a plank that is loose, and a giant.
+fn world_without_ground(blockout: &str) -> World {
+    world_on(terrain(blockout), kinds())
+}
+
+fn world_of(colliders: Vec<Collider>) -> World {
+    let bounds = [[-300.0, -5.0, -300.0], [300.0, 5.0, 300.0]];
+    world_on(Terrain::from_geometry(MapGeometry { bounds, colliders, ..Default::default() }).unwrap(), kinds())
+}
+
+/// The built-in kinds, and some more. A `wall` runs along z.
 fn kinds() -> Kinds {
     let mut kinds = built_in_kinds();
     let prop = |size, mass| PropKind { size, mass, ..kinds.props["crate"].clone() };
@@ -28,9 +44,16 @@ fn kinds() -> Kinds {
         ("wall", prop([0.2, 3.0, 12.0], 0.0)),
         ("plinth", prop([7.0, 2.5, 7.0], 0.0)),
         ("raft", prop([7.0, 0.4, 7.0], 900.0)),
+        ("card", PropKind { solid: false, ..prop([0.2, 0.05, 0.2], 0.0) }),
+    ];
+    let person = |size, speed| PersonKind { size, speed, ..kinds.people["civilian"].clone() };
+    let people = [
+        ("giant", person([2.0, 3.0, 2.0], 4.5)),
+        ("stout", person([0.9, 1.95, 0.9], 4.5)),
+        ("sprinter", person([0.7, 1.8, 0.7], 12.0)),
     ];
     kinds.props.extend(props.map(|(name, kind)| (name.to_owned(), kind)));
-    kinds.people.insert("giant".to_owned(), PersonKind { size: [2.0, 3.0, 2.0], ..kinds.people["civilian"].clone() });
+    kinds.people.extend(people.map(|(name, kind)| (name.to_owned(), kind)));
     kinds
 }
 
@@ -69,6 +92,26 @@ impl World {
         let id = self.new_id();
         self.spawn_pawn(id, "player", Side::Team(TeamIndex(0)), at).unwrap();
         id
+    }
+
+    /// The driver and its car.
+    fn driven(&mut self, at: Placement) -> (EntityId, EntityId) {
+        let (driver, car) = (self.pawn(at), self.spawn(Class::Car, "car", at).unwrap());
+        self.board(driver, car, true).unwrap();
+        (driver, car)
+    }
+
+    /// Where it is after each tick.
+    fn track(&mut self, id: EntityId, seconds: f32) -> Vec<Vec3> {
+        (0..(seconds * 60.0).round() as u32).map(|_| (self.step().unwrap(), self.position(id)).1).collect()
+    }
+
+    fn depth_in_solids(&self, person: EntityId) -> f32 {
+        let person = self.get(person).unwrap();
+        let capsule = walk::Capsule::of(person.half_size);
+        self.nearby(capsule.aabb(person.position))
+            .unwrap()
+            .depth(&capsule, person.position, |obstacle| !obstacle.is_loose())
     }
 
     fn run(&mut self, seconds: f32) {

@@ -23,6 +23,8 @@ use crate::{DT, TOP_SPEED, World};
 use footing::Ground;
 use nearby::{HAIR_M, Obstacle, Touch};
 
+/// A hair over the step that the manual promises.
+pub(crate) const HIGHEST_STEP_M: f32 = MOVEMENT.step_height + 0.01;
 const TERMINAL_SPEED: f32 = 40.0;
 /// The fastest that anyone slides down a slope that is too steep.
 const SLIDING_SPEED: f32 = 5.0;
@@ -167,7 +169,7 @@ impl<'a> Walker<'a> {
             || self.position.distance(before_landing) > SQUEEZE_M / 5.0
             || self.position.y != self.from.y
         {
-            self.check_room(&nearby);
+            self.check_room(&nearby, before_landing);
         }
     }
 
@@ -249,7 +251,7 @@ impl<'a> Walker<'a> {
     /// Stands the feet on the ground if they reach it. One that stood before follows the ground down a step.
     fn land(&mut self, nearby: &Nearby<'_>, start: Vec3) {
         let level = self.position.y.max(start.y);
-        let top = level.max(self.from.y) + MOVEMENT.step_height + 0.01;
+        let top = level.max(self.from.y) + HIGHEST_STEP_M;
         let bottom = self.position.y - if self.footing.on.take().is_some() { MOVEMENT.step_height } else { 0.0 };
         self.footing.velocity.y = 0.0;
 
@@ -260,9 +262,7 @@ impl<'a> Walker<'a> {
         let is_falling = self.velocity.y <= 0.0;
         let ground = match (middle, steep) {
             (Some(ground), _) if ground.height >= lowest_slope => Some(ground),
-            (_, Some(steep)) if is_falling && nearby.wedges(&self.capsule, self.position.with_y(steep.height)) => {
-                Some(steep)
-            }
+            (_, Some(steep)) if self.can_stand_on(nearby, steep) => Some(steep),
             _ => {
                 steep.into_iter().for_each(|steep| self.slide(steep));
                 nearby.under_foot(&self.capsule, self.position, bottom, level + 0.02).or(middle)
@@ -281,6 +281,14 @@ impl<'a> Walker<'a> {
             self.is_over_ground = middle.is_some_and(|middle| middle.height == ground.height);
             self.stand(ground.owner, ground.height);
         }
+    }
+
+    /// A steep face is a step like any other near its foot, as on a bevelled kerb. Elsewhere it takes a wedge.
+    fn can_stand_on(&self, nearby: &Nearby<'_>, steep: Ground) -> bool {
+        let feet = self.position.with_y(steep.height);
+        let (lowest, highest) = (feet.y - MOVEMENT.step_height, feet.y + MOVEMENT.step_height);
+        self.velocity.y <= 0.0
+            && (nearby.under_foot(&self.capsule, feet, lowest, highest).is_some() || nearby.wedges(&self.capsule, feet))
     }
 
     fn stand(&mut self, owner: Owner, height: f32) {
@@ -303,9 +311,14 @@ impl<'a> Walker<'a> {
     }
 
     /// Takes the tick back if it led into or through something firm: up a step under a low ceiling, say.
-    fn check_room(&mut self, nearby: &Nearby<'_>) {
+    fn check_room(&mut self, nearby: &Nearby<'_>, before_landing: Vec3) {
         let is_firm = |obstacle: &Obstacle<'_>| obstacle.is_firm;
-        let depth = nearby.depth(&self.capsule, self.position, is_firm);
+        let mut depth = nearby.depth(&self.capsule, self.position, is_firm);
+        // There is no room a step down, so it falls as far as there is.
+        if depth > SQUEEZE_M && self.position.y < before_landing.y {
+            (self.position, self.footing.on, self.is_over_ground) = (before_landing, None, false);
+            depth = nearby.depth(&self.capsule, self.position, is_firm);
+        }
         let is_squeezed = depth > SQUEEZE_M && depth > nearby.depth(&self.capsule, self.from, is_firm) - HAIR_M;
         let (before, after) = (self.capsule.middle(self.from), self.capsule.middle(self.position));
         if is_squeezed || self.hard_touches > 1 && !nearby.is_clear(before, after, is_firm) {

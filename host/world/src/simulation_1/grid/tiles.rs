@@ -62,7 +62,7 @@ pub(crate) struct SharedTiles(RwLock<BTreeMap<TileKey, Arc<Tile>>>);
 
 impl SharedTiles {
     #[cfg(test)]
-    pub(super) fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.0.read().len()
     }
 }
