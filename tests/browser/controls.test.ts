@@ -6,28 +6,84 @@ import { quietRun, type Server } from './support/server.js';
 
 type NewPlayer = (options?: BrowserContextOptions) => Promise<Player>;
 
-/** A player in a run of its own, and the forward push of the last input that it sent. */
+/** The bits of an input frame, and the buttons of a standard gamepad. */
+const [JUMP, USE] = [2, 4];
+const PAD = { a: 0, x: 2, start: 9 };
+
+/** A player in a run of its own, and the inputs that it has sent. */
 async function seated(server: Server, newPlayer: NewPlayer, options?: BrowserContextOptions) {
   const player = await newPlayer(options);
-  let forward = 0;
+  const sent: Buffer[] = [];
   player.page.on('websocket', (socket) =>
     socket.on('framesent', ({ payload }) => {
-      if (typeof payload !== 'string') forward = payload.readInt8(3);
+      if (typeof payload !== 'string') sent.push(payload);
     }),
   );
   await player.page.goto(server.gamePage((await server.openRun(quietRun('Ada'))).joinUrl(0)));
   await player.playing();
-  return { player, page: player.page, forward: () => forward };
+
+  /** Waits for an input that is sent after a few more frames, and so knows of all that came before. */
+  const nextInput = async () => {
+    await player.frames(4);
+    const count = sent.length;
+    await expect.poll(() => sent.length).toBeGreaterThan(count);
+  };
+  /** The bits of every button that was sent as down during `activity`, or just after. */
+  const buttonsDuring = async (activity: () => Promise<unknown>) => {
+    await nextInput();
+    const start = sent.length;
+    await activity();
+    await nextInput();
+    return sent.slice(start).reduce((buttons, input) => buttons | input.readUInt8(1), 0);
+  };
+  return { player, page: player.page, forward: () => sent.at(-1)?.readInt8(3), buttonsDuring };
 }
 
-test('keys go by their place, and losing focus lets them go', async ({ server, newPlayer }) => {
-  const { player, page, forward } = await seated(server, newPlayer);
+/** Holds a gamepad's sticks and buttons so, and lets the page read them several times. */
+async function holdPad(player: Player, axes: number[], ...down: number[]): Promise<void> {
+  await player.page.evaluate(
+    ({ axes, down }) => {
+      const buttons = Array.from({ length: 17 }, (_, index) => ({ pressed: down.includes(index), value: 0 }));
+      navigator.getGamepads = () => [{ mapping: 'standard', axes, buttons } as unknown as Gamepad];
+    },
+    { axes, down },
+  );
+  await player.frames(5);
+}
+
+const menuIsOpen = ({ page }: Player) => page.locator('.menu').isVisible();
+
+test('keys go by their place, and one that is held over a blur or into the menu is no new press', async ({
+  server,
+  newPlayer,
+}) => {
+  const { player, page, forward, buttonsDuring } = await seated(server, newPlayer);
   await player.sees('.legend', 'WASDmove');
   // The key that walks forward is a Z on an AZERTY keyboard.
   await player.movesWhen(() => page.dispatchEvent('body', 'keydown', { code: 'KeyW', key: 'z' }));
   expect(forward()).toBe(127);
   await page.evaluate(() => dispatchEvent(new Event('blur')));
   await expect.poll(forward).toBe(0);
+
+  // Each further `down` of a key is its auto-repeat.
+  const hold = (key: string) => page.keyboard.down(key);
+  expect(await buttonsDuring(() => hold('KeyE'))).toBe(USE);
+  await page.evaluate(() => dispatchEvent(new Event('blur')));
+  expect(await buttonsDuring(() => hold('KeyE')), 'a key that was held all along').toBe(0);
+  await page.keyboard.up('KeyE');
+
+  expect(await buttonsDuring(() => hold('Space'))).toBe(JUMP);
+  await hold('Escape');
+  await hold('Escape');
+  await hold('Space');
+  await page.keyboard.up('Space');
+  await player.frames(2);
+  expect(await menuIsOpen(player), 'the jump key does not press Resume').toBe(true);
+  await page.getByRole('button', { name: 'Leave' }).focus();
+  await hold('Enter');
+  await hold('Enter');
+  expect(await page.evaluate(() => runhost.status.is), 'one Enter is not two').toBe('connected');
+  await player.sees('.menu :focus', 'Leave for good?');
 });
 
 test('two thumbs walk and fire at once', async ({ server, newPlayer }) => {
@@ -53,23 +109,36 @@ test('two thumbs walk and fire at once', async ({ server, newPlayer }) => {
 });
 
 test('a gamepad walks, shows its own controls and opens the menu', async ({ server, newPlayer }) => {
-  const { player, page, forward } = await seated(server, newPlayer);
-  const hold = (axes: number[], button = -1) =>
-    page.evaluate(
-      ([axes, button]) => {
-        const buttons = Array.from({ length: 17 }, (_, index) => ({ pressed: index === button, value: 0 }));
-        navigator.getGamepads = () => [{ mapping: 'standard', axes, buttons } as unknown as Gamepad];
-      },
-      [axes, button] as const,
-    );
+  const { player, page, forward, buttonsDuring } = await seated(server, newPlayer);
+  const hold = (...buttons: number[]) => holdPad(player, [0, 0, 0, 0], ...buttons);
+  const setFocus = async (focused: boolean) => {
+    await page.evaluate((focused) => {
+      document.hasFocus = () => focused;
+      dispatchEvent(new Event(focused ? 'focus' : 'blur'));
+    }, focused);
+    await player.frames(5);
+  };
 
-  await player.movesWhen(() => hold([0, -1, 0, 0]));
+  await player.movesWhen(() => holdPad(player, [0, -1, 0, 0]));
   await player.sees('.legend', 'L stickmove');
   // A stick at rest is never quite in the middle.
-  await hold([0.05, -0.1, 0, 0]);
+  await holdPad(player, [0.05, -0.1, 0, 0]);
   await expect.poll(forward).toBe(0);
-  await hold([0, 0, 0, 0], 9);
+
+  await hold(PAD.start);
+  expect(await menuIsOpen(player), 'while Start is held').toBe(true);
   await player.sees('.menu :focus', 'Resume');
-  await hold([0, 0, 0, 0], 0);
-  await page.locator('.menu').waitFor({ state: 'hidden' });
+  await setFocus(false);
+  await setFocus(true);
+  expect(await menuIsOpen(player), 'after Start was held over a loss of focus').toBe(true);
+
+  expect(await buttonsDuring(() => hold(PAD.a)), 'the A that resumes is no jump').toBe(0);
+  expect(await menuIsOpen(player)).toBe(false);
+  await hold();
+  expect(await buttonsDuring(() => hold(PAD.a, PAD.x))).toBe(JUMP | USE);
+  await hold(PAD.a, PAD.x, PAD.start);
+  expect(await menuIsOpen(player), 'the A that jumped does not resume').toBe(true);
+  await hold(PAD.a, PAD.x);
+  expect(await buttonsDuring(() => hold(PAD.a, PAD.x, PAD.start)), 'buttons that were held all along').toBe(0);
+  expect(await menuIsOpen(player)).toBe(false);
 });

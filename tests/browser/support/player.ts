@@ -27,6 +27,13 @@ export class Player {
     await expect.poll(() => this.page.evaluate(free)).toBe(true);
   }
 
+  /** Waits until the page has had `count` more frames. */
+  async frames(count: number): Promise<void> {
+    await this.page.evaluate(async (count) => {
+      for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+    }, count);
+  }
+
   /** What the player steers, where the server has it. */
   async you(): Promise<Entity> {
     const you = await this.page.evaluate(() => runhost.state?.entities.find(({ id }) => id === runhost.state?.you));

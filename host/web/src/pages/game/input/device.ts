@@ -27,6 +27,7 @@ export interface DeviceHost {
 
 export interface Device {
   read(seconds: number, driving: boolean): Reading;
+  /** Lets go of every button. One that is still down counts again only after it has been up. */
   release(): void;
 }
 

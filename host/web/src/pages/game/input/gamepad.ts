@@ -14,28 +14,47 @@ const COMMANDS: [number, Command][] = [
 const DEAD_ZONE = 0.16;
 const RADIANS_PER_SECOND = [3.2, 2.0] as const;
 
-/** Browsers have no events for a pad's buttons, so it is polled once a frame. */
+/**
+ * Browsers have no events for a pad's buttons, so it is polled once a frame.
+ *
+ * A press belongs to whatever had the controls when it began: the world, a dialog or another window. However long it is
+ * held, it does nothing anywhere else.
+ */
 export class GamepadDevice implements Device {
   private pad: Gamepad | null = null;
-  private pressed: boolean[] = [];
+  /** The buttons that were down at the last poll. Null after a time in which the pad couldn't be seen. */
+  private down: boolean[] | null = [];
+  /** Those of them whose press belongs to the world. */
+  private held: boolean[] = [];
 
-  constructor(private readonly host: DeviceHost) {}
+  constructor(private readonly host: DeviceHost) {
+    // A hidden tab has no frames, in which to notice that it has no focus.
+    document.addEventListener('visibilitychange', () => (this.down = null));
+  }
 
   poll(): void {
+    if (!document.hasFocus()) {
+      this.release();
+      this.down = null;
+      return;
+    }
     // Some browsers offer pads only to pages on HTTPS.
-    const pads = 'getGamepads' in navigator && document.hasFocus() ? navigator.getGamepads() : [];
+    const pads = 'getGamepads' in navigator ? navigator.getGamepads() : [];
     this.pad = pads.find((pad) => pad?.mapping === 'standard') ?? null;
-    const before = this.pressed;
-    this.pressed = this.pad?.buttons.map(({ pressed }) => pressed) ?? [];
+    const down = this.pad?.buttons.map(({ pressed }) => pressed) ?? [];
+    const before = this.down ?? down;
+    const began = (index: number) => down[index] === true && before[index] !== true;
+    this.down = down;
+    this.held = down.map((isDown, index) => isDown && this.host.playing() && (this.held[index] || began(index)));
     const pushed = this.pad?.axes.some((axis) => Math.abs(axis) > 0.5);
-    if (pushed || this.pressed.includes(true)) this.host.changed('gamepad');
-    for (const [index, command] of COMMANDS) if (this.pressed[index] && !before[index]) this.host.command(command);
+    if (pushed || down.includes(true)) this.host.changed('gamepad');
+    for (const [index, command] of COMMANDS) if (began(index)) this.host.command(command);
   }
 
   read(seconds: number, driving: boolean): Reading {
     const [x, y] = this.stick(0);
     const [lookX, lookY] = this.stick(2);
-    const pressed = (index: number) => this.pressed[index] ?? false;
+    const pressed = (index: number) => this.held[index] ?? false;
     const pull = (index: number) => this.pad?.buttons[index]?.value ?? 0;
     // Squaring leaves most of the stick's travel for fine aim.
     const turn = (axis: number, speed: number) => -axis * Math.hypot(lookX, lookY) * speed * seconds;
@@ -51,7 +70,7 @@ export class GamepadDevice implements Device {
 
   release(): void {
     this.pad = null;
-    this.pressed = [];
+    this.held = [];
   }
 
   private stick(firstAxis: number): [number, number] {

@@ -12,6 +12,9 @@ const KEYS = {
   fire: ['Mouse0', 'KeyF'],
 };
 const GAME_KEYS = new Set(Object.values(KEYS).flat());
+const MOVE_KEYS = new Set([KEYS.forward, KEYS.back, KEYS.left, KEYS.right].flat());
+/** With these, a browser presses the button that has the focus. */
+const PRESSING_KEYS = new Set(['Space', 'Enter', 'NumpadEnter']);
 const COMMANDS: Partial<Record<string, Command>> = { Escape: 'menu', KeyH: 'help', KeyY: 'yes', KeyN: 'no' };
 const RADIANS_PER_PIXEL = 0.0024;
 /** Browsers differ in whether the Escape that frees the pointer also arrives as a key. */
@@ -81,9 +84,12 @@ export class KeyboardMouse implements Device {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const command = COMMANDS[event.code];
     if (command && !event.repeat && performance.now() - this.unlockedAt > SAME_ESCAPE_MS) this.host.command(command);
+    // A Space that was held for a jump would press Resume in the menu that opens, and an Enter would go on pressing.
+    if (event.repeat && PRESSING_KEYS.has(event.code)) event.preventDefault();
     if (!this.host.playing() || !GAME_KEYS.has(event.code)) return;
     event.preventDefault();
-    this.set(event.code, true);
+    // A key that was held over a `release` is no new press. Like a stick that is still pushed, it may move the player.
+    if (!event.repeat || MOVE_KEYS.has(event.code)) this.set(event.code, true);
   }
 
   private set(code: string, down: boolean): void {
