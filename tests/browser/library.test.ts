@@ -51,6 +51,7 @@ test('binary and JSON clients see the same world', async () => {
     entities.some(({ hostile, health = 0, maxHealth = 0 }) => hostile && health < maxHealth);
   await expect.poll(() => shared().filter(fighting).length).toBeGreaterThan(20);
 
+  expect(shared().flatMap(({ shots }) => shots)).not.toEqual([]);
   for (const { tick, entities, shots, parts } of shared()) {
     const got = binary.get(tick);
     expect(got?.entities, `tick ${tick}`).toEqual(entities.map(quantized));

@@ -7,7 +7,7 @@ import { test } from './support/browser.js';
 import type { Player } from './support/player.js';
 import { quietRun, Server } from './support/server.js';
 
-const DESKTOP = { viewport: { width: 1200, height: 800 } };
+const DESKTOP = { viewport: { width: 1200, height: 800 }, deviceScaleFactor: 1 };
 const HTML = '<img src=x>';
 
 const press = (within: Page | Locator, name: string) => within.getByRole('button', { name }).click();
@@ -44,8 +44,9 @@ test('only the right key opens the page, and only the tab keeps it', async ({ se
   const urls: string[] = [];
   page.on('request', (request) => urls.push(request.url()));
   const stored = () => page.evaluate(() => [sessionStorage, localStorage].map((store) => JSON.stringify(store)));
-  await page.goto(`${server.url}/ops`);
   for (const wrong of ['wrong', 'ключ']) {
+    // Afresh, so that the alert is about this key.
+    await page.goto(`${server.url}/ops`);
     await enterKey(operator, wrong);
     await operator.sees('[role=alert]', 'That is not the API key');
   }
@@ -148,7 +149,10 @@ test('results are paged and filtered, and one opens to its seats and recording',
   const held: Route[] = [];
   await page.route(/account=/, (route) => (isSlow ? held.push(route) : route.continue()));
   await page.getByLabel('Account').pressSequentially(HTML);
-  await expect.poll(() => held.length, { message: 'one request at a time' }).toBe(1);
+  await expect.poll(() => held.length).toBeGreaterThan(0);
+  // Requests reach the route in order, so by this one's answer all those of the keys have.
+  await page.evaluate(() => fetch('ops').then(() => undefined));
+  expect(held.length, 'one request at a time').toBe(1);
   isSlow = false;
   await held[0]?.continue();
   await expect.poll(ids).toEqual([played.id]);

@@ -66,6 +66,8 @@ test('a player who is voted out is told so, and stays out', async ({ server, new
 test('a second tab takes the seat over, and the first does not fight for it', async ({ server, newPlayer }) => {
   const run = await server.openRun(quietRun('Ada'));
   const [first, second] = [await newPlayer(), await newPlayer()];
+  let sockets = 0;
+  first.page.on('websocket', () => sockets++);
   await first.page.goto(server.gamePage(run.joinUrl(0)));
   await first.playing();
   await second.page.goto(server.gamePage(run.joinUrl(0)));
@@ -75,6 +77,7 @@ test('a second tab takes the seat over, and the first does not fight for it', as
 
   await server.closeRun(run.id);
   await second.sees('.refusal', 'The game was closed');
+  expect(sockets, 'of the first tab').toBe(1);
 });
 
 test('a wrong token is refused in plain words', async ({ server, newPlayer }) => {

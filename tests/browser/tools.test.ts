@@ -73,6 +73,9 @@ test('`replay watch` leads from a mark to a team kill, and plays, seeks and foll
   await moderator.sees('.result', 'Mission complete');
   await moderator.sees('.marks', /0:10<b>Bo<\/b> killed its teammate, Cy[^]*0:20Vote on <b>Bo<\/b>/);
 
+  // From the far side of the kill, since the victim is also well where the replay starts.
+  await page.getByRole('slider').fill('11');
+  await expect.poll(victimsHealth).toBe(0);
   await page.getByTitle('killed its teammate').click();
   await moderator.sees('.position', '0:07 /');
   await game.getByText('Following <b>Bo</b>').waitFor();
@@ -86,8 +89,11 @@ test('`replay watch` leads from a mark to a team kill, and plays, seeks and foll
   await page.getByRole('slider').fill('2');
   await expect.poll(victimsHealth).toBe(100);
 
-  await page.getByLabel('Speed').selectOption('16×');
+  // Slowly at first, so that it is still playing however late the test looks.
+  await page.getByLabel('Speed').selectOption('0.1×');
   await page.getByRole('button', { name: 'Play', exact: true }).click();
+  await moderator.sees('.play', 'Pause');
+  await page.getByLabel('Speed').selectOption('16×');
   await moderator.sees('.position', /^(\S+) \/ \1$/);
   await moderator.sees('.play', 'Play');
   expect(await page.locator('.problem').isVisible()).toBe(false);

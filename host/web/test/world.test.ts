@@ -84,7 +84,7 @@ test('a state that predates an input does not undo it', () => {
 test('a held player stays put', () => {
   const { world, positionAt } = standing({ own: { ...state(0).own, held: true } });
   world.inputSent(1, { ...FORWARD, jump: true }, 60.2 * TICK_MS);
-  expect(Math.hypot(...positionAt(80))).toBeCloseTo(0);
+  expect(positionAt(80)).toEqual([expect.closeTo(0), expect.closeTo(0), expect.closeTo(0)]);
 });
 
 test('a tap of jump within one tick still jumps', () => {

@@ -46,7 +46,8 @@ const withFixtures = base.extend<Fixtures>({
   newPlayer: async ({ browser }, use) => {
     const players: Player[] = [];
     await use(async (options) => {
-      const page = await browser.newPage({ viewport: { width: 580, height: 340 }, ...options });
+      // Without a GPU, pixels are most of a test's time. This keeps the layout and draws a quarter of them.
+      const page = await browser.newPage({ viewport: { width: 580, height: 340 }, deviceScaleFactor: 0.5, ...options });
       page.setDefaultTimeout(60_000);
       const player = new Player(page);
       players.push(player);

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
-import { distance, type Client, type Entity } from '../../../host/web/src/client/index.js';
+import type { Client, Entity } from '../../../host/web/src/client/index.js';
+import { flat, length, sub } from '../../../host/web/src/client/math.js';
 
 declare global {
   /** The game page's client. */
@@ -45,11 +46,11 @@ export class Player {
     return this.page.evaluate(() => Math.hypot(...(runhost.state?.own.velocity ?? [])));
   }
 
-  /** Does `push`, and waits until the server has moved the player by two metres. */
+  /** Does `push`, and waits until the server has moved the player by two metres. A fall doesn't count. */
   async movesWhen(push: () => Promise<unknown>): Promise<void> {
     const { position } = await this.you();
     await push();
-    await expect.poll(async () => distance((await this.you()).position, position)).toBeGreaterThan(2);
+    await expect.poll(async () => length(flat(sub((await this.you()).position, position)))).toBeGreaterThan(2);
   }
 
   async walk(): Promise<void> {
