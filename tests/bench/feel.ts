@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { Server } from '../browser/support/server.js';
 import { inCar, onFoot } from './feel/moving.js';
 import { startRelay } from './feel/relay.js';
+import { onPart } from './feel/riding.js';
 import { quantile } from './feel/rig.js';
 import { shootRunners, SocketWithoutRewind, type Tally } from './feel/shooting.js';
 
@@ -14,7 +15,7 @@ function seeded(seed: number): () => number {
 }
 
 function report(what: string, figures: string, met: boolean): void {
-  console.log(`${met ? 'ok    ' : 'MISSED'} ${what.padEnd(34)} ${figures}`);
+  console.log(`${met ? 'ok    ' : 'MISSED'} ${what.padEnd(44)} ${figures}`);
   if (!met) process.exitCode = 1;
 }
 
@@ -31,9 +32,10 @@ console.log(
   `${LINK.roundTripMs} ms round trip, ±${LINK.jitterMs} ms each way; ${cpus().length} × ${cpus()[0]?.model ?? ''}`,
 );
 try {
-  const [walk, drive, rewound, unaided] = await Promise.all([
+  const [walk, drive, ride, rewound, unaided] = await Promise.all([
     onFoot(rig),
     inCar(rig),
+    onPart({ ...rig, random: seeded(3) }),
     shootRunners({ ...rig, random: seeded(4) }, 60),
     shootRunners({ ...rig, random: seeded(5) }, 20, SocketWithoutRewind),
   ]);
@@ -45,6 +47,10 @@ try {
   const [typical, top] = [quantile(drive.speeds, 0.5), quantile(drive.speeds, 1)];
   // A car that is stuck is easy to predict.
   report('the car was driven', `median ${typical.toFixed(1)} m/s, top ${top.toFixed(1)} m/s`, typical > 8);
+
+  reportCorrections('on a moving part', ride.corrections, 0.25);
+  // So is a rider who has fallen off.
+  report('the part was ridden', `${(100 * ride.shareAboard).toFixed(0)}% of the time`, ride.shareAboard > 0.95);
 
   const counted = ({ hits, shots }: Tally) => `${hits} of ${shots}`;
   report('hits on a running target', counted(rewound), rewound.hits >= 0.95 * rewound.shots);

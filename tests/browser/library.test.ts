@@ -7,7 +7,7 @@ import { join as joinPath, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Client, type Entity, type Protocol, type State } from '../../host/web/src/client/index.js';
-import { Server } from './support/server.js';
+import { quietRun, Server } from './support/server.js';
 
 const run = promisify(execFile);
 const ROOT = resolve(import.meta.dirname, '../..');
@@ -60,7 +60,19 @@ test('binary and JSON clients see the same world', async () => {
   }
 });
 
-test('the bot in the manual plays a run on the packed library', async () => {
+/** Prints how far a key has moved it in its own view, before the server can have answered. */
+const WALKER = `
+import { distance, join } from 'runhost-client';
+const client = await join(process.argv[2]);
+while (!client.view().you || client.state.own.held) await new Promise((resolve) => client.on('state', resolve));
+const start = client.view().you.position;
+client.setInput({ move: [0, 1] });
+Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+console.log(distance(start, client.view().you.position));
+client.close();
+`;
+
+test('the packed library predicts, and the bot in the manual plays a run on it', async () => {
   const project = await mkdtemp(joinPath(tmpdir(), 'runhost-bot-'));
   onTestFinished(() => rm(project, { recursive: true, force: true }));
   const installed = joinPath(project, 'node_modules/runhost-client');
@@ -70,6 +82,12 @@ test('the bot in the manual plays a run on the packed library', async () => {
   await run('tar', ['-xzf', tarball, '-C', installed, '--strip-components=1'], { cwd: project });
   await symlink(joinPath(ROOT, 'host/web/node_modules/ws'), joinPath(project, 'node_modules/ws'));
   expect(await readdir(joinPath(installed, 'dist/client'))).toContain('index.d.ts');
+
+  await writeFile(joinPath(project, 'walker.mjs'), WALKER);
+  const walk = await server.openRun(quietRun('Ada'));
+  const walked = await run(process.execPath, ['walker.mjs', walk.joinUrl(0)], { cwd: project });
+  expect(walked.stderr).toBe('');
+  expect(Number(walked.stdout)).toBeGreaterThan(0.5);
 
   const bot =
     /^```js\n(\/\/ bot\.mjs[^]*?)^```/m.exec(await readFile(joinPath(ROOT, 'docs/client.md'), 'utf8'))?.[1] ?? '';

@@ -14,8 +14,8 @@ use include_dir::{Dir, include_dir};
 static PAGES: Dir<'_> = include_dir!("$OUT_DIR/dist/pages");
 
 /// Nothing is loaded from another origin. A game page connects to whichever server its join URL names.
-const POLICY: &str =
-    "default-src 'self'; img-src 'self' data: blob:; connect-src * ws: wss: blob: data:; base-uri 'none'";
+const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
+    img-src 'self' data: blob:; connect-src * ws: wss: blob: data:; base-uri 'none'";
 
 /// Serves each of `pages`, a route and a file, and what they load. `folder` replaces the embedded files.
 pub fn router(pages: &[(&'static str, &'static str)], folder: Option<PathBuf>) -> Router {

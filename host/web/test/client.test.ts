@@ -1,9 +1,12 @@
+import { randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Client, type ClientOptions, type ServerMessage } from '../src/client/index.js';
 import type { Socket } from '../src/client/socket.js';
-import { ground, SCENE, state, WELCOME } from './fixtures.js';
+import { ground, person, SCENE, state, WELCOME } from './fixtures.js';
 
 const JOIN_URL = 'ws://game.test/rooms/r/ws?token=first';
+const WASM = new URL('../src/client/prediction/movement.wasm', import.meta.url);
 
 let sockets: FakeSocket[];
 let requests: string[];
@@ -48,7 +51,7 @@ const PATIENTLY = { interval: 5, timeout: 60_000 };
 const socket = (index: number) => vi.waitUntil(() => sockets[index], PATIENTLY);
 
 async function joined(options: ClientOptions = {}): Promise<[Client, FakeSocket]> {
-  const joining = new Client(JOIN_URL, { WebSocket: FakeSocket, ...options }).join();
+  const joining = new Client(JOIN_URL, { WebSocket: FakeSocket, predict: false, ...options }).join();
   const link = await socket(sockets.length);
   link.admit();
   return [await joining, link];
@@ -66,6 +69,7 @@ beforeEach(() => {
 afterEach(() => {
   vi.useRealTimers();
   vi.unstubAllGlobals();
+  vi.restoreAllMocks();
 });
 
 test('the map is shown before the seat is taken', async () => {
@@ -100,7 +104,7 @@ test.each([
   [502, 'unreachable'],
 ])('a scene that answers %i is refused as %s', async (status, reason) => {
   vi.stubGlobal('fetch', () => Promise.resolve(Response.json({ message: 'why' }, { status })));
-  await expect(new Client(JOIN_URL).join()).rejects.toMatchObject({ reason, detail: 'why' });
+  await expect(new Client(JOIN_URL, { predict: false }).join()).rejects.toMatchObject({ reason, detail: 'why' });
 });
 
 test.each(['', 'https://game.test/?token=t', 'ws://game.test/rooms/r/ws', 'ws://'])(
@@ -199,4 +203,80 @@ test('a key goes out at once, and a turning look about 30 times a second', async
     [2, 0],
     [0, 127],
   ]);
+});
+
+/** Whether a key moves the player of a client that hears nothing more from the server. */
+function predicts(client: Client, link: FakeSocket): boolean {
+  link.say({ type: 'state', ...state(6, { you: 1, entities: [person(1, [0, 0, 0], { seat: 0 })] }) });
+  client.setInput({ move: [0, 1] });
+  vi.advanceTimersByTime(300);
+  return (client.view().you?.position[2] ?? NaN) !== 0;
+}
+
+/** Answers for the wasm with `answer`, and for the room as before. Returns the option that asks for it so. */
+function serveWasm(answer: () => Promise<Response>): ClientOptions {
+  const [room, movementUrl] = [fetch, `http://game.test/${randomUUID()}.wasm`];
+  vi.stubGlobal('fetch', (url: string | URL, init: RequestInit) => (url === movementUrl ? answer() : room(url, init)));
+  return { predict: undefined, movementUrl };
+}
+
+test('a client predicts as soon as it has joined', async () => {
+  const joining = new Client(JOIN_URL, { WebSocket: FakeSocket }).join();
+  // On the real clock: waiting on the fake one could use up the time that the wasm is given.
+  while (!sockets[0]) await readFile(WASM);
+  sockets[0].admit();
+  expect(predicts(await joining, sockets[0])).toBe(true);
+});
+
+test('with `predict: false` the wasm is never fetched, and rays still work', async () => {
+  const answer = vi.fn(async () => new Response(await readFile(WASM)));
+  const [client, link] = await joined({ ...serveWasm(answer), predict: false });
+  expect(predicts(client, link)).toBe(false);
+  expect(client.view().raycast({ origin: [5, 2, 0], direction: [0, -1, 0] }, 9)?.distance).toBe(2);
+  expect(answer).not.toHaveBeenCalled();
+});
+
+test.each([
+  ['is missing', () => Promise.resolve(new Response('', { status: 404 }))],
+  ['is no wasm', () => Promise.resolve(new Response('<html>'))],
+  ['is out of reach', () => Promise.reject(new TypeError('offline'))],
+])('if the wasm %s, the game goes on unpredicted', async (_, answer) => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => undefined);
+  const [client, link] = await joined(serveWasm(answer));
+  await vi.waitUntil(() => warn.mock.calls.length === 1, PATIENTLY);
+  expect([predicts(client, link), client.status.is]).toEqual([false, 'connected']);
+});
+
+test('a slow wasm does not keep the player out, and is used once it has come', async () => {
+  let arrive: (response: Response) => void = () => undefined;
+  const joining = joined(serveWasm(() => new Promise((resolve) => (arrive = resolve))));
+  while (!sockets[0]) await vi.advanceTimersByTimeAsync(100);
+  const [client, link] = await joining;
+  expect(predicts(client, link)).toBe(false);
+  arrive(new Response(await readFile(WASM)));
+  await vi.waitUntil(() => predicts(client, link), PATIENTLY);
+});
+
+test('what is usable is kept until the next welcome', async () => {
+  const [client, link] = await joined();
+  link.say({ type: 'usable', usable: { entity: 4, verb: 'enter' } });
+  expect(client.usable).toEqual({ entity: 4, verb: 'enter' });
+  link.admit();
+  expect(client.usable).toBeNull();
+});
+
+test('a turn sets the look and keeps the keys, and a later look counts as having seen it', async () => {
+  const [client, link] = await joined({ protocol: 'runhost.json.v1' });
+  const heard = vi.fn();
+  client.on('turn', heard);
+  client.setInput({ move: [0, 1], look: [1, 1] });
+  vi.advanceTimersByTime(50);
+  link.say({ type: 'turn', yaw: Math.PI / 2 });
+  link.say({ type: 'state', ...state(6) });
+  expect(heard).toHaveBeenCalledExactlyOnceWith({ type: 'turn', yaw: Math.PI / 2 });
+  expect(link.texts.at(-1)).toMatchObject({ move: [0, 1], look: [Math.PI / 2, 0] });
+
+  expect(client.view().tick).toBeLessThan(5);
+  client.setInput({ look: [-Math.PI / 2, 0], fire: true });
+  expect(link.texts.at(-1)).toMatchObject({ look: [-Math.PI / 2, 0], seenTick: 6 });
 });

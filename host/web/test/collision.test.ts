@@ -32,14 +32,13 @@ test('a ray meets a capsule on its side and its crown, and passes its shoulder',
   expect(capsule.raycast(north([0.45, 1.95, 0]), 9)).toBeNull();
 });
 
-test('a triangle pushes a capsule away on either side', () => {
+test('a ray meets a triangle on either side, and passes beside it', () => {
   const wall = new Triangle([-5, 0, 0], [5, 0, 0], [0, 9, 0]);
   for (const side of [-1, 1]) {
-    const contact = new Capsule([0, 0, side * 0.2], 2, 0.5).penetration(wall);
-    expect(contact?.normal).toEqual(near([0, 0, side]));
-    expect(contact?.depth).toBeCloseTo(0.3);
+    const hit = wall.raycast({ origin: [0, 1, side * 2], direction: [0, 0, -side] }, 9);
+    expect(hit).toEqual({ distance: 2, normal: near([0, 0, side]) });
   }
-  expect(new Capsule([6, 0, 0], 2, 0.5).penetration(wall)).toBeNull();
+  expect(wall.raycast(north([6, 1, 2]), 9)).toBeNull();
 });
 
 test('the tree finds what a search of every shape finds', () => {

@@ -24,6 +24,8 @@ export const CAR = {
   color: null,
 };
 
+export const CRATE = { size: [1, 1, 1] as Vec3, mass: 25, solid: true, health: null, model: null, color: null };
+
 const assetsOf = (map: string) => ({
   model: { url: `assets/${map}.glb`, bytes: 3 },
   geometry: { url: `assets/${map}.json`, bytes: JSON.stringify(ground()).length },
@@ -43,7 +45,7 @@ export const SCENE: Scene = {
   map: 'yard',
   maps: { yard: assetsOf('yard'), docks: assetsOf('docks') },
   models: {},
-  kinds: { people: { player: PERSON }, cars: { car: CAR }, props: {}, weapons: {} },
+  kinds: { people: { player: PERSON }, cars: { car: CAR }, props: { crate: CRATE }, weapons: {} },
   movement: {
     personGravity: 20,
     gravity: 9.81,
@@ -59,6 +61,7 @@ export const SCENE: Scene = {
     reverseShare: 0.35,
     coasting: 1.5,
   },
+  simulation: 2,
 };
 
 export const WELCOME: Welcome = {

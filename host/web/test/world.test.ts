@@ -1,27 +1,10 @@
 import { expect, test } from 'vitest';
 import { Clock } from '../src/client/clock.js';
-import type { Entity, State } from '../src/client/index.js';
-import { NEUTRAL, type Input } from '../src/client/input.js';
+import type { Entity } from '../src/client/index.js';
 import { Timeline } from '../src/client/timeline.js';
-import { World } from '../src/client/world.js';
-import { ground, person, state, WELCOME } from './fixtures.js';
+import { person, state } from './fixtures.js';
 
 const TICK_MS = 1000 / 60;
-const FORWARD: Input = { ...NEUTRAL, move: [0, 1] };
-
-/** A world whose player stands at the origin in tick 60, which is also the local time. Acknowledgements take no time. */
-function standing(fields: Partial<State> = {}) {
-  const world = new World();
-  world.setMap(ground());
-  world.restart(WELCOME);
-  const arrive = (tick: number, more: Partial<State> = {}) =>
-    world.add(
-      state(tick, { you: 1, entities: [person(1, [0, 0, 0], { seat: 0 })], ...fields, ...more }),
-      tick * TICK_MS,
-    );
-  arrive(60);
-  return { world, arrive, positionAt: (tick: number) => world.view(NEUTRAL, tick * TICK_MS).you?.position ?? [] };
-}
 
 function timelineOf(...frames: Entity[][]): Timeline {
   const timeline = new Timeline();
@@ -63,51 +46,3 @@ test.each([
     expect(clock.ownTick(now) + 1 - clock.seenTick(now)).toBeLessThanOrEqual(15);
   },
 );
-
-test('a key moves the player before the server has answered', () => {
-  const { world, positionAt } = standing();
-  world.inputSent(1, FORWARD, 60.2 * TICK_MS);
-  expect(positionAt(60.5)[2]).toBeLessThan(0);
-  expect(positionAt(90)[2]).toBeCloseTo(-2.6, 1);
-});
-
-test('a state that predates an input does not undo it', () => {
-  const { world, arrive, positionAt } = standing();
-  const slowAck = { ack: 1, ackTick: 72 };
-  world.inputSent(1, NEUTRAL, 60.5 * TICK_MS);
-  arrive(72, slowAck);
-  world.inputSent(2, FORWARD, 72.5 * TICK_MS);
-  expect(arrive(81, slowAck)[0]?.metres).toBeCloseTo(0);
-  expect(positionAt(81)[2]).toBeCloseTo(-0.5, 1);
-});
-
-test('a held player stays put', () => {
-  const { world, positionAt } = standing({ own: { ...state(0).own, held: true } });
-  world.inputSent(1, { ...FORWARD, jump: true }, 60.2 * TICK_MS);
-  expect(positionAt(80)).toEqual([expect.closeTo(0), expect.closeTo(0), expect.closeTo(0)]);
-});
-
-test('a tap of jump within one tick still jumps', () => {
-  const { world, positionAt } = standing();
-  world.inputSent(1, { ...NEUTRAL, jump: true }, 60.2 * TICK_MS);
-  world.inputSent(2, NEUTRAL, 60.4 * TICK_MS);
-  expect(positionAt(75)[1]).toBeGreaterThan(1);
-});
-
-test('a small correction fades in, and a large one is a jump', () => {
-  const { arrive, positionAt } = standing();
-  expect(arrive(63, { entities: [person(1, [1, 0, 0])] })).toEqual([{ metres: 1, driving: false }]);
-  expect([63, 69, 100].map((tick) => positionAt(tick)[0]?.toFixed(1))).toEqual(['0.0', '0.6', '1.0']);
-  arrive(102, { entities: [person(1, [40, 0, 0])] });
-  expect(positionAt(102)[0]).toBe(40);
-});
-
-test('the riders of a predicted car stay in their seats', () => {
-  const car = person(2, [0, 0.95, 0], { kind: 'car' });
-  const rider = person(1, [-0.4, 0.6, 0], { seat: 0, parent: 2, place: 0 });
-  const { world } = standing({ you: 2, entities: [rider, car], own: { ...state(0).own, velocity: [0, 0, -20] } });
-  const { you, pawn } = world.view(NEUTRAL, 75 * TICK_MS);
-  expect(you?.position[2]).toBeLessThan(-4);
-  expect(pawn?.position[2]).toBeCloseTo(you?.position[2] ?? 0);
-  expect(pawn?.position[0]).toBeCloseTo(-0.4);
-});

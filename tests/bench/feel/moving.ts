@@ -1,5 +1,6 @@
-import { distance, join, lookAlong, type Client, type Input } from '../../../host/web/src/client/index.js';
+import { distance, join, lookAlong, type Client } from '../../../host/web/src/client/index.js';
 import { sub, wrapAngle } from '../../../host/web/src/client/math.js';
+import { Restless } from './restless.js';
 import { correctionsDuring, play, settle, type Rig } from './rig.js';
 
 const WALK_S = 45;
@@ -23,20 +24,14 @@ export async function framesToMove(client: Client): Promise<number[]> {
   return counts;
 }
 
-/** A restless player in the city: other keys two or three times a second, a sweeping mouse, jumps, and walls. */
+/** A restless player among the city's walls. */
 export async function onFoot({ server, through, random }: Rig) {
   const client = await join(through(await server.playLevel('city', 'walker')));
   await settle(client);
   const frames = await framesToMove(client);
-  let [keys, turnRate, yaw, changeAt] = [{} as Partial<Input>, 0, 0, 0];
+  const hands = new Restless(random);
   const corrections = await correctionsDuring(client, () =>
-    play(client, WALK_S, (_, elapsedS) => {
-      if (elapsedS >= changeAt) {
-        keys = { move: [Math.round(2 * random() - 1), random() < 0.8 ? 1 : -1], jump: random() < 0.15 };
-        [turnRate, changeAt] = [(2 * random() - 1) * 2.5, elapsedS + 0.2 + 0.4 * random()];
-      }
-      client.setInput({ ...keys, look: [(yaw += turnRate / 60), 0] });
-    }),
+    play(client, WALK_S, (_, elapsedS) => client.setInput(hands.input(elapsedS))),
   );
   client.leave();
   return { frames, corrections };

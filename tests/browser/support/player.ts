@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
-import type { Client, Entity } from '../../../host/web/src/client/index.js';
+import type { Client, Entity, JsonValue } from '../../../host/web/src/client/index.js';
 import { flat, length, sub } from '../../../host/web/src/client/math.js';
 
 declare global {
@@ -59,8 +59,11 @@ export class Player {
     await expect.poll(() => this.speed()).toBe(0);
   }
 
-  async tellProbe(...commands: string[][]): Promise<void> {
-    await this.page.evaluate((commands) => runhost.action('commands', commands), commands);
+  async tellProbe(...commands: JsonValue[][]): Promise<void> {
+    await this.page.evaluate(
+      (json) => runhost.action('commands', JSON.parse(json) as JsonValue),
+      JSON.stringify(commands),
+    );
   }
 
   async sees(selector: string, text: string | RegExp): Promise<void> {

@@ -1,16 +1,18 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
 import type { RunResult } from '../../../host/web/src/client/index.js';
 
 export const BINARY = process.env.RUNHOST_BIN ?? resolve(import.meta.dirname, '../../../target/debug/runhost');
 
 const PROBE = resolve(import.meta.dirname, '../../missions/built/probe.wasm');
+const PROBE_MANIFEST = resolve(import.meta.dirname, '../../missions/probe/mission.toml');
 
 export interface RunOrder {
   mission: string;
@@ -50,7 +52,23 @@ export class Server {
 
   /** The mission that does what it is told. Its rounds end on a command, so a slow browser can't be too late for one. */
   async publishProbe(): Promise<void> {
-    await this.api('POST', 'artifacts', new Blob([await readFile(PROBE)]));
+    await this.publish(PROBE);
+  }
+
+  /** The probe on a map of the caller's, with more `kinds` in the manifest's words. Returns the new mission's id. */
+  async publishProbeOn(blockout: string, kinds = ''): Promise<string> {
+    const id = `probe-${randomUUID().slice(0, 8)}`;
+    const folder = join(this.data, id);
+    const manifest = (await readFile(PROBE_MANIFEST, 'utf8'))
+      .replace('id = "probe"', `id = "${id}"`)
+      .replace(/^\[maps\]\n(.+\n)+/m, '[maps]\nonly = "only.blockout"\n');
+    await mkdir(folder);
+    await writeFile(join(folder, 'mission.toml'), `${manifest}\n${kinds}`);
+    await writeFile(join(folder, 'only.blockout'), blockout);
+    const artifact = join(folder, 'artifact.wasm');
+    await promisify(execFile)(BINARY, ['mission', 'build', folder, '--component', PROBE, '--out', artifact]);
+    await this.publish(artifact);
+    return id;
   }
 
   /** Opens a run with no countdown, unless the order asks for one. */
@@ -80,6 +98,10 @@ export class Server {
     // Asked nicely, it would wait for its runs to end.
     if (this.child.kill('SIGKILL')) await once(this.child, 'exit');
     await rm(this.data, { recursive: true, force: true });
+  }
+
+  private async publish(artifact: string): Promise<void> {
+    await this.api('POST', 'artifacts', new Blob([await readFile(artifact)]));
   }
 
   private async api(method: string, path: string, content?: Blob | object): Promise<unknown> {

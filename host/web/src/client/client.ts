@@ -3,14 +3,16 @@ import { Emitter } from './emitter.js';
 import { InputPacer } from './input-pacer.js';
 import { NEUTRAL, quantize, type Input } from './input.js';
 import { loadMap, type Progress, type ShowMap } from './map-loader.js';
-import type { Correction } from './prediction/predictor.js';
+import { Predictor, warnUnpredicted } from './prediction/predictor.js';
+import { Simulator } from './prediction/simulator.js';
+import { instantiateMovement } from './prediction/wasm-loader.js';
 import { Refusal } from './refusal.js';
 import { RejoinStore, type TextStore } from './rejoin-store.js';
 import { RoomFiles } from './room-files.js';
 import { defaultSocketClass, type SocketClass } from './socket.js';
 import type { View } from './view.js';
 import type * as wire from './wire.js';
-import { World } from './world.js';
+import { World, type Correction } from './world.js';
 
 export interface ClientOptions {
   /** Builds a map for display. The seat is taken, and a later round's map reported as loaded, once it has finished. */
@@ -21,7 +23,14 @@ export interface ClientOptions {
   WebSocket?: SocketClass;
   /** Where the rejoin URL outlives a page reload: `sessionStorage` unless given. Null keeps nothing. */
   storage?: TextStore | null;
+  /** With false, `movement.wasm` is never loaded, and the player is interpolated like anyone else. */
+  predict?: boolean;
+  /** Where `movement.wasm` is, for a bundler that doesn't copy it. Beside the library's own files unless given. */
+  movementUrl?: string | URL;
 }
+
+/** How long the seat waits for the wasm once the map is in. If it comes later, prediction starts then. */
+const PREDICTION_WAIT_MS = 5000;
 
 /** Every message of the server, under its `type`, and the client's own three. */
 export type ClientEvents = { [Message in wire.ServerMessage as Message['type']]: Message } & {
@@ -45,6 +54,8 @@ export class Client extends Emitter<ClientEvents> {
   hud: wire.Hud = { objectives: [], markers: [], clock: null };
   state: wire.State | null = null;
   result: wire.RunResult | null = null;
+  /** What pressing `use` would do now, as the server has decided it. */
+  usable: wire.Usable | null = null;
   /** The mission's own messages: the last value of each name. */
   readonly data = new Map<string, wire.JsonValue>();
   /** The map that is loaded. Null while one is loading. */
@@ -124,7 +135,9 @@ export class Client extends Emitter<ClientEvents> {
   private async connect(): Promise<void> {
     const url = this.rejoin.bestUrl();
     const scene = await new RoomFiles(url).scene();
+    const predicting = this.options.predict === false ? null : this.startPredicting();
     await this.load(url, scene, scene.map);
+    if (predicting) await atMost(PREDICTION_WAIT_MS, predicting);
     const WebSocket = this.options.WebSocket ?? (await defaultSocketClass());
     if (this.status.is === 'closed') return;
     this.connection = new Connection(url, {
@@ -133,6 +146,14 @@ export class Client extends Emitter<ClientEvents> {
       onMessage: (message) => this.receive(message),
       onStatus: (status) => this.setStatus(status),
     });
+  }
+
+  private async startPredicting(): Promise<void> {
+    try {
+      this.world.predictWith(new Predictor(new Simulator(await instantiateMovement(this.options.movementUrl))));
+    } catch (error) {
+      warnUnpredicted(error);
+    }
   }
 
   private receive(message: wire.ServerMessage): void {
@@ -146,6 +167,16 @@ export class Client extends Emitter<ClientEvents> {
         break;
       case 'map':
         this.switchMap(message.map);
+        break;
+      case 'slides':
+        this.world.slides = message.slides;
+        break;
+      case 'usable':
+        this.usable = message.usable;
+        break;
+      case 'turn':
+        this.setInput({ ...this.input, look: [message.yaw, 0] });
+        this.world.turn(this.input.look);
         break;
       case 'phase':
         this.phase = message;
@@ -168,6 +199,7 @@ export class Client extends Emitter<ClientEvents> {
 
   private welcomed(welcome: wire.Welcome): void {
     this.welcome = welcome;
+    this.usable = null;
     this.rejoin.remember(welcome.rejoinUrl);
     this.world.restart(welcome);
     this.seq = 0;
@@ -200,13 +232,14 @@ export class Client extends Emitter<ClientEvents> {
   private async load(url: string, scene: wire.Scene, map: string): Promise<void> {
     this.map = null;
     const onProgress = (progress: Progress) => this.emit('progress', progress);
-    this.world.setMap(await loadMap(new RoomFiles(url), scene, map, { show: this.options.showMap, onProgress }));
+    const geometry = await loadMap(new RoomFiles(url), scene, map, { show: this.options.showMap, onProgress });
+    this.world.setMap(scene, geometry);
     this.map = map;
   }
 
   private sendInput(input: Input, seenTick: number): void {
     if (this.status.is !== 'connected') return;
-    this.connection?.sendInput(input, ++this.seq, Math.max(0, Math.round(seenTick)));
+    this.connection?.sendInput(input, ++this.seq, Math.round(this.world.sinceTurn(seenTick)));
     this.world.inputSent(this.seq, input, performance.now());
   }
 
@@ -220,4 +253,14 @@ export class Client extends Emitter<ClientEvents> {
     if (status.is === 'closed') this.pacer.stop();
     this.emit('status', status);
   }
+}
+
+function atMost(ms: number, work: Promise<void>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms);
+    void work.finally(() => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
 }

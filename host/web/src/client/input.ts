@@ -29,6 +29,3 @@ export function quantize(input: Input): Input {
     look: [angle(wrapAngle(finite(yaw))), angle(clamp(finite(pitch), -TAU / 4, TAU / 4))],
   };
 }
-
-/** What the server puts in an input's place during a countdown. */
-export const held = (input: Input): Input => ({ ...NEUTRAL, look: input.look, brake: true });

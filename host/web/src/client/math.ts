@@ -26,9 +26,6 @@ export const lerp = (a: Vec3, b: Vec3, share: number): Vec3 => addScaled(a, sub(
 export const perAxis = (value: (axis: 0 | 1 | 2) => number): Vec3 => [value(0), value(1), value(2)];
 /** The level part of a vector. */
 export const flat = ([x, , z]: Vec3): Vec3 => [x, 0, z];
-export const shorten = (a: Vec3, most: number): Vec3 => (length(a) > most ? scale(a, most / length(a)) : a);
-/** What is left of a velocity at a surface with this normal. */
-export const withoutPartInto = (a: Vec3, normal: Vec3): Vec3 => addScaled(a, normal, -Math.min(0, dot(a, normal)));
 
 export function cross(a: Vec3, b: Vec3): Vec3 {
   return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];

@@ -5,6 +5,11 @@ import type { Entity, PartState, State } from './wire.js';
 /** An entity at one instant between states. */
 export type ShownEntity = Entity & { velocity: Vec3 };
 
+export interface Instant {
+  entities: ShownEntity[];
+  parts: PartState[];
+}
+
 const KEPT_STATES = 40;
 /** When states are late, things glide on this long and then stand. */
 const MOST_EXTRAPOLATED_TICKS = 6;
@@ -20,7 +25,7 @@ export class Timeline {
     if (this.states.push(state) > KEPT_STATES) this.states.shift();
   }
 
-  at(tick: number): { entities: ShownEntity[]; parts: PartState[] } {
+  at(tick: number): Instant {
     const next = this.states.findIndex((state) => state.tick >= tick);
     const index = next < 0 ? this.states.length - 1 : next;
     const after = this.states[index];

@@ -2,51 +2,100 @@ import { Clock } from './clock.js';
 import { Terrain } from './collision/terrain.js';
 import type { Input } from './input.js';
 import { kindsByName } from './kinds.js';
-import { add, quatOf, rotate, sub, turnBetween, unrotate } from './math.js';
-import type { Body } from './prediction/body.js';
-import { Predictor, type Correction } from './prediction/predictor.js';
-import { Timeline, type ShownEntity } from './timeline.js';
+import { distance, type Look } from './math.js';
+import { posesIn, withPoses } from './prediction/overlay.js';
+import type { Poses } from './prediction/pose.js';
+import type { Predictor } from './prediction/predictor.js';
+import { SentInputs } from './prediction/sent-inputs.js';
+import { Smoother } from './prediction/smoother.js';
+import { Timeline, type Instant } from './timeline.js';
 import { View, type Setting } from './view.js';
-import type { Entity, MapGeometry, State, Welcome } from './wire.js';
+import type { MapGeometry, Scene, Slide, State, Welcome } from './wire.js';
+
+/** How far a state moved the prediction. */
+export interface Correction {
+  metres: number;
+  driving: boolean;
+}
 
 /** A view older than this is not what the player is looking at. */
 const VIEW_FRESH_MS = 250;
 
 /** Turns the states and inputs of a connection into views. It reads no clock: every `now` is given, in milliseconds. */
 export class World {
+  /** The parts that are sliding, as of the next state. */
+  slides: Slide[] = [];
+
   private setting: Setting = { terrain: null, kinds: new Map(), weapons: new Map(), eyeShare: 1 };
+  private map: { scene: Scene; geometry: MapGeometry } | null = null;
   private seat: number | null = null;
   private clock = new Clock();
   private timeline = new Timeline();
+  private inputs = new SentInputs(this.clock);
+  private smoother = new Smoother();
   private predictor: Predictor | null = null;
   private latest: State | null = null;
   private lastView: { tick: number; at: number } | null = null;
   /** The welcome of a connection whose first state is still to come. The old world shows until then. */
   private pending: Welcome | null = null;
+  /** The tick of the first state after the last turn; null until that state has come. */
+  private turnTick: number | null = 0;
 
-  setMap(geometry: MapGeometry): void {
+  /** Until this is called, the player is interpolated like anyone else. */
+  predictWith(predictor: Predictor): void {
+    this.predictor = predictor;
+    if (this.map) predictor.load(this.map.scene, this.map.geometry);
+  }
+
+  setMap(scene: Scene, geometry: MapGeometry): void {
+    this.map = { scene, geometry };
     this.setting = { ...this.setting, terrain: new Terrain(geometry) };
+    this.predictor?.load(scene, geometry);
   }
 
   /** Ticks and sequence numbers of an earlier connection say nothing about a new one. */
   restart(welcome: Welcome): void {
     this.pending = welcome;
+    this.slides = [];
+    this.turnTick = 0;
   }
 
   /** Returns the correction that the state caused, if it caused one. */
   add(state: State, now: number): Correction[] {
     if (this.pending) this.begin(this.pending);
-    this.latest = state;
+    const previous = this.latest;
     this.timeline.add(state);
     this.clock.stateArrived(state.tick, now);
-    const { terrain } = this.setting;
-    terrain?.placeParts(state.parts);
-    const correction = terrain && this.predictor?.reconcile(state, terrain, now);
-    return correction ? [correction] : [];
+    this.turnTick ??= state.tick;
+
+    const instant = this.timeline.at(this.clock.seenTick(now));
+    const before = previous && this.predict(now);
+    if (before) this.smoother.show(before, posesIn(instant, previous), now);
+    this.latest = state;
+    this.inputs.acknowledge(state, now);
+    this.predictor?.observe(state, this.slides, this.inputs);
+    const after = this.predict(now);
+    this.smoother.show(after, posesIn(instant, state), now, true);
+
+    if (state.you === null || state.you !== previous?.you) return [];
+    const [from, to] = [before?.get(state.you), after.get(state.you)];
+    if (!from || !to) return [];
+    return [{ metres: distance(from.position, to.position), driving: this.steered(state) === 'car' }];
   }
 
   inputSent(seq: number, input: Input, now: number): void {
-    if (!this.pending) this.predictor?.inputSent(seq, input, now);
+    if (!this.pending) this.inputs.add(seq, input, now);
+  }
+
+  /** The server has turned the pawn. */
+  turn(look: Look): void {
+    this.inputs.turn(look);
+    this.turnTick = null;
+  }
+
+  /** Raises an input's `seenTick` to the last turn. Views lag behind that, and the server would ignore the look. */
+  sinceTurn(seenTick: number): number {
+    return Math.max(seenTick, this.turnTick ?? 0);
   }
 
   /** The tick of the view that the player's aim is based on; 0 before any state. */
@@ -56,13 +105,15 @@ export class World {
   }
 
   view(input: Input, now: number): View {
-    const tick = this.latest ? this.clock.seenTick(now) : 0;
+    const { latest } = this;
+    const tick = latest ? this.clock.seenTick(now) : 0;
     this.lastView = { tick, at: now };
-    const { entities, parts } = this.timeline.at(tick);
-    const [you, watching] = [this.latest?.you ?? null, this.latest?.watching ?? null];
-    const body = this.predictor?.at(now);
-    const shown = body ? this.withOwn(entities, body, input) : entities;
-    return new View({ tick, entities: shown, parts, you, watching, seat: this.seat }, this.setting);
+    const interpolated = this.timeline.at(tick);
+    const instant = latest ? this.withPrediction(interpolated, latest, input, now) : interpolated;
+    // Rays must meet a platform where it is shown, or a camera on it would end up in its floor.
+    this.setting.terrain?.placeParts(instant.parts);
+    const [you, watching] = [latest?.you ?? null, latest?.watching ?? null];
+    return new View({ tick, ...instant, you, watching, seat: this.seat }, this.setting);
   }
 
   private begin({ seat, scene }: Welcome): void {
@@ -72,30 +123,29 @@ export class World {
     this.seat = seat;
     this.clock = new Clock();
     this.timeline = new Timeline();
-    this.predictor = new Predictor(this.clock, kinds, scene.movement);
-    this.pending = this.lastView = null;
+    this.inputs = new SentInputs(this.clock);
+    this.smoother = new Smoother();
+    this.pending = this.lastView = this.latest = null;
+    if (!this.map) return;
+    this.map = { ...this.map, scene };
+    this.predictor?.load(scene, this.map.geometry);
   }
 
-  /** Puts what the player steers, and whatever rides on it, where it is predicted to be. */
-  private withOwn(entities: ShownEntity[], body: Body, input: Input): ShownEntity[] {
-    const { entities: newest = [], you } = this.latest ?? {};
-    const base = newest.find((entity) => entity.id === you);
-    if (!base) return entities;
-    const own: ShownEntity = { ...base, position: body.position, rotation: body.rotation, velocity: body.velocity };
-    if (this.setting.kinds.get(base.kind)?.is === 'person') own.rotation = [...input.look, 0];
-    const moved = [own, ...newest.filter(({ parent }) => parent === you).map((rider) => carry(rider, base, own))];
-    return [...entities.filter(({ id }) => !moved.some((entity) => entity.id === id)), ...moved].sort(
-      (a, b) => a.id - b.id,
-    );
+  private predict(now: number): Poses {
+    return this.predictor?.at(this.clock.ownTick(now)) ?? (new Map() as Poses);
   }
-}
 
-function carry(rider: Entity, from: Entity, to: ShownEntity): ShownEntity {
-  const seat = unrotate(quatOf(from.rotation), sub(rider.position, from.position));
-  return {
-    ...rider,
-    position: add(to.position, rotate(quatOf(to.rotation), seat)),
-    rotation: add(rider.rotation, [turnBetween(from.rotation, to.rotation)[0], 0, 0]),
-    velocity: to.velocity,
-  };
+  private withPrediction(instant: Instant, latest: State, input: Input, now: number): Instant {
+    const predicted = this.predict(now);
+    const poses = this.smoother.show(predicted, posesIn(instant, latest), now);
+    const you = latest.you ?? -1;
+    const own = predicted.has(you) && poses.get(you);
+    // A look is sent 30 times a second, and shown in every frame.
+    if (own && this.steered(latest) === 'person') poses.set(you, { ...own, rotation: [...input.look, 0] });
+    return poses.size > 0 ? withPoses(instant, latest, poses) : instant;
+  }
+
+  private steered({ entities, you }: State) {
+    return this.setting.kinds.get(entities.find(({ id }) => id === you)?.kind ?? '')?.is;
+  }
 }

@@ -1,6 +1,6 @@
-import { add, AXES, clamp, length, perAxis, rotate, scale, sub, unrotate, type Vec3 } from '../math.js';
+import { AXES, perAxis, rotate, scale, sub, unrotate, type Vec3 } from '../math.js';
 import type { OrientedBox } from '../wire.js';
-import { boundsAround, enter, type Bounds, type Nearest, type Ray, type RayHit, type Shape } from './shape.js';
+import { boundsAround, enter, type Bounds, type Ray, type RayHit, type Shape } from './shape.js';
 
 export class Box implements Shape {
   readonly bounds: Bounds;
@@ -24,22 +24,6 @@ export class Box implements Shape {
     if (entry.axis === null) return { distance: 0, normal: scale(ray.direction, -1) };
     const normal = perAxis((i) => (i === entry.axis ? -Math.sign(direction[i]) : 0));
     return { distance: entry.distance, normal: rotate(rotation, normal) };
-  }
-
-  nearest(point: Vec3): Nearest {
-    const { center, halfSize, rotation } = this.box;
-    const local = unrotate(rotation, sub(point, center));
-    const surface = perAxis((i) => clamp(local[i], -halfSize[i], halfSize[i]));
-    let distance = length(sub(local, surface));
-    let normal = scale(sub(local, surface), 1 / distance);
-    if (distance === 0) {
-      const depths = perAxis((i) => halfSize[i] - Math.abs(local[i]));
-      const axis = AXES.reduce((best, i) => (depths[i] < depths[best] ? i : best));
-      normal = along(axis, local[axis] < 0 ? -1 : 1);
-      surface[axis] = normal[axis] * halfSize[axis];
-      distance = -depths[axis];
-    }
-    return { point: add(center, rotate(rotation, surface)), normal: rotate(rotation, normal), distance };
   }
 }
 

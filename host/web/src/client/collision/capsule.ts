@@ -1,5 +1,5 @@
-import { addScaled, clamp, distance, dot, flat, normalize, sub, type Vec3 } from '../math.js';
-import type { Bounds, Nearest, Ray, RayHit, Shape } from './shape.js';
+import { addScaled, clamp, dot, flat, normalize, sub, type Vec3 } from '../math.js';
+import type { Bounds, Ray, RayHit, Shape } from './shape.js';
 
 /** An upright capsule that fills the space from `base` to `height` above it. */
 export class Capsule implements Shape {
@@ -31,25 +31,8 @@ export class Capsule implements Shape {
       this.entry(sub(origin, this.high), direction),
     );
     if (reach > range) return null;
-    return { distance: reach, normal: this.nearest(addScaled(origin, direction, reach)).normal };
-  }
-
-  nearest(point: Vec3): Nearest {
-    const core = this.coreAt(point[1]);
-    const normal = normalize(sub(point, core));
-    return { point: addScaled(core, normal, this.radius), normal, distance: distance(point, core) - this.radius };
-  }
-
-  /** The way out of `shape` and how far it is, if they overlap. */
-  penetration(shape: Shape): { normal: Vec3; depth: number } | null {
-    // Between two convex things, hopping to the other's nearest point closes in on the nearest pair.
-    let best = shape.nearest(this.low);
-    for (const start of [this.low, this.high]) {
-      let nearest = shape.nearest(start);
-      for (let hop = 0; hop < 2 && nearest.distance > 0; hop++) nearest = shape.nearest(this.coreAt(nearest.point[1]));
-      if (nearest.distance < best.distance) best = nearest;
-    }
-    return best.distance < this.radius ? { normal: best.normal, depth: this.radius - best.distance } : null;
+    const point = addScaled(origin, direction, reach);
+    return { distance: reach, normal: normalize(sub(point, this.coreAt(point[1]))) };
   }
 
   private coreAt(y: number): Vec3 {

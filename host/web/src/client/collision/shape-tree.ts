@@ -1,5 +1,5 @@
 import { AXES, type Vec3 } from '../math.js';
-import { enter, overlap, type Bounds, type Ray, type RayHit, type Shape } from './shape.js';
+import { enter, type Bounds, type Ray, type RayHit, type Shape } from './shape.js';
 
 const SHAPES_PER_LEAF = 6;
 
@@ -24,15 +24,6 @@ export class ShapeTree {
 
   raycast(ray: Ray, range: number): RayHit | null {
     return this.children.length > 0 && enter(this.bounds, ray, range) ? firstHit(this.children, ray, range) : null;
-  }
-
-  near(bounds: Bounds, found: Shape[] = []): Shape[] {
-    for (const child of this.children) {
-      if (!overlap(child.bounds, bounds)) continue;
-      if (child instanceof ShapeTree) child.near(bounds, found);
-      else found.push(child);
-    }
-    return found;
   }
 }
 

@@ -17,26 +17,14 @@ export interface RayHit {
   normal: Vec3;
 }
 
-/** The nearest point of a surface, the way out through it, and the distance to it: negative from inside. */
-export interface Nearest {
-  point: Vec3;
-  normal: Vec3;
-  distance: number;
-}
-
-/** Something convex. */
+/** Something that a ray can meet. */
 export interface Shape {
   readonly bounds: Bounds;
   raycast(ray: Ray, range: number): RayHit | null;
-  nearest(point: Vec3): Nearest;
 }
 
 export function boundsAround(center: Vec3, reach: Vec3): Bounds {
   return { min: perAxis((i) => center[i] - reach[i]), max: perAxis((i) => center[i] + reach[i]) };
-}
-
-export function overlap(a: Bounds, b: Bounds): boolean {
-  return AXES.every((i) => a.min[i] <= b.max[i] && b.min[i] <= a.max[i]);
 }
 
 /** Where a ray enters `bounds` and across which axis; no axis if it starts inside. */

@@ -1,19 +1,17 @@
-import { add, sub, type Vec3 } from '../math.js';
+import { sub, type Vec3 } from '../math.js';
 import type { Collider, MapGeometry, PartState } from '../wire.js';
 import { Box } from './box.js';
 import { firstHit, ShapeTree } from './shape-tree.js';
-import type { Bounds, Ray, RayHit, Shape } from './shape.js';
+import type { Ray, RayHit, Shape } from './shape.js';
 import { Triangle } from './triangle.js';
 
 /** A map's colliders, with its parts where the mission has put them. */
 export class Terrain {
-  readonly bounds: Bounds;
   private readonly fixed: ShapeTree;
   private readonly parts: Map<string, ShapeTree>;
   private solidParts: { tree: ShapeTree; offset: Vec3 }[] = [];
 
   constructor(geometry: MapGeometry) {
-    this.bounds = { min: geometry.bounds[0], max: geometry.bounds[1] };
     this.fixed = treeOf(geometry.colliders);
     this.parts = new Map(geometry.parts.map((part) => [part.name, treeOf(part.colliders)]));
     this.placeParts([]);
@@ -29,15 +27,6 @@ export class Terrain {
 
   raycast(ray: Ray, range: number): RayHit | null {
     return firstHit([this.fixed, ...this.solidParts.map(({ tree, offset }) => movedTarget(tree, offset))], ray, range);
-  }
-
-  near(bounds: Bounds): Shape[] {
-    const shapes = this.fixed.near(bounds);
-    for (const { tree, offset } of this.solidParts) {
-      const found = tree.near({ min: sub(bounds.min, offset), max: sub(bounds.max, offset) });
-      shapes.push(...found.map((shape) => movedShape(shape, offset)));
-    }
-    return shapes;
   }
 }
 
@@ -55,15 +44,4 @@ function treeOf(colliders: Collider[]): ShapeTree {
 
 function movedTarget(target: Pick<Shape, 'raycast'>, offset: Vec3): Pick<Shape, 'raycast'> {
   return { raycast: (ray, range) => target.raycast({ ...ray, origin: sub(ray.origin, offset) }, range) };
-}
-
-function movedShape(shape: Shape, offset: Vec3): Shape {
-  return {
-    ...movedTarget(shape, offset),
-    bounds: { min: add(shape.bounds.min, offset), max: add(shape.bounds.max, offset) },
-    nearest(point) {
-      const nearest = shape.nearest(sub(point, offset));
-      return { ...nearest, point: add(nearest.point, offset) };
-    },
-  };
 }

@@ -5,6 +5,8 @@ import type { ChaseCamera } from './view/chase-camera.js';
 
 /** A pawn that is this far from where it was a frame ago was put there. */
 const RESPAWN_M = 15;
+/** A spawn that shows within this many ticks of a turn is the one that the turn was for. */
+const SAME_SPAWN_TICKS = 30;
 
 /** Turns what the player's hands do, and where the camera looks, into the client's input. */
 export class Pilot {
@@ -18,18 +20,29 @@ export class Pilot {
   private pawn: ShownEntity | null = null;
   /** Until the first pawn has come, an input would turn it away from where its spawn point faces. */
   private started = false;
+  /** The way that the mission last faced the pawn, until the views have caught up with that. */
+  private turn: { yaw: number; tick: number | null } | null = null;
 
   constructor(
     private readonly client: Client,
     private readonly chase: ChaseCamera,
-  ) {}
+  ) {
+    client.on('turn', ({ yaw }) => {
+      this.turn = { yaw, tick: null };
+      chase.face(yaw);
+    });
+    client.on('state', ({ tick }) => {
+      if (this.turn) this.turn.tick ??= tick;
+    });
+  }
 
   /** Call before the camera moves. */
   observe(view: View): void {
     const { pawn, you } = view;
     this.driving = you !== null && view.kindOf(you)?.is === 'car';
     this.riding = !this.driving && pawn?.place !== undefined;
-    if (pawn && hasSpawned(pawn, this.pawn)) this.chase.face(this.spawnYaw(pawn, view));
+    if (pawn && hasSpawned(pawn, this.pawn)) this.chase.face(this.turn?.yaw ?? this.spawnYaw(pawn, view));
+    if (view.tick > (this.turn?.tick ?? Infinity) + SAME_SPAWN_TICKS) this.turn = null;
     this.pawn = pawn;
     this.started ||= pawn !== null || view.watching !== null;
   }
@@ -56,7 +69,7 @@ export class Pilot {
       });
   }
 
-  /** A later pawn faces wherever the player last looked, which may be a wall. The objective is a better start. */
+  /** Unless it is turned, a later pawn faces wherever the player last looked, which may be a wall. The objective is a better start. */
   private spawnYaw(pawn: ShownEntity, view: View): number {
     const car = view.entity(pawn.parent);
     const goal = this.client.hud.markers[0]?.position;

@@ -45,7 +45,7 @@ export class Spectator {
     private readonly world: WorldView,
     private readonly overlay: Overlay,
   ) {
-    this.client = new Client(joinUrl, { showMap: (files) => this.showMap(files) });
+    this.client = new Client(joinUrl, { predict: false, showMap: (files) => this.showMap(files) });
     this.client.on('state', ({ shots }) => world.gunfire.reported(shots));
     this.client.on('status', (status) => {
       if (status.is === 'closed') overlay.show('refusal', ...refusalScreen(status.refusal, false));

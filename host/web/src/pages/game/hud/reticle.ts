@@ -1,5 +1,5 @@
-import { lookAlong, type Client, type ShownEntity, type State, type View } from '../../../client/index.js';
-import { clamp, length, perAxis, quatOf, sub, unrotate, wrapAngle } from '../../../client/math.js';
+import { lookAlong, type Client, type State } from '../../../client/index.js';
+import { sub, wrapAngle } from '../../../client/math.js';
 import { el, fill, onChange } from '../../common/dom.js';
 import { controlName } from '../input/legend.js';
 import { isEnemy, type Frame } from './frame.js';
@@ -31,8 +31,7 @@ export class Reticle {
     this.crosshair.hidden = !armed || (driving && !firing);
     this.crosshair.classList.toggle('enemy', target !== null && isEnemy(client, target));
     this.threat.style.rotate = `${wrapAngle(look[0] - this.threatYaw).toFixed(2)}rad`;
-    const reach = client.welcome?.scene.movement.useReach ?? 0;
-    const text = client.state?.own.held ? null : promptNear(view, reach);
+    const text = promptOf(client);
     this.showPrompt(text === null ? null : [controlName(device, 'use'), text]);
   }
 
@@ -54,22 +53,8 @@ export class Reticle {
   }
 }
 
-function promptNear(view: View, reach: number): string | null {
-  const { pawn } = view;
-  if (!pawn || pawn !== view.you || pawn.parent !== undefined || pawn.health === 0) return null;
-  let [nearest, text] = [reach, null as string | null];
-  for (const entity of view.entities) {
-    const kind = view.kindOf(entity);
-    const offer = entity.prompt ?? (kind?.is === 'car' && hasPlace(entity, kind.places, view) ? 'Get in' : null);
-    if (offer === null || !kind || entity.parent !== undefined) continue;
-    const local = unrotate(quatOf(entity.rotation), sub(view.centerOf(pawn), view.centerOf(entity)));
-    const gap = length(perAxis((i) => local[i] - clamp(local[i], -kind.size[i] / 2, kind.size[i] / 2)));
-    if (gap <= nearest) [nearest, text] = [gap, offer];
-  }
-  return text;
-}
-
-function hasPlace(car: ShownEntity, places: number, view: View): boolean {
-  const riders = view.entities.filter(({ parent, place }) => parent === car.id && place !== undefined);
-  return car.health !== 0 && riders.length < places;
+function promptOf({ usable, state }: Client): string | null {
+  if (!usable) return null;
+  if (usable.verb === 'enter') return 'Get in';
+  return state?.entities.find(({ id }) => id === usable.entity)?.prompt ?? null;
 }

@@ -1,0 +1,60 @@
+import type { Input } from '../input.js';
+import type { State } from '../wire.js';
+import { lerpPose, partPose, type Poses } from './pose.js';
+import type { SentInputs } from './sent-inputs.js';
+import type { Simulator } from './simulator.js';
+
+/** With no news for this long, the prediction stands still rather than wander off. */
+const MOST_PREDICTED_TICKS = 45;
+
+/**
+ * A prediction from one state, which the simulator has just observed.
+ *
+ * It plays into the unfinished tick, so that a key shows in the very frame that reads it. That tick's input may still
+ * change, and the simulator can go back only to the state: then all the ticks since are played again.
+ */
+export class Course {
+  /** The input of each tick that the simulator has played since the state. */
+  private played: Input[] = [];
+  /** At the start and at the end of the last of those ticks. */
+  private from: Poses = new Map();
+  private to: Poses = new Map();
+
+  constructor(
+    private readonly simulator: Simulator,
+    private readonly state: State,
+    private readonly inputs: SentInputs,
+  ) {}
+
+  at(tick: number): Poses {
+    const start = this.state.tick;
+    const ahead = Math.max(0, Math.min(tick - start, MOST_PREDICTED_TICKS));
+    const finished = Math.floor(ahead);
+    this.play(Array.from({ length: finished + 1 }, (_, index) => this.inputs.dueIn(start + 1 + index, start)));
+    return new Map([...this.to].map(([key, to]) => [key, lerpPose(this.from.get(key) ?? to, to, ahead - finished)]));
+  }
+
+  private play(due: Input[]): void {
+    if (!this.played.every((input, index) => movesAlike(input, due[index]))) {
+      this.simulator.rewind();
+      this.played = [];
+    }
+    for (const input of due.slice(this.played.length)) {
+      const isLast = this.played.push(input) === due.length;
+      if (isLast) this.from = this.poses();
+      this.simulator.step(input);
+      if (isLast) this.to = this.poses();
+    }
+  }
+
+  /** A part that has stopped is in here too. Its interpolated offset would still be on the way. */
+  private poses(): Poses {
+    const parts = this.state.parts.map(({ name, offset }) => [name, partPose(offset)] as const);
+    return new Map([...parts, ...this.simulator.poses()]);
+  }
+}
+
+function movesAlike(a: Input, b: Input | undefined): boolean {
+  if (a.jump !== b?.jump || a.brake !== b.brake) return false;
+  return [0, 1].every((i) => a.move[i] === b.move[i] && a.look[i] === b.look[i]);
+}
