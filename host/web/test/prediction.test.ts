@@ -7,6 +7,7 @@ import { Predictor } from '../src/client/prediction/predictor.js';
 import { Simulator, type MovementExports } from '../src/client/prediction/simulator.js';
 import { instantiateMovement } from '../src/client/prediction/wasm-loader.js';
 import { World } from '../src/client/world.js';
+import { Footing } from '../src/pages/game/view/footing.js';
 import { box, ground, person, SCENE, state, WELCOME } from './fixtures.js';
 
 const TICK_MS = 1000 / 60;
@@ -130,7 +131,18 @@ test('a rider stays put on a sliding part, which rays meet where it is shown', a
     expect(parts[0]?.offset[0], `the raft in ${tick}`).toBeCloseTo(Math.min(1.5, (tick - 63) / 20), 2);
     expect(you?.position[0], `the rider in ${tick}`).toBeCloseTo(parts[0]?.offset[0] ?? NaN, 2);
   }
-  expect(viewAt(105).raycastMap({ origin: [5.2, 3, 0], direction: [0, -1, 0] }, 9)?.distance).toBeCloseTo(2);
+  const hit = viewAt(105).raycastMap({ origin: [5.2, 3, 0], direction: [0, -1, 0] }, 9);
+  expect([hit?.part, hit?.distance]).toEqual(['raft', expect.closeTo(2)]);
+});
+
+test("a rider's legs stand still", async () => {
+  const { viewAt } = await rafting(SCENE);
+  const footing = new Footing();
+  footing.update(viewAt(70), 1 / 60);
+  const view = viewAt(71);
+  footing.update(view, 1 / 60);
+  expect(view.you?.velocity[0]).toBeCloseTo(3);
+  expect(view.you && footing.strideOf(view.you, view)).toEqual([expect.closeTo(0), 0, 0]);
 });
 
 test.each([1, undefined])('with simulation %s in the scene, a part slides away under its rider', async (simulation) => {

@@ -12,6 +12,8 @@ export interface Hit {
   distance: number;
   /** Null for the map. */
   entity: ShownEntity | null;
+  /** The name of the map's part, if it is one. */
+  part: string | null;
 }
 
 /** What stays the same from one view to the next. */
@@ -103,7 +105,7 @@ export class View {
     for (const entity of this.entities) {
       if (entity === this.pawn || entity.id === this.pawn?.parent) continue;
       const hit = shapeOf(entity, this.kindOf(entity))?.raycast(ray, first?.distance ?? range);
-      if (hit) first = { ...hit, point: addScaled(ray.origin, ray.direction, hit.distance), entity };
+      if (hit) first = { ...hit, point: addScaled(ray.origin, ray.direction, hit.distance), entity, part: null };
     }
     return first;
   }

@@ -1,7 +1,7 @@
 import { sub, type Vec3 } from '../math.js';
 import type { Collider, MapGeometry, PartState } from '../wire.js';
 import { Box } from './box.js';
-import { firstHit, ShapeTree } from './shape-tree.js';
+import { ShapeTree } from './shape-tree.js';
 import type { Ray, RayHit, Shape } from './shape.js';
 import { Triangle } from './triangle.js';
 
@@ -9,7 +9,7 @@ import { Triangle } from './triangle.js';
 export class Terrain {
   private readonly fixed: ShapeTree;
   private readonly parts: Map<string, ShapeTree>;
-  private solidParts: { tree: ShapeTree; offset: Vec3 }[] = [];
+  private solidParts: { name: string; tree: ShapeTree; offset: Vec3 }[] = [];
 
   constructor(geometry: MapGeometry) {
     this.fixed = treeOf(geometry.colliders);
@@ -21,12 +21,17 @@ export class Terrain {
   placeParts(states: PartState[]): void {
     this.solidParts = [...this.parts].flatMap(([name, tree]) => {
       const state = states.find((state) => state.name === name);
-      return state?.solid === false ? [] : [{ tree, offset: state?.offset ?? [0, 0, 0] }];
+      return state?.solid === false ? [] : [{ name, tree, offset: state?.offset ?? [0, 0, 0] }];
     });
   }
 
-  raycast(ray: Ray, range: number): RayHit | null {
-    return firstHit([this.fixed, ...this.solidParts.map(({ tree, offset }) => movedTarget(tree, offset))], ray, range);
+  raycast(ray: Ray, range: number): (RayHit & { part: string | null }) | null {
+    let [first, part] = [this.fixed.raycast(ray, range), null as string | null];
+    for (const { name, tree, offset } of this.solidParts) {
+      const hit = tree.raycast({ ...ray, origin: sub(ray.origin, offset) }, first?.distance ?? range);
+      if (hit) [first, part] = [hit, name];
+    }
+    return first && { ...first, part };
   }
 }
 
@@ -40,8 +45,4 @@ function treeOf(colliders: Collider[]): ShapeTree {
       });
     }),
   );
-}
-
-function movedTarget(target: Pick<Shape, 'raycast'>, offset: Vec3): Pick<Shape, 'raycast'> {
-  return { raycast: (ray, range) => target.raycast({ ...ray, origin: sub(ray.origin, offset) }, range) };
 }

@@ -3,6 +3,7 @@ import type { EntityId, Kind, Movement, ShownEntity, View } from '../../../clien
 import type { Palette } from '../palette.js';
 import { CarFigure } from './car-figure.js';
 import type { Figure } from './figure.js';
+import { Footing } from './footing.js';
 import { ModelFigure } from './model-figure.js';
 import { PersonFigure, SEATED_HEIGHT_M } from './person-figure.js';
 import { PropFigure } from './prop-figure.js';
@@ -21,6 +22,7 @@ interface Actor {
 export class Actors {
   readonly root = new THREE.Group();
   private readonly actors = new Map<EntityId, Actor>();
+  private readonly footing = new Footing();
 
   constructor(
     private readonly models: Map<string, THREE.Object3D>,
@@ -32,6 +34,7 @@ export class Actors {
   /** `hidden` is whoever the camera is inside of. */
   update(view: View, seconds: number, hidden: EntityId | null): void {
     for (const id of this.actors.keys()) if (!view.entity(id)) this.remove(id);
+    this.footing.update(view, seconds);
     const drivers = new Map(view.entities.filter(({ place }) => place === 0).map((rider) => [rider.parent, rider]));
     for (const entity of view.entities) {
       const kind = view.kindOf(entity);
@@ -48,7 +51,8 @@ export class Actors {
       figure.root.position.y += seatHeight(entity, view);
       // A driver faces the road wherever its player looks.
       const car = entity.place === 0 ? view.entity(entity.parent) : null;
-      figure.pose(car ? { ...entity, rotation: car.rotation } : entity, seconds);
+      const velocity = kind.is === 'person' ? this.footing.strideOf(entity, view) : entity.velocity;
+      figure.pose({ ...entity, rotation: (car ?? entity).rotation, velocity }, seconds);
     }
   }
 
