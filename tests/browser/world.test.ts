@@ -1,5 +1,6 @@
 /** What the game page makes of the world: prompts, turns and prediction. */
 
+import { resolve } from 'node:path';
 import { expect } from 'vitest';
 import { test } from './support/browser.js';
 import type { Player } from './support/player.js';
@@ -68,6 +69,31 @@ test('the prompt is for what the server would let the player use', async ({ serv
   await ada.sees('.prompt', /^$/);
 });
 
+test('a card on a counter that shows E can be used', async ({ server, newPlayer }) => {
+  // The probe doesn't report uses. This escort starts at its first stop, so its next step is to use its `switch`.
+  const escort = resolve(import.meta.dirname, '../fixtures/0.1.0/escort.wasm');
+  const stops = `
+marker start-0 at -30 0 30
+zone stop-0 at -30 0 30 size 20 4 20
+zone stop-1 at 30 0 30 size 4 4 4
+part gate at 0 0 40 size 4 3 1
+marker switch at 0 1.1 -1.2
+marker siege-1 at 45 0 35
+marker ambush-0 at 45 0 45
+marker ambush-1 at 45 0 40
+`;
+  const kinds = `${CARD.replace('card', 'switch')}[people.witness]\n[people.enemy]\nweapon = "none"\n[cars.van]\n`;
+  const mission = await server.publishOn(SHOP + stops, escort, kinds);
+  const ada = await newPlayer();
+  await ada.page.goto(server.gamePage((await server.openRun({ mission, seats: [{ account: 'ada' }] })).joinUrl(0)));
+  await ada.playing();
+  await ada.sees('.prompt', /^EOpen the gate$/);
+  expect((await ada.you()).position).toEqual([0, 0, 0]);
+  await ada.page.keyboard.press('KeyE');
+  await expect.poll(() => ada.page.evaluate(() => runhost.state?.parts[0]?.offset[1])).toBeLessThan(0);
+  await ada.sees('.prompt', /^$/);
+});
+
 test('the camera turns with a pawn that is placed or spawned', async ({ server, newPlayer }) => {
   const ada = await inShop(server, await newPlayer());
   /** The page sends its camera's yaw in every frame, and W walks that way. */
@@ -79,20 +105,17 @@ test('the camera turns with a pawn that is placed or spawned', async ({ server, 
     expect(Math.atan2(from[0] - position[0], from[2] - position[2])).toBeCloseTo(yaw, 1);
   };
 
-  // So far away that the page takes it for a spawn, at which it would face the middle of the map.
+  // The server sends no turn for the heading that the pawn has, and the page must not take this for a spawn.
+  await ada.tellProbe(['place', 'pawn0', [40, 0, 40], 0]);
+  await arrivesAt(ada, 40);
+  await walksTowards(0);
+
   await ada.tellProbe(['place', 'pawn0', [-20, 0, 20], 2]);
   await arrivesAt(ada, -20);
   await walksTowards(2);
 
+  // By itself, the page would face a later pawn towards the middle of the map.
   await ada.tellProbe(['set-spawn', 0, [20, 0, 20], -1], ['damage', 'pawn0', 1000], ['respawn', 0, 0.5]);
-  await expect
-    .poll(() =>
-      ada.you().then(
-        ({ health }) => health,
-        () => 0,
-      ),
-    )
-    .toBeGreaterThan(0);
   await arrivesAt(ada, 20);
   await walksTowards(-1);
 });

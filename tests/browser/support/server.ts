@@ -57,16 +57,20 @@ export class Server {
 
   /** The probe on a map of the caller's, with more `kinds` in the manifest's words. Returns the new mission's id. */
   async publishProbeOn(blockout: string, kinds = ''): Promise<string> {
-    const id = `probe-${randomUUID().slice(0, 8)}`;
+    const params = /^\[params\]\n(.+\n)+/m.exec(await readFile(PROBE_MANIFEST, 'utf8'))?.[0] ?? '';
+    return this.publishOn(blockout, PROBE, params + kinds);
+  }
+
+  /** Builds a co-op mission from code that is built, a map, and the manifest's other `tables`. Returns its id. */
+  async publishOn(blockout: string, component: string, tables: string): Promise<string> {
+    const id = `test-${randomUUID().slice(0, 8)}`;
     const folder = join(this.data, id);
-    const manifest = (await readFile(PROBE_MANIFEST, 'utf8'))
-      .replace('id = "probe"', `id = "${id}"`)
-      .replace(/^\[maps\]\n(.+\n)+/m, '[maps]\nonly = "only.blockout"\n');
+    const head = `id = "${id}"\nversion = "1.0.0"\nmode = "coop"\nteams = [{ max = 4 }]`;
     await mkdir(folder);
-    await writeFile(join(folder, 'mission.toml'), `${manifest}\n${kinds}`);
+    await writeFile(join(folder, 'mission.toml'), `${head}\nmaps = { only = "only.blockout" }\n${tables}`);
     await writeFile(join(folder, 'only.blockout'), blockout);
     const artifact = join(folder, 'artifact.wasm');
-    await promisify(execFile)(BINARY, ['mission', 'build', folder, '--component', PROBE, '--out', artifact]);
+    await promisify(execFile)(BINARY, ['mission', 'build', folder, '--component', component, '--out', artifact]);
     await this.publish(artifact);
     return id;
   }

@@ -18,6 +18,7 @@ export class Pilot {
   /** In a car, but not at the wheel. */
   riding = false;
   private pawn: ShownEntity | null = null;
+  private spawnedInRound: number | undefined;
   /** Until the first pawn has come, an input would turn it away from where its spawn point faces. */
   private started = false;
   /** The way that the mission last faced the pawn, until the views have caught up with that. */
@@ -41,7 +42,10 @@ export class Pilot {
     const { pawn, you } = view;
     this.driving = you !== null && view.kindOf(you)?.is === 'car';
     this.riding = !this.driving && pawn?.place !== undefined;
-    if (pawn && hasSpawned(pawn, this.pawn)) this.chase.face(this.turn?.yaw ?? this.spawnYaw(pawn, view));
+    if (pawn && this.hasSpawned(pawn)) {
+      this.chase.face(this.turn?.yaw ?? this.spawnYaw(pawn, view));
+      this.spawnedInRound = this.client.phase?.round;
+    }
     if (view.tick > (this.turn?.tick ?? Infinity) + SAME_SPAWN_TICKS) this.turn = null;
     this.pawn = pawn;
     this.started ||= pawn !== null || view.watching !== null;
@@ -69,6 +73,15 @@ export class Pilot {
       });
   }
 
+  private hasSpawned(pawn: ShownEntity): boolean {
+    const before = this.pawn;
+    if (pawn.id !== before?.id || (before.health === 0 && pawn.health !== 0)) return true;
+    // Within a round it is the mission that moves a pawn, and since simulation 2 that also says which way it faces.
+    const isPlaced =
+      this.client.phase?.round === this.spawnedInRound && (this.client.welcome?.scene.simulation ?? 1) > 1;
+    return !isPlaced && distance(pawn.position, before.position) > RESPAWN_M;
+  }
+
   /** Unless it is turned, a later pawn faces wherever the player last looked, which may be a wall. The objective is a better start. */
   private spawnYaw(pawn: ShownEntity, view: View): number {
     const car = view.entity(pawn.parent);
@@ -77,11 +90,6 @@ export class Pilot {
     if (!this.started) return this.client.state?.entities.find(({ id }) => id === pawn.id)?.rotation[0] ?? 0;
     return lookAlong(sub(goal ?? [0, 0, 0], pawn.position))[0];
   }
-}
-
-function hasSpawned(pawn: ShownEntity, before: ShownEntity | null): boolean {
-  if (pawn.id !== before?.id) return true;
-  return (before.health === 0 && pawn.health !== 0) || distance(pawn.position, before.position) > RESPAWN_M;
 }
 
 /** The move that goes, for one who faces `sentYaw`, where `move` goes for one who faces `cameraYaw`. */
