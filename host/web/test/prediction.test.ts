@@ -3,6 +3,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import type { Entity, MapGeometry, Scene, State, Vec3 } from '../src/client/index.js';
 import { NEUTRAL, type Input } from '../src/client/input.js';
+import { distance } from '../src/client/math.js';
 import { Predictor } from '../src/client/prediction/predictor.js';
 import { Simulator, type MovementExports } from '../src/client/prediction/simulator.js';
 import { instantiateMovement } from '../src/client/prediction/wasm-loader.js';
@@ -108,12 +109,26 @@ test('looking often changes nothing', async () => {
   const [often, once] = [await standing(), await standing()];
   for (let frame = 0; frame < 50; frame++) {
     const tick = 60.1 + frame * 0.6;
-    const input: Input = { ...FORWARD, look: [frame / 20, 0], jump: frame === 9 };
+    const input: Input = { ...FORWARD, look: [Math.floor(frame / 4) / 5, 0], jump: frame === 9 };
     often.positionAt(tick);
     for (const { world } of [often, once]) world.inputSent(frame + 1, input, tick * TICK_MS);
   }
   expect(often.positionAt(92)).toEqual(once.positionAt(92));
   expect(once.positionAt(92)[0]).toBeLessThan(-0.5);
+});
+
+test('a drifting look costs no replay, and is only centimetres off after half a second without a state', async () => {
+  const wasm = await instantiateMovement();
+  const rewind = vi.fn(() => wasm.rewind());
+  const [often, once] = [await standing({}, { wasm: { ...wasm, rewind } }), await standing()];
+  for (let sent = 0; sent < 15; sent++) {
+    const tick = 60.1 + sent * 2;
+    often.positionAt(tick);
+    for (const { world } of [often, once])
+      world.inputSent(sent + 1, { ...FORWARD, look: [sent / 15, 0] }, tick * TICK_MS);
+  }
+  expect(distance(often.positionAt(90) as Vec3, once.positionAt(90) as Vec3)).toBeLessThan(0.1);
+  expect(rewind, 'for the key').toHaveBeenCalledOnce();
 });
 
 test('inputs that were sent before a turn walk the new way', async () => {

@@ -1,4 +1,5 @@
 import type { Input } from '../input.js';
+import { wrapAngle } from '../math.js';
 import type { State } from '../wire.js';
 import { lerpPose, partPose, type Poses } from './pose.js';
 import type { SentInputs } from './sent-inputs.js';
@@ -6,6 +7,11 @@ import type { Simulator } from './simulator.js';
 
 /** With no news for this long, the prediction stands still rather than wander off. */
 const MOST_PREDICTED_TICKS = 45;
+/**
+ * A drift of the yaw or a stick that is smaller than this, for one tick, moves the player by millimetres. It waits for
+ * the next state, since playing every tick again for each would more than double the work.
+ */
+const SMALL_DRIFT = 0.1;
 
 /**
  * A prediction from one state, which the simulator has just observed.
@@ -56,5 +62,6 @@ export class Course {
 
 function movesAlike(a: Input, b: Input | undefined): boolean {
   if (a.jump !== b?.jump || a.brake !== b.brake) return false;
-  return [0, 1].every((i) => a.move[i] === b.move[i] && a.look[i] === b.look[i]);
+  const drifts = [wrapAngle(a.look[0] - b.look[0]), a.move[0] - b.move[0], a.move[1] - b.move[1]];
+  return drifts.every((drift) => Math.abs(drift) < SMALL_DRIFT);
 }
