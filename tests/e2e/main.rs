@@ -28,3 +28,5 @@ mod rounds;
 mod scenarios;
 mod slow_openings;
 mod sockets;
+mod upgrades;
+mod world;

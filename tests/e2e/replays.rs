@@ -1,13 +1,12 @@
 //! Journals: replaying them, and rebuilding runs from them.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use runhost_author::sim::{Scenario, simulate};
+use runhost_author::sim::simulate;
 use runhost_bench::{eventful_scenario, verify};
-use runhost_protocol::{Limits, Outcome};
+use runhost_protocol::Limits;
+use runhost_room::Input;
 use runhost_room::journal::{Entry, Journal, JournalError};
-use runhost_room::{Input, Package};
 use serde_json::json;
 
 use crate::harness::*;
@@ -74,38 +73,6 @@ fn a_journal_cut_at_any_byte_opens_and_one_damaged_in_the_middle_does_not() {
         let mut damaged = file.clone();
         damaged[at] ^= 0x10;
         assert!(matches!(Journal::read(&damaged), Err(JournalError::Damaged(_))), "byte {at}");
-    }
-}
-
-/// Artifacts and journals from each release. They are never rebuilt: the journals' hashes are the golden ones.
-#[test]
-fn what_earlier_releases_built_still_plays_and_what_they_recorded_still_verifies() {
-    let releases = repository()
-        .join("tests/fixtures")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_dir());
-    let artifacts: Vec<_> = releases
-        .flat_map(|release| runhost_service::files::list(&release))
-        .filter(|path| path.extension().unwrap() == "wasm")
-        .collect();
-    assert!(artifacts.len() >= 5);
-    for path in artifacts {
-        let package = Arc::new(Package::compile(std::fs::read(&path).unwrap().into(), &Limits::default()).unwrap());
-        let mut scenario = Scenario::of_bots(&package.manifest.info, 2, 1);
-        scenario.timing.max_run_s = Some(10.0);
-        let report = simulate(&package, &scenario, &Limits::default()).unwrap();
-        assert!(
-            report.failures.is_empty() && report.result.is_none_or(|result| result.outcome != Outcome::Error),
-            "{path:?}"
-        );
-        let file = std::fs::read(path.with_extension("journal")).unwrap();
-        if Journal::read(&file).unwrap().check_simulation().is_ok() {
-            verify(&[package], &file).unwrap_or_else(|error| {
-                panic!("{path:?}: {error}; if that is meant, raise SIMULATION and add fixtures")
-            });
-        }
     }
 }
 

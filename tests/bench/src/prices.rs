@@ -47,7 +47,7 @@ fn package() -> anyhow::Result<Arc<Package>> {
         let (name, x) = (format!("{}{index:03}", "n".repeat(60)), index - 190);
         writeln!(
             map,
-            "zone {name} at 50 0 -60 size 120 3 100\npart {name} at {x} 20 -190 size 0.5 0.5 0.5 repeat 4 step 0 0 1"
+            "zone {name} at 50 0 -60 size 120 3 100\npart {name} at {x} 20 -190 size 0.5 0.5 0.5 repeat 2 step 0 0 1"
         )?;
     }
     let spender = Artifact::read(ARTIFACT.into(), &Limits::default())?;

@@ -13,8 +13,8 @@ pub use client::Client;
 pub use fleet::{Database, FakeServer, TestApi, level_room};
 pub use host::Host;
 pub use http::{Http, Mock};
-pub use process::{ON_A_BUSY_MACHINE, Process, lasting_port, runhost, runhost_in};
-pub use stage::{PROBE, Stage, bundled, probe_artifact};
+pub use process::{Finished, ON_A_BUSY_MACHINE, Process, lasting_port, runhost, runhost_in};
+pub use stage::{PROBE, Stage, bundled, probe_artifact, probe_package};
 
 pub const SECRET: &str = "a room secret for tests";
 pub const KEY: &str = "an api key for tests";

@@ -30,6 +30,11 @@ pub fn probe_artifact(edit: impl FnOnce(&mut Manifest)) -> Bytes {
     assemble(probe.code.to_vec(), &probe.manifest, &maps, &Default::default()).into()
 }
 
+/// For an artifact with the probe's code, which is compiled only once.
+pub fn probe_package(file: Bytes, limits: &Limits) -> Package {
+    Package::new(Artifact::read(file, limits).unwrap(), &PROBE_CODE, limits).unwrap()
+}
+
 pub struct Stage {
     pub room: Room,
     /// Gates, notices and the mission's log, each with its time.
@@ -53,7 +58,7 @@ impl Stage {
                     ["Red", "Blue"].map(|name| scene::Team { name: name.into(), min: 1, max: 4 }).to_vec();
             }
         });
-        let package = Arc::new(Package::new(Artifact::read(file, &limits).unwrap(), &PROBE_CODE, &limits).unwrap());
+        let package = Arc::new(probe_package(file, &limits));
         let seat = |(index, &team)| SeatSpec {
             data: Some(json!({"gun": index})),
             ..SeatSpec::new(format!("p{index}"), TeamIndex(team))
