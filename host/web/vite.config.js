@@ -1,9 +1,25 @@
 import { resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { defineConfig } from 'vite';
 
 const here = (path) => resolve(import.meta.dirname, path);
 
+/** The server sends these to browsers that accept gzip. */
+const gzipCopies = {
+  name: 'gzip-copies',
+  generateBundle: {
+    order: 'post',
+    handler(_, bundle) {
+      for (const { fileName, code, source } of Object.values(bundle)) {
+        if (!fileName.startsWith('assets/')) continue;
+        this.emitFile({ type: 'asset', fileName: `${fileName}.gz`, source: gzipSync(code ?? source, { level: 9 }) });
+      }
+    },
+  },
+};
+
 export default defineConfig({
+  plugins: [gzipCopies],
   root: here('src/pages'),
   // A proxy may serve the pages under a path prefix.
   base: './',

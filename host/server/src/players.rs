@@ -33,8 +33,9 @@ pub(crate) fn router(server: Arc<Shared>) -> Router {
     // Any page may ask: a request is worth only its token, and no cookie is ever read.
     let cors = CorsLayer::new().allow_origin(Any).allow_methods([Method::GET]).allow_headers([header::AUTHORIZATION]);
     Router::new()
-        .route("/rooms/{id}/scene", get(scene))
-        .route("/files/{name}", get(asset))
+        // The layer answers a preflight, but only sees one that has a route.
+        .route("/rooms/{id}/scene", get(scene).options(()))
+        .route("/files/{name}", get(asset).options(()))
         .layer(cors.max_age(Duration::from_secs(7200)))
         .route("/rooms/{id}/ws", get(connect))
         .with_state(server)

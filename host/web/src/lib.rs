@@ -2,11 +2,12 @@
 
 #![allow(clippy::disallowed_methods, reason = "this is the edge, not a room")]
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use axum::Router;
 use axum::extract::Path;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use include_dir::{Dir, include_dir};
@@ -21,23 +22,32 @@ const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; 
 pub fn router(pages: &[(&'static str, &'static str)], folder: Option<PathBuf>) -> Router {
     let routes = pages.iter().fold(Router::new(), |routes, &(route, file)| {
         let folder = folder.clone();
-        routes.route(route, get(async move || serve(file, folder.as_ref(), "no-cache")))
+        routes.route(route, get(async move || serve(file, folder.as_ref(), "no-cache", &HeaderMap::new())))
     });
     // These names hold a hash of their contents.
     let forever = "public, max-age=31536000, immutable";
     routes.route(
         "/assets/{name}",
-        get(async move |Path(name): Path<String>| serve(&format!("assets/{name}"), folder.as_ref(), forever)),
+        get(async move |Path(name): Path<String>, asked: HeaderMap| {
+            serve(&format!("assets/{name}"), folder.as_ref(), forever, &asked)
+        }),
     )
 }
 
-fn serve(path: &str, folder: Option<&PathBuf>, caching: &'static str) -> Response {
-    let contents = match folder {
+fn read(path: &str, folder: Option<&PathBuf>) -> Option<Cow<'static, [u8]>> {
+    match folder {
         Some(_) if path.contains("..") => None,
-        Some(folder) => std::fs::read(folder.join(path)).ok().map(std::borrow::Cow::Owned),
+        Some(folder) => std::fs::read(folder.join(path)).ok().map(Cow::Owned),
         None => PAGES.get_file(path).map(|file| file.contents().into()),
-    };
-    let Some(contents) = contents else {
+    }
+}
+
+fn serve(path: &str, folder: Option<&PathBuf>, caching: &'static str, asked: &HeaderMap) -> Response {
+    let encodings = asked.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let takes_gzip = encodings.split(',').any(|encoding| encoding.trim() == "gzip");
+    let gzipped = takes_gzip.then(|| read(&format!("{path}.gz"), folder)).flatten();
+    let encoding = gzipped.is_some().then_some([(header::CONTENT_ENCODING, "gzip")]);
+    let Some(contents) = gzipped.or_else(|| read(path, folder)) else {
         let why = if PAGES.entries().is_empty() {
             "this runhost was built without its `pages` feature"
         } else {
@@ -49,9 +59,10 @@ fn serve(path: &str, folder: Option<&PathBuf>, caching: &'static str) -> Respons
     let headers = [
         (header::CONTENT_TYPE, mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream")),
         (header::CACHE_CONTROL, caching),
+        (header::VARY, "accept-encoding"),
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "same-origin"),
     ];
-    (headers, contents).into_response()
+    (headers, encoding, contents).into_response()
 }

@@ -59,9 +59,7 @@ describe.each([1, 2])('in simulation %i', (simulation) => {
 
   test('a person climbs a gentle slope but not a steep one', async () => {
     expect((await after('player', [ramp(0.4)], [2, { move: [0, 1] }])).position[1]).toBeGreaterThan(3);
-    // Since simulation 2, the foot of a steep face is a step like any other.
-    const highest = simulation === 1 ? 0.3 : SCENE.movement.stepHeight + 0.01;
-    expect((await after('player', [ramp(1.1)], [2, { move: [0, 1] }])).position[1]).toBeLessThan(highest);
+    expect((await after('player', [ramp(1.1)], [2, { move: [0, 1] }])).position[1]).toBeLessThan(0.3);
   });
 
   test('a car nears its top speed, and its brakes stop it', async () => {

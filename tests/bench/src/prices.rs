@@ -70,7 +70,7 @@ fn open(package: &Arc<Package>) -> Room {
     };
     let mut room = Room::open(package.clone(), &opening);
     (0..SEATS).map(SeatIndex).for_each(|seat| _ = room.handle(Millis::ZERO, Input::Connect { seat, loads: false }));
-    room.advance(Millis::from_secs(1));
+    (1..=4).for_each(|seconds| _ = room.advance(Millis::from_secs(seconds)));
     room
 }
 
@@ -89,6 +89,7 @@ fn measure(room: &mut Room, case: &str) -> anyhow::Result<(f64, f64)> {
         }
         Ok(((room.usage().fuel_in_all - fuel) as f64, started.elapsed().as_nanos() as f64))
     };
+    spend(1)?;
     let calls = ((FUEL_A_TICK as f64 / (spend(1)?.0 - spend(0)?.0).max(1.0)) as u64).clamp(1, MOST_CALLS);
     let calls = if case == "respawn" { SEATS.into() } else { calls };
     let mut rounds = Vec::new();

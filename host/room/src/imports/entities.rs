@@ -16,7 +16,13 @@ fn distance(value: f32) -> Answer<f32> {
 
 impl Game {
     fn spawn(&mut self, class: Class, kind: &str, pose: Pose) -> Answer<u32> {
-        self.serve(self.prices.body, &[kind], |game| game.world.spawn(class, kind, placement(pose)?).map(|id| id.0))
+        self.serve(self.body_price(Some(class)), &[kind], |game| {
+            game.world.spawn(class, kind, placement(pose)?).map(|id| id.0)
+        })
+    }
+
+    fn body_price(&self, class: Option<Class>) -> u64 {
+        if class == Some(Class::Person) { self.prices.person } else { self.prices.body }
     }
 
     fn entity(&self, id: u32) -> Option<&Entity> {
@@ -25,7 +31,7 @@ impl Game {
 
     /// For what moves an entity at a stroke, and so has to find all that it holds.
     fn rearrange(&mut self, id: u32, work: impl FnOnce(&mut runhost_world::World, EntityId) -> Answer) -> Answer {
-        self.serve(self.prices.body + self.search_price(), &[], |game| {
+        self.serve(self.body_price(self.entity(id).map(Entity::class)) + self.search_price(), &[], |game| {
             work(&mut game.world, EntityId(id))?;
             game.pawns_were_placed(EntityId(id));
             Ok(())

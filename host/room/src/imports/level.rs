@@ -79,7 +79,7 @@ impl level::Host for Game {
     }
 
     fn in_zone(&mut self, name: String) -> Answer<Vec<u32>> {
-        self.serve(self.prices.change + self.search_price(), &[&name], |game| {
+        self.serve(self.prices.change + self.world.entities().len() as u64 * self.prices.item, &[&name], |game| {
             let (zone, _) = game.zone(&name)?;
             Ok(game
                 .world

@@ -36,7 +36,7 @@ impl Game {
     /// Charges for an import and for the texts that it was given, whether or not `work` refuses.
     fn serve<T>(&mut self, price: u64, texts: &[&str], work: impl FnOnce(&mut Self) -> Answer<T>) -> Answer<T> {
         let bytes: usize = texts.iter().map(|text| text.len()).sum();
-        self.fuel_owed += price + bytes as u64 * self.prices.byte;
+        self.fuel_owed += price + self.prices.bytes(bytes);
         let work_before = self.world.work_done();
         // Most refusals quote a name, which must not be a way to have a megabyte copied back.
         let answer = match texts.iter().find(|text| text.len() > bounds::DATA_BYTES) {
@@ -55,7 +55,7 @@ impl Game {
 
     /// What it costs to look through every entity.
     fn search_price(&self) -> u64 {
-        self.world.entities().len() as u64 * self.prices.item
+        self.world.entities().len() as u64 * self.prices.glance
     }
 
     fn seat(&self, seat: u32) -> Answer<SeatIndex> {

@@ -7,16 +7,20 @@ use runhost_protocol::{ReleaseLine, Simulation};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Prices {
-    /// For each byte that crosses, in either direction.
-    pub byte: u64,
-    /// For each item of a list, and each entity that a search passes.
+    /// The bytes that cross for one unit, in either direction.
+    bytes_a_unit: u64,
+    /// For each item of a list.
     pub item: u64,
+    /// For each entity that a search passes.
+    pub glance: u64,
     pub change: u64,
     /// A change that makes or looks up a text.
     pub label: u64,
     pub ray: u64,
-    /// Spawning, placing or removing, which the physics then has to take in.
+    /// Spawning, placing or removing a car or a prop, which the physics then has to take in.
     pub body: u64,
+    /// The same for a person, who has no body.
+    pub person: u64,
     pub part: u64,
     /// Wording one.
     pub refusal: u64,
@@ -28,23 +32,30 @@ pub(crate) struct Prices {
 
 /// What release 0.1 charged. An artifact of then might run dry on any other.
 const FLAT: Prices = Prices {
-    byte: 1,
+    bytes_a_unit: 1,
     item: 20,
+    glance: 20,
     change: 200,
     label: 2_000,
     ray: 2_000,
     body: 10_000,
+    person: 10_000,
     part: 50_000,
     refusal: 20_000,
     broadcast_byte: 200,
     work: 0,
 };
 
-const METERED: Prices = Prices { work: 1, ..FLAT };
+const METERED: Prices =
+    Prices { bytes_a_unit: 4, glance: 1, label: 600, body: 30_000, person: 1_000, refusal: 40_000, work: 1, ..FLAT };
 
 impl Prices {
     /// A server of release 0.1 charges any artifact its own prices, so simulation 1 does.
     pub fn of(manifest: &Manifest, simulation: Simulation) -> Self {
         if simulation.work_is_bounded() && manifest.built_by > ReleaseLine::FIRST { METERED } else { FLAT }
+    }
+
+    pub fn bytes(&self, count: usize) -> u64 {
+        count as u64 / self.bytes_a_unit
     }
 }

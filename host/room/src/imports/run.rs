@@ -20,7 +20,7 @@ impl Game {
 
 impl run::Host for Game {
     fn params(&mut self) -> String {
-        self.fuel_owed += self.params_json.len() as u64 * self.prices.byte;
+        self.fuel_owed += self.prices.bytes(self.params_json.len());
         self.params_json.clone()
     }
 
@@ -33,7 +33,7 @@ impl run::Host for Game {
     }
 
     fn log(&mut self, line: String) {
-        self.fuel_owed += self.prices.change + line.len() as u64 * self.prices.byte;
+        self.fuel_owed += self.prices.change + self.prices.bytes(line.len());
         let Some(room) = (self.limits.log_bytes_per_tick as usize).checked_sub(self.log_bytes) else { return };
         // An empty line counts for its line end, or they would be free.
         self.log_bytes += line.len().max(16);
@@ -46,7 +46,7 @@ impl run::Host for Game {
     }
 
     fn explain_trap(&mut self, message: String) {
-        self.fuel_owed += message.len() as u64 * self.prices.byte;
+        self.fuel_owed += self.prices.bytes(message.len());
         self.explanation = Some(cut(&message, bounds::CAUSE_BYTES / 2).to_owned());
     }
 
@@ -59,8 +59,8 @@ impl run::Host for Game {
     }
 
     fn end_round(&mut self, verdict: types::Verdict) -> Answer {
-        let bytes = if let types::Verdict::Failed(reason) = &verdict { reason.len() as u64 } else { 0 };
-        self.serve(self.prices.change + bytes * self.prices.byte, &[], |game| {
+        let bytes = if let types::Verdict::Failed(reason) = &verdict { reason.len() } else { 0 };
+        self.serve(self.prices.change + self.prices.bytes(bytes), &[], |game| {
             let verdict = game.checked_verdict(verdict)?;
             if !game.rules.round_is_live() {
                 return Err("no round is live, so none can be ended".to_owned());
@@ -99,7 +99,7 @@ impl run::Host for Game {
     }
 
     fn save_checkpoint(&mut self, bytes: Vec<u8>) -> Answer {
-        self.serve(self.prices.change + bytes.len() as u64 * self.prices.byte, &[], |game| {
+        self.serve(self.prices.change + self.prices.bytes(bytes.len()), &[], |game| {
             if bytes.len() as u64 > game.limits.checkpoint_bytes {
                 return Err(format!(
                     "the checkpoint is {} bytes, over the limit of {}",

@@ -75,7 +75,9 @@ impl seats::Host for Game {
     }
 
     fn respawn(&mut self, seat: u32, after_seconds: f32) -> Answer {
-        self.serve(self.prices.body, &[], |game| {
+        // The search is for a spawn point that nobody stands on.
+        let search = self.world.entities().len() as u64 * self.prices.item * self.prices.work;
+        self.serve(self.prices.person + search, &[], |game| {
             let due = game.clock.total_ticks + ticks_in(seconds(after_seconds)?);
             // A seat that isn't in the round enters it through the gates, and only so.
             let is_in_round = Game::pawn_of(game, game.seat(seat)?).is_some() && game.rules.gate().is_some();

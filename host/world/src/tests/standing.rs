@@ -64,6 +64,17 @@ fn jumping_climbs_no_steep_slope_and_no_corner_of_two() {
 }
 
 #[test]
+fn walking_into_a_steep_slope_ends_calmly_at_its_foot() {
+    for height in [5, 8, 16] {
+        let mut world = world(&format!("ramp at 0 0 -5 size 8 {height} 4"));
+        let pawn = world.pawn(at(0.0, 0.0));
+        world.hold(pawn, keys(0.0, 1.0), 2.0);
+        let (rest, track) = (world.position(pawn), world.track(pawn, 1.0));
+        assert!(rest.y < 0.3 && track.iter().all(|at| at.distance(rest) < 0.01), "{height}: {:?}", &track[..8]);
+    }
+}
+
+#[test]
 fn no_crack_narrower_than_a_foot_sinks_a_person_or_a_wheel() {
     for gap in [0.001, 0.01, 0.1, 0.4] {
         let slabs = format!(

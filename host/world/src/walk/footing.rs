@@ -18,7 +18,7 @@ const FOOT_SHARE: f32 = 0.9;
 /// The steep faces within this of a person's middle are those that it stands between.
 const TOE_M: f32 = 0.12;
 /// So near counts as touching.
-const TOUCH_M: f32 = 0.03;
+pub(super) const TOUCH_M: f32 = 0.03;
 /// What the body leans on is slippery: however flat, it counts as this steep.
 const SLIPPERY_NORMAL_Y: f32 = 0.5;
 /// Bounds the work in a pit with many sides. Faces that differ by less than about 15° count once.

@@ -283,12 +283,20 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// A steep face is a step like any other near its foot, as on a bevelled kerb. Elsewhere it takes a wedge.
+    /// A steep face that is no higher than a step is one, as on a bevelled kerb. Any other takes a wedge.
     fn can_stand_on(&self, nearby: &Nearby<'_>, steep: Ground) -> bool {
         let feet = self.position.with_y(steep.height);
         let (lowest, highest) = (feet.y - MOVEMENT.step_height, feet.y + MOVEMENT.step_height);
+        let uphill = -flat(steep.normal).normalize_or_zero() * HIGHEST_STEP_M / footing::steepest_slope();
+        let tops_out = |beside: Ground| {
+            let knee = feet.with_y(beside.height + HIGHEST_STEP_M);
+            nearby.is_clear(knee, knee + uphill, |obstacle| obstacle.owner == steep.owner)
+        };
+        let beside = nearby.under_foot(&self.capsule, feet, lowest, highest);
+        // The floor that a slope rises from would make a wedge of its first inch.
+        let is_at_its_foot = beside.is_some_and(|beside| (feet.y - beside.height).abs() <= footing::TOUCH_M);
         self.velocity.y <= 0.0
-            && (nearby.under_foot(&self.capsule, feet, lowest, highest).is_some() || nearby.wedges(&self.capsule, feet))
+            && (beside.is_some_and(tops_out) || !is_at_its_foot && nearby.wedges(&self.capsule, feet))
     }
 
     fn stand(&mut self, owner: Owner, height: f32) {

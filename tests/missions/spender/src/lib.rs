@@ -79,7 +79,8 @@ const CASES: &[(&str, Spend)] = &[
     ("teams", |_, run, _| seen(run.teams())),
     ("set-round-limit", |own, run, _| run.set_round_limit(9000.0 + own.turn as f32 % 2.0, 0.0)),
     ("set-score", |own, run, _| run.set_score(&own.last, own.turn)),
-    ("set-team-score", |own, run, _| run.set_team_score(Team(0), &own.last, own.turn)),
+    // The SDK keeps these itself, and with a long name most of the fuel would be its own.
+    ("set-team-score", |own, run, _| run.set_team_score(Team(0), "kills", own.turn)),
     ("name-of", |_, _, _| seen(Seat(63).name())),
     ("data-of", |_, _, _| seen(Seat(63).data::<u8>().is_ok())),
     ("pawn-of", |_, _, _| seen(Seat(63).pawn())),
