@@ -100,7 +100,7 @@ fn scenario(package: &Package, params: Value) -> Scenario {
 
 #[test]
 fn a_ray_costs_what_it_passes_unless_the_first_release_built_the_artifact() {
-    let map = "box at 0 -1 0 size 90 1 90\nspawn at -20 0 0\nbox at 20 0 20 size 10 2 0.1 yaw 45 repeat 5000 step 0.00001 0 0";
+    let map = "box at 0 -1 0 size 90 1 90\nspawn at -20 0 0\nbox at 20 0 20 size 10 2 0.1 yaw 45 repeat 1000 step 0.00001 0 0";
     let costs = [ReleaseLine::FIRST, ReleaseLine::CURRENT].map(|built_by| {
         let package = probe_on(map, built_by);
         let fuel = |y: i32| {
@@ -109,7 +109,7 @@ fn a_ray_costs_what_it_passes_unless_the_first_release_built_the_artifact() {
         };
         fuel(1) - fuel(9)
     });
-    assert!(costs[0] == 0 && (250_000..500_000).contains(&costs[1]), "{costs:?}");
+    assert!(costs[0] == 0 && (50_000..100_000).contains(&costs[1]), "{costs:?}");
 }
 
 #[test]

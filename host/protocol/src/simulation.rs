@@ -26,11 +26,13 @@ differences! {
         people_have_footing,
         /// Wheels push against the ground's own speed, bridge cracks, and notice when their support goes.
         cars_follow_their_support,
+        /// Loose props take on each change of speed of the part that they lie on. Before, they had only friction.
+        props_ride_parts,
         /// A body that slides along flush boxes or a flat mesh doesn't hit the edges hidden between them.
         seams_are_smooth,
         /// Whoever leaves a car is put where there is room and a clear way. Before, one ray chose the door.
         exits_are_checked,
-        /// What falls out of the world is put back only where there still is ground.
+        /// What falls out of the world is put back only where there still is ground, and so is a buried car.
         rescues_need_ground,
         /// Zones see the whole body along its whole way in a tick. Before, they saw one point at the tick's end.
         zones_see_whole_bodies,

@@ -184,8 +184,13 @@ impl Entity {
 
     /// The point of its box that is nearest to `point`.
     pub(crate) fn nearest_to(&self, point: Vec3) -> Vec3 {
-        let local = self.rotation.conjugate() * (point - self.center());
-        self.center() + self.rotation * local.clamp(-self.half_size, self.half_size)
+        self.nearest_within(point, 0.0)
+    }
+
+    /// The nearest point that is at least `inset` inside its box.
+    pub(crate) fn nearest_within(&self, point: Vec3, inset: f32) -> Vec3 {
+        let (local, half_size) = (self.rotation.conjugate() * (point - self.center()), self.half_size - inset);
+        self.center() + self.rotation * local.clamp(-half_size, half_size)
     }
 
     pub(crate) fn pose_at(&self, step: u32) -> Pose {

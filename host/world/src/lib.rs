@@ -319,6 +319,7 @@ impl World {
             }
             if matches!(entity.body, Body::Car(_)) {
                 self.crash(index, jolt);
+                self.dig_out(index);
             }
         }
     }

@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// What each step of work takes, in about nanoseconds.
 pub(crate) mod cost {
+    /// Asking one entity who its parent is.
+    pub const SKIM: u64 = 3;
     /// Looking at one entity, box or node of a tree.
     pub const GLANCE: u64 = 10;
     /// A ray against one box or triangle, or one cut of a polygon.

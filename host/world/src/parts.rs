@@ -115,10 +115,21 @@ impl World {
     }
 
     pub(crate) fn slide_parts(&mut self) {
-        self.parts.iter_mut().for_each(|part| part.velocity = Vec3::ZERO);
-        if !self.parts_are_sliding() {
+        if !self.parts_are_sliding() && self.parts.iter().all(|part| part.velocity == Vec3::ZERO) {
             return;
         }
+        let before: Vec<Vec3> = self.parts.iter_mut().map(|part| std::mem::take(&mut part.velocity)).collect();
+        if self.parts_are_sliding() {
+            self.move_sliding_parts();
+        }
+        if self.simulation().props_ride_parts() {
+            for (index, before) in before.into_iter().enumerate() {
+                self.carry_props(self.parts[index].handle, self.parts[index].velocity - before);
+            }
+        }
+    }
+
+    fn move_sliding_parts(&mut self) {
         for part in &mut self.parts {
             let Some(Slide { to, steps_left, is_sudden }) = part.slide else { continue };
             let before = Vec3::from(part.state.offset);

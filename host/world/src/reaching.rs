@@ -1,6 +1,5 @@
 //! Pickups, and the `use` key.
 
-use glam::Vec3;
 use runhost_protocol::kinds::MOVEMENT;
 use runhost_protocol::socket::{Usable, Verb};
 use runhost_protocol::{EntityId, TICKS_PER_STATE};
@@ -132,16 +131,12 @@ impl World {
     pub(crate) fn can_reach(&self, taker: &Entity, target: &Entity) -> bool {
         let eye = if taker.person().is_some() { taker.eye() } else { taker.nearest_to(target.center()) };
         [taker.center(), eye].into_iter().any(|from| {
-            let end = target.nearest_to(from).move_towards(target.center(), INSET_M);
+            let end = target.nearest_within(from, INSET_M);
             let is_between = |solid: &Solid| solid.owner != Owner::Entity(target.id);
             self.nav.layout.first_between(from, end, is_between).is_none_or(|(solid, hit)| {
                 let left = from.distance(end) - hit.time_of_impact;
-                left <= INSET_M * 1.1 || left <= SUNK_M + INSET_M && holds(solid, end)
+                left <= INSET_M / 2.0 || left <= SUNK_M + INSET_M && solid.holds(end)
             })
         })
     }
-}
-
-fn holds(solid: &Solid, point: Vec3) -> bool {
-    solid.shape.as_cuboid().is_some() && solid.shape.contains_point(&solid.pose, point)
 }

@@ -16,7 +16,7 @@ const DOOR_GAP_M: f32 = 0.2;
 /// The shares of the way to a door that are tried where no door has room.
 const SQUEEZES: [f32; 3] = [0.85, 0.7, 0.55];
 /// How far from where it is stuck a person may be put, the nearest first.
-const ESCAPES_M: [f32; 10] = [0.25, 0.5, 0.8, 1.2, 1.7, 2.3, 3.0, 4.0, 6.0, 9.0];
+const ESCAPES_M: [f32; 15] = [0.25, 0.5, 0.8, 1.2, 1.7, 2.3, 3.0, 4.0, 6.0, 9.0, 14.0, 20.0, 30.0, 50.0, 100.0];
 const ESCAPE_HEADINGS: u32 = 12;
 /// Someone with no way out is tried again this seldom.
 const RETRY_TICKS: u32 = TICKS_PER_SECOND / 2;
@@ -33,10 +33,13 @@ impl World {
         let (side, end) = (own_side * clear.x, forward * clear.z);
         let doors = [side, -side, -end, end].map(|door| self.on_ground(position + door, load.half_size));
         let roof = car.position + Vec3::Y * (car.half_size.y + SQUEEZE_M);
-        let has_way = |at: Vec3, minds_bodies: bool| {
+        let is_open_to = |at: &Vec3| {
             let level = (at + Vec3::Y * load.half_size.y).with_y(car.position.y.max(at.y + SQUEEZE_M));
-            self.is_open_between(car.position, level) && self.has_room(at, load.half_size, minds_bodies)
+            // A capsule floats, and would miss a roof at its shins.
+            let knee = level.with_y(level.y.max(at.y + MOVEMENT.step_height + SQUEEZE_M));
+            self.is_open_between(car.position, level) && self.is_open_between(level, knee)
         };
+        let has_way = |at: Vec3, minds_bodies: bool| is_open_to(&at) && self.has_room(at, load.half_size, minds_bodies);
         // Ground first: a door may open over a drop.
         let has_ground = |at: &Vec3| self.ground_under(*at, load.half_size, MOVEMENT.step_height).is_some();
         let mut spots = doors.into_iter().filter(has_ground).chain([roof]).chain(doors);
@@ -44,7 +47,7 @@ impl World {
             SQUEEZES.into_iter().flat_map(|share| [side, -side, -end, end].map(|door| position + door * share));
         let mut squeezed = squeezed.map(|at| self.on_ground(at, load.half_size));
         let spot = spots.find(|&at| has_way(at, true)).or_else(|| squeezed.find(|&at| has_way(at, false)));
-        spot.unwrap_or_else(|| self.on_ground(position, load.half_size))
+        spot.or_else(|| doors.into_iter().find(is_open_to)).unwrap_or_else(|| self.on_ground(position, load.half_size))
     }
 
     fn is_open_between(&self, from: Vec3, to: Vec3) -> bool {
@@ -105,7 +108,7 @@ impl World {
         // The map is one owner, so of that only the box that the person is in may be crossed.
         let is_in_the_way = |solid: &crate::solid::Solid| {
             let holds = solid.owner == holder.owner && solid.owner != Owner::Map;
-            !holds && !(solid.shape.as_cuboid().is_some() && solid.shape.contains_point(&solid.pose, middle))
+            !holds && !solid.holds(middle)
         };
         let turn = std::f32::consts::TAU / ESCAPE_HEADINGS as f32;
         let ways = (0..ESCAPE_HEADINGS).map(|heading| right_and_forward(heading as f32 * turn).0);
@@ -117,6 +120,19 @@ impl World {
                 && layout.first_between(middle, capsule.middle(spot), is_in_the_way).is_none()
                 && layout.first_between(capsule.middle(spot), spot + Vec3::Y * SQUEEZE_M, |_| true).is_none()
         })
+    }
+
+    /// A part can press a car into the ground or a wall, where its wheels find nothing.
+    pub(crate) fn dig_out(&mut self, index: usize) {
+        let car = &self.entities[index];
+        let is_due = self.simulation().rescues_need_ground() && (self.steps + car.id.0).is_multiple_of(RETRY_TICKS);
+        if is_due && self.is_buried(car.position) {
+            self.bring_back(index);
+        }
+    }
+
+    fn is_buried(&self, middle: Vec3) -> bool {
+        self.nav.layout.solids_in(area_around(middle, middle, 0.0, 0.0, 0.0)).any(|solid| solid.holds(middle))
     }
 
     /// Puts what has fallen out of the world where it last stood or was put. If that has no ground any more, or it
@@ -136,7 +152,9 @@ impl World {
             let hit = layout.first_between(*at + Vec3::Y * MOVEMENT.step_height, bottom, |_| true);
             hit.is_some_and(|(_, hit)| hit.time_of_impact == 0.0 || hit.normal.y.abs() >= MOVEMENT.walkable_normal_y)
         };
-        let position = (!entity.has_fallen).then_some(last.position).into_iter().chain(refuges).find(has_ground);
+        let is_free = |at: &Vec3| entity.car().is_none() || !self.is_buried(*at + Vec3::Y * entity.half_size.y);
+        let mut places = (!entity.has_fallen).then_some(last.position).into_iter().chain(refuges);
+        let position = places.find(|at| has_ground(at) && is_free(at));
         self.put(
             index,
             Placement { position: position.unwrap_or(last.position), yaw: self.entities[index].placement().yaw },

@@ -69,7 +69,7 @@ impl World {
 
     /// Sets down all that sits in the entity, or that it carries.
     pub(crate) fn unload(&mut self, index: usize) {
-        self.nav.layout.meter.charge_each(self.entities.len(), cost::GLANCE);
+        self.nav.layout.meter.charge_each(self.entities.len(), cost::SKIM);
         for load in 0..self.entities.len() {
             if self.entities[load].parent == Some(self.entities[index].id) {
                 self.set_down(load);
@@ -135,7 +135,7 @@ impl World {
     /// The entity has jumped through space, and so has all that it holds: they cross no zone on the way.
     pub(crate) fn jump_with_load(&mut self, index: usize) {
         let id = Some(self.entities[index].id);
-        self.nav.layout.meter.charge_each(self.entities.len(), cost::GLANCE);
+        self.nav.layout.meter.charge_each(self.entities.len(), cost::SKIM);
         for other in 0..self.entities.len() {
             let parent = self.entities[other].parent;
             let is_held = parent == id || parent.and_then(|parent| self.get(parent)).is_some_and(|by| by.parent == id);

@@ -19,6 +19,10 @@ const ASTRAY: f32 = 5.0;
 const LINGER_TICKS: u32 = 20;
 /// A walker that goes by a corner further to the side has missed it.
 const ON_LINE_M: f32 = 0.12;
+/// The rise in a metre of the steepest stairs.
+const STEEPEST_WAY: f32 = 2.0;
+/// How often the way to one goal may grow much longer, with nothing moved, and be measured afresh.
+const MOST_SETBACKS: u32 = 3;
 const LEAST_PROGRESS_M: f32 = 0.3;
 /// How many of a new path's first corners it may have passed while that was searched for.
 const MOST_PASSED: usize = 8;
@@ -37,6 +41,7 @@ pub(crate) struct Route {
     /// The least that was left of the way, and for how long that has not got less.
     least_left: f32,
     pub stalled_ticks: u32,
+    setbacks: u32,
     /// How long it has been at the end of its path.
     pub ended_ticks: u32,
 }
@@ -95,9 +100,13 @@ impl Route {
         let &(corner, beyond) = self.corners.last()?;
         self.lingered = if flat(corner - from).length() < near { self.lingered + ticks } else { 0 };
         let is_last = self.corners.len() == 1;
-        let is_at_end = is_last && flat(corner - from).length() < near;
-        self.is_stale |=
-            off_the_line(self.passed, corner, from) > near * ASTRAY || is_at_end && plan.reach == Reach::Partway;
+        let (distance, rise) = (flat(corner - from).length(), corner.y - from.y - SAME_FLOOR_M);
+        let is_at_end = is_last && distance < near && rise < 0.0;
+        // It has come off a ramp or stairs.
+        let is_underneath = rise > 0.0 && (distance < near || rise > distance * STEEPEST_WAY);
+        self.is_stale |= is_underneath
+            || off_the_line(self.passed, corner, from) > near * ASTRAY
+            || is_at_end && plan.reach == Reach::Partway;
 
         let left = beyond + corner.distance(from);
         let is_progress = left < self.least_left - LEAST_PROGRESS_M.min(traveller.speed);
@@ -128,7 +137,10 @@ impl Route {
         let left = self.corners.last().map_or(0.0, |(corner, beyond)| beyond + corner.distance(from));
         // A way that has become much longer, or leads to a goal that has moved, is measured afresh.
         let goal_moved = self.plan.is_none_or(|plan| plan.goal.distance(goal) > SAME_GOAL_M);
-        if goal_moved || left > self.least_left + SAME_GOAL_M * ASTRAY {
+        let is_longer = left > self.least_left + SAME_GOAL_M * ASTRAY;
+        let is_setback = is_longer && self.plan.is_some_and(|plan| plan.version == version);
+        self.setbacks = if goal_moved { 0 } else { self.setbacks + u32::from(is_setback) };
+        if goal_moved || is_longer && self.setbacks <= MOST_SETBACKS {
             self.least_left = left;
         }
         self.stalled_ticks = if goal_moved && reach == Reach::Goal { 0 } else { self.stalled_ticks };

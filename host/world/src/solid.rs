@@ -77,6 +77,11 @@ impl Solid {
         Piece::of(&self.pose, &*self.shape, number)
     }
 
+    /// Only a box has an inside.
+    pub fn holds(&self, point: Vec3) -> bool {
+        self.shape.as_cuboid().is_some() && self.shape.contains_point(&self.pose, point)
+    }
+
     pub fn moved(&self, offset: Vec3) -> Self {
         let pose = Pose::from_parts(self.pose.translation + offset, self.pose.rotation);
         Self { pose, aabb: Aabb::new(self.aabb.mins + offset, self.aabb.maxs + offset), ..self.clone() }

@@ -1,16 +1,22 @@
-//! What a car stands on, and how it follows that.
+//! What a car or a loose prop stands on, and how it follows that.
+
+use std::collections::BTreeSet;
 
 use glam::Vec3;
 use rapier3d::control::Wheel;
+use rapier3d::prelude::RigidBodyHandle;
+use runhost_protocol::kinds::MOVEMENT;
 
 use crate::entity::Body;
 use crate::solid::Owner;
-use crate::{TOP_SPEED, World};
+use crate::{Class, TOP_SPEED, World};
 
 /// A wheel that has found nothing looks this far to one side next, in case it is over a crack.
 const CRACK_M: f32 = 0.12;
 /// A wheel that hangs this much lower than another may have found a crack's bottom.
 const SAG_M: f32 = 0.1;
+/// Friction takes care of a smaller change of speed.
+const LEAST_CHANGE: f32 = 0.05;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Support {
@@ -55,6 +61,35 @@ impl World {
         if has_looked && !self.physics.bodies[chassis].is_sleeping() {
             step_over_cracks(car.vehicle.wheels_mut(), &mut car.support.shifted);
         }
+    }
+
+    /// Gives a part's change of speed to the props that lie on it, and to those that lie on them.
+    pub(crate) fn carry_props(&mut self, part: RigidBodyHandle, change: Vec3) {
+        if change.length() < LEAST_CHANGE {
+            return;
+        }
+        let (mut carried, mut bearers) = (BTreeSet::new(), vec![part]);
+        while let Some(bearer) = bearers.pop() {
+            bearers.extend(self.lying_on(bearer).filter(|body| carried.insert(body.into_raw_parts())));
+        }
+        let props = self.entities.iter().filter(|entity| entity.class() == Class::Prop);
+        for handle in props.filter_map(|prop| prop.handle()).filter(|body| carried.contains(&body.into_raw_parts())) {
+            let body = &mut self.physics.bodies[handle];
+            body.set_linvel(body.linvel() + change, true);
+        }
+    }
+
+    fn lying_on(&self, bearer: RigidBodyHandle) -> impl Iterator<Item = RigidBodyHandle> {
+        let physics = &self.physics;
+        physics.bodies[bearer].colliders().iter().flat_map(move |&own| {
+            physics.narrow_phase.contact_pairs_with(own).filter_map(move |pair| {
+                let (other, up) = if pair.collider1 == own { (pair.collider2, 1.0) } else { (pair.collider1, -1.0) };
+                let mut normals = pair.manifolds().iter().filter(|manifold| !manifold.points.is_empty());
+                let bears = pair.has_any_active_contact()
+                    && normals.any(|manifold| manifold.data.normal.y * up >= MOVEMENT.walkable_normal_y);
+                physics.colliders.get(other)?.parent().filter(|&body| bears && physics.bodies[body].is_dynamic())
+            })
+        })
     }
 
     fn under(&self, wheel: &Wheel) -> Option<Owner> {

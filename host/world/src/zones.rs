@@ -85,10 +85,11 @@ impl Entity {
         };
         let half_size =
             if self.class() == Class::Person { self.half_size.with_z(self.half_size.x) } else { self.half_size };
+        let inset = INSET_M.min(area.half_size[1]);
         Block {
             center: self.center() - rotation * Vec3::Y * below / 2.0,
             axes: Mat3::from_quat(rotation),
-            half_size: half_size + Vec3::Y * below / 2.0 - INSET_M,
+            half_size: half_size + Vec3::Y * below / 2.0 - inset,
         }
     }
 }

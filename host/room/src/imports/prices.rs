@@ -46,8 +46,7 @@ const FLAT: Prices = Prices {
     work: 0,
 };
 
-const METERED: Prices =
-    Prices { bytes_a_unit: 4, glance: 1, label: 600, body: 30_000, person: 1_000, refusal: 40_000, work: 1, ..FLAT };
+const METERED: Prices = Prices { bytes_a_unit: 4, glance: 1, label: 600, person: 1_000, work: 1, ..FLAT };
 
 impl Prices {
     /// A server of release 0.1 charges any artifact its own prices, so simulation 1 does.

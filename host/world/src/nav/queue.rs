@@ -1,7 +1,7 @@
 //! Shares a room's work for paths out among those who want one.
 //!
 //! New searches and long ones take turns, and each turn is short. Most searches end in their first, so no number of
-//! hopeless ones holds up another traveller by more than a few ticks.
+//! long ones holds those up by more than a few ticks. Among the long ones, those that look hopeless wait for the rest.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -15,6 +15,7 @@ use super::search::Search;
 use crate::layout::Layout;
 
 const TURN_WORK: u64 = 50_000;
+const HOPELESS_TURN_WORK: u64 = TURN_WORK / 8;
 /// The ticks of work that can be saved up.
 const SAVED_TICKS: u64 = 10;
 /// So many long searches go on side by side, which bounds their memory.
@@ -42,6 +43,7 @@ struct Request {
     traveller: EntityId,
     mesh: usize,
     search: Search,
+    is_hopeless: bool,
 }
 
 impl Queue {
@@ -71,11 +73,11 @@ impl Queue {
         self.credit = (self.credit + earned).min((SEARCH_WORK_PER_TICK * SAVED_TICKS) as i64);
         self.found.retain(|_, (_, age)| std::mem::replace(age, *age + ticks) < KEPT_TICKS);
         while self.credit > 0 && !self.waiting.is_empty() {
-            self.new.pop_front().into_iter().for_each(|request| self.give_turn(layout, request, usize::MAX));
+            self.new.pop_front().into_iter().for_each(|request| self.give_turn(layout, request, true));
             // Long searches leave what was saved to the new ones.
             if self.credit > (SEARCH_WORK_PER_TICK * SAVED_TICKS) as i64 - earned || !self.new.is_empty() {
                 let turn = self.long.pop_front();
-                turn.into_iter().for_each(|request| self.give_turn(layout, request, MOST_LONG_SEARCHES - 1));
+                turn.into_iter().for_each(|request| self.give_turn(layout, request, false));
             } else {
                 break;
             }
@@ -95,9 +97,9 @@ impl Queue {
             self.waiting.remove(&traveller);
         }
         if !self.found.contains_key(&traveller) && self.waiting.insert(traveller) {
-            let request = Request { traveller, mesh, search: Search::new(from, to) };
+            let request = Request { traveller, mesh, search: Search::new(from, to), is_hopeless: false };
             if self.credit > 0 && self.new.is_empty() {
-                self.give_turn(layout, request, usize::MAX);
+                self.give_turn(layout, request, true);
             } else {
                 self.new.push_back(request);
             }
@@ -105,11 +107,18 @@ impl Queue {
         self.found.remove(&traveller).map(|(path, _)| path)
     }
 
-    /// One that isn't finished goes back among the long ones, at `place` or at the end.
-    fn give_turn(&mut self, layout: &Layout, mut request: Request, place: usize) {
+    /// One that isn't finished goes among the long ones: a new one to the end of its sort, another to the end of
+    /// those that take turns.
+    fn give_turn(&mut self, layout: &Layout, mut request: Request, is_new: bool) {
         let (mesh, cuts) = (&layout.terrain.meshes[request.mesh], &mut self.cuts[request.mesh]);
-        let before = layout.meter.spent();
-        let path = request.search.advance(&mut Graph { mesh, layout, obstacles: &self.obstacles, cuts }, TURN_WORK);
+        let (before, mut graph) = (layout.meter.spent(), Graph { mesh, layout, obstacles: &self.obstacles, cuts });
+        let path = request.search.advance(&mut graph, if request.is_hopeless { HOPELESS_TURN_WORK } else { TURN_WORK });
+        request.is_hopeless |= is_new && path.is_none() && request.search.looks_hopeless(&mut graph);
+        let place = match (is_new, request.is_hopeless) {
+            (false, _) => MOST_LONG_SEARCHES - 1,
+            (true, false) => self.long.iter().rposition(|other| !other.is_hopeless).map_or(0, |last| last + 1),
+            (true, true) => usize::MAX,
+        };
         self.credit -= (layout.meter.spent() - before) as i64;
         match path {
             Some(path) => {

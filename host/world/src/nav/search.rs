@@ -1,7 +1,7 @@
 //! A* over the polygons. It can stop after any step, and go on in a later tick.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use glam::Vec3;
 use runhost_protocol::bounds::SEARCH_POLYGONS;
@@ -19,6 +19,8 @@ const DROP_COST_PER_M: f32 = 3.0;
 /// And what a high kerb does, so that stairs are taken from the front.
 const KERB_COST_M: f32 = 1.5;
 const HIGH_KERB_M: f32 = 0.25;
+/// The polygons of the largest place that is noticed to be cut off.
+const POCKET_POLYGONS: usize = 256;
 
 pub(super) struct Search {
     pub from: Vec3,
@@ -80,6 +82,22 @@ impl Search {
             }
         }
         None
+    }
+
+    /// Whether the goal is in a small place that the search hasn't met and nobody can walk out of, such as a roof.
+    /// Then only a drop could lead there.
+    pub fn looks_hopeless(&self, graph: &mut Graph<'_>) -> bool {
+        let Some(goal) = self.goal else { return true };
+        let (mut seen, mut open) = (BTreeSet::from([goal.polygon]), vec![goal.polygon]);
+        while let Some(id) = open.pop() {
+            if seen.len() > POCKET_POLYGONS || self.visits.contains_key(&id) {
+                return false;
+            }
+            let links = graph.links(id);
+            graph.meter().charge_each(links.len(), cost::PIECE);
+            open.extend(links.iter().filter(|link| !link.is_drop && seen.insert(link.to)).map(|link| link.to));
+        }
+        true
     }
 
     fn aim(&self) -> Vec3 {

@@ -176,3 +176,33 @@ fn a_map_over_the_limit_has_no_mesh_and_its_people_head_straight_on() {
         assert_arrives(world, "civilian", [0.0; 3], [9.0, 0.0, 9.0], 4);
     }
 }
+
+#[test]
+fn hopeless_searches_barely_hold_up_a_long_one() {
+    let pillars = "box at -190 0 -190 size 2 3 2 repeat 39 step 10 0 0 repeat 39 step 0 0 10";
+    let waits = [0, 30].map(|crowd| {
+        let mut world = world(&format!("box at 5 0 95 size 4 4 4\nbox at 0 0 5 size 380 3 0.3\n{pillars}"));
+        (0..crowd).for_each(|n| _ = sent(&mut world, "civilian", [n as f32 - 30.0, 0.0, 55.0], [5.0, 4.0, 95.0]));
+        world.run(1.0);
+        let person = sent(&mut world, "civilian", [5.0, 0.0, 2.0], [5.0, 0.0, 8.0]);
+        world.track(person, 6.0).iter().position(|at| at.distance(Vec3::new(5.0, 0.0, 2.0)) > 0.3).unwrap()
+    });
+    assert!(waits[0] > 15 && waits[1] < waits[0] * 2, "{waits:?}");
+}
+
+#[test]
+fn one_who_is_knocked_off_a_ramp_goes_back_to_its_foot() {
+    let mut world = world("box at 0 2.5 0 size 12 0.1 12\nramp at 0 0 9 size 3 2.6 6");
+    let person = sent(&mut world, "civilian", [0.0, 0.0, 14.0], [0.0, 2.6, 0.0]);
+    world.run(0.7);
+    world.place(person, at(0.0, 3.0)).unwrap();
+    assert!(outcome(&mut world, person, 15).is_some_and(|(_, arrived)| arrived));
+    assert_near(world.position(person).y, 2.6, 0.01);
+}
+
+#[test]
+fn a_way_that_is_tried_again_and_again_ends_one_way_or_the_other() {
+    let mut world = world("box at 0 0 0 size 12 3 12\nstairs at 0 0 7.5 size 4 3 3");
+    let giant = sent(&mut world, "giant", [9.0, 0.0, 9.0], [3.0, 3.0, 3.0]);
+    assert!(outcome(&mut world, giant, 90).is_some());
+}

@@ -229,3 +229,42 @@ fn a_crate_slides_over_floor_tiles_as_over_one_slab() {
     });
     assert!(ends[0].x > -60.0 && ends[0].distance(ends[1]) < 2.0, "{ends:?}");
 }
+
+#[test]
+fn a_stack_of_crates_rides_a_quick_part_from_start_to_stop() {
+    let mut world = world("part deck at 0 2 0 size 4 0.3 4");
+    let stack = [2.3, 3.3].map(|y| world.spawn(Class::Prop, "crate", Placement { position: Vec3::Y * y, yaw: 0.0 }));
+    world.run(5.0);
+    world.move_part("deck", Vec3::X * 40.0, 4.0).unwrap();
+    world.run(6.0);
+    for (id, y) in stack.into_iter().zip([2.8, 3.8]) {
+        let end = world.position(id.unwrap());
+        assert!(end.distance(Vec3::new(40.0, y, 0.0)) < 0.3, "{end}");
+    }
+}
+
+#[test]
+fn a_car_that_a_lift_crushes_is_not_left_in_the_ground() {
+    let mut world = world("box at 0 5 0 size 10 0.2 10\npart lift at 0 0 0 size 6 0.3 6\nspawn at 20 0 0");
+    let (driver, car) = world.driven(Placement { position: Vec3::Y * 0.3, yaw: 0.0 });
+    for (height, seconds) in [(4.5, 3.0), (0.0, 2.0)] {
+        world.move_part("lift", Vec3::Y * height, seconds).unwrap();
+        world.run(seconds + 2.0);
+    }
+    let start = world.position(car);
+    world.hold(driver, keys(0.0, 1.0), 2.0);
+    assert!((0.5..2.0).contains(&start.y) && world.position(car).distance(start) > 5.0, "{start}");
+}
+
+#[test]
+fn getting_out_under_a_low_roof_leaves_one_under_it_and_free_to_walk() {
+    for height in [1.6, 1.7, 1.75] {
+        let mut world = world(&format!("box at 0 {height} 0 size 300 0.2 300"));
+        let (driver, _) = world.driven(at(0.0, 0.0));
+        world.run(1.0);
+        world.alight(driver).unwrap();
+        world.hold(driver, keys(0.0, 1.0), 2.0);
+        let end = world.position(driver);
+        assert!(end.y.abs() < 0.05 && end.z < -5.0, "{height}: {end}");
+    }
+}

@@ -16,6 +16,7 @@ fn crossings(world: &World, id: EntityId) -> Vec<bool> {
 fn a_zone_sees_any_part_of_a_body_and_nothing_beside_above_or_below() {
     let zones = [
         ("at 0 0 0 size 8 0.05 8", [true; 3]),
+        ("at 0 0 0 size 8 0.02 8", [true; 3]),
         ("at 0 0.9 0 size 8 0.05 8", [true; 3]),
         ("at 0 1.6 0 size 8 1 8", [true, false, false]),
         ("at 0 1.85 0 size 8 1 8", [false; 3]),
@@ -104,4 +105,22 @@ fn only_a_car_that_can_be_entered_is_offered() {
         [offer("", false), offer("", true), offer("box at 0.6 0 0 size 0.1 3 9", false)],
         [Some((true, Verb::Enter)), None, None]
     );
+}
+
+#[test]
+fn a_floor_with_no_thickness_parts_a_thing_from_whoever_is_under_it() {
+    for (height, is_reached) in [(2.2, false), (0.6, true)] {
+        let sheet = |y: f32, side: f32| Collider::Mesh {
+            vertices: vec![[-side, y, -side], [side, y, -side], [0.0, y, side]],
+            triangles: vec![[0, 1, 2]],
+        };
+        for kind in ["card", "crate", "pickup"] {
+            let mut world = world_of(vec![sheet(0.0, 90.0), sheet(height, if is_reached { 0.6 } else { 9.0 })]);
+            let thing = world.spawn(Class::Prop, kind, Placement { position: Vec3::Y * height, yaw: 0.0 }).unwrap();
+            let pawn = world.pawn(at(0.0, 1.1));
+            world.set_prompt(thing, Some("Take")).unwrap();
+            world.run(1.0);
+            assert_eq!(world.get(pawn).unwrap().person().unwrap().usable.is_some(), is_reached, "{kind} at {height}");
+        }
+    }
 }

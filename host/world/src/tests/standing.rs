@@ -176,3 +176,14 @@ fn one_who_falls_from_a_part_that_is_still_there_is_put_back_on_it() {
         assert_eq!(world.position(pawn), Vec3::new(0.0, 0.0, -30.0));
     }
 }
+
+#[test]
+fn one_in_the_middle_of_a_huge_part_that_turns_solid_is_moved_out() {
+    let mut world = world("part block at 0 0 0 size 30 14 30");
+    world.block_part("block", false).unwrap();
+    let pawn = world.pawn(at(0.0, 0.0));
+    world.run(0.5);
+    world.block_part("block", true).unwrap();
+    world.run(1.0);
+    assert!(world.depth_in_solids(pawn) < 0.05 && world.position(pawn).y > -0.01, "{}", world.position(pawn));
+}

@@ -327,7 +327,7 @@ impl<'a> Walker<'a> {
             (self.position, self.footing.on, self.is_over_ground) = (before_landing, None, false);
             depth = nearby.depth(&self.capsule, self.position, is_firm);
         }
-        let is_squeezed = depth > SQUEEZE_M && depth > nearby.depth(&self.capsule, self.from, is_firm) - HAIR_M;
+        let is_squeezed = depth > SQUEEZE_M && depth > nearby.depth(&self.capsule, self.from, is_firm) + HAIR_M / 10.0;
         let (before, after) = (self.capsule.middle(self.from), self.capsule.middle(self.position));
         if is_squeezed || self.hard_touches > 1 && !nearby.is_clear(before, after, is_firm) {
             self.stay();
