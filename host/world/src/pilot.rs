@@ -94,7 +94,8 @@ impl Pilot {
         let is_final =
             nav.uses_a_mesh() && leg.then.is_none() && !leg.is_dead_end && flat(leg.to - from).length() < near;
         let way = flat(if is_final { goal } else { leg.to } - from);
-        let error = wrap(yaw_of(way) - driving.at.yaw);
+        let aim = self.route.line_ahead(from).filter(|_| !is_final).map_or(way, |ahead| flat(ahead - from));
+        let error = wrap(yaw_of(aim) - driving.at.yaw);
         let mut controls = Controls { jump: driving.overturned, ..Controls::default() };
         if self.is_escaping(from, ticks, 0.8, 50 + 25 * (self.escapes % 3)) {
             controls.set_axes([if speed < 0.5 { error.signum() } else { 0.0 }, -0.7]);

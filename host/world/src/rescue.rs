@@ -22,6 +22,8 @@ const ESCAPE_HEADINGS: u32 = 12;
 const RETRY_TICKS: u32 = TICKS_PER_SECOND / 2;
 /// Bounds the search for ground on a map with very many spawn points or boxes.
 const MOST_REFUGES: usize = 64;
+/// A car is buried if the point this share of the way down from its middle is in a solid.
+const BELLY_SHARE: f32 = 0.7;
 
 impl World {
     /// Beside the car, behind it, before it or on it. Where none has room, as near to a door as the solids allow.
@@ -126,13 +128,13 @@ impl World {
     pub(crate) fn dig_out(&mut self, index: usize) {
         let car = &self.entities[index];
         let is_due = self.simulation().rescues_need_ground() && (self.steps + car.id.0).is_multiple_of(RETRY_TICKS);
-        if is_due && self.is_buried(car.position) {
+        if is_due && self.is_buried(car.position - Vec3::Y * car.half_size.min_element() * BELLY_SHARE) {
             self.bring_back(index);
         }
     }
 
-    fn is_buried(&self, middle: Vec3) -> bool {
-        self.nav.layout.solids_in(area_around(middle, middle, 0.0, 0.0, 0.0)).any(|solid| solid.holds(middle))
+    fn is_buried(&self, point: Vec3) -> bool {
+        self.nav.layout.solids_in(area_around(point, point, 0.0, 0.0, 0.0)).any(|solid| solid.holds(point))
     }
 
     /// Puts what has fallen out of the world where it last stood or was put. If that has no ground any more, or it

@@ -12,7 +12,7 @@ const SETTLE_TICKS: u32 = 30;
 const SAME_GOAL_M: f32 = 1.0;
 const SAME_GOAL_SHARE: f32 = 0.2;
 /// A corner that is further above or below is on another floor.
-const SAME_FLOOR_M: f32 = 1.3;
+pub(crate) const SAME_FLOOR_M: f32 = 1.3;
 /// Beyond this many times the distance that counts as at a corner, it has been pushed off its path.
 const ASTRAY: f32 = 5.0;
 /// A walker that stays near a corner this long can't get right to it.
@@ -23,6 +23,7 @@ const ON_LINE_M: f32 = 0.12;
 const STEEPEST_WAY: f32 = 2.0;
 /// How often the way to one goal may grow much longer, with nothing moved, and be measured afresh.
 const MOST_SETBACKS: u32 = 3;
+const LOOK_AHEAD_M: f32 = 6.0;
 const LEAST_PROGRESS_M: f32 = 0.3;
 /// How many of a new path's first corners it may have passed while that was searched for.
 const MOST_PASSED: usize = 8;
@@ -120,6 +121,13 @@ impl Route {
             is_last && plan.reach == Reach::Goal && is_same(plan.goal) && flat(corner - plan.goal).length() < 0.05;
         let then = self.corners.len().checked_sub(2).map(|index| self.corners[index].0);
         Some(Leg { to: if follows { goal } else { corner }, then, is_dead_end: is_last && plan.reach != Reach::Goal })
+    }
+
+    /// On a leg that climbs, the point of its line to steer for. Heading for its end could lead along beside the ramp.
+    pub fn line_ahead(&self, from: Vec3) -> Option<Vec3> {
+        let &(corner, _) = self.corners.last().filter(|(corner, _)| corner.y > self.passed.y + SAME_FLOOR_M)?;
+        let along = flat(from - self.passed).dot(flat(corner - self.passed).normalize_or_zero());
+        Some(flat(self.passed).move_towards(flat(corner), along.max(0.0) + LOOK_AHEAD_M))
     }
 
     fn follow(&mut self, Path { goal, mut corners, reach }: Path, from: Vec3, version: u32) {

@@ -4,7 +4,9 @@ use glam::Vec3;
 
 use super::graph::{Graph, Spot, flat_of};
 use super::links::{GAP_M, Link};
+use crate::math::flat;
 use crate::meter::cost;
+use crate::route::SAME_FLOOR_M;
 
 /// The work for one straight line, and for all the short cuts of one path.
 const MOST_LINE_WORK: u64 = 100_000;
@@ -13,6 +15,11 @@ const MOST_CUTTING_WORK: u64 = 600_000;
 const MOST_SKIPPED: usize = 6;
 /// A line that passes this near to an opening's end passes through it.
 const GRAZE_M: f64 = 0.01;
+const RISE_M: f32 = 0.1;
+/// About 45°.
+const SHARP_TURN: f32 = 0.7;
+/// The longest that there is room for is taken.
+const RUN_UPS_M: [f32; 3] = [16.0, 11.0, 6.0];
 
 /// What a path must pass between.
 #[derive(Clone, Copy)]
@@ -53,14 +60,39 @@ impl Graph<'_> {
         pull_tight(&mut spots, &gates, end);
 
         // Most corners are where two polygons happen to meet, and nothing is in the way.
-        let (most, mut corners, mut at) = (self.meter().spent() + MOST_CUTTING_WORK, Vec::new(), 0);
+        let (most, mut kept, mut at) = (self.meter().spent() + MOST_CUTTING_WORK, vec![start], 0);
         while at + 1 < spots.len() {
             let mut further = (at + 2..spots.len().min(at + 2 + MOST_SKIPPED)).rev();
             let cut = further.find(|&next| self.meter().spent() < most && self.is_straight(spots[at], spots[next].at));
             at = cut.unwrap_or(at + 1);
-            corners.push(spots[at].at);
+            kept.push(spots[at]);
         }
-        corners
+        for index in 1..kept.len().saturating_sub(1) {
+            let turn = [kept[index - 1], kept[index], kept[index + 1]];
+            let better = if self.fit().is_car() { self.run_up(turn) } else { self.beyond_a_kerb(turn) };
+            kept[index] = better.unwrap_or(kept[index]);
+        }
+        kept[1..].iter().map(|spot| spot.at).collect()
+    }
+
+    /// A walker who turned right on the edge of a ramp might go on beside it.
+    fn beyond_a_kerb(&mut self, [before, corner, after]: [Spot; 3]) -> Option<Spot> {
+        let way = flat(corner.at - before.at).try_normalize().filter(|_| after.at.y > corner.at.y + RISE_M)?;
+        let beyond = self.spot_at(corner.at + way * self.fit().margin() as f32, self.fit().climb() as f32)?;
+        (beyond.at.y > corner.at.y + RISE_M).then_some(beyond)
+    }
+
+    /// A car that turns onto a ramp needs room to line up.
+    fn run_up(&mut self, [before, corner, after]: [Spot; 3]) -> Option<Spot> {
+        let climbs = after.at.y > corner.at.y + SAME_FLOOR_M;
+        let way = flat(after.at - corner.at).try_normalize().filter(|_| climbs)?;
+        if way.dot(flat(corner.at - before.at).normalize_or_zero()) > SHARP_TURN {
+            return None;
+        }
+        RUN_UPS_M.into_iter().find_map(|length| {
+            let start = self.spot_at(corner.at - way * length, SAME_FLOOR_M)?;
+            (self.is_straight(before, start.at) && self.is_straight(start, corner.at)).then_some(start)
+        })
     }
 
     /// Whether the straight line can be followed, with room to both sides.

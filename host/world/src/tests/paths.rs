@@ -206,3 +206,36 @@ fn a_way_that_is_tried_again_and_again_ends_one_way_or_the_other() {
     let giant = sent(&mut world, "giant", [9.0, 0.0, 9.0], [3.0, 3.0, 3.0]);
     assert!(outcome(&mut world, giant, 90).is_some());
 }
+
+#[test]
+fn a_walker_who_comes_at_a_ramp_from_the_side_gets_on_at_the_first_try() {
+    for (height, width, length) in [(1.95, 3.0, 5.0), (2.0, 3.0, 5.0), (2.63, 2.4, 5.4), (3.0, 1.5, 7.0)] {
+        let map = format!(
+            "box at 0 {} 0 size 12 0.1 12\nramp at 0 0 {} size {width} {height} {length}",
+            height - 0.1,
+            6.0 + length / 2.0
+        );
+        for start in 0..12 {
+            let (mut world, x) = (world(&map), start as f32 * 0.3 - 1.4);
+            world.run(start as f32 * DT);
+            assert_arrives(world, "civilian", [x, 0.0, -3.0], [x, height, -3.0], 9);
+        }
+    }
+}
+
+#[test]
+fn a_driver_lines_up_with_a_ramp_that_it_has_to_turn_round_for() {
+    for start in [at(20.0, 0.0), at(0.0, 0.0), at(-25.0, 25.0), at(-9.0, -30.0)] {
+        let mut world = world("box at 0 3.7 0 size 30 0.3 30\nramp at 0 0 22.5 size 6 4 15");
+        let (car, driver) =
+            (world.spawn(Class::Car, "car", start).unwrap(), sent(&mut world, "civilian", [50.0; 3], [0.0; 3]));
+        world.board(driver, car, true).unwrap();
+        world.order(driver, Order::DriveTo { place: Vec3::Y * 4.0, speed: 10.0 }).unwrap();
+        let outcome = outcome(&mut world, driver, 25);
+        assert!(
+            outcome.is_some_and(|(_, arrived)| arrived) && world.position(car).y > 4.0,
+            "{}: {outcome:?}",
+            start.position
+        );
+    }
+}
