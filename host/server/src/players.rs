@@ -14,7 +14,7 @@ use runhost_protocol::token::JoinClaims;
 use runhost_protocol::{CloseCode, ErrorBody, ErrorCode};
 use runhost_service::{BaseUrl, HttpResult, Path, Query, bearer};
 use serde::Deserialize;
-use tower_http::cors::{Any, CorsLayer};
+use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
 use crate::Shared;
 use crate::hosted::{Joining, Order};
@@ -31,7 +31,8 @@ struct Asked {
 
 pub(crate) fn router(server: Arc<Shared>) -> Router {
     // Any page may ask: a request is worth only its token, and no cookie is ever read.
-    let cors = CorsLayer::new().allow_origin(Any).allow_methods([Method::GET]).allow_headers([header::AUTHORIZATION]);
+    let cors =
+        CorsLayer::new().allow_origin(Any).allow_methods([Method::GET]).allow_headers(AllowHeaders::mirror_request());
     Router::new()
         // The layer answers a preflight, but only sees one that has a route.
         .route("/rooms/{id}/scene", get(scene).options(()))

@@ -42,6 +42,12 @@ impl BaseUrl {
         self.0.split_once("://").map_or(&self.0, |(_, rest)| rest)
     }
 
+    /// Empty, or a path that starts with a slash.
+    pub fn prefix(&self) -> &str {
+        let rest = self.without_scheme();
+        &rest[rest.find('/').unwrap_or(rest.len())..]
+    }
+
     pub fn is_loopback(&self) -> bool {
         Url::parse(&self.0).is_ok_and(|url| match url.host() {
             Some(url::Host::Domain(name)) => name == "localhost",

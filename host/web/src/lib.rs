@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use axum::Router;
 use axum::extract::Path;
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use include_dir::{Dir, include_dir};
 
@@ -22,6 +22,9 @@ const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; 
 pub fn router(pages: &[(&'static str, &'static str)], folder: Option<PathBuf>) -> Router {
     let routes = pages.iter().fold(Router::new(), |routes, &(route, file)| {
         let folder = folder.clone();
+        // A page's links are relative, so it has one address. So is this redirect, for a proxy's prefix.
+        let redirect = get(async move || Redirect::permanent(&format!("..{route}")));
+        let routes = if route == "/" { routes } else { routes.route(&format!("{route}/"), redirect) };
         routes.route(route, get(async move || serve(file, folder.as_ref(), "no-cache", &HeaderMap::new())))
     });
     // These names hold a hash of their contents.

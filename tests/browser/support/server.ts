@@ -22,7 +22,7 @@ export interface RunOrder {
   seed?: number;
 }
 
-/** The real `runhost serve`, on a free port and an empty data folder. */
+/** The real `runhost`, on a free port and an empty data folder. */
 export class Server {
   private constructor(
     readonly url: string,
@@ -31,12 +31,15 @@ export class Server {
     private readonly data: string,
   ) {}
 
-  static async start(): Promise<Server> {
+  static async start(command = ['serve'], variables: Record<string, string> = {}): Promise<Server> {
     if (!existsSync(BINARY)) throw new Error(`${BINARY} is missing: run \`cargo build\`, or set RUNHOST_BIN`);
     const [key, data] = [randomUUID(), await mkdtemp(join(tmpdir(), 'runhost-'))];
     // A browser that draws without a GPU makes the server late, which is no reason to refuse rooms here.
     const env = { ...process.env, RUNHOST_API_KEY: key, RUNHOST_TOO_SLOW_MS: '100000', RUNHOST_HEAVY_ROOM_MS: '0' };
-    const child = spawn(BINARY, ['serve', '--port', '0', '--data', data], { env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(BINARY, [...command, '--port', '0', '--data', data], {
+      env: { ...env, ...variables },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     process.once('exit', () => child.kill('SIGKILL'));
     let log = '';
     child.stderr.on('data', (piece: Buffer) => (log += piece.toString()));

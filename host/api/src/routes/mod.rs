@@ -9,16 +9,16 @@ use std::sync::Arc;
 use anyhow::Context;
 use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
-use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::http::{HeaderValue, Method, StatusCode};
 use axum::routing::get;
 use axum::{Json, Router};
 use runhost_protocol::api::RunEvent;
 use runhost_protocol::{ErrorBody, RELEASE};
 use runhost_service::{BaseUrl, HttpError, HttpResult, require_secret, with_json_errors};
-use tower_http::cors::{AllowOrigin, CorsLayer};
+use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
-use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder};
+use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder, Server};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -29,7 +29,6 @@ type Api = State<Arc<Shared>>;
 #[derive(OpenApi)]
 #[openapi(
     info(title = "runhost", description = "Publish missions, open runs, and collect their results.", license(name = "MIT OR Apache-2.0")),
-    servers((url = "/api/v1")),
     security(("apiKey" = [])),
     components(schemas(ErrorBody, RunEvent))
 )]
@@ -73,6 +72,8 @@ pub(crate) fn router(api: Arc<Shared>) -> anyhow::Result<Router> {
         .routes(routes!(fleet::journal))
         .split_for_parts();
     finish(&mut document);
+    let prefix = api.config.public_url.as_ref().map_or("", BaseUrl::prefix);
+    document.servers = Some(vec![Server::new(format!("{prefix}/api/v1"))]);
     let routes = routes.route("/openapi.json", get(async move || Json(document))).route(
         "/ready",
         get(async |State(api): Api| api.store.ping().await.map(|()| StatusCode::NO_CONTENT).map_err(HttpError::from)),
@@ -84,11 +85,7 @@ pub(crate) fn router(api: Arc<Shared>) -> anyhow::Result<Router> {
             origins.collect::<Result<Vec<_>, _>>().context("a --cors-origin is no origin")?,
         ))
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
-        .allow_headers([
-            header::AUTHORIZATION,
-            header::CONTENT_TYPE,
-            header::HeaderName::from_static("idempotency-key"),
-        ]);
+        .allow_headers(AllowHeaders::mirror_request());
     // The layer goes round the fallbacks too, so that errors carry its headers.
     let routes = with_json_errors(routes.with_state(api.clone()));
     Ok(Router::new().nest("/api/v1", if api.config.cors_origins.is_empty() { routes } else { routes.layer(cors) }))
