@@ -46,7 +46,9 @@ impl World {
     }
 
     pub(crate) fn fire_weapons(&mut self) {
-        if !self.simulation().work_is_bounded() {
+        if !self.entities.iter().filter_map(Entity::person).any(|person| person.controls.fire) {
+            return;
+        } else if !self.simulation().work_is_bounded() {
             return (0..self.entities.len()).for_each(|index| self.fire(index));
         }
         for (stage, pawns) in [(Stage::PawnsFire, true), (Stage::OthersFire, false)] {

@@ -91,6 +91,7 @@ impl World {
             mind: None,
             grounded: false,
             footing: Default::default(),
+            clearing: None,
             usable: None,
             unstick_after: 0,
             resting: false,

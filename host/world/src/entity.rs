@@ -14,7 +14,7 @@ use crate::Refused;
 use crate::car::Car;
 use crate::math::{self, Placement};
 use crate::orders::Mind;
-use crate::walk::Footing;
+use crate::walk::{Clearing, Footing};
 
 const HISTORY: usize = bounds::REWIND_TICKS as usize + 1;
 
@@ -93,6 +93,7 @@ pub(crate) struct Person {
     pub mind: Option<Box<Mind>>,
     pub grounded: bool,
     pub footing: Footing,
+    pub clearing: Option<Clearing>,
     /// What a pawn could use.
     pub usable: Option<Usable>,
     /// The step from which it may be moved out of a solid again.
@@ -253,6 +254,8 @@ impl Entity {
 #[derive(Default)]
 pub(crate) struct Entities {
     list: Vec<Entity>,
+    /// The same order. A search of these stays in the cache.
+    ids: Vec<EntityId>,
     last_id: u32,
 }
 
@@ -264,20 +267,23 @@ impl Entities {
 
     pub fn insert(&mut self, entity: Entity) -> usize {
         let index = self.list.partition_point(|other| other.id < entity.id);
+        self.ids.insert(index, entity.id);
         self.list.insert(index, entity);
         index
     }
 
     pub fn remove(&mut self, index: usize) -> Entity {
+        self.ids.remove(index);
         self.list.remove(index)
     }
 
     pub fn take_all(&mut self) -> Vec<Entity> {
+        self.ids.clear();
         std::mem::take(&mut self.list)
     }
 
     pub fn index_of(&self, id: EntityId) -> Option<usize> {
-        self.list.binary_search_by_key(&id, |entity| entity.id).ok()
+        self.ids.binary_search(&id).ok()
     }
 
     pub fn get_by_id(&self, id: EntityId) -> Option<&Entity> {

@@ -5,13 +5,16 @@
 //! can't pass through a wall, however thin. What moves pushes first and what is firm pushes last, so nothing
 //! squeezes it through the map: a part that would crush it passes into it, and it is then moved out of the way.
 
+mod clearing;
 mod footing;
 mod nearby;
 
 use glam::Vec3;
+use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::RigidBodyHandle;
 use runhost_protocol::kinds::MOVEMENT;
 
+pub(crate) use clearing::Clearing;
 pub(crate) use nearby::{Capsule, Nearby};
 
 use crate::entity::{Entity, Person};
@@ -83,7 +86,7 @@ impl World {
         let Some(person) = entity.person() else { return };
         let mut walker = Walker::new(self, entity, person, pushes);
         walker.take_tick(person);
-        let Walker { from, position, velocity, footing, is_over_ground, is_stuck, .. } = walker;
+        let Walker { from, position, velocity, footing, is_over_ground, is_stuck, clearing, .. } = walker;
 
         let entity = &mut self.entities[index];
         (entity.position, entity.velocity) = (position, velocity);
@@ -94,6 +97,7 @@ impl World {
         }
         if let Some(person) = entity.person_mut() {
             (person.footing, person.grounded, person.shove) = (footing, footing.on.is_some(), Vec3::ZERO);
+            person.clearing = clearing;
             person.resting = is_on_the_map && position == from && velocity == Vec3::ZERO && !is_stuck;
         }
         if position.y < self.terrain().bounds().floor {
@@ -115,6 +119,7 @@ struct Walker<'a> {
     /// There is ground under its very middle.
     is_over_ground: bool,
     is_stuck: bool,
+    clearing: Option<Clearing>,
     /// How often it has been pushed, by anything and by what can't be pushed back.
     touches: usize,
     hard_touches: usize,
@@ -134,6 +139,7 @@ impl<'a> Walker<'a> {
             footing: Footing { on: person.footing.on.filter(|_| person.grounded), ..person.footing },
             is_over_ground: false,
             is_stuck: false,
+            clearing: person.clearing,
             touches: 0,
             hard_touches: 0,
             perch: None,
@@ -155,6 +161,10 @@ impl<'a> Walker<'a> {
         let margin = reach + flat(own).length();
         let area =
             area_around(self.from, self.from + carried + own, margin, step + reach, self.capsule.height() + step);
+        if self.footing.on == Some(Owner::Map) && self.is_in_the_open(&area) {
+            (self.position, self.velocity.y, self.is_over_ground) = (self.from + flat(own), 0.0, true);
+            return;
+        }
         let Some(nearby) = self.world.nearby(area) else {
             return self.stay();
         };
@@ -171,6 +181,13 @@ impl<'a> Walker<'a> {
         {
             self.check_room(&nearby, before_landing);
         }
+    }
+
+    fn is_in_the_open(&mut self, area: &Aabb) -> bool {
+        if !self.clearing.is_some_and(|clearing| clearing.holds(area, self.from.y)) {
+            self.clearing = self.world.clearing_round(area, self.from.y);
+        }
+        self.clearing.is_some() && self.world.has_only_the_map(area)
     }
 
     /// Whatever the ground's speed does, a person who stands on it does too.
