@@ -70,7 +70,7 @@ fn open(package: &Arc<Package>) -> Room {
     };
     let mut room = Room::open(package.clone(), &opening);
     (0..SEATS).map(SeatIndex).for_each(|seat| _ = room.handle(Millis::ZERO, Input::Connect { seat, loads: false }));
-    (1..=4).for_each(|seconds| _ = room.advance(Millis::from_secs(seconds)));
+    (1..=4).for_each(|seconds| room.advance(Millis::from_secs(seconds)));
     room
 }
 

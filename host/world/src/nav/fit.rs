@@ -71,7 +71,7 @@ impl Fit {
 
     /// How far to each side it needs ground.
     pub(super) fn stance(&self) -> Option<f64> {
-        self.is_car.then(|| (self.radius - CAR_SLACK_M) * 0.9)
+        self.is_car.then_some((self.radius - CAR_SLACK_M) * 0.9)
     }
 
     /// The heights above its kerb at which its side bends, the last one where it is widest.

@@ -75,7 +75,10 @@ type Spend = fn(&Spender, &mut Run, Actors) -> Result;
 const CASES: &[(&str, Spend)] = &[
     ("ticks", |_, run, _| seen(run.seconds())),
     ("random", |_, run, _| seen(run.random())),
-    ("log", |own, run, _| seen(run.log(&own.long))),
+    ("log", |own, run, _| {
+        run.log(&own.long);
+        Ok(())
+    }),
     ("teams", |_, run, _| seen(run.teams())),
     ("set-round-limit", |own, run, _| run.set_round_limit(9000.0 + own.turn as f32 % 2.0, 0.0)),
     ("set-score", |own, run, _| run.set_score(&own.last, own.turn)),
