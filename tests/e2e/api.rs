@@ -11,26 +11,6 @@ use serde_json::{Value, json};
 
 use crate::harness::*;
 
-macro_rules! on_both {
-    ($($test:ident),* $(,)?) => {
-        mod sqlite {$(
-            #[tokio::test]
-            async fn $test() {
-                super::$test(super::Database::sqlite()).await;
-            }
-        )*}
-
-        mod postgres {$(
-            #[tokio::test]
-            async fn $test() {
-                if let Some(database) = super::Database::postgres().await {
-                    super::$test(database).await;
-                }
-            }
-        )*}
-    };
-}
-
 on_both!(
     a_published_version_never_changes_and_can_be_rolled_back,
     a_result_is_taken_once,
@@ -201,7 +181,7 @@ async fn webhooks_are_signed_and_retried_under_one_id_across_a_restart(database:
     let servers = [&server];
     let start = || {
         TestApi::with(&database, &servers, |config| {
-            config.webhook = Some(Webhook::new(&backend.url, WEBHOOK_SECRET).unwrap())
+            config.webhook = Some(Webhook::new(&backend.url, &[("SECRET", WEBHOOK_SECRET.into())]).unwrap())
         })
     };
     let api = start().await;

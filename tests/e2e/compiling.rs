@@ -75,19 +75,26 @@ async fn a_compiler_that_fails_is_the_servers_fault_unless_it_refuses_the_code()
     }
 }
 
+/// A server that has just restarted in a run of one second, and must compile its mission again.
+async fn restarted_with_compiler(folder: &TempDir, first: &str) -> Host {
+    let host = Host::start().await;
+    let _players = host.live(1, 1).await;
+    let code = host.files_in("artifacts").into_iter().find(|path| path.extension().unwrap() == "code").unwrap();
+    let compiler = compiler_that(folder, first);
+    host.restart_with(|_| std::fs::remove_file(code).unwrap(), |config| config.compiler = compiler).await
+}
+
 #[tokio::test]
-async fn a_run_is_rebuilt_after_two_failed_compiles_and_ends_after_three() {
-    for (failures, outcome) in [(2, "complete"), (3, "error")] {
-        let (folder, host) = (TempDir::new().unwrap(), Host::start().await);
-        let _players = host.live(1, 1).await;
-        let code = host.files_in("artifacts").into_iter().find(|path| path.extension().unwrap() == "code").unwrap();
+async fn a_run_waits_for_an_hour_for_a_compiler_that_fails() {
+    for (pauses_s, outcome) in [([5, 5, 5, 3580], "complete"), ([5, 5, 3585, 5], "error")] {
+        let folder = TempDir::new().unwrap();
+        let failures = if outcome == "complete" { 4 } else { 5 };
         let count_and_fail = format!(r#"echo >>"$0.tries"; [ $(wc -l <"$0.tries") -gt {failures} ] || kill -KILL $$"#);
-        let failing = compiler_that(&folder, &count_and_fail);
-        let host = host.restart_with(|_| std::fs::remove_file(code).unwrap(), |config| config.compiler = failing).await;
-        for _ in 0..2 {
+        let host = restarted_with_compiler(&folder, &count_and_fail).await;
+        for pause_s in pauses_s {
             let again = host.clock.now() + Millis::from_secs(5);
             until("the pause between tries", async || host.clock.alarms().contains(&again).then_some(())).await;
-            host.clock.advance(Millis::from_secs(5));
+            host.clock.advance(Millis::from_secs(pause_s));
         }
         if outcome == "complete" {
             host.pass(2000, &mut [Client::join(&host.url(0)).await.unwrap()]).await;
@@ -96,16 +103,34 @@ async fn a_run_is_rebuilt_after_two_failed_compiles_and_ends_after_three() {
     }
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn of_the_connections_that_wait_for_a_rebuild_the_newest_wins() {
+    let folder = TempDir::new().unwrap();
+    let host = restarted_with_compiler(&folder, r#"until [ -e "$0.go" ]; do sleep 0.05; done"#).await;
+    let mut waiting = Vec::new();
+    for _ in 0..30 {
+        // As a client does that has waited too long; but the server may not have heard of that.
+        drop(Client::knock(&host.url(0), None).await.unwrap());
+        waiting.push(Client::knock(&host.url(0), None).await.unwrap());
+    }
+    std::fs::write(folder.path().join("compiler.go"), "").unwrap();
+    let mut newest = waiting.pop().unwrap().welcomed().await.unwrap();
+    for mut older in waiting {
+        assert_eq!(older.closed().await, 4409);
+    }
+    assert_eq!(newest.sync().await, Ok(()));
+}
+
 #[tokio::test]
 async fn a_machine_with_no_memory_to_map_does_not_blame_the_mission() {
-    if Command::new("prlimit").arg("--version").output().is_err() {
-        return skip("prlimit");
+    if !can_run(&["prlimit", "--version"]) {
+        return;
     }
     let data = TempDir::new().unwrap();
     // Or, with many cores, malloc's arenas would use up the addresses first.
     let serve = Process::with_variables("serve", data.path(), 0, &[], &[("MALLOC_ARENA_MAX", "2")]);
     // A mission's memory reserves over 4 GiB of addresses.
-    assert!(Command::new("prlimit").args(["--as=4294967296", "--pid", &serve.id()]).status().unwrap().success());
+    serve.set_limit("--as=4294967296");
     let (status, answer) = serve.api().call("POST", "/levels/city/play", Value::Null).await;
     let message = answer["message"].as_str().unwrap();
     assert!(status == 503 && message.ends_with("UNAVAILABLE: the host ran out of memory for the mission"), "{answer}");

@@ -70,7 +70,7 @@ fn the_committed_missions_were_built_from_their_present_sources() {
 fn the_module_that_clients_predict_with_was_built_from_the_present_world() {
     let built = repository().join("host/web/src/client/prediction/movement.wasm");
     let inputs = ["host/predictor", "host/world/Cargo.toml", "host/world/src"].into_iter().map(String::from);
-    let types = ["input", "kinds", "scene", "simulation", "state"].map(|name| format!("host/protocol/src/{name}.rs"));
+    let types = ["input", "kinds", "scene", "simulation", "state"].map(|name| format!("host/model/src/{name}.rs"));
     // Paths and orders are the server's alone.
     let is_left_out = |path: &PathBuf| {
         ["tests", "nav", "grid", "orders.rs", "pilot.rs", "route.rs"]

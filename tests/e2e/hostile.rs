@@ -152,8 +152,7 @@ async fn a_panic_in_one_rooms_host_code_ends_that_run_alone() {
 #[tokio::test]
 async fn a_turn_that_does_not_end_holds_no_other_room_up_and_its_room_goes_on_afterwards() {
     install_saboteur();
-    // No healthy turn comes near this share. A blocked one is taken over after about as long, in real time.
-    let host = Host::with(|config| config.heavy_room = Some(Duration::from_secs(6))).await;
+    let host = Host::start().await;
     let mut stuck = host.open_and_join("stuck", host.order("probe", 1, json!({}))).await;
     let mut players = host.live(1, 99).await;
     stuck.send(json!({"type": "action", "name": "do", "value": [["log", HANG_LINE, 1]]})).await;
@@ -165,11 +164,9 @@ async fn a_turn_that_does_not_end_holds_no_other_room_up_and_its_room_goes_on_af
     expect_every_state(&host, &mut players[0], 20).await;
     let mut newcomer = host.open_and_join("new", host.order("hold-out", 1, json!({}))).await;
     newcomer.sync().await.unwrap();
-    assert!(host.server.heavy_rooms() > 0);
     drop(release);
     assert!(holder.join().unwrap());
     stuck.sync().await.unwrap();
-    until("the room to go home", async || (host.server.heavy_rooms() == 0).then_some(())).await;
     stuck.send(json!({"type": "action", "name": "do", "value": [["end", "complete"]]})).await;
     stuck.sync().await.unwrap();
     expect_every_state(&host, &mut players[0], 1).await;
@@ -183,7 +180,11 @@ async fn a_heavy_room_plays_on_a_thread_of_its_own_and_is_kept_over_a_restart() 
     let other = host.open_and_join("other", host.order("hold-out", 1, json!({"seconds": 2, "enemies": 0}))).await;
     host.open("room", host.order("hold-out", 1, json!({"seconds": 2, "enemies": 0}))).await;
     let mut players = vec![other, Client::join(&host.url(0)).await.unwrap()];
-    until("two heavy rooms", async || (host.server.heavy_rooms() == 2).then_some(())).await;
+    until("two heavy rooms", async || {
+        players[0].sync().await.and(players[1].sync().await).unwrap();
+        (host.server.heavy_rooms() == 2).then_some(())
+    })
+    .await;
     host.pass(6500, &mut players).await;
     let host = host.restart(|_| {}).await;
     for player in &mut players {

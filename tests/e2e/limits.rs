@@ -92,7 +92,7 @@ fn the_maps_of_an_artifact_share_a_limit_of_four_times_that_of_one() {
 #[test]
 fn a_models_json_is_bounded_before_it_is_parsed() {
     let problem =
-        |sign: &str, count| check_model(sign.repeat(count).as_bytes()).unwrap_err().contains("over the limit");
+        |sign: &str, count| check_model(sign.repeat(count).as_bytes()).unwrap_err().0.contains("over the limit");
     assert_eq!(
         [problem("{", 400_000), problem("{", 400_001), problem(",", 4_000_000), problem(",", 4_000_001)],
         [false, true, false, true]

@@ -6,6 +6,7 @@
 
 mod agones;
 mod api;
+mod api_outages;
 mod commands;
 mod compiling;
 mod faults;
@@ -15,17 +16,21 @@ mod generated;
 mod harness;
 mod hostile;
 mod interface;
+mod layers;
 mod limits;
 mod load;
 mod manual;
 mod missions;
 mod operations;
+mod outages;
 mod placement;
 mod processes;
 mod replays;
 mod reports;
 mod rounds;
 mod scenarios;
+#[cfg(target_os = "linux")]
+mod shortages;
 mod slow_openings;
 mod sockets;
 mod upgrades;

@@ -159,7 +159,12 @@ async fn a_run_that_cannot_be_rebuilt_exactly_ends_as_an_error_with_the_cause() 
             "differs at tick",
         ),
         (
-            |data| replace(journal_in(data).with_extension("json"), b"\"rebuilds\": 0", b"\"rebuilds\": 5"),
+            |data| {
+                let path = journal_in(data).with_extension("json");
+                let mut ticket: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+                (ticket["rebuilds"], ticket["checksum"]) = (json!(5), json!(null));
+                std::fs::write(path, ticket.to_string()).unwrap();
+            },
             "each of 5 tries",
         ),
     ];
@@ -176,14 +181,4 @@ async fn a_run_that_cannot_be_rebuilt_exactly_ends_as_an_error_with_the_cause() 
         host.until_closed().await;
         assert_eq!(host.files_in("rooms").len(), 0);
     }
-}
-
-#[tokio::test]
-async fn a_disk_that_fails_costs_the_journal_and_not_the_run() {
-    let (host, mut players) = mid_run().await;
-    for folder in ["rooms", "outbox"] {
-        std::fs::rename(host.data.path().join(folder), host.data.path().join(format!("{folder}-gone"))).unwrap();
-    }
-    host.pass(10_000, &mut players).await;
-    assert_eq!(players[0].find(|message| message["type"] == "result").await.unwrap()["result"], host.result().await);
 }

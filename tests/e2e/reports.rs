@@ -6,6 +6,7 @@ use runhost_protocol::Millis;
 use serde_json::json;
 
 use crate::harness::*;
+use crate::outages::{DAMAGES, damage_record_in};
 
 /// A run that has just ended, with the platform answering `status`.
 async fn ended(status: u16) -> (Host, Client) {
@@ -47,7 +48,7 @@ impl Host {
 }
 
 #[tokio::test]
-async fn a_report_that_always_fails_is_sent_fourteen_times_and_then_kept() {
+async fn a_report_that_always_fails_is_sent_fourteen_times_then_kept_and_counted_and_sent_until_it_is_taken() {
     let (host, _player) = ended(500).await;
     assert_eq!(host.files_in("outbox").len(), 2, "the result and its journal are on disk before a player is told");
     for (sends, at) in (1..).zip([1, 3, 7, 15, 31, 61, 91, 121, 151, 181, 211, 241, 271, 300]) {
@@ -55,10 +56,42 @@ async fn a_report_that_always_fails_is_sent_fourteen_times_and_then_kept() {
         assert!(host.is_open().await);
         host.after_result(at);
     }
-    host.sent(14, None).await;
+    host.sent(14, Some(330)).await;
     host.until_closed().await;
     assert_eq!(host.platform.seen("POST")[13].headers["authorization"], "Bearer report token");
     assert_eq!((host.files_in("outbox").len(), host.files_in("outbox/kept").len()), (0, 2));
+    host.after_result(330);
+    host.sent(15, Some(360)).await;
+    assert_eq!(host.server.health().reports_waiting, 1);
+
+    let host = host.restart(|_| {}).await;
+    until("the next send to be planned", async || host.clock.alarms().contains(&Millis(1000)).then_some(())).await;
+    assert_eq!(host.server.health().reports_waiting, 1);
+    host.report_status.store(200, Ordering::SeqCst);
+    host.clock.advance(Millis(1000));
+    host.sent(17, None).await;
+    assert_eq!(["outbox/kept", "spares", "journals"].map(|folder| host.files_in(folder).len()), [0, 0, 1]);
+}
+
+#[tokio::test]
+async fn a_refused_result_is_not_sent_again_by_a_restart() {
+    let (host, _player) = ended(403).await;
+    host.sent(1, None).await;
+    let host = host.restart(|_| {}).await;
+    assert_eq!((host.server.health().reports_waiting, host.files_in("outbox/kept").len()), (0, 2));
+}
+
+#[tokio::test]
+async fn a_letter_with_a_flipped_bit_or_a_cut_is_made_again_from_the_journal() {
+    for damage in DAMAGES {
+        let (host, _player) = ended(503).await;
+        host.sent(1, Some(1)).await;
+        let host = host.restart(|data| damage_record_in(&data.join("outbox"), damage)).await;
+        let reports =
+            until("the report", async || Some(host.platform.seen("POST")).filter(|seen| seen.len() == 2)).await;
+        assert_eq!(reports[1].json(), reports[0].json());
+        assert_eq!(reports[1].headers["authorization"], "Bearer report token");
+    }
 }
 
 #[tokio::test]

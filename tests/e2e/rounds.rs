@@ -1,6 +1,6 @@
 //! The game loop, with a real mission behind it.
 
-use runhost_protocol::rooms::SeatSpec;
+use runhost_protocol::SeatSpec;
 use runhost_protocol::socket::{Gate, ServerMessage};
 use runhost_protocol::*;
 use runhost_room::{Input, Target};

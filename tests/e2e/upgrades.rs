@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use runhost_author::sim::{Scenario, simulate};
 use runhost_bench::verify;
+use runhost_protocol::token::Secret;
 use runhost_protocol::{Digest, Limits, Outcome, RunResult, Simulation};
 use runhost_room::Package;
 use runhost_room::journal::{Entry, Journal};
@@ -109,6 +110,15 @@ async fn a_data_folder_of_the_first_release_plays_on_and_its_requests_can_be_rep
     database.close().await.unwrap();
 
     let secret = String::from_utf8(read(data.join("room-secret"))).unwrap();
+    // As that release left it when it was stopped between the API's taking a result and the answer.
+    let room = format!("{}.1", ended["id"].as_str().unwrap());
+    let letter = json!({
+        "format": 1, "room": room, "reportUrl": format!("http://127.0.0.1:{port}/api/v1/rooms/{room}/result"),
+        "reportToken": Secret::new(secret.trim()).derive("report", &room), "journalUrl": null, "reportForS": 300.0,
+        "result": ended["result"],
+    });
+    std::fs::create_dir(data.join("outbox")).unwrap();
+    std::fs::write(data.join(format!("outbox/{room}.0.json")), format!("{letter:#}")).unwrap();
     let for_ever = ["--keep-results-days", "36500", "--keep-recordings-days", "36500"];
     let server = Process::with_variables("serve", data, port, &for_ever, &[("RUNHOST_ROOM_SECRET", secret.trim())]);
     let (api, live) = (server.api(), format!("/runs/{}", requests["live"]["id"].as_str().unwrap()));
@@ -129,6 +139,9 @@ async fn a_data_folder_of_the_first_release_plays_on_and_its_requests_can_be_rep
         json!([result["outcome"], result["version"], result["durationS"]]),
         json!(["complete", "1.0.0", 17.016])
     );
+
+    until("the outbox to empty", async || list(&data.join("outbox")).is_empty().then_some(())).await;
+    assert_eq!(list(&data.join("outbox/kept")), [] as [PathBuf; 0], "the repeated letter was refused");
 
     let download = async || {
         let answer = api.request("GET", &format!("{live}/replay")).send().await.unwrap();

@@ -6,8 +6,9 @@ use runhost_artifact::map::blockout_to_glb;
 use runhost_artifact::{Artifact, assemble};
 use runhost_author::sim::{Scenario, simulate};
 use runhost_bench::verify;
-use runhost_protocol::socket::{ServerMessage, Slide, Usable, Verb};
+use runhost_protocol::socket::ServerMessage;
 use runhost_protocol::*;
+use runhost_protocol::{Slide, Usable, Verb};
 use runhost_room::journal::{Entry, Journal};
 use runhost_room::{Input, Opening, Package, Room, RunOpening};
 use serde_json::{Value, json};
@@ -145,7 +146,7 @@ fn a_replay_stops_the_mission_where_it_was_stopped_whatever_fuel_it_counts() {
 fn settling_in_slices_takes_few_steps_at_a_time_and_plays_the_same() {
     let package = probe_on("box at 0 -1 0 size 90 1 90\nspawn at 0 0 0", ReleaseLine::CURRENT);
     let params = json!({"waits": {"game-start.on@1": 300, "game-end.on@1": 300}, "roundOver": "complete", "on": {"round-start.on": [["prop", "crate", [9, 9, 9]]]}});
-    let roster = vec![rooms::SeatSpec::new("a", TeamIndex(0))];
+    let roster = vec![SeatSpec::new("a", TeamIndex(0))];
     let settings = package
         .manifest
         .settings(Some(&roster), &serde_json::from_value(params).unwrap(), &Default::default(), &Limits::default())

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
 use runhost_protocol::api::{LevelTicket, PlayLevel};
-use runhost_protocol::rooms::name_problem;
+use runhost_protocol::bounds::LEVEL_OPENINGS;
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{Digest, ErrorCode};
+use runhost_protocol::{Digest, ErrorCode, name_problem};
 use runhost_service::{BaseUrl, HttpResult, new_id, random_token};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
@@ -14,9 +14,6 @@ use crate::Shared;
 use crate::detached::detached;
 use crate::fleet::Need;
 use crate::missions::Mission;
-
-/// Another process's players may fill a new room before this one's gets its place.
-const MOST_OPENINGS: u32 = 3;
 
 /// Lets one request at a time open a room of each level, so that a crowd fills one instead of opening one each.
 #[derive(Default)]
@@ -72,10 +69,10 @@ impl Shared {
     }
 
     async fn make_place(&self, mission: &Mission, account: &str) -> HttpResult<(BaseUrl, String)> {
-        for opened in 0..=MOST_OPENINGS {
+        for opened in 0..=LEVEL_OPENINGS {
             if let Some(place) = self.promise(mission, account).await? {
                 return Ok(place);
-            } else if opened < MOST_OPENINGS {
+            } else if opened < LEVEL_OPENINGS {
                 let need = Need {
                     name: format!("level-{}", new_id()),
                     digest: mission.digest,

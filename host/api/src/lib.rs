@@ -6,6 +6,7 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
+mod confirmations;
 mod detached;
 mod fleet;
 mod levels;
@@ -13,6 +14,7 @@ mod lobby;
 mod missions;
 mod routes;
 mod runs;
+mod seats;
 mod store;
 mod sweep;
 mod webhooks;
@@ -91,6 +93,8 @@ struct Shared {
     fleet: Fleet,
     client: reqwest::Client,
     level_turns: LevelTurns,
+    /// Since when no sweep has failed.
+    sweeping_since: parking_lot::Mutex<Option<Millis>>,
 }
 
 impl Api {
@@ -101,6 +105,7 @@ impl Api {
             catalogue: Catalogue::with_bundled(&store).await?,
             fleet: Fleet::new(&config, client.clone()),
             level_turns: LevelTurns::default(),
+            sweeping_since: Default::default(),
             config,
             store,
             client,

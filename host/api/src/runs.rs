@@ -1,21 +1,20 @@
-//! Opening a run, seating players in it, and closing it.
+//! Opening a run, making its join URLs, and closing it.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::Method;
 use runhost_protocol::api::{NewRun, OpenedRun, RunStatus, SeatTicket};
-use runhost_protocol::rooms::{OpenRoom, RoomStatus, RunOrder, SeatAdded, SeatSpec};
-use runhost_protocol::socket::SeatState;
+use runhost_protocol::rooms::{OpenRoom, RoomStatus, RunOrder};
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{Digest, ErrorBody, ErrorCode, ReleaseLine, SeatIndex};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, ReleaseLine, SeatIndex, SeatSpec};
 use runhost_service::{BaseUrl, HttpError, HttpResult, new_id, own_url_towards, random_seed};
 
 use crate::Shared;
 use crate::detached::detached;
 use crate::fleet::{Attempt, Fleet, Need, Trouble};
 use crate::missions::Mission;
-use crate::store::{Claim, NewRow, Placed};
+use crate::store::{Claim, NewRow, Placed, Stage};
 
 pub(crate) const RUN_PREFIX: &str = "run-";
 /// Time enough to load a map. A player who has once connected has a rejoin URL instead.
@@ -37,14 +36,12 @@ pub(crate) fn no_such_run() -> ErrorBody {
     ErrorCode::NotFound.because("there is no such run")
 }
 
-fn bad_run(why: String) -> HttpError {
-    ErrorCode::BadRun.because(why).into()
+pub(crate) fn key_mismatch() -> HttpError {
+    ErrorCode::IdempotencyMismatch.because("this Idempotency-Key was used with another body").into()
 }
 
-impl Placed {
-    pub fn url(&self) -> HttpResult<BaseUrl> {
-        self.server_url.parse().map_err(|_| ErrorCode::Internal.because("the run's server has no URL").into())
-    }
+pub(crate) fn bad_run(why: String) -> HttpError {
+    ErrorCode::BadRun.because(why).into()
 }
 
 impl Shared {
@@ -71,13 +68,11 @@ impl Shared {
             };
             match earlier {
                 Some(Claim::Done(placed)) => {
-                    self.fleet.load(&self.store, None).await?;
+                    self.fleet.load(&self.store).await?;
                     return Ok(placed);
                 }
                 Some(Claim::Mismatch) => {
-                    return Err(ErrorCode::IdempotencyMismatch
-                        .because("this Idempotency-Key was used with another body")
-                        .into());
+                    return Err(key_mismatch());
                 }
                 Some(_) => tokio::time::sleep(REPEAT_POLL).await,
                 None => {
@@ -101,13 +96,15 @@ impl Shared {
         let release = asked.map_or(mission.needs, |asked| asked.max(mission.needs));
 
         let (id, info) = (format!("{RUN_PREFIX}{}", new_id()), &mission.manifest.info);
-        let row = NewRow {
-            id: &id,
-            mission: &info.id,
-            version: &info.version,
+        let mut row = NewRow {
+            id: id.clone(),
+            mission: info.id.clone(),
+            version: info.version.clone(),
             guest: asker.is_guest,
-            timing,
-            request_key: asker.idempotency_key.as_deref(),
+            report_for: timing.report_for,
+            no_show: timing.no_show,
+            opened_at: self.store.now(),
+            request_key: asker.idempotency_key.clone(),
             request_digest,
         };
         if !self.store.claim_run(&row).await? {
@@ -129,17 +126,16 @@ impl Shared {
             Err(error) => return self.store.abandon_placement(&id).await.map_err(Into::into).and(Err(error)),
         };
         let accounts: Vec<&str> = request.seats.iter().map(|seat| seat.account.as_str()).collect();
-        if !self.store.confirm_run(&id, &accounts).await? {
+        let Attempt { server, url, room, .. } = attempt;
+        let placed =
+            Placed { run: id, server, server_url: url.to_string(), room, stage: Stage::Placed(RunStatus::Open) };
+        row.opened_at = self.store.now();
+        if !self.store.confirm_run(&placed, row.opened_at, &accounts).await? {
             return Err(ErrorCode::Unavailable.because("placing the run took too long").into());
         }
-        tracing::info!(run = id, mission = info.id, server = attempt.server, "placed");
-        Ok(Some(Placed {
-            run: id,
-            server: attempt.server,
-            server_url: attempt.url.to_string(),
-            room: attempt.room,
-            status: "open".to_owned(),
-        }))
+        self.send_confirmation(&url, &row, &placed).await;
+        tracing::info!(run = placed.run, mission = info.id, server = placed.server, "placed");
+        Ok(Some(placed))
     }
 
     async fn run_request(&self, mission: &Mission, order: &RunOrder, attempt: Attempt) -> HttpResult<OpenRoom> {
@@ -204,61 +200,35 @@ impl Shared {
             team: Some(spec.team),
             ..self.claims(&run.room, &spec.account)
         };
-        let join_url = Some(self.join_url(&run.url()?, &claims, base)).filter(|_| !spec.bot);
+        let join_url = Some(self.join_url(&self.fleet.url_of(run)?, &claims, base)).filter(|_| !spec.bot);
         Ok(SeatTicket { seat, account: spec.account.clone(), team: spec.team, join_url })
     }
 
     pub async fn placed(&self, run: &str) -> HttpResult<Placed> {
         let placed =
-            self.store.placed(run).await?.filter(|placed| placed.status != "placing").ok_or_else(no_such_run)?;
+            self.store.placed(run).await?.filter(|placed| placed.stage != Stage::Placing).ok_or_else(no_such_run)?;
         // Another process may have placed it, on a server that this one has yet to hear of.
-        self.fleet.load(&self.store, None).await?;
+        self.fleet.load(&self.store).await?;
         Ok(placed)
-    }
-
-    pub async fn add_seat(&self, run: &str, spec: SeatSpec, base: Option<&BaseUrl>) -> HttpResult<SeatTicket> {
-        let (placed, problems) = (self.placed(run).await?, spec.problems());
-        let is_over = || ErrorBody { retryable: false, ..ErrorCode::NoOpenSeat.because("the run is over") };
-        if !problems.is_empty() {
-            return Err(bad_run(problems.join("; ")));
-        } else if placed.status != "open" {
-            return Err(is_over().into());
-        }
-        let request =
-            self.fleet.request(Method::POST, &placed.url()?, &format!("/rooms/{}/seats", placed.room)).json(&spec);
-        let SeatAdded { seat } =
-            Fleet::call(request).await.map_err(|trouble| unless_room_is_gone(trouble, is_over()))?;
-        self.store.add_seat(run, seat, &spec.account).await?;
-        self.ticket(&placed, seat, &spec, base)
     }
 
     pub async fn room_status(&self, placed: &Placed) -> HttpResult<RoomStatus> {
         let is_over = || ErrorCode::RunOver.because("the run is over");
-        if placed.status != "open" {
+        if !placed.is_open() {
             return Err(is_over().into());
         }
-        let request = self.fleet.request(Method::GET, &placed.url()?, &format!("/rooms/{}", placed.room));
+        let request = self.fleet.request(Method::GET, &self.fleet.url_of(placed)?, &format!("/rooms/{}", placed.room));
         Ok(Fleet::call(request).await.map_err(|trouble| unless_room_is_gone(trouble, is_over()))?)
     }
 
-    pub async fn fresh_ticket(&self, run: &str, seat: SeatIndex, base: Option<&BaseUrl>) -> HttpResult<SeatTicket> {
-        let placed = self.placed(run).await?;
-        let seats = self.room_status(&placed).await?.seats.unwrap_or_default();
-        let status = seats.get(seat.index()).ok_or(ErrorCode::NotFound.because("the run has no such seat"))?;
-        if status.state == SeatState::Gone {
-            return Err(ErrorCode::SeatGone.because("the seat is gone for good").into());
-        }
-        self.ticket(&placed, seat, &SeatSpec { bot: status.bot, ..SeatSpec::new(&status.account, status.team) }, base)
-    }
-
     pub async fn close_run(&self, placed: &Placed) -> HttpResult<()> {
-        self.store.give_up(&placed.run, RunStatus::Closed, "closedByBackend").await?;
+        self.store.close_run(&placed.run).await?;
         // The sweep closes the room if its server doesn't answer now.
-        let _ = self.fleet.close_room(&placed.url()?, &placed.room).await;
+        let _ = self.fleet.close_room(&self.fleet.url_of(placed)?, &placed.room).await;
         Ok(())
     }
 }
 
-fn unless_room_is_gone(trouble: Trouble, then: ErrorBody) -> ErrorBody {
+pub(crate) fn unless_room_is_gone(trouble: Trouble, then: ErrorBody) -> ErrorBody {
     Some(ErrorBody::from(trouble)).filter(|error| error.code != ErrorCode::NotFound).unwrap_or(then)
 }

@@ -1,67 +1,91 @@
 //! Finds out what became of the open runs, and closes the rooms that no run wants.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use futures_util::future::join_all;
 use runhost_protocol::api::RunStatus;
 use runhost_protocol::rooms::RoomStatus;
 use runhost_protocol::socket::{Phase, SeatState};
+use runhost_protocol::{Millis, bounds};
 use runhost_service::BaseUrl;
 
 use crate::Shared;
-use crate::fleet::PATIENT;
+use crate::fleet::{Listing, PATIENT};
 use crate::runs::RUN_PREFIX;
-use crate::store::{OpenRun, Stored};
+use crate::store::{Loss, OpenRun, Stage, Stored};
 
 /// A room's wait for its first player starts a little before the API learns that it is open.
 const NO_SHOW_SLACK_MS: i64 = 2000;
 /// What a placement may take beyond its wait for a server: looking at the fleet, and the database.
 const PLACING_SLACK: Duration = Duration::from_secs(60);
+/// After an outage of the API or its database, a result whose room has closed meanwhile is sent again within this.
+const LATE_REPORTS_WITHIN: Millis = Millis(bounds::REPORT_PAUSE.0 * 3 / 2);
 
 impl Shared {
     pub async fn sweep(&self) -> Stored<()> {
+        let now = self.config.clock.now();
+        let is_just_back = now < *self.sweeping_since.lock().get_or_insert(now) + LATE_REPORTS_WITHIN;
+        self.sweep_servers(is_just_back).await.inspect_err(|_| *self.sweeping_since.lock() = None)
+    }
+
+    async fn sweep_servers(&self, is_just_back: bool) -> Stored<()> {
         self.store.abandon_dead_placements(self.longest_opening().saturating_add(PLACING_SLACK)).await?;
         // The runs are read before the rooms, so a run that is missing from a listing was open before it was made.
         let runs = self.store.open_runs().await?;
-        let hosts: BTreeSet<BaseUrl> = runs.iter().filter_map(|run| run.placed.url().ok()).collect();
-        self.fleet.load(&self.store, Some(&hosts)).await?;
         metrics::gauge!("runhost_open_runs").set(runs.len() as f64);
-        let urls = self.fleet.urls();
-        join_all(urls.iter().map(|url| self.sweep_server(url, &runs))).await.into_iter().collect()
+        self.fleet.load(&self.store).await?;
+        let runs: Vec<_> = runs.iter().filter_map(|run| Some((self.fleet.url_of(&run.placed).ok()?, run))).collect();
+        let urls = self.fleet.to_sweep(&runs.iter().map(|(url, _)| url).collect());
+        let sweeps = urls.iter().map(async |url| {
+            let runs: Vec<_> = runs.iter().filter(|(own, _)| own == url).map(|(_, run)| *run).collect();
+            match self.fleet.survey(url, PATIENT).await {
+                Some(listing) => self.note_listing(url, &runs, &listing, is_just_back).await,
+                None => self.note_silence(&runs).await,
+            }
+        });
+        join_all(sweeps).await.into_iter().collect()
     }
 
-    async fn sweep_server(&self, url: &BaseUrl, runs: &[OpenRun]) -> Stored<()> {
-        let address = url.to_string();
-        let runs: Vec<&OpenRun> = runs.iter().filter(|run| run.placed.server_url == address).collect();
-        let rooms = match self.fleet.survey(url, PATIENT).await {
-            Ok(rooms) => rooms,
-            Err(silent_for) => {
-                // Both: this process must have seen the silence itself, and no other may have heard the server since.
-                let is_lost = |run: &&&OpenRun| {
-                    silent_for >= run.report_for && self.store.now() - run.heard_at >= run.report_for.0 as i64
-                };
-                let lost: Vec<_> = runs.iter().filter(is_lost).collect();
-                for run in lost {
-                    self.lose(run, "serverSilent").await?;
+    /// Silence counts from when any process first noticed it, since an API that was away has heard nobody.
+    async fn note_silence(&self, runs: &[&OpenRun]) -> Stored<()> {
+        for run in runs {
+            match run.silent_at.map(|silent_at| self.store.now() - silent_at.max(run.heard_at)) {
+                None => self.store.note_silence(&run.row.id).await?,
+                Some(silent_ms) if silent_ms >= run.row.report_for.0 as i64 => {
+                    self.lose(run, Loss::ServerSilent).await?
                 }
-                return Ok(());
+                Some(_) => {}
             }
-        };
-        for run in &runs {
-            match rooms.iter().find(|room| room.id == run.placed.room) {
-                Some(room) => self.note_room(run, room).await?,
-                None if !run.came && self.store.now() - run.opened_at >= run.no_show.0 as i64 - NO_SHOW_SLACK_MS => {
-                    self.lose(run, "noShow").await?
+        }
+        Ok(())
+    }
+
+    async fn note_listing(
+        &self,
+        url: &BaseUrl,
+        runs: &[&OpenRun],
+        listing: &Listing,
+        is_just_back: bool,
+    ) -> Stored<()> {
+        let mut confirmations = Vec::new();
+        for run in runs {
+            let no_show_is_over = self.store.now() - run.row.opened_at >= run.row.no_show.0 as i64 - NO_SHOW_SLACK_MS;
+            match listing.rooms.iter().find(|room| room.id == run.placed.room) {
+                Some(room) => {
+                    self.note_room(url, run, room).await?;
+                    confirmations.extend((!room.confirmed).then(|| self.send_confirmation(url, &run.row, &run.placed)));
                 }
-                None => self.lose(run, "roomVanished").await?,
+                None if is_just_back && listing.reports_waiting > 0 => {}
+                None if !run.came && no_show_is_over => self.lose(run, Loss::NoShow).await?,
+                None => self.lose(run, Loss::RoomVanished).await?,
             }
         }
         if !runs.is_empty() {
-            self.store.heard_from(&address).await?;
+            self.store.heard_from(&url.to_string()).await?;
         }
-        for room in &rooms {
-            if runs.iter().all(|run| run.placed.room != room.id) && self.is_unwanted(room).await? {
+        join_all(confirmations).await;
+        for room in listing.rooms.iter().filter(|room| runs.iter().all(|run| run.placed.room != room.id)) {
+            if self.adopt_unless_unwanted(url, room).await? == Wanted::No {
                 tracing::info!(room = room.id, "closing a room that no run wants");
                 let _ = self.fleet.close_room(url, &room.id).await;
             }
@@ -69,33 +93,47 @@ impl Shared {
         Ok(())
     }
 
-    async fn note_room(&self, run: &OpenRun, room: &RoomStatus) -> Stored<()> {
+    async fn note_room(&self, url: &BaseUrl, run: &OpenRun, room: &RoomStatus) -> Stored<()> {
         let was_dropped =
             room.seats.iter().flatten().any(|seat| matches!(seat.state, SeatState::Dropped | SeatState::Gone));
         let came = run.came || room.players > 0 || was_dropped || room.phase != Some(Phase::Gathering);
         let open = room.open.as_deref().filter(|open| open.iter().any(|&seats| seats > 0));
-        let open_seats = serde_json::to_string(open.unwrap_or_default())?;
-        if came != run.came || open_seats != run.open_seats {
-            self.store.update_room(&run.placed.run, came, &open_seats).await?;
+        let (url, open_seats) = (url.to_string(), serde_json::to_string(open.unwrap_or_default())?);
+        if came != run.came || open_seats != run.open_seats || url != run.placed.server_url {
+            self.store.update_room(&run.row.id, &url, came, &open_seats).await?;
         }
         Ok(())
     }
 
-    async fn lose(&self, run: &OpenRun, reason: &str) -> Stored<()> {
-        if self.store.give_up(&run.placed.run, RunStatus::Lost, reason).await? {
-            metrics::counter!("runhost_runs_lost_total", "reason" => reason.to_owned()).increment(1);
-            tracing::warn!(run = run.placed.run, server = run.placed.server, reason, "a run is lost");
+    async fn lose(&self, run: &OpenRun, loss: Loss) -> Stored<()> {
+        if self.store.lose_run(&run.row.id, loss).await? {
+            metrics::counter!("runhost_runs_lost_total", "reason" => loss.reason()).increment(1);
+            tracing::warn!(run = run.row.id, server = run.placed.server, reason = loss.reason(), "a run is lost");
         }
         Ok(())
     }
 
-    /// A twin from an attempt that timed out, or the room of a run that was closed. A room that someone opened by
-    /// hand is left alone, and so is a lost run's, which may yet report.
-    async fn is_unwanted(&self, room: &RoomStatus) -> Stored<bool> {
+    /// For a room that no open run has. Unwanted are a twin from an attempt that timed out, and the room of a run that
+    /// was closed. A room that someone opened by hand is left alone, and so is a lost run's, which may yet report.
+    async fn adopt_unless_unwanted(&self, url: &BaseUrl, room: &RoomStatus) -> Stored<Wanted> {
         let is_ours = |run: &&String| {
             run.starts_with(RUN_PREFIX) && run.len() == RUN_PREFIX.len() + 32 && room.id.starts_with(&format!("{run}."))
         };
-        let Some(run) = room.run.as_ref().filter(is_ours) else { return Ok(false) };
-        Ok(self.store.placed(run).await?.is_none_or(|placed| placed.room != room.id || placed.status == "closed"))
+        let Some(run) = room.run.as_ref().filter(is_ours) else { return Ok(Wanted::Perhaps) };
+        let placed = self.store.placed(run).await?;
+        let is_wanted = if room.confirmed && placed.as_ref().is_none_or(|placed| placed.stage == Stage::Placing) {
+            let Ok(confirmation) = self.fetch_confirmation(url, &room.id).await else { return Ok(Wanted::Perhaps) };
+            let accounts: Vec<_> = room.seats.iter().flatten().map(|seat| seat.account.as_str()).collect();
+            self.adopt(&room.id, &confirmation, &accounts).await?
+        } else {
+            placed.is_some_and(|placed| placed.room == room.id && placed.stage != Stage::Placed(RunStatus::Closed))
+        };
+        Ok(if is_wanted { Wanted::Perhaps } else { Wanted::No })
     }
+}
+
+#[derive(PartialEq, Eq)]
+enum Wanted {
+    No,
+    Perhaps,
 }

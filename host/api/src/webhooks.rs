@@ -4,8 +4,11 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::future::join_all;
+use reqwest::StatusCode;
 use runhost_protocol::Millis;
 use runhost_protocol::api::RunEvent;
+use runhost_protocol::bounds::WEBHOOK_PAUSE_S;
+use runhost_protocol::bounds::WEBHOOK_TRIES;
 use runhost_protocol::token::hmac_sha256;
 use runhost_service::request_failure;
 
@@ -16,26 +19,24 @@ const BATCH: u32 = 32;
 /// Shorter than the first wait, so that no other process sends an event while this one still is.
 const TIMEOUT: Duration = Duration::from_secs(9);
 const FIRST_WAIT_S: u64 = 10;
-const LONGEST_WAIT_S: u64 = 6 * 3600;
-/// With the waits above, about three days.
-const MOST_TRIES: u32 = 24;
 
 #[derive(Clone)]
 pub struct Webhook {
     url: reqwest::Url,
-    key: Vec<u8>,
+    keys: Vec<Vec<u8>>,
 }
 
 impl Webhook {
-    /// `secret` is `whsec_` and a key in base64.
-    pub fn new(url: &str, secret: &str) -> anyhow::Result<Self> {
+    /// Each of the `secrets` is its variable's name, and `whsec_` with a key in base64. Every one signs.
+    pub fn new(url: &str, secrets: &[(&str, String)]) -> anyhow::Result<Self> {
         let url = reqwest::Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let key = BASE64_STANDARD.decode(secret.trim_start_matches("whsec_")).ok().filter(|key| key.len() >= 24);
+        let key = |(name, secret): &(&str, String)| {
+            let key = BASE64_STANDARD.decode(secret.trim_start_matches("whsec_")).ok().filter(|key| key.len() >= 24);
+            key.ok_or_else(|| anyhow::anyhow!("{name} must be `whsec_` and at least 24 bytes in base64"))
+        };
         Ok(Self {
             url: url.ok_or_else(|| anyhow::anyhow!("--webhook-url must be an http:// or https:// URL"))?,
-            key: key.ok_or_else(|| {
-                anyhow::anyhow!("RUNHOST_WEBHOOK_SECRET must be `whsec_` and at least 24 bytes in base64")
-            })?,
+            keys: secrets.iter().map(key).collect::<Result<_, _>>()?,
         })
     }
 }
@@ -43,8 +44,9 @@ impl Webhook {
 impl Shared {
     pub async fn deliver_webhooks(&self) -> Stored<()> {
         let Some(webhook) = &self.config.webhook else { return Ok(()) };
-        let wait =
-            |tries: u32| (tries + 1 < MOST_TRIES).then(|| Millis::from_secs(LONGEST_WAIT_S.min(FIRST_WAIT_S << tries)));
+        let wait = |tries: u32| {
+            (tries + 1 < WEBHOOK_TRIES).then(|| Millis::from_secs(WEBHOOK_PAUSE_S.min(FIRST_WAIT_S << tries)))
+        };
         loop {
             let events = self.store.claim_webhooks(BATCH, wait).await?;
             join_all(events.iter().map(|(seq, event)| self.deliver(webhook, *seq, event)))
@@ -59,15 +61,20 @@ impl Shared {
 
     async fn deliver(&self, webhook: &Webhook, seq: i64, event: &RunEvent) -> Stored<()> {
         let (body, now) = (serde_json::to_string(event)?, self.config.clock.unix_s());
-        let signature =
-            BASE64_STANDARD.encode(hmac_sha256(&webhook.key, format!("{}.{now}.{body}", event.id).as_bytes()));
+        let signed = format!("{}.{now}.{body}", event.id);
+        let sign = |key: &Vec<u8>| format!("v1,{}", BASE64_STANDARD.encode(hmac_sha256(key, signed.as_bytes())));
+        let signatures: Vec<_> = webhook.keys.iter().map(sign).collect();
         let request = self.client.post(webhook.url.clone()).timeout(TIMEOUT).header("content-type", "application/json");
         let request = request
             .header("webhook-id", &event.id)
             .header("webhook-timestamp", now)
-            .header("webhook-signature", format!("v1,{signature}"));
+            .header("webhook-signature", signatures.join(" "));
         let why = match request.body(body).send().await {
-            Ok(response) if response.status().is_success() => return self.store.webhook_delivered(seq).await,
+            Ok(response) if response.status().is_success() => return self.store.stop_webhook(seq).await,
+            Ok(response) if response.status() == StatusCode::GONE => {
+                self.store.stop_webhook(seq).await?;
+                format!("status {}, so it is not sent again", response.status())
+            }
             Ok(response) => format!("status {}", response.status()),
             Err(error) => request_failure(error),
         };

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
-use runhost_protocol::{Digest, Limits, bounds};
+use runhost_model::{Digest, Limits, bounds};
 use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser};
 
+use crate::Problem;
 use crate::problems::without_panic;
 use crate::{Artifact, Manifest, Problems};
 
@@ -30,7 +31,7 @@ pub fn componentize(wasm: &[u8]) -> Result<Vec<u8>, Problems> {
     crate::interface::check_core_imports(wasm)?;
     Ok(without_panic(|| {
         let encoder = wit_component::ComponentEncoder::default().validate(true).module(wasm);
-        encoder.and_then(|mut encoder| encoder.encode()).map_err(|error| format!("{error:#}"))
+        encoder.and_then(|mut encoder| encoder.encode()).map_err(|error| format!("{error:#}")).map_err(Problem)
     })
     .map_err(|why| format!("the module can't be made into a component: {why}"))?)
 }
@@ -76,23 +77,29 @@ pub(crate) fn read(file: &Bytes, limits: &Limits) -> Result<Artifact, Problems> 
     problems.or(Artifact { digest: Digest::of(file), code: code.into(), maps, models, manifest })
 }
 
-fn within(what: &str, bytes: usize, limit: u64) -> Result<(), String> {
-    if bytes as u64 > limit { Err(format!("{what} is {bytes} bytes, over the limit of {limit}")) } else { Ok(()) }
+fn within(what: &str, bytes: usize, limit: u64) -> Result<(), Problem> {
+    if bytes as u64 > limit {
+        Err(Problem(format!("{what} is {bytes} bytes, over the limit of {limit}")))
+    } else {
+        Ok(())
+    }
 }
 
-fn read_manifest(json: &[u8]) -> Result<Manifest, String> {
+fn read_manifest(json: &[u8]) -> Result<Manifest, Problem> {
     within("the manifest", json.len(), bounds::MANIFEST_BYTES as u64)?;
     let unreadable = |error: serde_json::Error| format!("the manifest can't be read: {error}");
     let value: serde_json::Value = serde_json::from_slice(json).map_err(unreadable)?;
     if value["format"] != FORMAT {
         let format = value["format"].as_u64().map_or("unknown".to_owned(), |format| format.to_string());
-        return Err(format!("the artifact's format is {format}; this release of runhost reads format {FORMAT}"));
+        return Err(Problem(format!(
+            "the artifact's format is {format}; this release of runhost reads format {FORMAT}"
+        )));
     }
-    serde_json::from_value(value).map_err(unreadable)
+    serde_json::from_value(value).map_err(unreadable).map_err(Problem)
 }
 
 /// Parts a component into its code and runhost's sections.
-fn split(file: &Bytes) -> Result<(Vec<u8>, BTreeMap<String, Bytes>), String> {
+fn split(file: &Bytes) -> Result<(Vec<u8>, BTreeMap<String, Bytes>), Problem> {
     let damaged = |error: wasmparser::BinaryReaderError| format!("the file is cut short or damaged: {error}");
     let mut reader = BinaryReader::new(file, 0);
     let mut code = reader.read_bytes(HEADER_BYTES).map_err(damaged)?.to_vec();
@@ -106,7 +113,7 @@ fn split(file: &Bytes) -> Result<(Vec<u8>, BTreeMap<String, Bytes>), String> {
         if !name.starts_with(PREFIX) {
             code.extend_from_slice(&file[start..end]);
         } else if sections.insert(name.to_owned(), file.slice(end - body.bytes_remaining()..end)).is_some() {
-            return Err(format!("section {name:?} is there twice"));
+            return Err(Problem(format!("section {name:?} is there twice")));
         }
     }
     Ok((code, sections))
@@ -154,7 +161,7 @@ mod tests {
     #[test]
     fn a_manifest_is_bounded_before_it_is_parsed() {
         let of_size = |bytes| read_manifest(&vec![b' '; bytes]).unwrap_err();
-        assert!(of_size(1 << 20).contains("can't be read") && of_size((1 << 20) + 1).contains("over the limit"));
+        assert!(of_size(1 << 20).0.contains("can't be read") && of_size((1 << 20) + 1).0.contains("over the limit"));
     }
 
     #[test]

@@ -228,7 +228,7 @@ typed! {
     u32, u64 => "a whole number that isn't negative";
     [f64; 2] => "a list of two numbers";
     [f32; 3] => "a list of three numbers";
-    runhost_protocol::JsonObject => "a table";
+    runhost_model::JsonObject => "a table";
 }
 
 impl<T: Typed> Typed for Option<T> {

@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use runhost_protocol::ReleaseLine;
+use runhost_model::ReleaseLine;
 use wasmparser::{Parser, Payload};
 use wit_component::DecodedWasm;
 use wit_parser::{Interface, Resolve, WorldId, WorldItem, WorldKey};
 
+use crate::Problem;
 use crate::Problems;
 use crate::problems::without_panic;
 
@@ -24,11 +25,12 @@ static HOST: LazyLock<(Resolve, WorldId)> = LazyLock::new(|| {
     (resolve, world)
 });
 
-fn decode(component: &[u8]) -> Result<(Resolve, WorldId), String> {
-    let decoded = without_panic(|| wit_component::decode(component).map_err(|error| format!("{error:#}")));
+fn decode(component: &[u8]) -> Result<(Resolve, WorldId), Problem> {
+    let decoded =
+        without_panic(|| wit_component::decode(component).map_err(|error| format!("{error:#}")).map_err(Problem));
     match decoded.map_err(|why| format!("the code is invalid: {why}"))? {
         DecodedWasm::Component(resolve, world) => Ok((resolve, world)),
-        DecodedWasm::WitPackage(..) => Err("the file holds a WIT package, not a mission's code".to_owned()),
+        DecodedWasm::WitPackage(..) => Err(Problem("the file holds a WIT package, not a mission's code".to_owned())),
     }
 }
 
@@ -70,8 +72,10 @@ pub(crate) fn check(component: &[u8]) -> Result<(), Problems> {
         problems.push(format!("the code doesn't export `{name}`; in Rust, the `mission!` line does that"));
     }
     problems.or(())?;
-    Ok(without_panic(|| wit_component::targets(&HOST.0, HOST.1, component).map_err(|error| format!("{error:#}")))
-        .map_err(|why| format!("the code was built against another interface than the host's: {why}"))?)
+    Ok(without_panic(|| {
+        wit_component::targets(&HOST.0, HOST.1, component).map_err(|error| format!("{error:#}")).map_err(Problem)
+    })
+    .map_err(|why| format!("the code was built against another interface than the host's: {why}"))?)
 }
 
 /// Names what a core module imports from elsewhere, which the component encoder would report one at a time.

@@ -14,12 +14,12 @@ mod problems;
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
-use runhost_protocol::{Digest, Limits, ReleaseLine, bounds};
+use runhost_model::{Digest, Limits, ReleaseLine, bounds};
 
 pub use container::{assemble, componentize};
 pub use manifest::Manifest;
 pub use map::Map;
-pub use problems::{Problems, decode_text, hint};
+pub use problems::{Problem, Problems, decode_text, hint};
 
 pub struct Artifact {
     pub digest: Digest,

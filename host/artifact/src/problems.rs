@@ -3,6 +3,42 @@
 use std::borrow::Cow;
 use std::fmt;
 
+/// One thing that is wrong, in words for whoever wrote it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem(pub String);
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Problem {}
+
+impl From<String> for Problem {
+    fn from(words: String) -> Self {
+        Self(words)
+    }
+}
+
+impl From<&str> for Problem {
+    fn from(words: &str) -> Self {
+        Self(words.to_owned())
+    }
+}
+
+impl From<Problem> for String {
+    fn from(problem: Problem) -> Self {
+        problem.0
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem.0])
+    }
+}
+
 /// All that is wrong with something, a line each.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Problems(pub Vec<String>);
@@ -74,9 +110,9 @@ pub fn decode_text(bytes: &[u8]) -> String {
 
 /// Runs a parser that is not ours on a stranger's bytes.
 pub(crate) fn without_panic<T>(
-    parse: impl FnOnce() -> Result<T, String> + std::panic::UnwindSafe,
-) -> Result<T, String> {
-    std::panic::catch_unwind(parse).unwrap_or_else(|_| Err("it is malformed".to_owned()))
+    parse: impl FnOnce() -> Result<T, Problem> + std::panic::UnwindSafe,
+) -> Result<T, Problem> {
+    std::panic::catch_unwind(parse).unwrap_or_else(|_| Err(Problem("it is malformed".to_owned())))
 }
 
 #[cfg(test)]

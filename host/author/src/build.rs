@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 use runhost_artifact::manifest::read_toml_leniently;
 use runhost_artifact::map::{blockout_to_glb, pack_gltf};
-use runhost_artifact::{Artifact, Problems, assemble, componentize};
+use runhost_artifact::{Artifact, Problem, Problems, assemble, componentize};
 use runhost_protocol::Limits;
 
 use crate::{Failure, read_file, toolchain};
@@ -82,7 +82,7 @@ pub fn build(folder: &Path, component: Option<&Path>, limits: &Limits, quiet: bo
 fn to_glb(folder: &Path, file: &str) -> Result<Vec<u8>, Problems> {
     // A manifest typed on Windows should build anywhere.
     let path = folder.join(file.replace('\\', "/"));
-    let read = |path: &Path| read_file(path).map_err(|failure| failure.to_string());
+    let read = |path: &Path| read_file(path).map_err(|failure| Problem(failure.to_string()));
     match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
         Some("blockout" | "txt") => blockout_to_glb(file, &read(&path)?),
         Some("glb" | "gltf") => pack_gltf(&read(&path)?, |uri| read(&path.with_file_name(uri)))

@@ -1,8 +1,7 @@
 //! Whom a bot shoots at, and when it holds its fire.
 
 use glam::Vec3;
-use runhost_protocol::Entity;
-use runhost_protocol::socket::Verb;
+use runhost_protocol::{Entity, Verb};
 
 use crate::{Bot, Sight};
 

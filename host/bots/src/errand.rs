@@ -2,8 +2,8 @@
 
 use glam::{EulerRot, Quat, Vec3};
 use runhost_protocol::scene::Mode;
-use runhost_protocol::socket::{Marker, Verb};
-use runhost_protocol::{Controls, Entity, TICKS_PER_SECOND, TICKS_PER_STATE};
+use runhost_protocol::socket::Marker;
+use runhost_protocol::{Controls, Entity, TICKS_PER_SECOND, TICKS_PER_STATE, Verb};
 use runhost_world::math::{flat, wrap, yaw_of};
 use runhost_world::{Driving, Fit, Placement, Traveller, speed_for_turn};
 

@@ -101,7 +101,7 @@ fn run(command: Command) -> Done {
 }
 
 fn block_on(work: impl Future<Output = Done>) -> Done {
-    // Runs are rebuilt on the runtime's blocking threads, which need the sandbox's stack and more.
+    // Some commands call missions on the runtime's blocking threads, which need the sandbox's stack and more.
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(8 * 1024 * 1024).build();
     let runtime = runtime.map_err(anyhow::Error::from)?;
     let done = runtime.block_on(work);

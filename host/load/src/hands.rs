@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use anyhow::{Context, anyhow};
 use runhost_bots::{Bot, Sight};
 use runhost_protocol::binary::{Malformed, StateDecoder};
 use runhost_protocol::scene::Scene;
@@ -29,7 +30,7 @@ pub(crate) struct Hands {
 
 impl Hands {
     /// Gets a bot ready for the scene's map.
-    pub async fn enter(&mut self, load: &Load, join_url: &str, seat: SeatIndex, scene: Scene) -> Result<(), String> {
+    pub async fn enter(&mut self, load: &Load, join_url: &str, seat: SeatIndex, scene: Scene) -> anyhow::Result<()> {
         if load.plan.play == Play::Bots {
             let terrain = load.terrains.of(load, join_url, &scene).await?;
             self.brain = Some((Bot::new(seat, random_seed(), terrain), scene));
@@ -59,18 +60,18 @@ impl Hands {
 pub(crate) struct Terrains(tokio::sync::Mutex<BTreeMap<String, Arc<Terrain>>>);
 
 impl Terrains {
-    async fn of(&self, load: &Load, join_url: &str, scene: &Scene) -> Result<Arc<Terrain>, String> {
-        let file = &scene.maps.get(&scene.map).ok_or("the scene lacks its map")?.geometry.url;
+    async fn of(&self, load: &Load, join_url: &str, scene: &Scene) -> anyhow::Result<Arc<Terrain>> {
+        let file = &scene.maps.get(&scene.map).context("the scene lacks its map")?.geometry.url;
         let mut known = self.0.lock().await;
         // The meshes depend on the kinds too.
         let key = format!("{file} {}@{}", scene.mission.id, scene.mission.version);
         if let Some(terrain) = known.get(&key) {
             return Ok(terrain.clone());
         }
-        let socket = Url::parse(&join_url.replacen("ws", "http", 1)).map_err(|error| error.to_string())?;
-        let mut url = socket.join(file).map_err(|error| error.to_string())?;
+        let socket = Url::parse(&join_url.replacen("ws", "http", 1))?;
+        let mut url = socket.join(file)?;
         url.set_query(socket.query());
-        let geometry = answer(load.backend.client.get(url)).await.map_err(|error| error.message)?;
+        let geometry = answer(load.backend.client.get(url)).await.map_err(|error| anyhow!(error.message))?;
         let mut terrain = Terrain::from_geometry(geometry)?;
         terrain.make_meshes(&scene.kinds, &mut MeshBudget::default());
         Ok(known.entry(key).or_insert(Arc::new(terrain)).clone())

@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use runhost_protocol::api::{NewRun, RunStatus};
-use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::scene::Mode;
-use runhost_protocol::{ErrorBody, Outcome, TimingOverrides};
+use runhost_protocol::{ErrorBody, Outcome, SeatSpec, TimingOverrides};
 use runhost_service::random_token;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};

@@ -7,10 +7,9 @@
 
 use std::cell::RefCell;
 
-use runhost_protocol::kinds::Kinds;
-use runhost_protocol::scene::MapGeometry;
-use runhost_protocol::socket::Slide;
-use runhost_protocol::{Controls, Simulation, State};
+use runhost_model::kinds::Kinds;
+use runhost_model::scene::MapGeometry;
+use runhost_model::{Controls, Simulation, Slide, State};
 use runhost_world::{Predictor, Terrain};
 use serde::Deserialize;
 

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use crate::rooms::SeatSpec;
 use crate::scene::MissionInfo;
-use crate::{Digest, JsonObject, RunResult, SeatIndex, TeamIndex, TimingOverrides};
+use crate::{Digest, JsonObject, Param, RunResult, SeatIndex, SeatSpec, TeamIndex, TimingOverrides};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -57,6 +56,7 @@ pub struct RunRecord {
     pub version: String,
     pub status: RunStatus,
     /// For a lost run: `noShow`, `serverSilent` or `roomVanished`. For a closed one: `closedByBackend`.
+    /// For an ended one whose result the database has damaged: `resultDamaged`.
     pub reason: Option<String>,
     pub server: String,
     #[schema(format = DateTime)]
@@ -129,29 +129,6 @@ pub struct MissionEntry {
     pub params: BTreeMap<String, Param>,
     /// Every version, oldest first.
     pub versions: Vec<String>,
-}
-
-/// A setting that a run may give.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Param {
-    #[serde(rename = "type")]
-    pub kind: ParamType,
-    /// Null leaves the choice to the mission.
-    pub default: serde_json::Value,
-    pub min: Option<f64>,
-    pub max: Option<f64>,
-    pub description: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum ParamType {
-    Number,
-    Integer,
-    Boolean,
-    String,
-    /// Any JSON.
-    Json,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

@@ -68,6 +68,7 @@ codes! {
     SeatGone = 409, false;
     RunOver = 409, false;
     ResultDiffers = 409, false;
+    StaleCursor = 409, false;
     RequestInProgress = 409, true;
     NotLive = 409, true;
     NotPresent = 409, true;
@@ -105,6 +106,8 @@ impl fmt::Display for ErrorCode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u16)]
 pub enum CloseCode {
+    /// The answer to a client's own close.
+    Normal = 1000,
     TooLarge = 1009,
     Malformed = 4400,
     BadToken = 4401,

@@ -2,12 +2,15 @@
 //!
 //! They are stored, and compared after an upgrade. So each is what release 0.1 made of the same input.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::api::NewRun;
 use crate::rooms::OpenRoom;
-use crate::{Digest, JsonObject, Outcome, RunResult, Scores, SeatIndex, SeatResult, TeamIndex};
+use crate::{Digest, JsonObject, Outcome, RunResult, Scores, SeatIndex, SeatResult, SeatSpec, TeamIndex};
 
 /// An object's fields in release 0.1.
 struct Released {
@@ -27,27 +30,31 @@ const RUN_ORDER: Released = Released {
     fields: &["id", "seats", "params", "timing", "seed", "guest", "reportUrl", "reportToken", "journalUrl"],
     inner: NEW_RUN.inner,
 };
-const OPEN_ROOM: Released = Released { fields: &[], inner: &[("run", RUN_ORDER)] };
+const OPEN_ROOM: Released =
+    Released { fields: &["artifactUrl", "artifactDigest", "bundled", "run"], inner: &[("run", RUN_ORDER)] };
 
 impl Released {
     fn digest_of(&self, request: &impl Serialize) -> Digest {
-        let mut json = serde_json::json!(request);
-        self.drop_unused(&mut json);
-        Digest::of(json.to_string().as_bytes())
+        let digest = to_raw_value(request).and_then(|json| self.without_unused(&json));
+        Digest::of(digest.expect("every key is a string").get().as_bytes())
     }
 
     /// A later field counts only in a request that uses it. So its default must be null, false or empty.
-    fn drop_unused(&self, json: &mut Value) {
-        match json {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.drop_unused(item)),
-            Value::Object(object) => {
-                object.retain(|name, value| self.fields.contains(&name.as_str()) || !is_unused(value));
-                for (name, inner) in self.inner {
-                    object.get_mut(*name).into_iter().for_each(|value| inner.drop_unused(value));
-                }
-            }
-            _ => {}
+    ///
+    /// It sorts our own types' fields, and leaves the caller's JSON as text, which parsed could be huge.
+    fn without_unused(&self, json: &RawValue) -> serde_json::Result<Box<RawValue>> {
+        if json.get().starts_with('[') {
+            let items: Vec<&RawValue> = serde_json::from_str(json.get())?;
+            return to_raw_value(&items.iter().map(|item| self.without_unused(item)).collect::<Result<Vec<_>, _>>()?);
         }
+        let mut kept = BTreeMap::new();
+        for (name, value) in serde_json::from_str::<BTreeMap<&str, &RawValue>>(json.get())? {
+            let inner = self.inner.iter().find(|(own, _)| *own == name);
+            if self.fields.contains(&name) || !is_unused(&serde_json::from_str(value.get())?) {
+                kept.insert(name, inner.map_or(Ok(value.to_owned()), |(_, inner)| inner.without_unused(value))?);
+            }
+        }
+        to_raw_value(&kept)
     }
 }
 
@@ -64,6 +71,10 @@ impl NewRun {
     pub fn fingerprint(&self) -> Digest {
         NEW_RUN.digest_of(self)
     }
+}
+
+pub fn seat_fingerprint(seat: &SeatSpec) -> Digest {
+    SEAT.digest_of(seat)
 }
 
 impl OpenRoom {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use crate::{Digest, JsonObject, SeatIndex, TeamIndex};
+use crate::{Digest, JsonObject, SeatIndex, TeamIndex, TimingOverrides};
 
 /// The numbers that a mission adds to a result.
 pub type Scores = BTreeMap<String, f64>;
@@ -22,6 +22,10 @@ pub struct RunResult {
     /// The params in force, defaults included.
     #[schema(value_type = Object)]
     pub params: JsonObject,
+    /// The timing in force, defaults included. A game server of release 0.1 doesn't say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub timing: Option<TimingOverrides>,
     /// Started from the open lobby: pay nothing for it.
     pub guest: bool,
     pub outcome: Outcome,
@@ -62,6 +66,10 @@ pub struct SeatResult {
     pub left_s: Option<f64>,
     pub connected_s: f64,
     pub idle_s: f64,
+    /// The part of `connectedS` in which it could not be idle: it was out of play, or the mission excused it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub excused_s: Option<f64>,
     pub team_damage: f64,
     pub worst_team_damage_share: f64,
     pub team_kills: u32,

@@ -5,7 +5,7 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::socket::{Phase, SeatState};
-use crate::{Digest, JsonObject, Millis, SeatIndex, TeamIndex, TimingOverrides, bounds};
+use crate::{Digest, JsonObject, Millis, SeatIndex, SeatSpec, TeamIndex, TimingOverrides};
 
 /// Ticks that start this late on average mean that a thread has all it can take, well before it would refuse a room.
 pub const STRAINED: Millis = Millis(8);
@@ -45,53 +45,6 @@ pub struct RunOrder {
     pub journal_url: Option<String>,
 }
 
-/// One seat of a roster.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct SeatSpec {
-    #[schema(min_length = 1, max_length = 256)]
-    pub account: String,
-    #[serde(default)]
-    pub team: TeamIndex,
-    /// Seats of one party came together; their votes against each other weigh less with a backend.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub party: Option<String>,
-    /// Shown to players.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// For the mission: a loadout, say.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub data: Option<serde_json::Value>,
-    /// Played by the server.
-    #[serde(default)]
-    pub bot: bool,
-}
-
-impl SeatSpec {
-    pub fn new(account: impl Into<String>, team: TeamIndex) -> Self {
-        Self { account: account.into(), team, ..Self::default() }
-    }
-
-    /// What is wrong with this seat on any roster.
-    pub fn problems(&self) -> Vec<String> {
-        let names = [("account", Some(&self.account)), ("party", self.party.as_ref()), ("name", self.name.as_ref())];
-        let mut problems: Vec<String> =
-            names.into_iter().filter_map(|(field, text)| name_problem(field, text?)).collect();
-        if self.data.as_ref().is_some_and(|data| data.to_string().len() > bounds::SEAT_DATA_BYTES) {
-            problems.push(format!("data is over the limit of {} bytes", bounds::SEAT_DATA_BYTES));
-        }
-        problems
-    }
-}
-
-/// Why `text` can't be an account, party or name.
-pub fn name_problem(field: &str, text: &str) -> Option<String> {
-    if text.is_empty() || text.len() > bounds::NAME_BYTES {
-        Some(format!("{field} must be from 1 to {} bytes long", bounds::NAME_BYTES))
-    } else {
-        text.contains(char::is_control).then(|| format!("{field} holds a control character"))
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RoomStatus {
@@ -115,6 +68,11 @@ pub struct RoomStatus {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub seats: Option<Vec<SeatStatus>>,
+    /// The server holds the API's [`Confirmation`] of the run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(skip)]
+    #[schema(ignore)]
+    pub confirmed: bool,
 }
 
 impl RoomStatus {
@@ -143,6 +101,21 @@ pub struct SeatStatus {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS, ToSchema)]
 pub struct RoomList {
     pub rooms: Vec<RoomStatus>,
+    /// Differs for each start of a game server. Release 0.1 doesn't say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    #[schema(ignore)]
+    pub instance: Option<String>,
+}
+
+/// A game server sends a run's [`Confirmation`] in this header of its report.
+pub const CONFIRMATION_HEADER: &str = "runhost-confirmation";
+
+/// The API's signed word that it has acknowledged a run. The run's server keeps it, and doesn't read it. With it, an
+/// API whose database was restored from an older backup knows the run for its own.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Confirmation {
+    pub confirmation: String,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -5,7 +5,9 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::scene::Scene;
-use crate::{EntityId, ErrorBody, InputMessage, RunResult, Scores, SeatIndex, State, TeamIndex, Tick};
+use crate::{
+    EntityId, ErrorBody, InputMessage, RunResult, Scores, SeatIndex, Slide, State, TeamIndex, Tick, Usable, Verb,
+};
 
 pub const JSON_SUBPROTOCOL: &str = "runhost.json.v1";
 pub const BINARY_SUBPROTOCOL: &str = "runhost.bin.v1";
@@ -75,23 +77,6 @@ pub enum ServerMessage {
     Result {
         result: Box<RunResult>,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-pub struct Usable {
-    pub entity: EntityId,
-    /// `use` for an entity with a prompt, and `enter` for a car.
-    pub verb: Verb,
-}
-
-/// A part that moves at an even speed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Slide {
-    pub name: String,
-    /// The offset that it ends at.
-    pub to: [f32; 3],
-    pub ends_tick: Tick,
 }
 
 /// The first message of every connection. `phase`, `roster`, `hud` and a `state` follow.
@@ -214,16 +199,6 @@ pub struct Marker {
 }
 
 /// What to do at a marker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Verb {
-    Reach,
-    Enter,
-    Use,
-    Attack,
-    Hold,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Clock {

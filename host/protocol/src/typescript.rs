@@ -4,7 +4,7 @@ use ts_rs::{Config, TS};
 
 use crate::{api, kinds, lobby, rooms, scene, socket};
 
-const HEAD: &str = "// Generated from host/protocol by `UPDATE=1 cargo test --workspace generated`.\n";
+const HEAD: &str = "// Generated from host/model and host/protocol by `UPDATE=1 cargo test --workspace generated`.\n";
 
 macro_rules! declarations {
     ($($type:ty),* $(,)?) => { [$(declaration::<$type>()),*].concat() };
@@ -28,6 +28,7 @@ pub fn typescript_modules() -> [(&'static str, String); 2] {
             crate::Digest
         ),
         declarations!(crate::ErrorBody, crate::ErrorCode, crate::RunResult, crate::Outcome, crate::SeatResult),
+        declarations!(crate::TimingOverrides),
         declarations!(
             crate::InputMessage,
             crate::State,
@@ -58,12 +59,12 @@ pub fn typescript_modules() -> [(&'static str, String); 2] {
         declarations!(
             socket::Objective,
             socket::Marker,
-            socket::Verb,
+            crate::Verb,
             socket::Clock,
             socket::VoteInfo,
             socket::VoteStatus
         ),
-        declarations!(socket::Usable, socket::Slide, crate::Simulation),
+        declarations!(crate::Usable, crate::Slide, crate::Simulation),
         declarations!(lobby::Lobby, lobby::OpenParty, lobby::NewParty, lobby::Membership, lobby::PartyView),
         declarations!(lobby::StartParty, lobby::LobbyLevel),
     ];

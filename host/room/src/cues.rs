@@ -1,8 +1,8 @@
 //! What a client is told besides its states, so that it needn't guess: what it can use, where parts are sliding to,
 //! and which way it has been turned. Nothing here changes the run.
 
-use runhost_protocol::socket::{ServerMessage, Slide};
-use runhost_protocol::{SeatIndex, Tick};
+use runhost_protocol::socket::ServerMessage;
+use runhost_protocol::{SeatIndex, Slide, Tick};
 
 use crate::Audience;
 use crate::game::Game;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use runhost_artifact::manifest::RoundLimit;
 use runhost_protocol::scene::Mode;
-use runhost_protocol::socket::{PhaseInfo, ServerMessage, Slide};
+use runhost_protocol::socket::{PhaseInfo, ServerMessage};
 use runhost_protocol::{
-    Limits, Millis, ReleaseLine, Scores, SeatIndex, Simulation, TICKS_PER_SECOND, TeamIndex, Tick, bounds,
+    Limits, Millis, ReleaseLine, Scores, SeatIndex, Simulation, Slide, TICKS_PER_SECOND, TeamIndex, Tick, bounds,
 };
 use runhost_rules::{Input as RulesInput, Rules, Setup, Verdict};
 use runhost_sandbox::wit::types;

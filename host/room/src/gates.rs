@@ -231,7 +231,7 @@ impl Game {
             }
             Err(why) => {
                 self.outputs.push_back(Output::Log(format!("staying on map `{}`: {why}", self.map)));
-                self.switch_failure = Some(why);
+                self.switch_failure = Some(why.0);
             }
         }
     }

@@ -5,11 +5,8 @@ use runhost_sandbox::wit::events::{Action, Contact, Crossing, Hit};
 use runhost_world::Event;
 
 use crate::game::Game;
-
-/// Of each kind, between two polls. Outside a live round nothing empties the lists.
-const MOST_EVENTS: usize = 4096;
-/// Between two frames. A room that nobody watches never has them taken.
-const MOST_SHOTS: usize = 512;
+use runhost_protocol::bounds::EVENTS_OF_A_KIND;
+use runhost_protocol::bounds::SHOTS_IN_A_STATE;
 
 /// What waits for the mission's next poll.
 #[derive(Default)]
@@ -25,7 +22,7 @@ pub(crate) struct Inbox {
 }
 
 fn keep<T>(list: &mut Vec<T>, event: Option<T>) {
-    list.extend(event.filter(|_| list.len() < MOST_EVENTS));
+    list.extend(event.filter(|_| list.len() < EVENTS_OF_A_KIND));
 }
 
 impl Game {
@@ -33,7 +30,7 @@ impl Game {
         if let Err(why) = self.world.step() {
             return self.fail(why);
         }
-        self.world.shots.truncate(MOST_SHOTS);
+        self.world.shots.truncate(SHOTS_IN_A_STATE);
         self.most_entities = self.most_entities.max(self.world.entities().len());
         self.collect_happenings();
     }

@@ -1,8 +1,9 @@
 //! All that can change a room's outcome.
 
-use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::socket::ClientMessage;
-use runhost_protocol::{Digest, JsonObject, Limits, Millis, PlayerInput, SeatIndex, Simulation, Timing, bounds};
+use runhost_protocol::{
+    Digest, JsonObject, Limits, Millis, PlayerInput, SeatIndex, SeatSpec, Simulation, Timing, bounds,
+};
 use serde::{Deserialize, Serialize};
 
 /// Journals and tickets store it as JSON, so no field is renamed, and a new one has a default.
@@ -89,15 +90,18 @@ pub enum Input {
 
 impl Input {
     /// What a player's text frame asks for.
-    pub fn from_json(seat: SeatIndex, text: &str) -> Result<Self, String> {
-        Ok(match serde_json::from_str(text).map_err(|error| error.to_string())? {
+    pub fn from_json(seat: SeatIndex, text: &str) -> serde_json::Result<Self> {
+        Ok(match serde_json::from_str(text)? {
             ClientMessage::Input(input) => Self::Play { seat, input: input.into() },
             ClientMessage::Vote { target, yes } => Self::Vote { seat, target, yes },
             ClientMessage::Pause { paused } => Self::Pause { seat, paused },
             ClientMessage::Loaded { map } => Self::Loaded { seat, map },
             ClientMessage::Leave => Self::Leave(seat),
             ClientMessage::Action { name, .. } if name.len() > bounds::KEY_BYTES => {
-                return Err(format!("an action's name is at most {} bytes", bounds::KEY_BYTES));
+                return Err(serde::de::Error::custom(format!(
+                    "an action's name is at most {} bytes",
+                    bounds::KEY_BYTES
+                )));
             }
             ClientMessage::Action { name, value } => Self::Action { seat, name, json: value.to_string() },
         })

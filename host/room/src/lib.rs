@@ -133,6 +133,11 @@ impl Room {
         self.mission.usage()
     }
 
+    /// The machine had no memory for the mission, which says nothing about the mission or the run.
+    pub fn host_shortage(&self) -> Option<Fault> {
+        self.mission.host_was_short().then_some(Fault::Host)
+    }
+
     pub fn most_entities(&self) -> usize {
         self.game().most_entities
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use runhost_artifact::{Artifact, Manifest, Problems, map};
+use runhost_artifact::{Artifact, Manifest, Problem, Problems, map};
 use runhost_protocol::kinds::{Kinds, MOVEMENT};
 use runhost_protocol::scene::{Asset, MapAssets, Scene};
 use runhost_protocol::{Digest, Limits, Simulation};
@@ -22,7 +22,7 @@ pub struct Package {
     pub(crate) kinds: Arc<Kinds>,
     pub(crate) first_terrain: Arc<Terrain>,
     /// A later map that can't be built is kept as its error: a switch to it falls back.
-    terrains: BTreeMap<String, Result<Arc<Terrain>, String>>,
+    terrains: BTreeMap<String, Result<Arc<Terrain>, Problem>>,
     scene: Scene,
     /// For the log of each of its rooms.
     pub(crate) warnings: Vec<String>,
@@ -51,7 +51,7 @@ impl Package {
         let (mut terrains, mut maps, mut models) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
         let (mut budget, mut warnings) = (MeshBudget::default(), Vec::new());
         for (name, map) in artifact.read_maps(limits) {
-            let terrain = map.map_err(|problems| problems.one_line()).and_then(|map| {
+            let terrain = map.map_err(|problems| Problem(problems.one_line())).and_then(|map| {
                 let json = serde_json::to_vec(&map.geometry).map_err(|error| error.to_string())?;
                 let mut terrain = Terrain::new(map)?;
                 if !terrain.make_meshes(&artifact.manifest.kinds, &mut budget) {
@@ -102,7 +102,7 @@ impl Package {
         Scene { map: map.to_owned(), simulation, ..self.scene.clone() }
     }
 
-    pub fn terrain(&self, map: &str) -> Result<Arc<Terrain>, String> {
-        self.terrains.get(map).cloned().unwrap_or_else(|| Err(format!("there is no map `{map}`")))
+    pub fn terrain(&self, map: &str) -> Result<Arc<Terrain>, Problem> {
+        self.terrains.get(map).cloned().unwrap_or_else(|| Err(format!("there is no map `{map}`").into()))
     }
 }

@@ -1,9 +1,9 @@
 //! Each seat's pawn, and the input that steers it.
 
 use runhost_artifact::manifest::PAWN_KIND;
-use runhost_protocol::socket::{Gate, Hud, SeatState, Usable};
+use runhost_protocol::socket::{Gate, Hud, SeatState};
 use runhost_protocol::{
-    Controls, EntityId, Millis, PlayerInput, Scores, SeatIndex, TICKS_PER_SECOND, TICKS_PER_STATE, Tick, bounds,
+    Controls, EntityId, Millis, PlayerInput, Scores, SeatIndex, TICKS_PER_SECOND, TICKS_PER_STATE, Tick, Usable, bounds,
 };
 use runhost_rules::Input as RulesInput;
 use runhost_world::{Class, Entity, Placement, Side};

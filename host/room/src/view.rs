@@ -152,6 +152,7 @@ impl Room {
             run: is_run.then(|| rules.setup().run.clone()),
             phase: is_run.then(|| rules.phase()),
             open: is_run.then(|| rules.open_seats()),
+            confirmed: false,
             seats: Some(seats.filter(|seat| is_run || seat.state == SeatState::Present).collect()),
         }
     }

@@ -14,6 +14,7 @@ pub(crate) struct Idling {
     /// What the ended stretches had beyond their free part.
     ended: Millis,
     excused: bool,
+    pub excused_for: Millis,
     /// The controls when they last changed, so that a slow drift adds up and a jitter doesn't.
     controls: Controls,
     position: [f32; 3],
@@ -23,7 +24,9 @@ pub(crate) struct Idling {
 
 impl Idling {
     pub fn pass(&mut self, span: Millis) {
-        if !self.excused {
+        if self.excused {
+            self.excused_for += span;
+        } else {
             self.stretch += span;
         }
     }

@@ -18,10 +18,9 @@ mod votes;
 
 use std::collections::VecDeque;
 
-use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::scene::{MissionInfo, Mode};
 use runhost_protocol::socket::{GameState, Gate, Phase, PhaseInfo, SeatState};
-use runhost_protocol::{Digest, JsonObject, Millis, RunResult, SeatIndex, Timing};
+use runhost_protocol::{Digest, JsonObject, Millis, RunResult, SeatIndex, SeatSpec, Timing};
 
 pub use messages::{Event, Input, Refusal, TeamHit, Verdict};
 pub use report::{ReportAnswer, ReportStep, next_report_step};

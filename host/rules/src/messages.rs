@@ -1,8 +1,7 @@
 //! What goes into the rules and what comes out.
 
-use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::socket::{Gate, VoteInfo};
-use runhost_protocol::{CloseCode, Controls, ErrorBody, ErrorCode, Scores, SeatIndex, TeamIndex};
+use runhost_protocol::{CloseCode, Controls, ErrorBody, ErrorCode, Scores, SeatIndex, SeatSpec, TeamIndex};
 
 #[derive(Clone, Debug)]
 pub enum Input {

@@ -1,9 +1,8 @@
 //! When a result is sent to the platform, and when to stop.
 
-use runhost_protocol::Millis;
+use runhost_protocol::{Millis, bounds};
 
 const FIRST_WAIT: Millis = Millis::from_secs(1);
-const LONGEST_WAIT: Millis = Millis::from_secs(30);
 
 /// What came of one send.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +26,7 @@ pub fn next_report_step(answer: ReportAnswer, sends: u32, now: Millis, report_fo
         ReportAnswer::Status(200..=299) => ReportStep::Taken,
         ReportAnswer::Status(400..=499) => ReportStep::Refused,
         ReportAnswer::Status(_) | ReportAnswer::Nothing => {
-            let next = now + LONGEST_WAIT.min(Millis(FIRST_WAIT.0 << sends.saturating_sub(1).min(16)));
+            let next = now + bounds::REPORT_PAUSE.min(Millis(FIRST_WAIT.0 << sends.saturating_sub(1).min(16)));
             if next < report_for { ReportStep::SendAgainAt(next) } else { ReportStep::GiveUpAt(report_for) }
         }
     }

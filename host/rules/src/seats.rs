@@ -1,9 +1,8 @@
 //! Who is here: arriving, dropping, leaving, and joining late.
 
-use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::scene::JoinInProgress;
 use runhost_protocol::socket::{Phase, SeatState};
-use runhost_protocol::{CloseCode, Millis, SeatIndex, TeamIndex};
+use runhost_protocol::{CloseCode, Millis, SeatIndex, SeatSpec, TeamIndex};
 
 use crate::conduct::Conduct;
 use crate::idling::Idling;

@@ -8,11 +8,12 @@ mod fault;
 mod memory;
 mod metering;
 
-use runhost_protocol::Limits;
+use runhost_model::Limits;
 use wasmtime::{CallHook, Store};
 
 pub use code::{BadCode, Code, ENGINE, Linked, engine_id, precompile};
 pub use fault::Fault;
+pub use memory::check_address_space;
 pub use metering::{Metering, Stop};
 
 use memory::MemoryMeter;
@@ -61,6 +62,7 @@ pub struct Mission<H: 'static> {
     usage: Usage,
     fuel_at_refill: u64,
     stop: Option<Stop>,
+    host_was_short: bool,
 }
 
 pub(crate) struct Data<H> {
@@ -108,7 +110,15 @@ impl<H: Host> Mission<H> {
             }
             Ok(())
         });
-        Self { store, exports: None, limits, usage: Usage::default(), fuel_at_refill: 0, stop: None }
+        Self {
+            store,
+            exports: None,
+            limits,
+            usage: Usage::default(),
+            fuel_at_refill: 0,
+            stop: None,
+            host_was_short: false,
+        }
     }
 
     pub fn host(&self) -> &H {
@@ -141,6 +151,11 @@ impl<H: Host> Mission<H> {
         if std::mem::replace(&mut self.store.data_mut().metering, Metering::Live) != Metering::Live {
             self.set_fuel(self.limits.fuel_bucket);
         }
+    }
+
+    /// Whether it ended with [`Fault::Host`] here and now, and not because a journal says that it once did.
+    pub fn host_was_short(&self) -> bool {
+        self.host_was_short
     }
 
     /// Where it was stopped, if a journal has to say so.
@@ -222,6 +237,7 @@ impl<H: Host> Mission<H> {
             return Fault::Recorded(stop.cause.clone());
         }
         let fault = Fault::new(export, error, self.host_mut().take_explanation());
+        self.host_was_short |= fault == Fault::Host;
         if fault::depends_on_the_engine(&fault, error) {
             self.stop = Some(Stop { call: progress.calls, imports: progress.imports, cause: fault.to_string() });
         }

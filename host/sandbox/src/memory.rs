@@ -1,11 +1,10 @@
 //! One budget for all of a mission's memories and tables.
 
-use wasmtime::ResourceLimiter;
+use runhost_model::bounds;
+use wasmtime::{Memory, MemoryType, ResourceLimiter, Store};
 
-/// A component from wit-bindgen has about three core instances; other toolchains make a few more.
-const MOST_INSTANCES: usize = 32;
-/// Each memory reserves 4 GiB of address space, whatever its size.
-const MOST_MEMORIES: usize = 4;
+use crate::Fault;
+
 const BYTES_PER_TABLE_ELEMENT: usize = 8;
 
 pub(crate) struct MemoryMeter {
@@ -58,14 +57,20 @@ impl ResourceLimiter for MemoryMeter {
     }
 
     fn instances(&self) -> usize {
-        MOST_INSTANCES
+        bounds::MISSION_INSTANCES
     }
 
     fn tables(&self) -> usize {
-        MOST_INSTANCES
+        bounds::MISSION_INSTANCES
     }
 
     fn memories(&self) -> usize {
-        MOST_MEMORIES
+        bounds::MISSION_MEMORIES
     }
+}
+
+/// Whether this process could map the memory of one more mission.
+pub fn check_address_space() -> Result<(), Fault> {
+    let mut store = Store::new(crate::code::engine(), ());
+    Memory::new(&mut store, MemoryType::new(1, None)).map(drop).map_err(|_| Fault::Host)
 }

@@ -15,9 +15,6 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
 
-use crate::disk::json_files;
-use crate::{GameServer, Shared};
-
 const EVERY: Duration = Duration::from_secs(2);
 const LOOK_AGAIN: Duration = Duration::from_millis(100);
 /// Well within the API's wait for a room, so that it can still try another server.
@@ -46,10 +43,14 @@ impl Told {
     }
 }
 
-/// A result that was refused or given up counts too: its only copy is on this pod's disk.
-fn holds_anything(server: &Shared) -> bool {
-    server.is_busy()
-        || [&server.folders.outbox, &server.folders.kept].iter().any(|folder| !json_files(folder).is_empty())
+/// The server that Agones is told about.
+pub trait Workload {
+    fn health(&self) -> Health;
+
+    /// Whether anything would be lost with its pod.
+    fn holds_anything(&self) -> bool;
+
+    fn start_draining(&self);
 }
 
 impl Agones {
@@ -67,7 +68,7 @@ impl Agones {
     }
 
     /// Keeps Agones up to date, and resolves once the server has drained.
-    pub async fn follow(&self, server: &GameServer) {
+    pub async fn follow(&self, server: &impl Workload) {
         // Apart from the rest, so that nothing holds a ping up.
         let pings = async {
             loop {
@@ -78,12 +79,12 @@ impl Agones {
         let updates = async {
             let (mut complaint, mut counted) = (Complaint::default(), None);
             loop {
-                complaint.unless_ok(self.update(&server.0, &mut counted).await);
+                complaint.unless_ok(self.update(server, &mut counted).await);
                 sleep(EVERY / 4).await;
             }
         };
         let drained = async {
-            while !server.health().draining || holds_anything(&server.0) {
+            while !server.health().draining || server.holds_anything() {
                 sleep(LOOK_AGAIN).await;
             }
         };
@@ -95,8 +96,8 @@ impl Agones {
     }
 
     /// Agones deletes the pod at this, and its disk with it. So a server that has anything left keeps quiet.
-    pub async fn shut_down_if_idle(&self, server: &GameServer) -> anyhow::Result<()> {
-        if holds_anything(&server.0) || !server.health().draining { Ok(()) } else { self.sdk.tell("/shutdown").await }
+    pub async fn shut_down_if_idle(&self, server: &impl Workload) -> anyhow::Result<()> {
+        if server.holds_anything() || !server.health().draining { Ok(()) } else { self.sdk.tell("/shutdown").await }
     }
 
     /// Resolves once Agones has confirmed that it won't remove this server.
@@ -105,7 +106,7 @@ impl Agones {
         timeout(CONFIRM_WITHIN, allocating).await.context("Agones did not allocate this server")?
     }
 
-    async fn update(&self, server: &Shared, counted: &mut Option<u32>) -> anyhow::Result<()> {
+    async fn update(&self, server: &impl Workload, counted: &mut Option<u32>) -> anyhow::Result<()> {
         let mut told = self.told.lock().await;
         let Description { object_meta, status } = self.sdk.describe().await?;
         if !told.is_shown_by(&status.state) {
@@ -115,7 +116,7 @@ impl Agones {
             tracing::info!("draining, as its GameServer's label asks");
             server.start_draining();
         }
-        let wanted = if holds_anything(server) { Told::Allocated } else { Told::Ready };
+        let wanted = if server.holds_anything() { Told::Allocated } else { Told::Ready };
         if wanted == Told::Allocated || !server.health().draining {
             let changed = timeout(CONFIRM_WITHIN, self.change(&mut told, wanted)).await;
             changed.context("Agones did not confirm a change of state")??;

@@ -12,7 +12,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use tokio::sync::Semaphore;
 
-use crate::Config;
+use crate::config::Config;
 
 /// The hidden subcommand that calls [`compile_from_stdin`], with that function's arguments.
 pub const COMPILE_COMMAND: &str = "compile-for-server";

@@ -1,13 +1,14 @@
 //! Tells an API that this server is there.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use runhost_protocol::Millis;
 use runhost_protocol::rooms::Heartbeat;
 use runhost_service::{BaseUrl, files, http_client, own_url_towards, random_token, request_failure};
 
-use crate::GameServer;
+use crate::state::State;
 
 const EVERY: Millis = Millis::from_secs(2);
 
@@ -18,48 +19,43 @@ pub struct Registration {
     pub private_url: Option<BaseUrl>,
 }
 
-impl GameServer {
-    /// Sends heartbeats until it is dropped. The server's id is kept in its data folder, and so lasts as its runs do.
-    pub fn heartbeats(&self, registration: Registration) -> anyhow::Result<impl Future<Output = ()> + use<>> {
-        let (server, client) = (self.0.clone(), http_client()?);
-        let id =
-            files::read_or_create(&server.config.data.join("server-id"), || format!("host-{}", &random_token()[..12]))?;
-        Ok(async move {
-            let (config, Registration { api, listening, private_url }) = (&server.config, registration);
-            let mut last_outcome = None;
-            loop {
-                // In a cluster the API reaches the pod itself, and not the node's port or an ingress.
-                let shared_url = config.public_url.clone().filter(|_| config.agones.is_none());
-                let url = match private_url.clone().or(shared_url) {
-                    Some(url) => url,
-                    None => own_url_towards(listening, &api).await,
-                };
-                let beat = Heartbeat {
-                    url: url.to_string(),
-                    public_url: config.public_url.as_ref().map(BaseUrl::to_string),
-                    health: server.health(),
-                };
-                let request =
-                    client.put(api.join(&format!("/api/v1/servers/{id}"))).bearer_auth(config.secret.expose());
-                let outcome = match request.json(&beat).timeout(Duration::from_secs(3)).send().await {
-                    Ok(response) if response.status().is_success() => Ok(()),
-                    Ok(response) if response.status() == 401 => {
-                        Err("the API has another RUNHOST_ROOM_SECRET".to_owned())
-                    }
-                    Ok(response) => Err(format!("status {}", response.status())),
-                    Err(error) => Err(request_failure(error)),
-                };
-                match &outcome {
-                    _ if last_outcome.as_ref() == Some(&outcome) => {}
-                    Ok(()) => tracing::info!(%api, id, %url, "registered"),
-                    Err(why) => tracing::warn!(%api, why, "the API doesn't take this server's heartbeats"),
-                }
-                last_outcome = Some(outcome);
-                tokio::select! {
-                    () = config.clock.sleep(EVERY) => {}
-                    () = server.news.notified() => {}
-                }
+/// The server's id is kept in its data folder, and so lasts as its runs do.
+pub(crate) fn heartbeats(server: Arc<State>, registration: Registration) -> anyhow::Result<impl Future<Output = ()>> {
+    let client = http_client()?;
+    let id =
+        files::read_or_create(&server.config.data.join("server-id"), || format!("host-{}", &random_token()[..12]))?;
+    Ok(async move {
+        let (config, Registration { api, listening, private_url }) = (&server.config, registration);
+        let mut last_outcome = None;
+        loop {
+            // In a cluster the API reaches the pod itself, and not the node's port or an ingress.
+            let shared_url = config.public_url.clone().filter(|_| config.agones.is_none());
+            let url = match private_url.clone().or(shared_url) {
+                Some(url) => url,
+                None => own_url_towards(listening, &api).await,
+            };
+            let beat = Heartbeat {
+                url: url.to_string(),
+                public_url: config.public_url.as_ref().map(BaseUrl::to_string),
+                health: server.health(),
+            };
+            let request = client.put(api.join(&format!("/api/v1/servers/{id}"))).bearer_auth(config.secret.expose());
+            let outcome = match request.json(&beat).timeout(Duration::from_secs(3)).send().await {
+                Ok(response) if response.status().is_success() => Ok(()),
+                Ok(response) if response.status() == 401 => Err("the API has another RUNHOST_ROOM_SECRET".to_owned()),
+                Ok(response) => Err(format!("status {}", response.status())),
+                Err(error) => Err(request_failure(error)),
+            };
+            match &outcome {
+                _ if last_outcome.as_ref() == Some(&outcome) => {}
+                Ok(()) => tracing::info!(%api, id, %url, "registered"),
+                Err(why) => tracing::warn!(%api, why, "the API doesn't take this server's heartbeats"),
             }
-        })
-    }
+            last_outcome = Some(outcome);
+            tokio::select! {
+                () = config.clock.sleep(EVERY) => {}
+                () = server.news.notified() => {}
+            }
+        }
+    })
 }

@@ -1,27 +1,27 @@
 //! The routes that players call, each with a join token.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use axum::extract::State;
+use axum::extract::State as Extract;
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
+use runhost_hosting::{Closing, Join};
 use runhost_protocol::scene::Scene;
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{CloseCode, ErrorBody, ErrorCode};
+use runhost_protocol::{CloseCode, ErrorBody, ErrorCode, bounds};
 use runhost_service::{BaseUrl, HttpResult, Path, Query, bearer};
 use serde::Deserialize;
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
-use crate::Shared;
-use crate::hosted::{Joining, Order};
+use crate::network::Command;
 use crate::registry::{Entry, Open, no_such_room};
-use crate::socket::Upgrade;
+use crate::state::State;
+use crate::upgrade::Upgrade;
 
-type Server = State<Arc<Shared>>;
+type Server = Extract<Arc<State>>;
 
 #[derive(Deserialize)]
 struct Asked {
@@ -29,7 +29,7 @@ struct Asked {
     loads: Option<String>,
 }
 
-pub(crate) fn router(server: Arc<Shared>) -> Router {
+pub(crate) fn router(server: Arc<State>) -> Router {
     // Any page may ask: a request is worth only its token, and no cookie is ever read.
     let cors =
         CorsLayer::new().allow_origin(Any).allow_methods([Method::GET]).allow_headers(AllowHeaders::mirror_request());
@@ -44,7 +44,7 @@ pub(crate) fn router(server: Arc<Shared>) -> Router {
 
 /// The token's claims, and its room once that is ready. A bad token never gets as far as the room.
 async fn find_room(
-    server: &Shared,
+    server: &State,
     token: Option<&str>,
     room: Option<&str>,
 ) -> Result<(JoinClaims, Arc<Entry>, Open), ErrorBody> {
@@ -55,13 +55,13 @@ async fn find_room(
         return Err(ErrorCode::Unauthorized.because("the token is for another room"));
     }
     let entry = server.registry.get(&claims.room).ok_or_else(no_such_room)?;
-    entry.knocked.store(true, Ordering::Relaxed);
+    entry.is_wanted.send_replace(true);
     let open = entry.opened().await.map_err(|_| no_such_room())?;
     Ok((claims, entry, open))
 }
 
 async fn connect(
-    State(server): Server,
+    Extract(server): Server,
     Path(id): Path<String>,
     Query(asked): Query<Asked>,
     headers: HeaderMap,
@@ -69,22 +69,33 @@ async fn connect(
 ) -> HttpResult<Response> {
     let base = server.config.public_url.clone().or_else(|| BaseUrl::from_host_header(&headers));
     let base = base.ok_or(ErrorCode::BadRequest.because("the request has no usable Host header"))?;
-    let limits = server.config.limits;
+    // Now, since connections that wait for a rebuild reach their room in any order.
+    let link = server.next_link();
     // A browser can't read an HTTP status here, so a refusal completes the upgrade and then closes.
-    Ok(upgrade.accept(&limits, async move |socket| match find_room(&server, asked.token.as_deref(), Some(&id)).await {
-        Ok((claims, _, open)) => {
-            let loads = matches!(asked.loads.as_deref(), Some("1" | "true"));
-            open.mailbox.send(Order::Join(Box::new(Joining { socket, claims, loads, base })));
-        }
-        Err(error) => {
-            let code = if error.code == ErrorCode::Unauthorized { CloseCode::BadToken } else { CloseCode::NoSuchRoom };
-            server.workers.refuse(socket, code, error.message);
+    Ok(upgrade.accept(async move |socket| {
+        let found = tokio::select! {
+            found = find_room(&server, asked.token.as_deref(), Some(&id)) => found,
+            () = socket.abandoned() => return,
+        };
+        match found {
+            Ok((claims, _, open)) => {
+                let exp = server.config.clock.unix_s() as f64 + bounds::RUN_LIFE.as_secs_f64();
+                let rejoin_url = base.join_url(&id, &server.config.secret.sign(&JoinClaims { exp, ..claims.clone() }));
+                let loads = matches!(asked.loads.as_deref(), Some("1" | "true"));
+                let join = Box::new(Join { claims, rejoin_url, loads, is_binary: socket.is_binary });
+                open.network.send(Command::Join(open.key, link, join, socket));
+            }
+            Err(ErrorBody { code, message, .. }) => {
+                let code = if code == ErrorCode::Unauthorized { CloseCode::BadToken } else { CloseCode::NoSuchRoom };
+                let (_, writer) = socket.split(&server.config.limits);
+                writer.close(Closing::new(code, message)).await;
+            }
         }
     }))
 }
 
 async fn scene(
-    State(server): Server,
+    Extract(server): Server,
     Path(id): Path<String>,
     Query(asked): Query<Asked>,
     headers: HeaderMap,
@@ -96,7 +107,7 @@ async fn scene(
 
 /// The path names no room, so that a browser fetches a map once however many runs it plays on it.
 async fn asset(
-    State(server): Server,
+    Extract(server): Server,
     Path(name): Path<String>,
     Query(asked): Query<Asked>,
     headers: HeaderMap,

@@ -1,17 +1,20 @@
 //! The server's rooms by id, as the async side sees them.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use runhost_protocol::rooms::RoomStatus;
-use runhost_protocol::{Digest, ErrorBody, ErrorCode, Simulation};
+use runhost_hosting::storage::RunFiles;
+use runhost_hosting::{Event, Status};
+use runhost_protocol::rooms::{RoomStatus, SeatStatus};
+use runhost_protocol::socket::{Phase, SeatState};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis, SeatIndex, SeatSpec, Simulation};
 use runhost_room::{Halt, Package};
 use tokio::sync::watch;
 
-use crate::hosted::Order;
-use crate::worker::Mailbox;
+use crate::mailbox::{Inbox, Mailbox, mailbox};
+use crate::network::{Network, RoomKey};
 
 #[derive(Default)]
 pub(crate) struct Registry(Mutex<BTreeMap<String, Arc<Entry>>>);
@@ -20,25 +23,22 @@ pub(crate) struct Entry {
     pub id: String,
     /// Of the request that opened it, to tell a repeat from another room with the same id.
     pub fingerprint: Digest,
-    /// Written by the room's worker whenever it changes, so that asking never runs the mission.
-    pub shown: Mutex<Shown>,
+    pub files: RunFiles,
+    /// Written by the room's thread whenever it changes, so that asking never runs the mission.
+    pub shown: Mutex<Status>,
+    pub is_confirmed: AtomicBool,
     pub stage: watch::Sender<Stage>,
     /// A player is waiting for it to be rebuilt.
-    pub knocked: AtomicBool,
-    /// Raised when it is closed, since its thread may be too deep in a tick to read an order.
+    pub is_wanted: watch::Sender<bool>,
+    pub mailbox: Mailbox,
+    /// Raised when it is closed, since its thread may be too deep in a tick to read its mail.
     pub halt: Halt,
-    pub closed_because: OnceLock<&'static str>,
-}
-
-pub(crate) struct Shown {
-    pub status: RoomStatus,
-    pub map: String,
 }
 
 #[derive(Clone)]
 pub(crate) enum Stage {
-    WarmingUp,
-    /// Being rebuilt from its journal. Unlike one that warms up it is listed, or the API would count its run lost.
+    Starting,
+    /// Being rebuilt from its journal. Unlike one that starts it is listed, or the API would count its run lost.
     Recovering,
     Open(Open),
     Gone(ErrorBody),
@@ -46,7 +46,8 @@ pub(crate) enum Stage {
 
 #[derive(Clone)]
 pub(crate) struct Open {
-    pub mailbox: Mailbox,
+    pub network: Network,
+    pub key: RoomKey,
     pub package: Arc<Package>,
     pub simulation: Simulation,
 }
@@ -94,13 +95,24 @@ impl Registry {
         if rooms.get(&entry.id).is_some_and(|listed| Arc::ptr_eq(listed, entry)) {
             rooms.remove(&entry.id);
         }
-        entry.stage.send_replace(Stage::Gone(why));
+        entry.stage.send_if_modified(|stage| {
+            let is_new = !matches!(stage, Stage::Gone(_));
+            *stage = if is_new { Stage::Gone(why) } else { stage.clone() };
+            is_new
+        });
+    }
+
+    /// Closes a room at whatever stage it is. One that isn't open yet finds the order when it is.
+    pub fn close(&self, entry: &Arc<Entry>, now: Millis, reason: &'static str) {
+        self.remove(entry, no_such_room());
+        entry.mailbox.send(now, Event::Close(reason));
+        entry.halt.raise();
     }
 }
 
 fn count(rooms: &BTreeMap<String, Arc<Entry>>) -> Count {
-    rooms.values().fold(Count::default(), |count, room| {
-        let status = &room.shown.lock().status;
+    rooms.values().fold(Count::default(), |count, entry| {
+        let status = &entry.shown.lock().room;
         Count {
             rooms: count.rooms + 1,
             runs: count.runs + u32::from(status.run.is_some()),
@@ -110,30 +122,28 @@ fn count(rooms: &BTreeMap<String, Arc<Entry>>) -> Count {
 }
 
 impl Entry {
-    pub fn new(fingerprint: Digest, status: RoomStatus, stage: Stage) -> Arc<Self> {
-        let id = status.id.clone();
-        let shown = Mutex::new(Shown { status, map: String::new() });
-        Arc::new(Self {
-            id,
+    pub fn new(fingerprint: Digest, files: RunFiles, status: RoomStatus, stage: Stage) -> (Arc<Self>, Inbox) {
+        let (mailbox, inbox) = mailbox();
+        let entry = Self {
+            id: status.id.clone(),
             fingerprint,
-            shown,
+            files,
+            shown: Mutex::new(Status { room: status, map: String::new() }),
+            is_confirmed: false.into(),
             stage: watch::Sender::new(stage),
-            knocked: AtomicBool::new(false),
+            is_wanted: watch::Sender::new(false),
+            mailbox,
             halt: Halt::default(),
-            closed_because: OnceLock::new(),
-        })
+        };
+        (Arc::new(entry), inbox)
     }
 
     pub fn status(&self) -> RoomStatus {
-        self.shown.lock().status.clone()
+        RoomStatus { confirmed: self.is_confirmed.load(Ordering::Relaxed), ..self.shown.lock().room.clone() }
     }
 
     pub fn is_listed(&self) -> bool {
         matches!(*self.stage.borrow(), Stage::Recovering | Stage::Open(_))
-    }
-
-    pub fn is_gone(&self) -> bool {
-        matches!(*self.stage.borrow(), Stage::Gone(_))
     }
 
     /// Waits for the room to be ready.
@@ -143,19 +153,37 @@ impl Entry {
             match &*stage.borrow_and_update() {
                 Stage::Open(open) => return Ok(open.clone()),
                 Stage::Gone(why) => return Err(why.clone()),
-                Stage::WarmingUp | Stage::Recovering => {}
+                Stage::Starting | Stage::Recovering => {}
             }
             stage.changed().await.map_err(|_| no_such_room())?;
         }
     }
+}
 
-    /// Closes it at whatever stage it is. One that isn't open yet is dropped by whoever is opening it.
-    pub fn close(&self, reason: &'static str) {
-        let _ = self.closed_because.set(reason);
-        let stage = self.stage.send_replace(Stage::Gone(no_such_room()));
-        self.halt.raise();
-        if let Stage::Open(open) = stage {
-            open.mailbox.send(Order::Close(reason));
-        }
+/// What stands for a room until it is ready, so that its seats count from the start.
+pub(crate) fn provisional_status(
+    id: &str,
+    mission: &str,
+    digest: Digest,
+    run: Option<(&str, &[SeatSpec])>,
+) -> RoomStatus {
+    let waiting = |(seat, spec): (u32, &SeatSpec)| SeatStatus {
+        seat: SeatIndex(seat),
+        account: spec.account.clone(),
+        team: spec.team,
+        state: SeatState::Waiting,
+        bot: spec.bot,
+    };
+    RoomStatus {
+        id: id.to_owned(),
+        mission: mission.to_owned(),
+        digest: Some(digest),
+        players: 0,
+        capacity: run.map_or(0, |(_, seats)| seats.len() as u32),
+        run: run.map(|(id, _)| id.to_owned()),
+        phase: run.map(|_| Phase::Gathering),
+        open: run.map(|_| Vec::new()),
+        seats: run.map(|(_, seats)| (0..).zip(seats).map(waiting).collect()),
+        confirmed: false,
     }
 }

@@ -1,29 +1,34 @@
 //! The routes that the API and operators call.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use axum::extract::{Request, State};
+use axum::extract::{Request, State as Extract};
 use axum::http::StatusCode;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use runhost_protocol::ErrorCode;
-use runhost_protocol::rooms::{Health, OpenRoom, RoomList, RoomStatus, SeatAdded, SeatSpec};
+use runhost_hosting::Machine;
+use runhost_protocol::bounds::CONFIRMATION_BYTES;
+use runhost_protocol::rooms::{Confirmation, Health, OpenRoom, RoomList, RoomStatus, SeatAdded};
+use runhost_protocol::{ErrorBody, ErrorCode, SeatSpec};
 use runhost_service::{Body, HttpResult, Path, require_secret};
 use tokio::sync::oneshot;
 
-use crate::hosted::Order;
-use crate::registry::no_such_room;
-use crate::{Shared, opening};
+use crate::mailbox::Mail;
+use crate::opening;
+use crate::registry::{Entry, no_such_room};
+use crate::state::State;
 
-type Server = State<Arc<Shared>>;
+type Server = Extract<Arc<State>>;
 
-pub(crate) fn router(server: Arc<Shared>) -> Router {
+pub(crate) fn router(server: Arc<State>) -> Router {
     Router::new()
         .route("/rooms", get(list))
         .route("/rooms/{id}", get(status).put(open).delete(close))
         .route("/rooms/{id}/seats", post(add_seat))
+        .route("/rooms/{id}/confirmation", get(confirmation).post(confirm))
         .route("/drain", post(drain))
         .route_layer(from_fn_with_state(server.clone(), authorize))
         .route("/health", get(health))
@@ -31,44 +36,68 @@ pub(crate) fn router(server: Arc<Shared>) -> Router {
         .with_state(server)
 }
 
-async fn authorize(State(server): Server, request: Request, next: Next) -> HttpResult<Response> {
+async fn authorize(Extract(server): Server, request: Request, next: Next) -> HttpResult<Response> {
     require_secret(request.headers(), &server.config.secret, "room secret")?;
     Ok(next.run(request).await)
 }
 
-async fn health(State(server): Server) -> Json<Health> {
+async fn health(Extract(server): Server) -> Json<Health> {
     Json(server.health())
 }
 
-/// Whether a new room would be taken, space allowing.
-async fn ready(State(server): Server) -> HttpResult<StatusCode> {
-    let lateness = server.workers.least_lateness();
-    if server.health().draining {
-        Err(ErrorCode::Draining.because("this server is draining").into())
-    } else if lateness > server.config.too_slow {
-        Err(ErrorCode::TooSlow.because(format!("this server's ticks are running {} ms late", lateness.0)).into())
-    } else {
-        Ok(StatusCode::NO_CONTENT)
-    }
+async fn ready(Extract(server): Server) -> HttpResult<StatusCode> {
+    server.check_ready()?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
-async fn drain(State(server): Server) -> StatusCode {
+async fn drain(Extract(server): Server) -> StatusCode {
     server.start_draining();
     StatusCode::NO_CONTENT
 }
 
-async fn list(State(server): Server) -> Json<RoomList> {
+async fn list(Extract(server): Server) -> Json<RoomList> {
     Json(RoomList {
         rooms: server.registry.all().iter().filter(|room| room.is_listed()).map(|room| room.status()).collect(),
+        instance: Some(server.instance.clone()),
     })
 }
 
-async fn status(State(server): Server, Path(id): Path<String>) -> HttpResult<Json<RoomStatus>> {
-    Ok(Json(server.registry.get(&id).filter(|room| room.is_listed()).ok_or_else(no_such_room)?.status()))
+async fn status(Extract(server): Server, Path(id): Path<String>) -> HttpResult<Json<RoomStatus>> {
+    Ok(Json(listed(&server, &id)?.status()))
+}
+
+fn listed(server: &State, id: &str) -> HttpResult<Arc<Entry>> {
+    Ok(server.registry.get(id).filter(|room| room.is_listed()).ok_or_else(no_such_room)?)
+}
+
+async fn confirm(
+    Extract(server): Server,
+    Path(id): Path<String>,
+    Body(Confirmation { confirmation }): Body<Confirmation>,
+) -> HttpResult<StatusCode> {
+    let room = listed(&server, &id)?;
+    let fits = confirmation.len() <= CONFIRMATION_BYTES && confirmation.bytes().all(|byte| byte.is_ascii_graphic());
+    if !fits || room.status().run.is_none() {
+        let why =
+            format!("a confirmation is for a run, and is at most {CONFIRMATION_BYTES} ASCII characters, with no space");
+        return Err(ErrorCode::BadRequest.because(why).into());
+    }
+    let files = room.files.clone();
+    let stored = server.machine.with_disk(move |disk| files.store_confirmation(disk, &confirmation)).await;
+    stored.map_err(|error| ErrorCode::Unavailable.because(format!("this server can't write to its disk: {error}")))?;
+    room.is_confirmed.store(true, Ordering::Relaxed);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn confirmation(Extract(server): Server, Path(id): Path<String>) -> HttpResult<Json<Confirmation>> {
+    let files = listed(&server, &id)?.files.clone();
+    let confirmation = server.machine.with_disk(move |disk| files.read_confirmation(disk)).await;
+    let confirmation = confirmation.ok_or(ErrorCode::Unavailable.because("the room has no confirmation to be read"))?;
+    Ok(Json(Confirmation { confirmation }))
 }
 
 async fn open(
-    State(server): Server,
+    Extract(server): Server,
     Path(id): Path<String>,
     Body(request): Body<OpenRoom>,
 ) -> HttpResult<(StatusCode, Json<RoomStatus>)> {
@@ -76,16 +105,15 @@ async fn open(
     Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(status)))
 }
 
-async fn close(State(server): Server, Path(id): Path<String>) -> StatusCode {
+async fn close(Extract(server): Server, Path(id): Path<String>) -> StatusCode {
     if let Some(room) = server.registry.get(&id) {
-        room.close("the platform closed this room");
-        server.registry.remove(&room, no_such_room());
+        server.registry.close(&room, server.config.clock.now(), "the platform closed this room");
     }
     StatusCode::NO_CONTENT
 }
 
 async fn add_seat(
-    State(server): Server,
+    Extract(server): Server,
     Path(id): Path<String>,
     Body(spec): Body<SeatSpec>,
 ) -> HttpResult<(StatusCode, Json<SeatAdded>)> {
@@ -93,8 +121,15 @@ async fn add_seat(
     if !problems.is_empty() {
         return Err(ErrorCode::BadRun.because(problems.join("; ")).into());
     }
-    let room = server.registry.get(&id).ok_or_else(no_such_room)?.opened().await?;
+    let room = server.registry.get(&id).ok_or_else(no_such_room)?;
+    room.opened().await?;
     let (reply, answer) = oneshot::channel();
-    room.mailbox.send(Order::AddSeat(spec, reply));
-    Ok((StatusCode::CREATED, Json(SeatAdded { seat: answer.await.map_err(|_| no_such_room())?? })))
+    room.mailbox.post(server.config.clock.now(), Mail::AddSeat(Box::new(spec), reply));
+    room.mailbox.ring();
+    Ok((StatusCode::CREATED, Json(SeatAdded { seat: answer.await.map_err(|_| gone(&server))?? })))
+}
+
+/// A run outlives a server that stops.
+fn gone(server: &State) -> ErrorBody {
+    if *server.stopped.borrow() { ErrorCode::Unavailable.because("this server is stopping") } else { no_such_room() }
 }

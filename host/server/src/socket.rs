@@ -1,252 +1,252 @@
-//! A player's WebSocket: taken over from HTTP, never blocking, and closed so that its code arrives.
+//! A player's WebSocket: it never blocks, has a half for each direction, and is closed so that its code arrives.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::Shutdown;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use axum::extract::FromRequestParts;
-use axum::http::request::Parts;
-use axum::http::{HeaderName, StatusCode, header};
-use axum::response::{IntoResponse, Response};
-use hyper::upgrade::OnUpgrade;
-use hyper_util::rt::TokioIo;
+use mio::net::TcpStream;
 use mio::{Interest, Registry, Token};
-use runhost_protocol::socket::{BINARY_SUBPROTOCOL, JSON_SUBPROTOCOL};
-use runhost_protocol::{CloseCode, ErrorCode, Limits, Millis};
-use runhost_service::{Connection, HttpError};
-use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use runhost_hosting::{Closing, Frame, Incoming};
+use runhost_protocol::{CloseCode, Limits, bounds};
+use runhost_service::Connection;
+use tungstenite::protocol::frame::coding::{Data, OpCode};
+use tungstenite::protocol::frame::{CloseFrame, Frame as WireFrame};
+use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
 
-/// What a client may leave unread before it is dropped. States don't add to it: they are skipped instead.
-const MOST_UNSENT_BYTES: usize = 2 * 1024 * 1024;
 /// tungstenite's default of 128 KiB costs memory, and time to zero.
 const READ_BUFFER_BYTES: usize = 1024;
-const LINGER: Millis = Millis::from_secs(5);
+/// What the buffer for writing keeps of its size after a burst.
+const WRITE_BUFFER_BYTES: usize = 4096;
 /// A close frame has room for 123 bytes of reason.
 const REASON_BYTES: usize = 120;
-
-/// A request for a WebSocket.
-pub struct Upgrade {
-    on_upgrade: OnUpgrade,
-    connection: Option<Connection>,
-    accept_key: String,
-    subprotocol: Option<&'static str>,
-}
-
-impl<S: Sync> FromRequestParts<S> for Upgrade {
-    type Rejection = HttpError;
-
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, HttpError> {
-        let headers = &parts.headers;
-        let words = |name: HeaderName| {
-            headers
-                .get_all(name)
-                .into_iter()
-                .filter_map(|value| value.to_str().ok())
-                .flat_map(|value| value.split(','))
-                .map(str::trim)
-        };
-        let is_websocket = words(header::UPGRADE).any(|word| word.eq_ignore_ascii_case("websocket"));
-        let key = headers.get(header::SEC_WEBSOCKET_KEY).filter(|_| is_websocket);
-        let (key, on_upgrade) =
-            key.zip(parts.extensions.remove()).ok_or(ErrorCode::BadRequest.because("this route is a WebSocket"))?;
-        let known = |word: &str| [BINARY_SUBPROTOCOL, JSON_SUBPROTOCOL].into_iter().find(|known| *known == word);
-        Ok(Self {
-            on_upgrade,
-            connection: parts.extensions.get().cloned(),
-            accept_key: tungstenite::handshake::derive_accept_key(key.as_bytes()),
-            subprotocol: words(header::SEC_WEBSOCKET_PROTOCOL).find_map(known),
-        })
-    }
-}
-
-impl Upgrade {
-    /// Answers the request, and gives the socket to `then` once the answer has gone out.
-    pub fn accept<F: Future<Output = ()> + Send>(
-        self,
-        limits: &Limits,
-        then: impl FnOnce(Socket) -> F + Send + 'static,
-    ) -> Response {
-        let Self { on_upgrade, connection, accept_key, subprotocol } = self;
-        let config = WebSocketConfig::default()
-            .read_buffer_size(READ_BUFFER_BYTES)
-            .max_write_buffer_size(MOST_UNSENT_BYTES)
-            .max_message_size(Some(limits.message_bytes as usize))
-            .max_frame_size(Some(limits.message_bytes as usize));
-        // Enough for one that is sent a byte to a frame.
-        let most_for_a_message = (limits.message_bytes as usize).saturating_mul(8).saturating_add(READ_BUFFER_BYTES);
-        tokio::spawn(async move {
-            let Some(parts) = on_upgrade.await.ok().and_then(|io| io.downcast::<TokioIo<tokio::net::TcpStream>>().ok())
-            else {
-                return;
-            };
-            let Ok(tcp) = parts.io.into_inner().into_std() else { return };
-            let tcp = mio::net::TcpStream::from_std(tcp);
-            let stream =
-                Stream { tcp, readable: true, hung_up: false, always_read: true, since_message: 0, most_for_a_message };
-            let inner = WebSocket::from_partially_read(stream, parts.read_buf.to_vec(), Role::Server, Some(config));
-            then(Socket {
-                inner,
-                is_binary: subprotocol == Some(BINARY_SUBPROTOCOL),
-                unsent: false,
-                _connection: connection,
-            })
-            .await;
-        });
-        let headers = [
-            (header::CONNECTION, "upgrade"),
-            (header::UPGRADE, "websocket"),
-            (header::SEC_WEBSOCKET_ACCEPT, &accept_key),
-        ];
-        let chosen = subprotocol.map(|name| [(header::SEC_WEBSOCKET_PROTOCOL, name)]);
-        (StatusCode::SWITCHING_PROTOCOLS, headers, chosen, ()).into_response()
-    }
-}
-
-pub struct Socket {
-    inner: WebSocket<Stream>,
-    pub is_binary: bool,
-    unsent: bool,
-    _connection: Option<Connection>,
-}
+const ABANDONED_POLL: Duration = Duration::from_secs(1);
+const LINGER_POLL: Duration = Duration::from_millis(20);
 
 /// Why a socket is of no more use.
+#[derive(Debug)]
 pub enum Ending {
     /// The other end closed it, or the link failed.
     Lost,
-    Refused(CloseCode, String),
+    Refused(Closing),
+}
+
+fn refused(code: CloseCode, reason: impl Into<String>) -> Ending {
+    Ending::Refused(Closing::new(code, reason))
+}
+
+/// A connection that has just been upgraded.
+pub struct Socket {
+    pub is_binary: bool,
+    pub(crate) tcp: TcpStream,
+    /// What came with the request.
+    pub(crate) read_ahead: Vec<u8>,
+    pub(crate) connection: Option<Connection>,
+}
+
+struct Shared {
+    tcp: TcpStream,
+    /// The writer waits for the socket to take more.
+    is_congested: AtomicBool,
+    _connection: Option<Connection>,
 }
 
 impl Socket {
-    /// From now on it is read only after [`Self::wake`].
+    /// Whether the other end has gone already, as a client does that has waited too long.
+    pub(crate) fn is_abandoned(&self) -> bool {
+        const CLOSE_FRAME: u8 = 0x88;
+        let mut first = [0];
+        match self.tcp.peek(&mut first) {
+            Ok(bytes) => bytes == 0 || self.read_ahead.is_empty() && first == [CLOSE_FRAME],
+            Err(error) => error.kind() != ErrorKind::WouldBlock,
+        }
+    }
+
+    /// Resolves once it is. A client that waits for a long rebuild would otherwise leave a socket with every try.
+    pub(crate) async fn abandoned(&self) {
+        loop {
+            tokio::time::sleep(ABANDONED_POLL).await;
+            if self.is_abandoned() {
+                return;
+            }
+        }
+    }
+
     pub(crate) fn watch(&mut self, registry: &Registry, token: Token) -> io::Result<()> {
-        // What came while nobody watched must be read before its silence is judged.
-        let stream = self.inner.get_mut();
-        (stream.always_read, stream.readable) = (false, true);
-        registry.register(&mut self.inner.get_mut().tcp, token, Interest::READABLE)
+        registry.register(&mut self.tcp, token, Interest::READABLE | Interest::WRITABLE)
     }
 
-    pub(crate) fn unwatch(&mut self, registry: &Registry) {
-        let _ = registry.deregister(&mut self.inner.get_mut().tcp);
+    pub fn split(self, limits: &Limits) -> (Reader, Writer) {
+        let Self { tcp, read_ahead, connection, .. } = self;
+        let shared = Arc::new(Shared { tcp, is_congested: false.into(), _connection: connection });
+        let message_bytes = limits.message_bytes as usize;
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER_BYTES)
+            .write_buffer_size(0)
+            .max_message_size(Some(message_bytes))
+            .max_frame_size(Some(message_bytes));
+        let source = Source {
+            shared: shared.clone(),
+            is_readable: true,
+            has_hung_up: false,
+            allowance: bounds::UNREAD_BYTES,
+            since_message: 0,
+            // Enough for one that is sent a byte to a frame.
+            most_for_a_message: message_bytes.saturating_mul(8).saturating_add(READ_BUFFER_BYTES),
+        };
+        let reader = Reader(WebSocket::from_partially_read(source, read_ahead, Role::Server, Some(config)));
+        (reader, Writer { shared, unsent: Vec::new() })
+    }
+}
+
+pub struct Reader(WebSocket<Source>);
+
+impl Reader {
+    /// Once it has been read dry, it isn't read again until this.
+    pub fn wake(&mut self, has_hung_up: bool) {
+        let source = self.0.get_mut();
+        (source.is_readable, source.has_hung_up) = (true, source.has_hung_up || has_hung_up);
     }
 
-    pub(crate) fn wake(&mut self, hung_up: bool) {
-        let stream = self.inner.get_mut();
-        (stream.readable, stream.hung_up) = (true, stream.hung_up || hung_up);
+    /// Lets [`bounds::UNREAD_BYTES`] more be read.
+    pub fn allow_more(&mut self) {
+        self.0.get_mut().allowance = bounds::UNREAD_BYTES;
     }
 
-    pub(crate) fn is_readable(&self) -> bool {
-        self.inner.get_ref().readable
+    /// After a read that gave nothing: whether more has come than was allowed.
+    pub(crate) fn has_more(&self) -> bool {
+        self.0.get_ref().is_readable
     }
 
-    /// The next message, if one has come.
-    pub fn read(&mut self) -> Result<Option<Message>, Ending> {
-        match self.inner.read() {
-            Ok(Message::Close(_)) => {
-                let _ = self.inner.flush();
-                Err(Ending::Lost)
-            }
-            Ok(message) => {
-                self.inner.get_mut().since_message = 0;
-                self.unsent |= message.is_ping();
-                Ok(Some(message))
-            }
-            Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Ok(None),
+    pub(crate) fn writer_is_congested(&self) -> bool {
+        self.0.get_ref().shared.is_congested.load(Ordering::SeqCst)
+    }
+
+    /// The next message, if one has come. A ping is for the caller to answer.
+    pub fn read(&mut self) -> Result<Option<Incoming>, Ending> {
+        let incoming = match self.0.read() {
+            Ok(Message::Binary(frame)) => Incoming::from_binary(&frame),
+            Ok(Message::Text(text)) => Incoming::from_text(&text),
+            Ok(Message::Ping(payload)) => Incoming::Ping(payload),
+            Ok(Message::Pong(_)) => Incoming::Pong,
+            Ok(Message::Close(_)) => return Err(refused(CloseCode::Normal, "")),
+            Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => return Ok(None),
             Err(Error::Io(error)) if error.kind() == ErrorKind::FileTooLarge => {
-                Err(Ending::Refused(CloseCode::TooLarge, "a message has too many frames".to_owned()))
+                return Err(refused(CloseCode::TooLarge, "a message has too many frames"));
             }
-            Err(Error::Capacity(error)) => Err(Ending::Refused(CloseCode::TooLarge, error.to_string())),
-            Err(Error::Utf8(_)) => Err(Ending::Refused(CloseCode::Malformed, "a text frame is not UTF-8".to_owned())),
-            Err(_) => Err(Ending::Lost),
-        }
-    }
-
-    /// Queues a message, which goes out with the next [`Self::flush`].
-    pub fn write(&mut self, message: Message) -> Result<(), Ending> {
-        self.unsent = true;
-        match self.inner.write(message) {
-            Err(Error::WriteBufferFull(_)) => {
-                Err(Ending::Refused(CloseCode::TimedOut, "the client is not reading".to_owned()))
-            }
-            written => sent(written).map(drop),
-        }
-    }
-
-    /// True if all that was queued has gone out.
-    pub fn flush(&mut self) -> Result<bool, Ending> {
-        self.unsent = self.unsent && !sent(self.inner.flush())?;
-        Ok(!self.unsent)
-    }
-
-    pub(crate) fn close(mut self, registry: &Registry, code: CloseCode, reason: &str, now: Millis) -> Option<Closing> {
-        self.unwatch(registry);
-        let reason = &reason[..reason.floor_char_boundary(REASON_BYTES)];
-        let _ = self.inner.close(Some(CloseFrame { code: (code as u16).into(), reason: reason.into() }));
-        self.unsent = true;
-        let mut closing = Closing { socket: self, until: now + LINGER };
-        closing.lingers(now).then_some(closing)
-    }
-}
-
-fn sent(outcome: tungstenite::Result<()>) -> Result<bool, Ending> {
-    match outcome {
-        Ok(()) => Ok(true),
-        Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Ok(false),
-        Err(_) => Err(Ending::Lost),
-    }
-}
-
-/// Closing a socket with unread data resets it, and the other end loses the close code. So it is read dry first.
-pub(crate) struct Closing {
-    socket: Socket,
-    until: Millis,
-}
-
-impl Closing {
-    pub fn lingers(&mut self, now: Millis) -> bool {
-        if self.socket.unsent && self.socket.flush().unwrap_or(true) {
-            self.socket.unsent = false;
-            let _ = self.socket.inner.get_ref().tcp.shutdown(Shutdown::Write);
-        }
-        let drained = io::copy(&mut (&self.socket.inner.get_ref().tcp).take(64 * 1024), &mut io::sink());
-        now < self.until
-            && drained.map_or_else(|error| error.kind() == ErrorKind::WouldBlock, |bytes| bytes == 64 * 1024)
+            Err(Error::Capacity(error)) => return Err(refused(CloseCode::TooLarge, error.to_string())),
+            Err(Error::Utf8(_)) => return Err(refused(CloseCode::Malformed, "a text frame is not UTF-8")),
+            Ok(Message::Frame(_)) | Err(_) => return Err(Ending::Lost),
+        };
+        self.0.get_mut().since_message = 0;
+        Ok(Some(incoming))
     }
 }
 
 /// Skips the system call that would only say that there is nothing to read.
-struct Stream {
-    tcp: mio::net::TcpStream,
-    readable: bool,
+struct Source {
+    shared: Arc<Shared>,
+    is_readable: bool,
     /// An end of stream that came with the last data raises no event of its own.
-    hung_up: bool,
-    always_read: bool,
+    has_hung_up: bool,
+    allowance: usize,
     /// The bytes read since the last whole message. Empty frames would pass every limit on messages for ever.
     since_message: usize,
     most_for_a_message: usize,
 }
 
-impl Read for Stream {
+impl Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !self.readable && !self.always_read {
+        if !self.is_readable || self.allowance == 0 {
             return Err(ErrorKind::WouldBlock.into());
         }
         if self.since_message > self.most_for_a_message {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        let read = self.tcp.read(buffer);
-        self.since_message += read.as_ref().unwrap_or(&0);
+        let read = (&self.shared.tcp).read(buffer);
+        let bytes = *read.as_ref().unwrap_or(&0);
+        (self.since_message, self.allowance) = (self.since_message + bytes, self.allowance.saturating_sub(bytes));
         // Windows re-arms a socket only once it has said that it would block.
-        self.readable = read.as_ref().is_ok_and(|&bytes| bytes == buffer.len() || self.hung_up || !cfg!(unix));
+        self.is_readable = read.is_ok() && (bytes == buffer.len() || self.has_hung_up || !cfg!(unix));
         read
     }
 }
 
-impl Write for Stream {
+/// tungstenite's own answers to pings and closes go nowhere. They would cut into the writer's frames.
+impl Write for Source {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.tcp.write(bytes)
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+pub struct Writer {
+    shared: Arc<Shared>,
+    unsent: Vec<u8>,
+}
+
+impl Writer {
+    /// It goes out with the next [`Self::flush`].
+    pub fn queue(&mut self, frame: Frame) {
+        self.queue_wire(match frame {
+            Frame::Text(text) => WireFrame::message(text, OpCode::Data(Data::Text), true),
+            Frame::Binary(bytes) => WireFrame::message(bytes, OpCode::Data(Data::Binary), true),
+            Frame::Ping => WireFrame::ping(&[][..]),
+            Frame::Pong(payload) => WireFrame::pong(payload),
+        });
+    }
+
+    fn queue_wire(&mut self, frame: WireFrame) {
+        frame.format(&mut self.unsent).expect("a Vec takes any write");
+    }
+
+    pub(crate) fn has_unsent(&self) -> bool {
+        !self.unsent.is_empty()
+    }
+
+    /// Sends as much as the socket takes.
+    pub fn flush(&mut self) -> Result<(), Ending> {
+        while self.has_unsent() {
+            match (&self.shared.tcp).write(&self.unsent) {
+                Ok(bytes) => drop(self.unsent.drain(..bytes)),
+                Err(error) if error.kind() != ErrorKind::WouldBlock => return Err(Ending::Lost),
+                // Once more after the flag is up, or the event that says that there is room could pass unheeded.
+                Err(_) if !self.shared.is_congested.swap(true, Ordering::SeqCst) => {}
+                Err(_) if self.unsent.len() > bounds::UNSENT_BYTES => {
+                    return Err(refused(CloseCode::TimedOut, "the client is not reading"));
+                }
+                Err(_) => return Ok(()),
+            }
+        }
+        self.shared.is_congested.store(false, Ordering::Relaxed);
+        self.unsent.shrink_to(WRITE_BUFFER_BYTES);
+        Ok(())
+    }
+
+    /// Closing a socket with unread data resets it, and the other end loses the close code. So it is read dry first.
+    pub(crate) fn close(mut self, Closing { code, reason }: Closing) -> impl Future<Output = ()> {
+        let reason = reason[..reason.floor_char_boundary(REASON_BYTES)].into();
+        self.queue_wire(WireFrame::close(Some(CloseFrame { code: (code as u16).into(), reason })));
+        let _ = self.flush();
+        let lingering = async move {
+            while !matches!(self.flush(), Err(Ending::Lost)) {
+                if !self.has_unsent() {
+                    let _ = self.shared.tcp.shutdown(Shutdown::Write);
+                }
+                let most = bounds::UNREAD_BYTES as u64;
+                match io::copy(&mut (&self.shared.tcp).take(most), &mut io::sink()) {
+                    Ok(bytes) if bytes == most => {}
+                    Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                    _ => return,
+                }
+                tokio::time::sleep(LINGER_POLL).await;
+            }
+        };
+        async { _ = tokio::time::timeout(bounds::LINGER.into(), lingering).await }
     }
 }

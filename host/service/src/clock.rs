@@ -48,10 +48,6 @@ impl Clock {
         if let Source::Manual(manual) = &self.0 { manual.alarms.borrow().clone() } else { Vec::new() }
     }
 
-    pub fn is_manual(&self) -> bool {
-        matches!(self.0, Source::Manual(..))
-    }
-
     /// Monotonic: changing the system's date doesn't move it.
     pub fn now(&self) -> Millis {
         match &self.0 {
@@ -71,11 +67,11 @@ impl Clock {
         self.unix_ms() / 1000
     }
 
-    /// How long a thread may sleep before `due`. A manual clock wakes nobody, so it has to be looked at often.
+    /// How long it is until `due`, if the clock keeps pace with real time.
     pub fn wait_for(&self, due: Millis) -> Duration {
         match &self.0 {
             Source::Real(zero) => Duration::from(due).saturating_sub(zero.elapsed()),
-            Source::Manual(..) => Duration::from_micros(500),
+            Source::Manual(..) => due.since(self.now()).into(),
         }
     }
 

@@ -56,15 +56,24 @@ pub fn read_or_create(path: &Path, make: impl FnOnce() -> String) -> anyhow::Res
     }
 }
 
-/// The files of a folder, oldest first.
+/// The files of a folder, oldest first; none if it can't be read.
 pub fn list(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let dated = entries.filter_map(|entry| {
-        Some((entry.metadata().ok().filter(fs::Metadata::is_file)?.modified().ok()?, entry.path()))
-    });
-    let mut files: Vec<_> = dated.collect();
+    try_list(folder).unwrap_or_default()
+}
+
+pub fn try_list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        match path.symlink_metadata() {
+            Ok(file) if file.is_file() => files.push((file.modified()?, path)),
+            // One that has gone since it was listed is no error.
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+    }
     files.sort();
-    files.into_iter().map(|(_, path)| path).collect()
+    Ok(files.into_iter().map(|(_, path)| path).collect())
 }
 
 /// Removes the oldest files that `may_go` allows, until the folder is within `most_bytes`.
@@ -79,12 +88,15 @@ pub fn trim_folder(folder: &Path, most_bytes: u64, may_go: impl Fn(&Path) -> boo
     }
 }
 
-/// Raises this process's limit of open files as far as it may. The usual 1,024 would be as many players.
-pub fn allow_many_open() {
+/// Raises this process's limit of open files as far as it may, and gives it. The usual 1,024 would be as many players.
+pub fn allow_many_open() -> u64 {
     #[cfg(unix)]
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
         let maximum = getrlimit(Resource::Nofile).maximum;
         let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+        getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX)
     }
+    #[cfg(not(unix))]
+    u64::MAX
 }

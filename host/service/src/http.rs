@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -11,10 +11,6 @@ use bytes::Bytes;
 use runhost_protocol::token::Secret;
 use runhost_protocol::{ErrorBody, ErrorCode};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
-
-/// Room for a full roster with its data, and the params.
-const JSON_BYTES: u64 = 4 * 1024 * 1024;
 
 pub type HttpResult<T> = Result<T, HttpError>;
 
@@ -77,42 +73,6 @@ pub async fn read_body(request: Request, limit: u64) -> HttpResult<Bytes> {
         Ok(Err(error)) if error.to_string().contains("length limit") => Err(too_large().into()),
         // A sender whose link failed should try again, which it wouldn't after a 4xx.
         Ok(Err(_)) | Err(_) => Err(ErrorCode::Unavailable.because("the body did not arrive whole and in time").into()),
-    }
-}
-
-/// A JSON body, whatever its content type says. An empty one, or `null`, is `{}`.
-pub struct Body<T>(pub T);
-
-impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
-    type Rejection = HttpError;
-
-    async fn from_request(request: Request, _: &S) -> HttpResult<Self> {
-        let bytes = read_body(request, JSON_BYTES).await?;
-        let text = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii();
-        let bad = |why: String| {
-            HttpError(ErrorCode::BadRequest.because(format!("the body is not what this route takes: {why}")))
-        };
-        let mut value: Value = serde_json::from_slice(if text.is_empty() || text == b"null" { b"{}" } else { text })
-            .map_err(|e| bad(e.to_string()))?;
-        if !value.is_object() {
-            return Err(bad("it must be a JSON object".to_owned()));
-        }
-        make_whole_numbers_integers(&mut value);
-        serde_path_to_error::deserialize(value).map(Self).map_err(|error| bad(error.to_string()))
-    }
-}
-
-/// JSON has one kind of number, and some languages write a team as `1.0`.
-fn make_whole_numbers_integers(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(make_whole_numbers_integers),
-        Value::Object(fields) => fields.values_mut().for_each(make_whole_numbers_integers),
-        Value::Number(number) => {
-            if let Some(whole) = number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < 9e15) {
-                *number = (whole as i64).into();
-            }
-        }
-        _ => {}
     }
 }
 

@@ -4,6 +4,7 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
+mod body;
 mod clock;
 pub mod files;
 mod http;
@@ -12,10 +13,11 @@ mod urls;
 
 use std::time::Duration;
 
+pub use body::{Body, JsonBody};
 pub use clock::Clock;
-pub use http::{Body, HttpError, HttpResult, Path, Query, bearer, read_body, require_secret, with_json_errors};
+pub use http::{HttpError, HttpResult, Path, Query, bearer, read_body, require_secret, with_json_errors};
 pub use listener::{Connection, Listener};
-pub use urls::{BaseUrl, own_url_towards};
+pub use urls::{BadUrl, BaseUrl, own_url_towards};
 
 /// The client for every outgoing request. It follows no redirect, so a token goes only where it was meant to.
 pub fn http_client() -> anyhow::Result<reqwest::Client> {
@@ -27,7 +29,10 @@ pub fn client_builder() -> reqwest::ClientBuilder {
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is far quicker to build than aws-lc")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     // Shorter than a listener keeps an idle connection, so that no request is sent down one that is closing.
-    reqwest::Client::builder().connect_timeout(Duration::from_secs(5)).pool_idle_timeout(Duration::from_secs(5))
+    reqwest::Client::builder()
+        .user_agent(concat!("runhost/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(Duration::from_secs(5))
+        .pool_idle_timeout(Duration::from_secs(5))
 }
 
 /// Why a request failed, without its URL, which may hold a token.

@@ -9,6 +9,7 @@ use anyhow::anyhow;
 use axum::Router;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
+use runhost_protocol::bounds;
 use tokio::net::{TcpSocket, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tower::ServiceExt;
@@ -52,9 +53,16 @@ impl Listener {
         self.address
     }
 
-    /// Serves until it is dropped, which also ends its HTTP connections.
+    /// Serves until it is dropped, which also ends its HTTP connections. They never take the files' descriptors.
     pub async fn serve(self, router: Router, most_connections: usize) {
-        let places = Arc::new(Semaphore::new(most_connections));
+        let descriptors = crate::files::allow_many_open();
+        let allowed = descriptors - bounds::RESERVED_DESCRIPTORS.min(descriptors / 2);
+        if allowed < most_connections as u64 {
+            tracing::warn!(
+                "the limit of {descriptors} open files allows {allowed} connections, not {most_connections}"
+            );
+        }
+        let places = Arc::new(Semaphore::new(allowed.min(most_connections as u64) as usize));
         let mut connections = tokio::task::JoinSet::new();
         loop {
             while connections.try_join_next().is_some() {}

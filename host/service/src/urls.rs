@@ -58,18 +58,26 @@ impl BaseUrl {
     }
 }
 
-impl FromStr for BaseUrl {
-    type Err = String;
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum BadUrl {
+    #[error("it must be a URL that starts with http:// or https://")]
+    NotHttp,
+    #[error("it must have no query, fragment or password")]
+    HasExtras,
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl FromStr for BaseUrl {
+    type Err = BadUrl;
+
+    fn from_str(text: &str) -> Result<Self, BadUrl> {
         let text = text
             .strip_prefix("ws")
             .filter(|rest| rest.starts_with("://") || rest.starts_with("s://"))
             .map_or(text.to_owned(), |rest| format!("http{rest}"));
         let url = Url::parse(&text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = url.ok_or("it must be a URL that starts with http:// or https://")?;
+        let url = url.ok_or(BadUrl::NotHttp)?;
         if url.query().is_some() || url.fragment().is_some() || !url.username().is_empty() || url.password().is_some() {
-            return Err("it must have no query, fragment or password".to_owned());
+            return Err(BadUrl::HasExtras);
         }
         Ok(Self(url.as_str().trim_end_matches('/').to_owned()))
     }

@@ -5,8 +5,8 @@ use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
 use rapier3d::prelude::{
     ColliderBuilder, MassProperties, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
 };
-use runhost_protocol::kinds::{CarKind, MOVEMENT};
-use runhost_protocol::{Controls, EntityId};
+use runhost_model::kinds::{CarKind, MOVEMENT};
+use runhost_model::{Controls, EntityId};
 
 use crate::entity::Body;
 use crate::solid::Owner;

@@ -4,7 +4,7 @@ use glam::Vec3;
 use parry3d::query::RayCast;
 use parry3d::shape::{Capsule, Cuboid};
 use rapier3d::prelude::{Ray, RayIntersection};
-use runhost_protocol::{Controls, EntityId, Shot, TICKS_PER_SECOND};
+use runhost_model::{Controls, EntityId, Shot, TICKS_PER_SECOND};
 
 use crate::meter::cost;
 use crate::turns::Stage;

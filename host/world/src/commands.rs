@@ -7,8 +7,8 @@ use glam::{Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{ColliderBuilder, Pose, RigidBodyBuilder};
 use runhost_artifact::hint;
-use runhost_protocol::kinds::Weapon;
-use runhost_protocol::{Controls, EntityId, bounds};
+use runhost_model::kinds::Weapon;
+use runhost_model::{Controls, EntityId, bounds};
 
 use crate::car::Car;
 use crate::entity::{Body, Person, Prop};

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use glam::{EulerRot, Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{Pose, RigidBodyHandle};
-use runhost_protocol::kinds::{MOVEMENT, Weapon};
-use runhost_protocol::socket::Usable;
-use runhost_protocol::{Controls, EntityId, OwnMotion, TeamIndex, bounds};
+use runhost_model::kinds::{MOVEMENT, Weapon};
+use runhost_model::{Controls, EntityId, OwnMotion, TeamIndex, Usable, bounds};
 
 use crate::Refused;
 use crate::car::Car;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::{Ray, RayIntersection};
-use runhost_protocol::{PartState, Simulation};
+use runhost_model::{PartState, Simulation};
 
 use crate::meter::{Halt, Meter, cost};
 use crate::solid::{Solid, Solids};

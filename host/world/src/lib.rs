@@ -48,8 +48,8 @@ use glam::Vec3;
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use rapier3d::prelude::{BroadPhaseBvh, BvhOptimizationStrategy, PhysicsWorld};
-use runhost_protocol::kinds::{Kinds, MOVEMENT};
-use runhost_protocol::{EntityId, Shot, Simulation, TICKS_PER_SECOND};
+use runhost_model::kinds::{Kinds, MOVEMENT};
+use runhost_model::{EntityId, Shot, Simulation, TICKS_PER_SECOND};
 
 pub use combat::RayHit;
 pub use entity::{Class, Entity, Health, Side};

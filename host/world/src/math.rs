@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec3};
 use runhost_artifact::map;
-use runhost_protocol::Controls;
+use runhost_model::Controls;
 
 /// The middle of something's underside, and its heading.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,8 +1,8 @@
 //! How the mission's people carry out their orders: each sets the same controls that a player would.
 
 use glam::Vec3;
-use runhost_protocol::kinds::MOVEMENT;
-use runhost_protocol::{Controls, EntityId, bounds};
+use runhost_model::kinds::MOVEMENT;
+use runhost_model::{Controls, EntityId, bounds};
 
 use crate::math::{flat, look_along, right_and_forward, walk_along};
 use crate::meter::cost;

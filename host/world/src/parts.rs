@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
 use runhost_artifact::hint;
-use runhost_protocol::PartState;
+use runhost_model::PartState;
 
 use crate::meter::cost;
 use crate::{DT, Refused, TOP_SPEED, World, seams};

@@ -1,8 +1,8 @@
 //! Follows a path on foot or at a wheel, and gets unstuck. The mission's people and bots share it.
 
 use glam::Vec3;
-use runhost_protocol::Controls;
-use runhost_protocol::kinds::MOVEMENT;
+use runhost_model::Controls;
+use runhost_model::kinds::MOVEMENT;
 
 use crate::math::{flat, wrap, yaw_of};
 use crate::route::{Leg, Route};

@@ -7,9 +7,8 @@ use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3};
 use rapier3d::prelude::{Pose, RigidBodyHandle};
-use runhost_protocol::kinds::{Kinds, MOVEMENT};
-use runhost_protocol::socket::Slide;
-use runhost_protocol::{Controls, Entity as Seen, EntityId, Simulation, State, Tick};
+use runhost_model::kinds::{Kinds, MOVEMENT};
+use runhost_model::{Controls, Entity as Seen, EntityId, Simulation, Slide, State, Tick};
 
 use crate::entity::Body;
 use crate::layout::area_around;

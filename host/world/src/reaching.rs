@@ -1,8 +1,7 @@
 //! Pickups, and the `use` key.
 
-use runhost_protocol::kinds::MOVEMENT;
-use runhost_protocol::socket::{Usable, Verb};
-use runhost_protocol::{EntityId, TICKS_PER_STATE};
+use runhost_model::kinds::MOVEMENT;
+use runhost_model::{EntityId, TICKS_PER_STATE, Usable, Verb};
 
 use crate::entity::Body;
 use crate::meter::cost;

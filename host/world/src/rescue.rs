@@ -1,8 +1,8 @@
 //! Finding somewhere to be: for who leaves a car, is caught in a solid, or has fallen out of the world.
 
 use glam::Vec3;
-use runhost_protocol::TICKS_PER_SECOND;
-use runhost_protocol::kinds::MOVEMENT;
+use runhost_model::TICKS_PER_SECOND;
+use runhost_model::kinds::MOVEMENT;
 
 use crate::layout::area_around;
 use crate::math::{flat, right_and_forward};
@@ -115,7 +115,7 @@ impl World {
         let turn = std::f32::consts::TAU / ESCAPE_HEADINGS as f32;
         let ways = (0..ESCAPE_HEADINGS).map(|heading| right_and_forward(heading as f32 * turn).0);
         let ways: Vec<Vec3> = [holder.normal].into_iter().chain(ways).chain([Vec3::Y, Vec3::NEG_Y]).collect();
-        let most = layout.meter.spent() + runhost_protocol::bounds::STAGE_WORK;
+        let most = layout.meter.spent() + runhost_model::bounds::STAGE_WORK;
         let spots = ESCAPES_M.into_iter().flat_map(|distance| ways.iter().map(move |way| feet + *way * distance));
         spots.take_while(|_| layout.meter.spent() < most).map(|spot| self.on_ground(spot, half_size)).find(|&spot| {
             self.has_room(spot, half_size, true)

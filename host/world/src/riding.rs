@@ -1,8 +1,8 @@
 //! People in cars, and props that are carried.
 
 use glam::{Quat, Vec3};
-use runhost_protocol::EntityId;
-use runhost_protocol::kinds::MOVEMENT;
+use runhost_model::EntityId;
+use runhost_model::kinds::MOVEMENT;
 
 use crate::math::flat;
 use crate::meter::cost;

@@ -10,7 +10,7 @@ use parry3d::query::PointQuery;
 use rapier3d::prelude::{
     ActiveHooks, ContactModificationContext, PairFilterContext, PhysicsHooks, Pose, RigidBodyHandle, SolverFlags,
 };
-use runhost_protocol::Simulation;
+use runhost_model::Simulation;
 
 use crate::solid::{Solid, Solids};
 

@@ -7,8 +7,9 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use parry3d::query::RayCast;
 use rapier3d::prelude::{Pose, Ray, RayIntersection, RigidBodyHandle, SharedShape};
-use runhost_protocol::EntityId;
-use runhost_protocol::scene::{Collider, OrientedBox};
+use runhost_artifact::Problem;
+use runhost_model::EntityId;
+use runhost_model::scene::{Collider, OrientedBox};
 
 use crate::meter::{Meter, cost};
 use crate::piece::Piece;
@@ -45,7 +46,7 @@ impl Solid {
         Self { aabb: shape.compute_aabb(&pose).loosened(0.001), pose, shape, owner }
     }
 
-    pub fn of_collider(collider: Collider, owner: Owner) -> Result<Self, String> {
+    pub fn of_collider(collider: Collider, owner: Owner) -> Result<Self, Problem> {
         Ok(match collider {
             Collider::Box(shape) => {
                 let [x, y, z] = shape.half_size;
@@ -53,7 +54,7 @@ impl Solid {
             }
             Collider::Mesh { vertices, triangles } => {
                 if triangles.iter().flatten().any(|&index| index as usize >= vertices.len()) {
-                    return Err("a mesh names a vertex that it doesn't have".to_owned());
+                    return Err("a mesh names a vertex that it doesn't have".into());
                 }
                 let mesh = SharedShape::trimesh(vertices.into_iter().map(Vec3::from).collect(), triangles);
                 let mesh = mesh.map_err(|error| format!("a mesh can't be collided with: {error}"))?;

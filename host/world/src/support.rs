@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use rapier3d::control::Wheel;
 use rapier3d::prelude::RigidBodyHandle;
-use runhost_protocol::kinds::MOVEMENT;
+use runhost_model::kinds::MOVEMENT;
 
 use crate::entity::Body;
 use crate::solid::Owner;

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 use runhost_artifact::Map;
-use runhost_protocol::scene::{Collider, MapGeometry};
+use runhost_artifact::Problem;
+use runhost_model::scene::{Collider, MapGeometry};
 
 use crate::nav::Mesh;
 use crate::simulation_1::SharedTiles;
@@ -30,8 +31,8 @@ pub(crate) struct Bounds {
 }
 
 impl Terrain {
-    pub fn new(mut map: Map) -> Result<Self, String> {
-        let build = |colliders: &mut Vec<Collider>, owner| -> Result<Vec<Solid>, String> {
+    pub fn new(mut map: Map) -> Result<Self, Problem> {
+        let build = |colliders: &mut Vec<Collider>, owner| -> Result<Vec<Solid>, Problem> {
             colliders.drain(..).map(|collider| Solid::of_collider(collider, owner)).collect()
         };
         let solids = Solids::new(build(&mut map.geometry.colliders, Owner::Map)?);
@@ -45,7 +46,7 @@ impl Terrain {
     }
 
     /// The terrain as a client can know it.
-    pub fn from_geometry(geometry: MapGeometry) -> Result<Self, String> {
+    pub fn from_geometry(geometry: MapGeometry) -> Result<Self, Problem> {
         Self::new(Map { geometry, ..Map::default() })
     }
 

@@ -2,7 +2,7 @@
 //!
 //! An ordinary room never gets near the bound. A crowd in a dense heap of triangles does, and only moves more slowly.
 
-use runhost_protocol::bounds::STAGE_WORK;
+use runhost_model::bounds::STAGE_WORK;
 
 use crate::World;
 

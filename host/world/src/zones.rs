@@ -1,8 +1,8 @@
 //! Who is in which zone.
 
 use glam::{Mat3, Quat, Vec3};
-use runhost_protocol::kinds::MOVEMENT;
-use runhost_protocol::scene::OrientedBox;
+use runhost_model::kinds::MOVEMENT;
+use runhost_model::scene::OrientedBox;
 
 use crate::meter::cost;
 use crate::turns::Stage;

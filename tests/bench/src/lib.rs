@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use runhost_author::sim::{Action, Scenario, Step};
-use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::scene::Mode;
-use runhost_protocol::{Digest, Limits, Millis, SeatIndex, TeamIndex, TimingOverrides};
+use runhost_protocol::{Digest, Limits, Millis, SeatIndex, SeatSpec, TeamIndex, TimingOverrides};
 use runhost_room::journal::{Journal, Replay};
 use runhost_room::{Input, Package};
 

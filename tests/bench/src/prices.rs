@@ -9,8 +9,7 @@ use std::time::Instant;
 use anyhow::Context;
 use runhost_artifact::map::blockout_to_glb;
 use runhost_artifact::{Artifact, assemble};
-use runhost_protocol::rooms::SeatSpec;
-use runhost_protocol::{Limits, Millis, SeatIndex, Simulation, TeamIndex};
+use runhost_protocol::{Limits, Millis, SeatIndex, SeatSpec, Simulation, TeamIndex};
 use runhost_room::{Input, Opening, Package, Room, RunOpening};
 
 const ARTIFACT: &[u8] = include_bytes!("../../missions/built/spender.wasm");
@@ -57,7 +56,7 @@ fn package() -> anyhow::Result<Arc<Package>> {
 }
 
 fn open(package: &Arc<Package>) -> Room {
-    let data = Some(serde_json::json!(vec![1; 7000]));
+    let data = Some(serde_json::json!(vec![1; 7000]).into());
     let seat = |seat| SeatSpec { data: data.clone(), ..SeatSpec::new(format!("player-{seat}"), TeamIndex(0)) };
     let opening = Opening {
         simulation: Simulation::NEWEST,

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use runhost_protocol::binary::{Snapshot, StateEncoder};
-use runhost_protocol::rooms::SeatSpec;
-use runhost_protocol::{Controls, Limits, Millis, PlayerInput, SeatIndex, TICKS_PER_SECOND, TeamIndex, Tick};
+use runhost_protocol::{Controls, Limits, Millis, PlayerInput, SeatIndex, SeatSpec, TICKS_PER_SECOND, TeamIndex, Tick};
 use runhost_room::{Input, Opening, Package, Room, RunOpening};
 
 pub const ARTIFACT: &[u8] = include_bytes!("../../missions/built/reference.wasm");

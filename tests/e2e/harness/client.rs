@@ -28,23 +28,31 @@ impl Client {
     }
 
     pub async fn join_with(url: &str, subprotocol: Option<&str>) -> Result<Self, u16> {
+        Self::knock(url, subprotocol).await?.welcomed().await
+    }
+
+    /// Connects, and doesn't wait for the room.
+    pub async fn knock(url: &str, subprotocol: Option<&str>) -> Result<Self, u16> {
         let mut request = url.into_client_request().unwrap();
         request.headers_mut().extend(subprotocol.map(|name| {
             ("sec-websocket-protocol".parse::<reqwest::header::HeaderName>().unwrap(), name.parse().unwrap())
         }));
         let (socket, _) = connect_async_with_config(request, None, true).await.map_err(|_| 0u16)?;
-        let mut client = Self {
+        Ok(Self {
             socket,
             decoder: StateDecoder::default(),
             welcome: Value::Null,
             messages: vec![],
             close_code: None,
             close_reason: String::new(),
-        };
-        client.next("state").await?;
-        client.welcome = client.messages[0].clone();
-        assert_eq!(client.welcome["type"], "welcome");
-        Ok(client)
+        })
+    }
+
+    pub async fn welcomed(mut self) -> Result<Self, u16> {
+        self.next("state").await?;
+        self.welcome = self.messages[0].clone();
+        assert_eq!(self.welcome["type"], "welcome");
+        Ok(self)
     }
 
     pub async fn send(&mut self, message: Value) {

@@ -38,8 +38,12 @@ impl Database {
         Some(Self { url: format!("{server}/{name}"), _folder: None })
     }
 
-    pub async fn execute(&self, statement: &'static str) {
-        sqlx::raw_sql(statement).execute(&mut sqlx::AnyConnection::connect(&self.url).await.unwrap()).await.unwrap();
+    pub async fn execute(&self, statement: &str) {
+        sqlx::any::install_default_drivers();
+        sqlx::raw_sql(AssertSqlSafe(statement))
+            .execute(&mut sqlx::AnyConnection::connect(&self.url).await.unwrap())
+            .await
+            .unwrap();
     }
 }
 
@@ -109,10 +113,12 @@ pub struct Pretence {
     pub rooms: Vec<Value>,
     /// The status and code that a new room is refused with.
     pub refusal: Option<(u16, &'static str)>,
-    /// It opens rooms, but never says so.
+    /// It opens rooms and adds seats, but never says so.
     pub stalls: bool,
     pub is_down: bool,
     pub hangs: bool,
+    /// What it says of its present start, as a server of release 0.2 does.
+    pub instance: Option<&'static str>,
 }
 
 pub struct FakeServer {
@@ -135,7 +141,7 @@ impl FakeServer {
                 _ if state.hangs => return None,
                 _ if state.is_down => (502, Value::Null),
                 (_, "/health") => (200, state.health.clone()),
-                (_, "/rooms") => (200, json!({"rooms": state.rooms})),
+                (_, "/rooms") => (200, json!({"rooms": state.rooms, "instance": state.instance})),
                 ("PUT", _) if let Some((status, code)) = state.refusal => {
                     (status, json!({"code": code, "message": "no"}))
                 }
@@ -146,6 +152,19 @@ impl FakeServer {
                     let room = json!({"id": id, "mission": "m", "digest": body["artifactDigest"], "players": 0, "capacity": 16, "run": body["run"]["id"], "phase": "gathering", "seats": seats});
                     state.rooms.push(room.clone());
                     (!state.stalls).then_some((201, room))?
+                }
+                ("GET", _) => (200, state.rooms.iter().find(|room| room["id"] == id)?.clone()),
+                ("POST", _) if let Some(id) = id.strip_suffix("/seats") => {
+                    let stalls = state.stalls;
+                    let seats = state.rooms.iter_mut().find(|room| room["id"] == id)?["seats"].as_array_mut()?;
+                    if seats.iter().any(|seat| seat["account"] == body["account"]) {
+                        (409, json!({"code": "ALREADY_ROSTERED", "message": "no"}))
+                    } else {
+                        let seat =
+                            json!({"seat": seats.len(), "account": body["account"], "team": 0, "state": "waiting"});
+                        seats.push(seat.clone());
+                        if stalls { (504, Value::Null) } else { (201, seat) }
+                    }
                 }
                 _ => {
                     state.rooms.retain(|room| room["id"] != id);
@@ -187,3 +206,26 @@ impl FakeServer {
         http.refusal("POST", "/result", result).await
     }
 }
+
+/// Makes two tests of each function that takes a `Database`.
+macro_rules! on_both {
+    ($($test:ident),* $(,)?) => {
+        mod sqlite {$(
+            #[tokio::test]
+            async fn $test() {
+                super::$test(super::Database::sqlite()).await;
+            }
+        )*}
+
+        mod postgres {$(
+            #[tokio::test]
+            async fn $test() {
+                if let Some(database) = super::Database::postgres().await {
+                    super::$test(database).await;
+                }
+            }
+        )*}
+    };
+}
+
+pub(crate) use on_both;

@@ -48,6 +48,7 @@ impl Host {
             clock: Clock::manual(),
             threads: 1,
             catch_up: never,
+            stall: never,
             too_slow: never,
             ..Config::new(data.path().into(), Secret::new(SECRET), binary())
         };

@@ -10,10 +10,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use client::Client;
+pub(crate) use fleet::on_both;
 pub use fleet::{Database, FakeServer, TestApi, level_room};
 pub use host::Host;
 pub use http::{Http, Mock};
-pub use process::{Finished, ON_A_BUSY_MACHINE, Process, lasting_port, runhost, runhost_in};
+pub use process::{Finished, ON_A_BUSY_MACHINE, Process, command, lasting_port, runhost, runhost_in};
 pub use stage::{PROBE, Stage, bundled, probe_artifact, probe_package};
 
 pub const SECRET: &str = "a room secret for tests";
@@ -41,6 +42,12 @@ pub fn skip(lacking: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI lacks {lacking}");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     std::io::stderr().write_all(format!("SKIPPED {test}: it needs {lacking}\n").as_bytes()).unwrap();
+}
+
+/// False, and the test is skipped, if this command fails.
+pub fn can_run(command: &[&str]) -> bool {
+    let output = std::process::Command::new(command[0]).args(&command[1..]).output();
+    output.is_ok_and(|output| output.status.success()) || (skip(command[0]), false).1
 }
 
 pub fn has_wasm_target() -> bool {

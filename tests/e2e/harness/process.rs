@@ -1,7 +1,7 @@
 //! The real binary.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicU16, Ordering};
 
@@ -13,8 +13,11 @@ pub struct Finished {
     pub errors: String,
 }
 
-fn command() -> Command {
-    let mut command = Command::new(binary());
+/// `wrapper` is a command that runs its last arguments, or is empty.
+pub fn command(wrapper: &[&str]) -> Command {
+    let mut words = wrapper.iter().map(PathBuf::from).chain([binary()]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words);
     command.env("RUNHOST_API_KEY", KEY).env("RUNHOST_ROOM_SECRET", SECRET).stdin(Stdio::null());
     command
 }
@@ -24,7 +27,7 @@ pub fn runhost(arguments: &[&str]) -> Finished {
 }
 
 pub fn runhost_in(folder: &Path, arguments: &[&str]) -> Finished {
-    let output = command().args(arguments).current_dir(folder).output().unwrap();
+    let output = command(&[]).args(arguments).current_dir(folder).output().unwrap();
     let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Finished { code: output.status.code().unwrap(), out, errors }
 }
@@ -51,15 +54,27 @@ impl Process {
     }
 
     pub fn with_variables(role: &str, data: &Path, port: u16, more: &[&str], variables: &[(&str, &str)]) -> Self {
+        let mut command = command(&[]);
+        command.envs(ON_A_BUSY_MACHINE).envs(variables.iter().copied());
+        Self::spawn(command, role, data, port, more)
+    }
+
+    /// With one of `prlimit`'s limits from the start.
+    pub fn limited(role: &str, data: &Path, port: u16, limit: &str) -> Self {
+        let mut command = command(&["prlimit", limit]);
+        // Or, with many cores, malloc's arenas and the threads' stacks would use up a limit on addresses first.
+        command.envs(ON_A_BUSY_MACHINE).env("MALLOC_ARENA_MAX", "2").env("TOKIO_WORKER_THREADS", "2");
+        Self::spawn(command, role, data, port, &["--threads", "2"])
+    }
+
+    pub fn set_limit(&self, limit: &str) {
+        assert!(Command::new("prlimit").args([limit, "--pid", &self.id()]).status().unwrap().success());
+    }
+
+    fn spawn(mut command: Command, role: &str, data: &Path, port: u16, more: &[&str]) -> Self {
         std::fs::create_dir_all(data).unwrap();
         let log = std::fs::OpenOptions::new().create(true).append(true).open(data.join("log")).unwrap();
-        let mut command = command();
-        command
-            .envs(ON_A_BUSY_MACHINE)
-            .envs(variables.iter().copied())
-            .args([role, "--port", &port.to_string(), "--data"])
-            .arg(data)
-            .args(more);
+        command.args([role, "--port", &port.to_string(), "--data"]).arg(data).args(more);
         let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();

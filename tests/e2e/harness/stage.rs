@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use bytes::Bytes;
 use runhost_artifact::{Artifact, Manifest, assemble};
-use runhost_protocol::rooms::SeatSpec;
+use runhost_protocol::SeatSpec;
 use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::{Gate, ServerMessage};
 use runhost_protocol::*;
@@ -60,7 +60,7 @@ impl Stage {
         });
         let package = Arc::new(probe_package(file, &limits));
         let seat = |(index, &team)| SeatSpec {
-            data: Some(json!({"gun": index})),
+            data: Some(json!({"gun": index}).into()),
             ..SeatSpec::new(format!("p{index}"), TeamIndex(team))
         };
         let roster: Vec<_> = teams.iter().enumerate().map(seat).collect();

@@ -8,8 +8,7 @@ use bytes::Bytes;
 use runhost_artifact::manifest::{built_in_kinds, read_toml};
 use runhost_artifact::map::{blockout_to_glb, check_model, pack_gltf};
 use runhost_artifact::{Artifact, Manifest, Map, assemble};
-use runhost_protocol::rooms::SeatSpec;
-use runhost_protocol::{Limits, Simulation, TeamIndex};
+use runhost_protocol::{Limits, SeatSpec, Simulation, TeamIndex};
 use runhost_world::{Class, MeshBudget, Order, Setup, Terrain, World};
 use wasm_encoder::{Component, CustomSection};
 
@@ -19,7 +18,7 @@ pub fn run(input: &[u8]) -> bool {
     match input {
         [b'\0', ..] => whole(input),
         [b'g', b'l', b'T', b'F', ..] => glb(input),
-        [b'G', gltf @ ..] => pack_gltf(gltf, |_| Err("no file".to_owned())).is_ok_and(|packed| glb(&packed)),
+        [b'G', gltf @ ..] => pack_gltf(gltf, |_| Err("no file".into())).is_ok_and(|packed| glb(&packed)),
         [b'{', ..] => {
             let mut component = Component::new();
             component.section(&CustomSection { name: "runhost.manifest".into(), data: input.into() });

@@ -3,8 +3,7 @@
 
 use std::sync::Arc;
 
-use runhost_protocol::rooms::SeatSpec;
-use runhost_protocol::{Millis, SeatIndex, TeamIndex};
+use runhost_protocol::{Millis, SeatIndex, SeatSpec, TeamIndex};
 use runhost_room::journal::{Entry, Journal, Replay};
 use runhost_room::{Input, Room, Target};
 

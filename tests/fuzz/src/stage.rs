@@ -2,8 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use runhost_protocol::rooms::SeatSpec;
-use runhost_protocol::{Limits, Millis, TeamIndex, Timing};
+use runhost_protocol::{Limits, Millis, SeatSpec, TeamIndex, Timing};
 use runhost_room::{Opening, Package, RunOpening};
 
 pub const SEATS: u32 = 3;

@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 pub(crate) use placing::{Attempt, Need};
 
 use crate::Config;
-use crate::store::{Store, Stored};
+use crate::store::{Placed, Store, Stored};
 
 /// A registered server that hasn't been heard for this long gets no new room: it has missed three heartbeats.
 const HEARTBEAT_LIFE: Millis = Millis(7000);
@@ -61,12 +61,14 @@ struct Server {
     rooms: Vec<RoomStatus>,
     /// When the listing in `rooms` was asked for.
     listed: Option<Instant>,
-    silent_since: Option<Millis>,
+    is_silent: bool,
     /// It answers, but let an open request stall or could not see it through. Others go first until then.
     stalled_until: Millis,
     /// The rooms that this process has asked for, and that no listing shows yet.
     promised: BTreeMap<String, placing::Promise>,
+    /// What it has compiled since its `instance` last changed.
     compiled: BTreeSet<Digest>,
+    instance: Option<String>,
 }
 
 impl Server {
@@ -79,10 +81,11 @@ impl Server {
             health: Health::default(),
             rooms: Vec::new(),
             listed: None,
-            silent_since: None,
+            is_silent: false,
             stalled_until: Millis::ZERO,
             promised: BTreeMap::new(),
             compiled: BTreeSet::new(),
+            instance: None,
         }
     }
 
@@ -91,8 +94,14 @@ impl Server {
     }
 
     fn is_reachable(&self) -> bool {
-        self.listed.is_some() && self.silent_since.is_none() && (self.is_given || self.is_beating())
+        self.listed.is_some() && !self.is_silent && (self.is_given || self.is_beating())
     }
+}
+
+/// What a server said when it was asked for its rooms.
+pub(crate) struct Listing {
+    pub rooms: Vec<RoomStatus>,
+    pub reports_waiting: u32,
 }
 
 /// A server's answer that isn't the one that was wanted.
@@ -145,44 +154,66 @@ impl Fleet {
     }
 
     pub async fn close_room(&self, server: &BaseUrl, room: &str) -> Result<(), Trouble> {
-        self.tell(Method::DELETE, server, &format!("/rooms/{room}")).await
+        Self::tell(self.request(Method::DELETE, server, &format!("/rooms/{room}"))).await
     }
 
     pub async fn drain(&self, server: &BaseUrl) -> Result<(), Trouble> {
-        self.tell(Method::POST, server, "/drain").await
+        Self::tell(self.request(Method::POST, server, "/drain")).await
     }
 
-    async fn tell(&self, method: Method, server: &BaseUrl, path: &str) -> Result<(), Trouble> {
-        let answer = self.request(method, server, path).send().await.and_then(reqwest::Response::error_for_status);
+    pub async fn tell(request: RequestBuilder) -> Result<(), Trouble> {
+        let answer = request.send().await.and_then(reqwest::Response::error_for_status);
         answer.map(drop).map_err(|error| Trouble::Silent(request_failure(error)))
     }
 
-    /// Reads the registrations. `also` are servers with open runs, which are asked after even once they are forgotten.
-    pub async fn load(&self, store: &Store, also: Option<&BTreeSet<BaseUrl>>) -> Stored<()> {
+    /// Reads the registrations. A server is its id: one that has registered at another address is no longer at the old.
+    pub async fn load(&self, store: &Store) -> Stored<()> {
         let registered = store.servers().await?;
         let mut servers = self.servers.lock();
         servers.values_mut().for_each(|server| server.heartbeat_age = None);
+        let mut addresses = BTreeMap::new();
         for (id, beat, age) in registered {
             let Ok(url) = beat.url.parse::<BaseUrl>() else { continue };
             let server = servers.entry(url.clone()).or_insert_with(|| Server::new(&url, PlayersUrl::Same, false));
             server.players_url =
                 beat.public_url.and_then(|url| url.parse().ok()).map_or(PlayersUrl::Same, PlayersUrl::At);
-            (server.id, server.heartbeat_age) = (id, Some(age));
+            (server.id, server.heartbeat_age) = (id.clone(), Some(age));
             if server.is_beating() || !server.is_given {
                 server.health = beat.health;
             }
+            addresses.insert(id, url);
         }
-        if let Some(also) = also {
-            servers.retain(|url, server| server.is_given || server.heartbeat_age.is_some() || also.contains(url));
-            also.iter().for_each(|url| {
-                _ = servers.entry(url.clone()).or_insert_with(|| Server::new(url, PlayersUrl::Same, false))
-            });
-        }
+        servers.retain(|url, server| {
+            let has_moved = addresses.get(&server.id).is_some_and(|address| address != url);
+            if has_moved && server.is_given {
+                *server = Server::new(url, PlayersUrl::Same, true);
+            }
+            !has_moved || server.is_given
+        });
         Ok(())
     }
 
-    pub fn urls(&self) -> Vec<BaseUrl> {
-        self.servers.lock().keys().cloned().collect()
+    /// Where a run's server is now.
+    pub fn url_of(&self, run: &Placed) -> Result<BaseUrl, ErrorBody> {
+        let servers = self.servers.lock();
+        let registered = servers.iter().find(|(_, server)| server.id == run.server).map(|(url, _)| url.clone());
+        let url = registered.or_else(|| run.server_url.parse().ok());
+        url.ok_or_else(|| ErrorCode::Internal.because("the run's server has no URL"))
+    }
+
+    /// All the servers to sweep. Those that are `busy` with open runs are asked after even once they are forgotten.
+    pub fn to_sweep(&self, busy: &BTreeSet<&BaseUrl>) -> Vec<BaseUrl> {
+        let mut servers = self.servers.lock();
+        servers.retain(|url, server| server.is_given || server.heartbeat_age.is_some() || busy.contains(url));
+        for &url in busy {
+            servers.entry(url.clone()).or_insert_with(|| Server::new(url, PlayersUrl::Same, false));
+        }
+        servers.keys().cloned().collect()
+    }
+
+    /// Release 0.1 doesn't.
+    pub fn keeps_confirmations(&self, url: &BaseUrl) -> bool {
+        self.servers.lock().get(url).is_some_and(|server| server.instance.is_some())
     }
 
     /// Brings the listings up to date. A server that was silent last time is asked only if `thorough`, so that one
@@ -196,38 +227,43 @@ impl Fleet {
             return Ok(());
         }
         *surveyed = Some(Instant::now());
-        self.load(store, None).await?;
-        let wanted =
-            |server: &Server| (server.is_given || server.is_beating()) && (thorough || server.silent_since.is_none());
+        self.load(store).await?;
+        let wanted = |server: &Server| (server.is_given || server.is_beating()) && (thorough || !server.is_silent);
         let urls: Vec<BaseUrl> =
             self.servers.lock().iter().filter(|(_, server)| wanted(server)).map(|(url, _)| url.clone()).collect();
         join_all(urls.iter().map(|url| self.survey(url, if thorough { PATIENT } else { self.listing_timeout }))).await;
         Ok(())
     }
 
-    /// Asks one server for its rooms. The error is for how long it has been silent.
-    pub async fn survey(&self, url: &BaseUrl, patience: Duration) -> Result<Vec<RoomStatus>, Millis> {
+    /// Asks one server for its rooms. `None` if it is silent.
+    pub async fn survey(&self, url: &BaseUrl, patience: Duration) -> Option<Listing> {
         let began = Instant::now();
         let get = |path| self.request(Method::GET, url, path).timeout(patience);
-        let needs_health = self.servers.lock().get(url).is_some_and(|server| server.is_given && !server.is_beating());
+        let needs_health = self.servers.lock().get(url).is_some_and(|server| !server.is_beating());
         let health = async { if needs_health { Self::call::<Health>(get("/health")).await.ok() } else { None } };
         let (health, list) = tokio::join!(health, Self::call::<RoomList>(get("/rooms")));
         let mut servers = self.servers.lock();
-        let server = servers.get_mut(url).ok_or(Millis::ZERO)?;
-        let rooms = list.map(|list| list.rooms).map_err(|trouble| {
-            if server.silent_since.is_none() {
+        let server = servers.get_mut(url)?;
+        let note_silence = |trouble| {
+            if !std::mem::replace(&mut server.is_silent, true) {
                 tracing::warn!(server = server.id, why = ?ErrorBody::from(trouble).message, "a game server is unreachable");
             }
-            self.clock.now().since(*server.silent_since.get_or_insert(self.clock.now()))
-        })?;
+            // A server of release 0.1 gives no other sign of a restart.
+            server.compiled.clear();
+        };
+        let RoomList { rooms, instance } = list.map_err(note_silence).ok()?;
+        let reports_waiting = health.as_ref().unwrap_or(&server.health).reports_waiting;
         if server.listed.is_none_or(|listed| listed <= began) {
             server.health = health.unwrap_or_else(|| server.health.clone());
             server.promised.retain(|room, promise| {
                 promise.kept.is_none_or(|kept| kept > began) && rooms.iter().all(|listed| listed.id != *room)
             });
-            (server.rooms, server.listed, server.silent_since) = (rooms.clone(), Some(began), None);
+            if std::mem::replace(&mut server.instance, instance) != server.instance {
+                server.compiled.clear();
+            }
+            (server.rooms, server.listed, server.is_silent) = (rooms.clone(), Some(began), false);
         }
-        Ok(rooms)
+        Some(Listing { rooms, reports_waiting })
     }
 
     /// `api_base` is where the request that wants a join URL came to.

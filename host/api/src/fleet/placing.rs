@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use reqwest::Method;
 use runhost_protocol::rooms::{OpenRoom, RoomStatus, STRAINED};
-use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis, ReleaseLine};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis, ReleaseLine, bounds};
 use runhost_service::{BaseUrl, HttpResult};
 
 use super::{Fleet, PATIENT, Server, Trouble};
@@ -32,7 +32,7 @@ pub(crate) struct Attempt {
     pub server: String,
     pub url: BaseUrl,
     pub room: String,
-    needs_compiling: bool,
+    pub needs_compiling: bool,
 }
 
 pub(super) struct Promise {
@@ -163,7 +163,7 @@ impl Fleet {
             let mut misses = 0;
             while misses < FATAL_MISSES {
                 tokio::time::sleep(Duration::from_secs(1)).await;
-                misses = if self.survey(&attempt.url, PATIENT).await.is_ok() { 0 } else { misses + 1 };
+                misses = if self.survey(&attempt.url, PATIENT).await.is_some() { 0 } else { misses + 1 };
             }
             Err(Trouble::Silent("it stopped answering".to_owned()))
         };
@@ -199,6 +199,8 @@ impl Shared {
         body: impl Fn(Attempt) -> F,
     ) -> HttpResult<Attempt> {
         let fleet = &self.fleet;
+        let longest = Millis::from_secs_f64(self.longest_opening().as_secs_f64()) + bounds::PLACING_EXTRA;
+        let deadline = self.config.clock.now() + longest;
         fleet.refresh(&self.store, false).await?;
         let (mut tried, mut refusal, mut silence, mut looked_again) = (BTreeSet::new(), None, None, false);
         loop {
@@ -214,7 +216,14 @@ impl Shared {
             tried.insert(attempt.url.clone());
             let request = body(attempt.clone()).await.inspect_err(|_| fleet.settle(&attempt, need, None, false))?;
             let patience = if attempt.needs_compiling { self.longest_opening() } else { self.config.open_timeout };
-            let answer = fleet.open(&attempt, &request, patience).await;
+            let answer = tokio::select! {
+                answer = fleet.open(&attempt, &request, patience) => answer,
+                () = self.config.clock.sleep_until(deadline) => {
+                    fleet.settle(&attempt, need, None, true);
+                    let why = format!("no game server opened the room within {} s", longest.as_secs_f64());
+                    return Err(ErrorCode::NoServer.because(why).into());
+                }
+            };
             let stalled = matches!(
                 answer,
                 Err(Trouble::Silent(_) | Trouble::Refused(ErrorBody { code: ErrorCode::Unavailable, .. }))

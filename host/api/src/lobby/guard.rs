@@ -6,6 +6,7 @@ use std::net::IpAddr;
 use axum::extract::Request;
 use axum::http::{Method, header};
 use parking_lot::Mutex;
+use runhost_protocol::bounds::LOBBY_ADDRESSES;
 use runhost_protocol::{ErrorBody, ErrorCode, Millis};
 use runhost_service::{BaseUrl, Connection};
 
@@ -16,7 +17,6 @@ const FORWARDING: &[&str] =
 const READ_COST: Millis = Millis(50);
 const WRITE_COST: Millis = Millis(3000);
 const BURST: Millis = Millis::from_secs(60);
-const MOST_ADDRESSES: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LobbyAccess {
@@ -55,11 +55,11 @@ impl Guard {
         let peer =
             if let IpAddr::V6(address) = peer { IpAddr::V6((address.to_bits() >> 64 << 64).into()) } else { peer };
         let mut paid_until = self.paid_until.lock();
-        if paid_until.len() >= MOST_ADDRESSES {
+        if paid_until.len() >= LOBBY_ADDRESSES {
             paid_until.retain(|_, until| *until > now);
         }
         let until = paid_until.get(&peer).map_or(now, |until| now.max(*until)) + cost;
-        if until > now + BURST || paid_until.len() >= MOST_ADDRESSES {
+        if until > now + BURST || paid_until.len() >= LOBBY_ADDRESSES {
             return Err(ErrorCode::RateLimited.because("too many requests; wait a moment"));
         }
         paid_until.insert(peer, until);

@@ -13,11 +13,12 @@ use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use runhost_protocol::api::{NewRun, PlayLevel, RunStatus};
+use runhost_protocol::bounds::GUEST_RUNS;
+use runhost_protocol::bounds::LOBBY_PARTIES;
 use runhost_protocol::lobby::{Lobby, LobbyLevel, Membership, NewParty, OpenParty, PartyView, StartParty};
-use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::Phase;
-use runhost_protocol::{ErrorCode, Millis, TeamIndex};
+use runhost_protocol::{ErrorCode, Millis, SeatSpec, TeamIndex};
 use runhost_service::{BaseUrl, Body, HttpResult, Path, bearer, random_token};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
@@ -30,23 +31,20 @@ use crate::store::RunFilter;
 use guard::Guard;
 use party::{Party, guest_name};
 
-const MOST_PARTIES: usize = 2000;
-/// So that strangers can't fill the server that a backend's runs need.
-const MOST_GUEST_RUNS: u32 = 64;
 /// How long a party is kept after it was last asked about: waiting, and once its run has started.
 const WAITING_LIFE: Millis = Millis::from_secs(600);
 const STARTED_LIFE: Millis = Millis::from_secs(2 * 3600);
 
-struct Hall {
+struct LobbyState {
     api: Arc<Shared>,
     guard: Guard,
     parties: parking_lot::Mutex<BTreeMap<String, Arc<Mutex<Party>>>>,
 }
 
-type InHall = State<Arc<Hall>>;
+type InLobby = State<Arc<LobbyState>>;
 
 pub(crate) fn router(api: Arc<Shared>, access: LobbyAccess) -> Router {
-    let hall = Arc::new(Hall { api, guard: Guard::new(access), parties: Default::default() });
+    let lobby = Arc::new(LobbyState { api, guard: Guard::new(access), parties: Default::default() });
     Router::new()
         .route("/lobby", get(overview))
         .route("/lobby/parties", post(create))
@@ -54,16 +52,16 @@ pub(crate) fn router(api: Arc<Shared>, access: LobbyAccess) -> Router {
         .route("/lobby/parties/{party}/members", post(join))
         .route("/lobby/parties/{party}/start", post(start))
         .route("/lobby/levels/{mission}/play", post(play_level))
-        .route_layer(from_fn_with_state(hall.clone(), admit))
-        .with_state(hall)
+        .route_layer(from_fn_with_state(lobby.clone(), admit))
+        .with_state(lobby)
 }
 
-async fn admit(State(hall): InHall, request: Request, next: Next) -> HttpResult<Response> {
-    hall.guard.check(&request, hall.now())?;
+async fn admit(State(lobby): InLobby, request: Request, next: Next) -> HttpResult<Response> {
+    lobby.guard.check(&request, lobby.now())?;
     Ok(next.run(request).await)
 }
 
-impl Hall {
+impl LobbyState {
     fn now(&self) -> Millis {
         self.api.config.clock.now()
     }
@@ -90,11 +88,11 @@ impl Hall {
     }
 }
 
-async fn overview(State(hall): InHall) -> HttpResult<Json<Lobby>> {
+async fn overview(State(lobby): InLobby) -> HttpResult<Json<Lobby>> {
     let guests = || RunFilter { guests_only: true, ..RunFilter::default() };
-    let open = hall.api.store.runs(&RunFilter { with_open_seat: true, ..guests() }, MOST_GUEST_RUNS).await?;
-    let ended = hall.api.store.runs(&RunFilter { status: Some(RunStatus::Ended), ..guests() }, 10).await?;
-    let missions = hall.api.missions().await?.into_iter().map(|entry| entry.info).collect();
+    let open = lobby.api.store.runs(&RunFilter { with_open_seat: true, ..guests() }, GUEST_RUNS).await?;
+    let ended = lobby.api.store.runs(&RunFilter { status: Some(RunStatus::Ended), ..guests() }, 10).await?;
+    let missions = lobby.api.missions().await?.into_iter().map(|entry| entry.info).collect();
     let open_party = |(id, party): (&String, &Arc<Mutex<Party>>)| {
         let party = party.try_lock().ok()?;
         let run = open.iter().find(|run| party.run.as_ref().is_some_and(|own| own.run == run.id))?;
@@ -105,7 +103,7 @@ async fn overview(State(hall): InHall) -> HttpResult<Json<Lobby>> {
             open: run.open.iter().sum(),
         })
     };
-    let open = hall.parties.lock().iter().filter_map(open_party).collect();
+    let open = lobby.parties.lock().iter().filter_map(open_party).collect();
     Ok(Json(Lobby {
         missions,
         open,
@@ -113,43 +111,43 @@ async fn overview(State(hall): InHall) -> HttpResult<Json<Lobby>> {
     }))
 }
 
-async fn create(State(hall): InHall, Body(mut order): Body<NewParty>) -> HttpResult<(StatusCode, Json<Membership>)> {
-    let mission = hall.api.mission(&order.mission).await?.manifest.info.clone();
+async fn create(State(lobby): InLobby, Body(mut order): Body<NewParty>) -> HttpResult<(StatusCode, Json<Membership>)> {
+    let mission = lobby.api.mission(&order.mission).await?.manifest.info.clone();
     if mission.mode == Mode::Level {
         return Err(ErrorCode::BadRun.because("a level needs no party").into());
-    } else if serde_json::json!(order.params).to_string().len() as u64 > hall.api.config.limits.params_bytes {
+    } else if serde_json::json!(order.params).to_string().len() as u64 > lobby.api.config.limits.params_bytes {
         return Err(ErrorCode::TooLarge.because("the params are too large").into());
     }
     // With its own timing, a stranger could keep a room for a day.
-    order.timing.take_if(|_| hall.guard.access == LobbyAccess::Public);
-    let (now, id) = (hall.now(), random_token());
+    order.timing.take_if(|_| lobby.guard.access == LobbyAccess::Public);
+    let (now, id) = (lobby.now(), random_token());
     let mut party = Party { order, mission, members: Vec::new(), run: None, asked_at: now };
     party.members.push(party.new_member(now));
     let membership = Membership { party: id.clone(), member: party.members[0].secret.clone() };
 
-    let mut parties = hall.parties.lock();
+    let mut parties = lobby.parties.lock();
     let is_stale =
         |party: &Party| now.since(party.asked_at) > if party.run.is_some() { STARTED_LIFE } else { WAITING_LIFE };
     parties.retain(|_, party| !party.try_lock().is_ok_and(|party| is_stale(&party)));
-    if parties.len() >= MOST_PARTIES {
+    if parties.len() >= LOBBY_PARTIES {
         return Err(ErrorCode::CityBusy.because("the lobby is full").into());
     }
     parties.insert(id, Arc::new(Mutex::new(party)));
     Ok((StatusCode::CREATED, Json(membership)))
 }
 
-async fn look(State(hall): InHall, Path(id): Path<String>, headers: HeaderMap) -> HttpResult<Json<PartyView>> {
-    let mut party = hall.party(&id).await?;
-    let member = party.find_member(bearer(&headers), hall.now())?;
-    hall.view(&party, member, &headers)
+async fn look(State(lobby): InLobby, Path(id): Path<String>, headers: HeaderMap) -> HttpResult<Json<PartyView>> {
+    let mut party = lobby.party(&id).await?;
+    let member = party.find_member(bearer(&headers), lobby.now())?;
+    lobby.view(&party, member, &headers)
 }
 
-async fn join(State(hall): InHall, Path(id): Path<String>) -> HttpResult<(StatusCode, Json<Membership>)> {
-    let mut party = hall.party(&id).await?;
-    party.forget_the_absent(hall.now());
-    let mut member = party.new_member(hall.now());
+async fn join(State(lobby): InLobby, Path(id): Path<String>) -> HttpResult<(StatusCode, Json<Membership>)> {
+    let mut party = lobby.party(&id).await?;
+    party.forget_the_absent(lobby.now());
+    let mut member = party.new_member(lobby.now());
     if let Some(run) = &party.run {
-        let room = hall.api.room_status(&hall.api.placed(&run.run).await?).await?;
+        let room = lobby.api.room_status(&lobby.api.placed(&run.run).await?).await?;
         let most_open = (0..)
             .map(TeamIndex)
             .zip(room.open.unwrap_or_default())
@@ -161,7 +159,7 @@ async fn join(State(hall): InHall, Path(id): Path<String>) -> HttpResult<(Status
             _ => ErrorCode::NotLive.because("the run is starting; try again in a moment"),
         })?;
         let spec = SeatSpec { name: Some(member.name.clone()), ..SeatSpec::new(&member.name, team) };
-        member.seat = Some((hall.api.add_seat(&run.run, spec, None).await?.seat, team));
+        member.seat = Some((lobby.api.add_seat(&run.run, spec, &Asker::default()).await?.seat, team));
     } else if party.members.len() >= party.places() {
         return Err(ErrorCode::NoOpenSeat.because("the party is full").into());
     }
@@ -171,30 +169,30 @@ async fn join(State(hall): InHall, Path(id): Path<String>) -> HttpResult<(Status
 }
 
 async fn start(
-    State(hall): InHall,
+    State(lobby): InLobby,
     Path(id): Path<String>,
     headers: HeaderMap,
     Body(how): Body<StartParty>,
 ) -> HttpResult<Json<PartyView>> {
-    let mut party = hall.party(&id).await?;
-    if party.find_member(bearer(&headers), hall.now())? != 0 {
+    let mut party = lobby.party(&id).await?;
+    if party.find_member(bearer(&headers), lobby.now())? != 0 {
         return Err(ErrorCode::Forbidden.because("only the party's owner starts it").into());
     }
     detached(async move {
         if party.run.is_none() {
-            let began = hall.now();
-            let opened = open_run_for(&hall.api, &mut party, how.bots).await;
-            party.excuse_silence(hall.now().since(began));
+            let began = lobby.now();
+            let opened = open_run_for(&lobby.api, &mut party, how.bots).await;
+            party.excuse_silence(lobby.now().since(began));
             opened?;
         }
-        hall.view(&party, 0, &headers)
+        lobby.view(&party, 0, &headers)
     })
     .await
 }
 
 async fn open_run_for(api: &Arc<Shared>, party: &mut Party, with_bots: bool) -> HttpResult<()> {
     let guest_runs = RunFilter { status: Some(RunStatus::Open), guests_only: true, ..RunFilter::default() };
-    if api.store.runs(&guest_runs, MOST_GUEST_RUNS).await?.len() == MOST_GUEST_RUNS as usize {
+    if api.store.runs(&guest_runs, GUEST_RUNS).await?.len() == GUEST_RUNS as usize {
         return Err(ErrorCode::CityBusy.because("too many guests are playing; try again in a few minutes").into());
     }
     let request = NewRun {
@@ -213,11 +211,11 @@ async fn open_run_for(api: &Arc<Shared>, party: &mut Party, with_bots: bool) -> 
 }
 
 async fn play_level(
-    State(hall): InHall,
+    State(lobby): InLobby,
     Path(mission): Path<String>,
     headers: HeaderMap,
 ) -> HttpResult<Json<LobbyLevel>> {
     let player = PlayLevel { account: None, name: Some(guest_name()) };
-    let ticket = hall.api.play_level(&mission, player, BaseUrl::from_host_header(&headers).as_ref()).await?;
+    let ticket = lobby.api.play_level(&mission, player, BaseUrl::from_host_header(&headers).as_ref()).await?;
     Ok(Json(LobbyLevel { join_url: ticket.join_url }))
 }

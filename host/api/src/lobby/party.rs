@@ -1,10 +1,9 @@
 //! A party: guests who wait for one of them to start a run. Parties live in memory only.
 
 use runhost_protocol::lobby::NewParty;
-use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::scene::{MissionInfo, Mode};
 use runhost_protocol::token::same_secret;
-use runhost_protocol::{ErrorBody, ErrorCode, Millis, SeatIndex, TeamIndex};
+use runhost_protocol::{ErrorBody, ErrorCode, Millis, SeatIndex, SeatSpec, TeamIndex};
 use runhost_service::{random_seed, random_token};
 
 use crate::store::Placed;

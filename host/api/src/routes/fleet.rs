@@ -1,18 +1,17 @@
 use axum::Json;
-use axum::extract::{Request, State};
+use axum::extract::{FromRequest, Request, State};
 use axum::http::{HeaderMap, StatusCode};
 use runhost_protocol::api::{LevelTicket, PlayLevel, ServerList};
-use runhost_protocol::rooms::{Heartbeat, RoomList, name_problem};
-use runhost_protocol::{ErrorBody, ErrorCode, RunResult, is_safe_id};
-use runhost_service::{BaseUrl, Body, HttpResult, Path, bearer, read_body, require_secret};
+use runhost_protocol::bounds::JOURNAL_BYTES;
+use runhost_protocol::rooms::{CONFIRMATION_HEADER, Heartbeat, RoomList};
+use runhost_protocol::{ErrorBody, ErrorCode, RunResult, is_safe_id, name_problem};
+use runhost_service::{BaseUrl, Body, HttpResult, JsonBody, Path, bearer, read_body, require_secret};
+use serde::Deserialize;
 
 use super::missions::File;
 use super::{Api, Backend};
 use crate::Shared;
 use crate::store::{Placed, Taking};
-
-/// An hour of 64 players takes about half of this.
-const JOURNAL_BYTES: u64 = 256 * 1024 * 1024;
 
 /// Send a player to a level room
 #[utoipa::path(post, path = "/levels/{mission}/play", operation_id = "playLevel", params(("mission" = String, Path, example = "city")),
@@ -42,7 +41,7 @@ fn no_such_server() -> ErrorBody {
     responses((status = 200, description = "The rooms, as the server last listed them.", body = RoomList)))]
 pub(super) async fn rooms(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<Json<RoomList>> {
     api.fleet.refresh(&api.store, false).await?;
-    Ok(Json(RoomList { rooms: api.fleet.find(&id).ok_or_else(no_such_server)?.1 }))
+    Ok(Json(RoomList { rooms: api.fleet.find(&id).ok_or_else(no_such_server)?.1, instance: None }))
 }
 
 /// Close a room
@@ -55,11 +54,12 @@ pub(super) async fn close_room(
     _: Backend,
     Path((id, room)): Path<(String, String)>,
 ) -> HttpResult<StatusCode> {
+    api.fleet.load(&api.store).await?;
     let (url, _) = api.fleet.find(&id).ok_or_else(no_such_server)?;
     if !is_safe_id(&room) {
         return Err(ErrorCode::NotFound.because("there is no such room").into());
     }
-    match run_in(&api, &room).await?.filter(|placed| placed.server_url == url.to_string()) {
+    match run_in(&api, &room).await?.filter(|placed| api.fleet.url_of(placed).is_ok_and(|own| own == url)) {
         Some(placed) => api.close_run(&placed).await?,
         None => api.fleet.close_room(&url, &room).await.map_err(ErrorBody::from)?,
     }
@@ -76,6 +76,7 @@ async fn run_in(api: &Shared, room: &str) -> HttpResult<Option<Placed>> {
 /// It takes no new room until it is restarted. Its runs go on.
 #[utoipa::path(post, path = "/servers/{id}/drain", operation_id = "drainServer", params(("id" = String, Path)), responses((status = 204, description = "It is draining.")))]
 pub(super) async fn drain(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<StatusCode> {
+    api.fleet.load(&api.store).await?;
     let (url, _) = api.fleet.find(&id).ok_or_else(no_such_server)?;
     api.fleet.drain(&url).await.map_err(ErrorBody::from)?;
     Ok(StatusCode::NO_CONTENT)
@@ -84,14 +85,18 @@ pub(super) async fn drain(State(api): Api, _: Backend, Path(id): Path<String>) -
 /// A game server's heartbeat
 #[utoipa::path(put, path = "/servers/{id}", operation_id = "sendHeartbeat", tag = "game servers", security(("roomSecret" = [])),
     params(("id" = String, Path)), request_body = Heartbeat, responses((status = 204, description = "Noted.")))]
-pub(super) async fn heartbeat(
-    State(api): Api,
-    Path(id): Path<String>,
-    headers: HeaderMap,
-    beat: HttpResult<Body<Heartbeat>>,
-) -> HttpResult<StatusCode> {
-    require_secret(&headers, &api.config.room_secret, "room secret")?;
-    let Body(beat) = beat?;
+pub(super) async fn heartbeat(State(api): Api, Path(id): Path<String>, request: Request) -> HttpResult<StatusCode> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Addresses {
+        url: String,
+        public_url: Option<String>,
+    }
+    require_secret(request.headers(), &api.config.room_secret, "room secret")?;
+    // In two parts, since serde makes a tree of all the unknown fields beside one that is flattened.
+    let body = JsonBody::from_request(request, &()).await?;
+    let Addresses { url, public_url } = body.parse()?;
+    let beat = Heartbeat { url, public_url, health: body.parse()? };
     let urls = std::iter::once(&beat.url).chain(&beat.public_url);
     let problem =
         urls.filter_map(|url| url.parse::<BaseUrl>().err()).next().map(|why| format!("a server's URL is wrong: {why}"));
@@ -118,19 +123,22 @@ fn not_its_room() -> ErrorBody {
 /// A game server reports a result
 #[utoipa::path(post, path = "/rooms/{room}/result", operation_id = "reportResult", tag = "game servers", security(("reportToken" = [])),
     params(("room" = String, Path)), request_body = RunResult, responses((status = 204, description = "Taken, now or before.")))]
-pub(super) async fn report(
-    State(api): Api,
-    Path(room): Path<String>,
-    headers: HeaderMap,
-    result: HttpResult<Body<RunResult>>,
-) -> HttpResult<StatusCode> {
-    require_report_token(&api, &headers, &room)?;
-    let Body(result) = result?;
+pub(super) async fn report(State(api): Api, Path(room): Path<String>, request: Request) -> HttpResult<StatusCode> {
+    require_report_token(&api, request.headers(), &room)?;
+    let confirmation =
+        request.headers().get(CONFIRMATION_HEADER).and_then(|text| text.to_str().ok()).map(str::to_owned);
+    let Body::<RunResult>(result) = Body::from_request(request, &()).await?;
     let problem = result.seats.iter().find_map(|seat| name_problem("an account", &seat.account));
     if let Some(problem) = problem.or_else(|| name_problem("the run's id", &result.run)) {
         return Err(ErrorCode::BadRequest.because(problem).into());
     }
-    match api.store.take_result(&room, result).await? {
+    let mut taking = api.store.take_result(&room, &result).await?;
+    if let (Taking::NotItsRoom | Taking::StillPlacing, Some(confirmation)) = (&taking, confirmation)
+        && api.adopt(&room, &confirmation, &[]).await?
+    {
+        taking = api.store.take_result(&room, &result).await?;
+    }
+    match taking {
         Taking::Taken => Ok(StatusCode::NO_CONTENT),
         Taking::Differs => Err(ErrorCode::ResultDiffers.because("the run has another result").into()),
         Taking::NotItsRoom => Err(not_its_room().into()),

@@ -3,7 +3,7 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use runhost_protocol::api::{MissionList, Published, SetCurrent};
-use runhost_protocol::{Digest, ErrorCode};
+use runhost_protocol::{Digest, ErrorCode, NotADigest};
 use runhost_service::{Body, HttpResult, Path, Query, read_body, require_secret};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -58,7 +58,7 @@ pub(super) async fn download(
     if !query.token.is_some_and(|token| api.config.room_secret.derived("artifact", &digest, &token)) {
         require_secret(&headers, &api.config.api_key, "API key")?;
     }
-    let digest = digest.parse().map_err(|why: String| ErrorCode::BadRequest.because(why))?;
+    let digest = digest.parse().map_err(|why: NotADigest| ErrorCode::BadRequest.because(why.to_string()))?;
     let file = api.store.artifact(digest).await?.ok_or(ErrorCode::NotFound.because("there is no such artifact"))?;
     Ok(([(header::CONTENT_TYPE, "application/wasm")], file))
 }

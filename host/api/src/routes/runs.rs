@@ -1,10 +1,9 @@
 use axum::Json;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::IntoResponse;
 use runhost_protocol::api::{Erased, EventPage, NewRun, OpenedRun, RunPage, RunRecord, RunStatus, SeatTicket};
-use runhost_protocol::rooms::SeatSpec;
-use runhost_protocol::{ErrorCode, Outcome, SeatIndex};
+use runhost_protocol::{ErrorCode, Outcome, SeatIndex, SeatSpec};
 use runhost_service::{Body, HttpResult, Path, Query};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -12,7 +11,7 @@ use utoipa::IntoParams;
 use super::missions::File;
 use super::{Api, Backend};
 use crate::runs::{Asker, no_such_run};
-use crate::store::RunFilter;
+use crate::store::{Events, RunFilter};
 
 fn page_size(limit: Option<u32>) -> HttpResult<u32> {
     let limit = Some(limit.unwrap_or(50)).filter(|limit| (1..=200).contains(limit));
@@ -29,12 +28,16 @@ pub(super) async fn open(
     headers: HeaderMap,
     Body(run): Body<NewRun>,
 ) -> HttpResult<(StatusCode, Json<OpenedRun>)> {
-    let key = headers.get("idempotency-key").map(|key| key.to_str().ok().filter(|key| (1..=255).contains(&key.len())));
-    let key = key
-        .map(|key| key.ok_or(ErrorCode::BadRequest.because("an Idempotency-Key is 1 to 255 ASCII characters")))
-        .transpose()?;
-    let asker = Asker { base: backend.base, idempotency_key: key.map(str::to_owned), is_guest: false };
-    Ok((StatusCode::CREATED, Json(api.open_run(run, asker).await?)))
+    Ok((StatusCode::CREATED, Json(api.open_run(run, asker(backend, &headers)?).await?)))
+}
+
+fn asker(backend: Backend, headers: &HeaderMap) -> HttpResult<Asker> {
+    let read = |key: &HeaderValue| {
+        let key = key.to_str().ok().filter(|key| (1..=255).contains(&key.len()));
+        key.map(str::to_owned).ok_or(ErrorCode::BadRequest.because("an Idempotency-Key is 1 to 255 ASCII characters"))
+    };
+    let idempotency_key = headers.get("idempotency-key").map(read).transpose()?;
+    Ok(Asker { base: backend.base, idempotency_key, is_guest: false })
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -88,15 +91,18 @@ pub(super) async fn close(State(api): Api, _: Backend, Path(id): Path<String>) -
 }
 
 /// Fill an open seat of a live run
-#[utoipa::path(post, path = "/runs/{id}/seats", operation_id = "addSeat", params(("id" = String, Path)), request_body = SeatSpec,
+#[utoipa::path(post, path = "/runs/{id}/seats", operation_id = "addSeat", request_body = SeatSpec,
+    params(("id" = String, Path),
+        ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat with the same key and body gets the same seat.")),
     responses((status = 201, description = "The new seat.", body = SeatTicket)))]
 pub(super) async fn add_seat(
     State(api): Api,
     backend: Backend,
     Path(id): Path<String>,
+    headers: HeaderMap,
     Body(seat): Body<SeatSpec>,
 ) -> HttpResult<(StatusCode, Json<SeatTicket>)> {
-    Ok((StatusCode::CREATED, Json(api.add_seat(&id, seat, backend.base.as_ref()).await?)))
+    Ok((StatusCode::CREATED, Json(api.add_seat(&id, seat, &asker(backend, &headers)?).await?)))
 }
 
 /// Get a fresh join URL for a seat
@@ -136,9 +142,13 @@ pub(super) async fn events(State(api): Api, _: Backend, Query(query): Query<Foll
     let after = Some(query.after.unwrap_or(0))
         .filter(|after| *after >= 0)
         .ok_or(ErrorCode::BadRequest.because("`after` is no page's `next`"))?;
-    let events = api.store.events_after(after, page_size(query.limit)?).await?;
-    let next = events.last().map_or(after, |(seq, _)| *seq).to_string();
-    Ok(Json(EventPage { events: events.into_iter().map(|(_, event)| event).collect(), next }))
+    match api.store.events_after(after, page_size(query.limit)?).await? {
+        Events::Page { events, next } => Ok(Json(EventPage { events, next: next.to_string() })),
+        Events::Stale { last_before } => {
+            let why = "`after` names an event that the database doesn't have, as after a restore";
+            Err(ErrorCode::StaleCursor.because(format!("{why}; go on with after={last_before}")).into())
+        }
+    }
 }
 
 /// Erase an account

@@ -5,8 +5,20 @@ use runhost_protocol::api::{RunEvent, RunRecord, RunStatus};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
+use super::database::{Transaction, query, unless_damaged};
 use super::runs::{record, status_from, status_name};
-use super::{Store, Stored, Transaction, timestamp};
+use super::{Store, Stored, timestamp};
+
+pub(crate) enum Events {
+    Page {
+        events: Vec<RunEvent>,
+        next: i64,
+    },
+    /// The cursor names an event that this database never had. This is the last that it has before that.
+    Stale {
+        last_before: i64,
+    },
+}
 
 macro_rules! select_events {
     ($rest:literal) => {
@@ -19,12 +31,12 @@ macro_rules! select_events {
 }
 
 /// The body is made from the run's row when it is read, so that erasing an account reaches it too.
-fn event(row: &AnyRow) -> Stored<(i64, RunEvent)> {
+fn event(row: &AnyRow) -> Stored<RunEvent> {
     let (run, status) = (record(row)?, status_from(row.try_get("event_status")?)?);
     let (name, timestamp) = (status_name(status), timestamp(row.try_get("happened_at")?));
     let data = RunRecord {
         status,
-        reason: row.try_get("event_reason")?,
+        reason: if status == RunStatus::Ended { run.reason } else { row.try_get("event_reason")? },
         ended_at: (status != RunStatus::Open).then(|| timestamp.clone()),
         last_heard_at: timestamp.clone().min(run.last_heard_at),
         open: Vec::new(),
@@ -32,10 +44,7 @@ fn event(row: &AnyRow) -> Stored<(i64, RunEvent)> {
         ..run
     };
     // A run takes each status at most once.
-    Ok((
-        row.try_get("seq")?,
-        RunEvent { id: format!("{}-{name}", data.id), kind: format!("run.{name}"), timestamp, data },
-    ))
+    Ok(RunEvent { id: format!("{}-{name}", data.id), kind: format!("run.{name}"), timestamp, data })
 }
 
 impl Store {
@@ -48,17 +57,33 @@ impl Store {
         status: RunStatus,
         reason: Option<&str>,
     ) -> Stored<()> {
-        let insert = sqlx::query(
-            "INSERT INTO events (seq, run, status, reason, happened_at, due_at) VALUES ($1, $2, $3, $4, $5, $6)",
-        );
+        let insert =
+            query("INSERT INTO events (seq, run, status, reason, happened_at, due_at) VALUES ($1, $2, $3, $4, $5, $6)");
         let insert = insert.bind(seq).bind(run).bind(status_name(status)).bind(reason).bind(self.now());
-        insert.bind(self.queues_webhooks.then(|| self.now())).execute(&mut *transaction).await?;
+        transaction.execute(insert.bind(self.queues_webhooks.then(|| self.now()))).await?;
         Ok(transaction.commit().await?)
     }
 
-    pub async fn events_after(&self, seq: i64, limit: u32) -> Stored<Vec<(i64, RunEvent)>> {
-        let select = sqlx::query(select_events!("WHERE seq > $1 ORDER BY seq LIMIT $2"));
-        select.bind(seq).bind(i64::from(limit)).fetch_all(&self.pool).await?.iter().map(event).collect()
+    pub async fn events_after(&self, seq: i64, limit: u32) -> Stored<Events> {
+        let select = query(
+            "SELECT value, (SELECT COALESCE(MAX(seq), 0) FROM events WHERE seq <= $1) AS last_before
+             FROM counters WHERE name = 'expired'",
+        );
+        let row = self.database.row(select.bind(seq)).await?.ok_or(sqlx::Error::RowNotFound)?;
+        let (expired, last_before): (i64, i64) = (row.try_get("value")?, row.try_get("last_before")?);
+        if seq > expired && seq != last_before {
+            return Ok(Events::Stale { last_before });
+        }
+        let (mut events, mut next) = (Vec::new(), seq);
+        // A page of nothing but damaged rows would look like the end.
+        while events.is_empty() {
+            let select = query(select_events!("WHERE seq > $1 ORDER BY seq LIMIT $2"));
+            let rows = self.database.rows(select.bind(next).bind(limit)).await?;
+            let Some(last) = rows.last() else { break };
+            next = last.try_get("seq")?;
+            events.extend(rows.iter().filter_map(|row| unless_damaged(event(row))));
+        }
+        Ok(Events::Page { events, next })
     }
 
     /// Takes the webhooks that are due, and puts each off by `wait` of its tries, so that no other process sends it
@@ -68,23 +93,23 @@ impl Store {
         limit: u32,
         wait: impl Fn(u32) -> Option<Millis>,
     ) -> Stored<Vec<(i64, RunEvent)>> {
-        let select = sqlx::query(select_events!("WHERE due_at <= $1 ORDER BY seq LIMIT $2"));
+        let select = query(select_events!("WHERE due_at <= $1 ORDER BY seq LIMIT $2"));
         let mut claimed = Vec::new();
-        for row in select.bind(self.now()).bind(i64::from(limit)).fetch_all(&self.pool).await? {
-            let ((seq, event), tries) = (event(&row)?, row.try_get::<i64, _>("tries")?);
-            let update = sqlx::query(
+        for row in self.database.rows(select.bind(self.now()).bind(limit)).await? {
+            let (seq, tries): (i64, i64) = (row.try_get("seq")?, row.try_get("tries")?);
+            let update = query(
                 "UPDATE events SET tries = $2 + 1, due_at = $3 WHERE seq = $1 AND tries = $2 AND due_at IS NOT NULL",
             );
             let due_at = wait(tries as u32).map(|wait| self.now() + wait.0 as i64);
-            if update.bind(seq).bind(tries).bind(due_at).execute(&self.pool).await?.rows_affected() > 0 {
-                claimed.push((seq, event));
+            if self.database.execute(update.bind(seq).bind(tries).bind(due_at)).await? > 0 {
+                claimed.extend(unless_damaged(event(&row)).map(|event| (seq, event)));
             }
         }
         Ok(claimed)
     }
 
-    pub async fn webhook_delivered(&self, seq: i64) -> Stored<()> {
-        sqlx::query("UPDATE events SET due_at = NULL WHERE seq = $1").bind(seq).execute(&self.pool).await?;
+    pub async fn stop_webhook(&self, seq: i64) -> Stored<()> {
+        self.database.execute(query("UPDATE events SET due_at = NULL WHERE seq = $1").bind(seq)).await?;
         Ok(())
     }
 }

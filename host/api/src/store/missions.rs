@@ -3,7 +3,9 @@
 use runhost_artifact::{Artifact, Manifest};
 use runhost_protocol::{Digest, ReleaseLine};
 use serde::{Deserialize, Serialize};
+use sqlx::{FromRow, Row};
 
+use super::database::{query, unless_damaged};
 use super::{Store, Stored};
 
 /// The `manifest` column.
@@ -16,25 +18,21 @@ pub(crate) struct Description {
     pub needs: ReleaseLine,
 }
 
-fn parsed(digest: String) -> Stored<Digest> {
-    Ok(serde_json::from_value(digest.into())?)
-}
-
 impl Store {
     pub async fn add_artifact(&self, artifact: &Artifact, needs: ReleaseLine, file: &[u8]) -> Stored<()> {
-        let insert = sqlx::query("INSERT INTO artifacts VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
+        let insert = query("INSERT INTO artifacts VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
         let manifest = serde_json::to_string(&Description { manifest: artifact.manifest.clone(), needs })?;
-        insert.bind(artifact.digest.to_string()).bind(manifest).bind(file.to_vec()).execute(&self.pool).await?;
+        self.database.execute(insert.bind(artifact.digest.to_string()).bind(manifest).bind(file.to_vec())).await?;
         Ok(())
     }
 
     /// Gives a stored artifact its `id@version`, unless that is taken. True if it did.
     pub async fn publish(&self, artifact: &Artifact, make_current: bool) -> Stored<bool> {
         let info = &artifact.manifest.info;
-        let mut transaction = self.pool.begin().await?;
-        let insert = sqlx::query("INSERT INTO versions VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
+        let mut transaction = self.database.begin().await?;
+        let insert = query("INSERT INTO versions VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
         let insert = insert.bind(&info.id).bind(&info.version).bind(artifact.digest.to_string());
-        if insert.execute(&mut *transaction).await?.rows_affected() == 0 {
+        if transaction.execute(insert).await? == 0 {
             return Ok(false);
         }
         let statement = if make_current {
@@ -42,50 +40,53 @@ impl Store {
         } else {
             "INSERT INTO missions VALUES ($1, $2) ON CONFLICT DO NOTHING"
         };
-        sqlx::query(statement).bind(&info.id).bind(&info.version).execute(&mut *transaction).await?;
+        transaction.execute(query(statement).bind(&info.id).bind(&info.version)).await?;
         transaction.commit().await?;
         Ok(true)
     }
 
     /// False if there is no such version.
     pub async fn set_current(&self, mission: &str, version: &str) -> Stored<bool> {
-        let update = sqlx::query(
+        let update = query(
             "UPDATE missions SET current_version = $2
              WHERE id = $1 AND EXISTS (SELECT 1 FROM versions WHERE mission = $1 AND version = $2)",
         );
-        Ok(update.bind(mission).bind(version).execute(&self.pool).await?.rows_affected() > 0)
+        Ok(self.database.execute(update.bind(mission).bind(version)).await? > 0)
     }
 
     /// With no version, the current one's.
     pub async fn digest_of(&self, mission: &str, version: Option<&str>) -> Stored<Option<Digest>> {
-        let select = sqlx::query_scalar(
+        let select = query(
             "SELECT digest FROM versions JOIN missions ON id = mission
              WHERE mission = $1 AND version = COALESCE($2, current_version)",
         );
-        select.bind(mission).bind(version).fetch_optional(&self.pool).await?.map(parsed).transpose()
+        let row = self.database.row(select.bind(mission).bind(version)).await?;
+        row.map(|row| Ok(row.try_get::<String, _>(0)?.parse()?)).transpose()
     }
 
     /// Each published mission and version, with the digest if it is the current one.
     pub async fn versions(&self) -> Stored<Vec<(String, String, Option<Digest>)>> {
-        let select = sqlx::query_as(
-            "SELECT mission, version, current_version, digest FROM versions JOIN missions ON id = mission",
-        );
-        let rows: Vec<(String, String, String, String)> = select.fetch_all(&self.pool).await?;
-        let entry = |(mission, version, current, digest)| {
-            let digest = (version == current).then(|| parsed(digest)).transpose()?;
+        let select =
+            query("SELECT mission, version, current_version, digest FROM versions JOIN missions ON id = mission");
+        let entry = |row| -> Stored<_> {
+            let (mission, version, current, digest): (String, String, String, String) = FromRow::from_row(row)?;
+            let digest = (version == current).then(|| digest.parse()).transpose()?;
             Ok((mission, version, digest))
         };
-        rows.into_iter().map(entry).collect()
+        let rows = self.database.rows(select).await?;
+        Ok(rows.iter().filter_map(|row| unless_damaged(entry(row))).collect())
     }
 
+    /// `None` also if it is damaged, so that the other missions are still listed.
     pub async fn description(&self, digest: Digest) -> Stored<Option<Description>> {
-        let select = sqlx::query_scalar("SELECT manifest FROM artifacts WHERE digest = $1");
-        let json: Option<String> = select.bind(digest.to_string()).fetch_optional(&self.pool).await?;
-        Ok(json.as_deref().map(serde_json::from_str).transpose()?)
+        let select = query("SELECT manifest FROM artifacts WHERE digest = $1").bind(digest.to_string());
+        let Some(row) = self.database.row(select).await? else { return Ok(None) };
+        let read = serde_json::from_str(&row.try_get::<String, _>(0)?);
+        Ok(unless_damaged(read.map_err(|error| format!("the manifest of {digest} can't be read: {error}"))))
     }
 
     pub async fn artifact(&self, digest: Digest) -> Stored<Option<Vec<u8>>> {
-        let select = sqlx::query_scalar("SELECT bytes FROM artifacts WHERE digest = $1");
-        Ok(select.bind(digest.to_string()).fetch_optional(&self.pool).await?)
+        let select = query("SELECT bytes FROM artifacts WHERE digest = $1").bind(digest.to_string());
+        Ok(self.database.row(select).await?.map(|row| row.try_get(0)).transpose()?)
     }
 }

@@ -1,6 +1,6 @@
 //! The kinds that every mission has, and that its own start from.
 
-use runhost_protocol::kinds::{CarKind, Kinds, PersonKind, PropKind, Weapon};
+use runhost_model::kinds::{CarKind, Kinds, PersonKind, PropKind, Weapon};
 
 /// The kind of a seat's pawn, unless the mission sets another.
 pub const PAWN_KIND: &str = "player";

@@ -8,19 +8,16 @@ mod toml;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use runhost_protocol::api::{Param, ParamType};
-use runhost_protocol::kinds::Kinds;
-use runhost_protocol::rooms::SeatSpec;
-use runhost_protocol::scene::{MissionInfo, Mode};
-use runhost_protocol::{JsonObject, Limits, Timing, TimingOverrides};
+use runhost_model::kinds::Kinds;
+use runhost_model::scene::{MissionInfo, Mode};
+use runhost_model::{JsonObject, Limits, Param, ParamType, ReleaseLine, SeatSpec, Timing, TimingOverrides};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::toml::{Source, read_timing, read_toml, read_toml_leniently};
 pub use defaults::{PAWN_KIND, built_in_kinds};
 
-use runhost_protocol::ReleaseLine;
-
+use crate::Problem;
 use crate::form::tidy_number;
 use crate::{Problems, hint};
 
@@ -133,7 +130,7 @@ impl Manifest {
 }
 
 /// `value` as the param takes it, or the words for what it wants.
-fn fit(param: &Param, value: &Value) -> Result<Value, String> {
+fn fit(param: &Param, value: &Value) -> Result<Value, Problem> {
     let (min, max) = (param.min.unwrap_or(f64::MIN), param.max.unwrap_or(f64::MAX));
     let number = value.as_f64().filter(|number| (min..=max).contains(number));
     let (fitting, wanted) = match param.kind {
@@ -144,10 +141,12 @@ fn fit(param: &Param, value: &Value) -> Result<Value, String> {
         ParamType::Boolean => (value.is_boolean().then(|| value.clone()), "true or false"),
         ParamType::String => (value.is_string().then(|| value.clone()), "a string"),
     };
-    fitting.ok_or_else(|| match (param.min, param.max) {
-        (Some(min), Some(max)) => format!("{wanted} from {min} to {max}"),
-        (Some(min), None) => format!("{wanted} of at least {min}"),
-        (None, Some(max)) => format!("{wanted} of at most {max}"),
-        (None, None) => wanted.to_owned(),
-    })
+    fitting
+        .ok_or_else(|| match (param.min, param.max) {
+            (Some(min), Some(max)) => format!("{wanted} from {min} to {max}"),
+            (Some(min), None) => format!("{wanted} of at least {min}"),
+            (None, Some(max)) => format!("{wanted} of at most {max}"),
+            (None, None) => wanted.to_owned(),
+        })
+        .map_err(Problem)
 }

@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use runhost_protocol::kinds::MOVEMENT;
-use runhost_protocol::scene::Mode;
-use runhost_protocol::{Timing, bounds};
+use runhost_model::bounds::MANIFEST_ENTRIES;
+use runhost_model::kinds::MOVEMENT;
+use runhost_model::scene::Mode;
+use runhost_model::{Timing, bounds};
 
 use super::{Manifest, PAWN_KIND, fit};
 use crate::hint;
-
-/// Of teams, maps, params and each sort of kind: all are sent to every client.
-const MOST_ENTRIES: usize = 256;
 
 #[derive(Default)]
 struct Findings(Vec<(String, String)>);
@@ -39,8 +37,8 @@ impl Findings {
     }
 
     fn count(&mut self, path: &str, count: usize, fewest: usize) {
-        let fits = (fewest..=MOST_ENTRIES).contains(&count);
-        self.require(fits, path, format_args!("must have from {fewest} to {MOST_ENTRIES} entries"));
+        let fits = (fewest..=MANIFEST_ENTRIES).contains(&count);
+        self.require(fits, path, format_args!("must have from {fewest} to {MANIFEST_ENTRIES} entries"));
     }
 
     fn looks(&mut self, path: &str, size: [f32; 3], sides: RangeInclusive<f32>, color: Option<&String>) {

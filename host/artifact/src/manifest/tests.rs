@@ -1,4 +1,4 @@
-use runhost_protocol::TeamIndex;
+use runhost_model::TeamIndex;
 use serde_json::json;
 
 use super::*;

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use runhost_protocol::api::{Param, ParamType};
-use runhost_protocol::kinds::Kinds;
-use runhost_protocol::scene::{JoinInProgress, MissionInfo, Mode, Team};
-use runhost_protocol::{JsonObject, TimingOverrides};
+use runhost_model::kinds::Kinds;
+use runhost_model::scene::{JoinInProgress, MissionInfo, Mode, Team};
+use runhost_model::{JsonObject, Param, ParamType, TimingOverrides};
 use serde_json::Value;
 
 use super::{Manifest, RoundLimit, defaults};
@@ -48,7 +47,7 @@ pub fn read_toml_leniently(bytes: &[u8]) -> (Option<Source>, Problems) {
             params: entries(&mut root, "params").map(|(name, table)| (name, read_param(table))).collect(),
             maps: maps.iter().map(|(name, _)| name.clone()).collect(),
             kinds: read_kinds(&mut root, &mut model_files),
-            built_by: runhost_protocol::ReleaseLine::CURRENT,
+            built_by: runhost_model::ReleaseLine::CURRENT,
         };
         let map_files = maps.into_iter().filter_map(|(name, file)| Some((name, file.value()?))).collect();
         manifest.problems().into_iter().for_each(|(path, message)| form.problem(&path, message));

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use runhost_protocol::bounds::{GLTF_OBJECTS, GLTF_VALUES};
+use runhost_model::bounds::{GLTF_OBJECTS, GLTF_VALUES};
 use serde_json::{Value, json};
 
+use crate::Problem;
 use crate::decode_text;
 
 /// Extensions that change what a file's geometry or textures mean, and that the host or its pages can't decode.
@@ -19,11 +20,11 @@ const REFUSED: &[(&str, &str)] = &[
 ];
 
 /// Parts a GLB into its JSON and its binary chunk. A glTF is all JSON.
-fn open(file: &[u8]) -> Result<(Value, Cow<'_, [u8]>), String> {
+fn open(file: &[u8]) -> Result<(Value, Cow<'_, [u8]>), Problem> {
     let (text, binary) = if file.starts_with(b"glTF") {
         let declared = file.get(8..12).and_then(|bytes| bytes.try_into().ok()).map(u32::from_le_bytes);
         if declared.is_none_or(|declared| declared < 20) {
-            return Err("it is not a whole GLB".to_owned());
+            return Err(Problem("it is not a whole GLB".to_owned()));
         }
         let glb = gltf::Glb::from_slice(file).map_err(|error| format!("it is not a whole GLB of glTF 2: {error}"))?;
         (decode_text(&glb.json), glb.bin.unwrap_or_default())
@@ -32,44 +33,46 @@ fn open(file: &[u8]) -> Result<(Value, Cow<'_, [u8]>), String> {
     };
     let count = |signs: &[u8]| text.bytes().filter(|byte| signs.contains(byte)).count();
     if count(b"{") > GLTF_OBJECTS || count(b"[,") > GLTF_VALUES {
-        return Err(format!(
+        return Err(Problem(format!(
             "its JSON is over the limit of {GLTF_OBJECTS} objects or {GLTF_VALUES} values; join meshes"
-        ));
+        )));
     }
     let root: Value = serde_json::from_str(&text).map_err(|error| format!("it is neither GLB nor glTF: {error}"))?;
     if !root["asset"]["version"].as_str().is_some_and(|version| version.starts_with("2.")) {
-        return Err("it is not glTF 2".to_owned());
+        return Err(Problem("it is not glTF 2".to_owned()));
     }
     let used = || items(&root["extensionsUsed"]).iter().chain(items(&root["extensionsRequired"]));
     match REFUSED.iter().find(|(extension, _)| used().any(|name| name == extension)) {
-        Some((extension, what)) => Err(format!("it uses {what} ({extension}), which can't be read; export it without")),
+        Some((extension, what)) => {
+            Err(Problem(format!("it uses {what} ({extension}), which can't be read; export it without")))
+        }
         None => Ok((root, binary)),
     }
 }
 
 /// Opens a GLB that must hold all that it needs: a client must never be sent elsewhere for a buffer or an image.
-pub(super) fn open_packed(file: &[u8]) -> Result<(Value, Cow<'_, [u8]>), String> {
+pub(super) fn open_packed(file: &[u8]) -> Result<(Value, Cow<'_, [u8]>), Problem> {
     let (root, binary) = open(file)?;
     let mut files = items(&root["buffers"]).iter().chain(items(&root["images"]));
     if !file.starts_with(b"glTF") || files.any(|file| file.get("uri").is_some()) {
-        return Err("it is not one self-contained GLB".to_owned());
+        return Err(Problem("it is not one self-contained GLB".to_owned()));
     }
     Ok((root, binary))
 }
 
-pub fn check_model(glb: &[u8]) -> Result<(), String> {
+pub fn check_model(glb: &[u8]) -> Result<(), Problem> {
     let (root, _) = open_packed(glb)?;
-    if items(&root["meshes"]).is_empty() { Err("it has no mesh".to_owned()) } else { Ok(()) }
+    if items(&root["meshes"]).is_empty() { Err(Problem("it has no mesh".to_owned())) } else { Ok(()) }
 }
 
 /// Makes one self-contained GLB of a glTF or GLB. `load` reads a file that it names, by relative path.
-pub fn pack_gltf(file: &[u8], mut load: impl FnMut(&str) -> Result<Vec<u8>, String>) -> Result<Vec<u8>, String> {
+pub fn pack_gltf(file: &[u8], mut load: impl FnMut(&str) -> Result<Vec<u8>, Problem>) -> Result<Vec<u8>, Problem> {
     let (mut root, own) = open(file)?;
     let mut fetch = |uri: &str| match uri.strip_prefix("data:").and_then(|data| data.split_once(";base64,")) {
         Some((_, data)) => {
-            BASE64_STANDARD.decode(data).map_err(|error| format!("an embedded file is damaged: {error}"))
+            BASE64_STANDARD.decode(data).map_err(|error| Problem(format!("an embedded file is damaged: {error}")))
         }
-        None if uri.contains("://") => Err(format!("it names {uri:?}; only files beside it can be packed")),
+        None if uri.contains("://") => Err(format!("it names {uri:?}; only files beside it can be packed").into()),
         None => load(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy()),
     };
     let mut binary = Vec::new();
@@ -77,7 +80,7 @@ pub fn pack_gltf(file: &[u8], mut load: impl FnMut(&str) -> Result<Vec<u8>, Stri
     for buffer in items(&root["buffers"]) {
         let bytes = buffer["uri"].as_str().map(&mut fetch).transpose()?.map_or(Cow::Borrowed(&*own), Cow::Owned);
         if buffer["byteLength"].as_u64().is_none_or(|length| length > bytes.len() as u64) {
-            return Err(format!("buffer {} is shorter than it says", starts.len()));
+            return Err(Problem(format!("buffer {} is shorter than it says", starts.len())));
         }
         starts.push(append(&mut binary, &bytes));
     }
@@ -104,13 +107,16 @@ pub fn pack_gltf(file: &[u8], mut load: impl FnMut(&str) -> Result<Vec<u8>, Stri
     write(root, binary)
 }
 
-pub(super) fn write(mut root: Value, binary: Vec<u8>) -> Result<Vec<u8>, String> {
+pub(super) fn write(mut root: Value, binary: Vec<u8>) -> Result<Vec<u8>, Problem> {
     let bin = (!binary.is_empty()).then(|| {
         root["buffers"] = json!([{"byteLength": binary.len()}]);
         Cow::Owned(binary)
     });
     let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    gltf::Glb { header, json: root.to_string().into_bytes().into(), bin }.to_vec().map_err(|error| error.to_string())
+    gltf::Glb { header, json: root.to_string().into_bytes().into(), bin }
+        .to_vec()
+        .map_err(|error| error.to_string())
+        .map_err(Problem)
 }
 
 /// Appends at a multiple of four, as accessors need, and says where.

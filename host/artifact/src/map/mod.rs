@@ -9,12 +9,13 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use runhost_protocol::scene::MapGeometry;
-use runhost_protocol::{Limits, TeamIndex};
+use runhost_model::scene::MapGeometry;
+use runhost_model::{Limits, TeamIndex};
 
 pub use blockout::blockout_to_glb;
 pub use glb::{check_model, pack_gltf};
 
+use crate::Problem;
 use crate::problems::without_panic;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,7 +44,7 @@ pub struct Placement {
 }
 
 impl Map {
-    pub fn read(glb: &[u8], limits: &Limits) -> Result<Self, String> {
+    pub fn read(glb: &[u8], limits: &Limits) -> Result<Self, Problem> {
         without_panic(|| read::read_map(glb, limits.map_triangles))
     }
 
@@ -53,11 +54,11 @@ impl Map {
         marked(own.then_some(team)).map(|spawn| spawn.at).collect()
     }
 
-    pub(crate) fn check_spawns(&self, teams: usize) -> Result<(), String> {
+    pub(crate) fn check_spawns(&self, teams: usize) -> Result<(), Problem> {
         match (0..teams as u32).map(TeamIndex).find(|&team| self.spawns_of(team).is_empty()) {
-            Some(team) => Err(format!(
+            Some(team) => Err(Problem(format!(
                 "team {team} has no spawn point; add a `spawn` line to a blockout, or an empty named `spawn` in Blender"
-            )),
+            ))),
             None => Ok(()),
         }
     }

@@ -1,6 +1,7 @@
 //! What a node's name says of it: a word, a separator, a name, and Blender's `.001` for copies.
 
-use runhost_protocol::TeamIndex;
+use crate::Problem;
+use runhost_model::TeamIndex;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Role<'a> {
@@ -18,7 +19,7 @@ pub(super) enum Role<'a> {
 }
 
 /// The node's role and its number as a copy.
-pub(super) fn role_of(name: &str) -> Result<(Role<'_>, u32), String> {
+pub(super) fn role_of(name: &str) -> Result<(Role<'_>, u32), Problem> {
     let numbered = name.trim().rsplit_once('.').and_then(|(stem, copy)| Some((stem, copy.parse().ok()?)));
     let (stem, copy) = numbered.unwrap_or((name.trim(), 0));
     let (word, rest) = stem.split_once(['-', '_', ':']).unwrap_or((stem, ""));

@@ -8,23 +8,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Mat3, Mat4, Quat, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::Mode;
-use runhost_protocol::bounds;
-use runhost_protocol::scene::{Collider, OrientedBox, Part, Zone};
+use runhost_model::bounds;
+use runhost_model::bounds::MAP_NODES;
+use runhost_model::bounds::ZONES_OR_PARTS;
+use runhost_model::scene::{Collider, OrientedBox, Part, Zone};
 use serde_json::Value;
 
 use super::names::{Role, role_of};
 use super::{Map, Placement, Spawn, glb};
+use crate::Problem;
 
-/// Zones are tested against every entity, and parts are sent to every client.
-const MOST_ZONES_OR_PARTS: usize = 256;
-const MOST_NODES: usize = 200_000;
-
-pub(super) fn read_map(file: &[u8], most_triangles: u64) -> Result<Map, String> {
+pub(super) fn read_map(file: &[u8], most_triangles: u64) -> Result<Map, Problem> {
     let (root, binary) = glb::open_packed(file)?;
     let document = geometry_only(root)?;
     let scene = document.default_scene().or_else(|| document.scenes().next()).ok_or("it has no scene")?;
-    if document.nodes().len() > MOST_NODES {
-        return Err(format!("it has more than {MOST_NODES} nodes"));
+    if document.nodes().len() > MAP_NODES {
+        return Err(Problem(format!("it has more than {MAP_NODES} nodes")));
     }
     let mut reader = Reader { binary: &binary, most_triangles, ..Reader::default() };
     let mut seen = BTreeSet::new();
@@ -32,7 +31,7 @@ pub(super) fn read_map(file: &[u8], most_triangles: u64) -> Result<Map, String> 
     stack.reverse();
     while let Some((node, above)) = stack.pop() {
         if !seen.insert(node.index()) {
-            return Err(format!("node {} is in the scene twice", node.index()));
+            return Err(Problem(format!("node {} is in the scene twice", node.index())));
         }
         let name = node.name().unwrap_or_default();
         let below = reader.node(&node, above).map_err(|why| format!("node {name:?}: {why}"))?;
@@ -43,7 +42,7 @@ pub(super) fn read_map(file: &[u8], most_triangles: u64) -> Result<Map, String> 
 }
 
 /// Materials and animations are for clients, and may use extensions that the validator doesn't know.
-fn geometry_only(mut root: Value) -> Result<gltf::Document, String> {
+fn geometry_only(mut root: Value) -> Result<gltf::Document, Problem> {
     for key in ["extensionsRequired", "textures", "materials", "images", "animations"] {
         root.as_object_mut().map(|root| root.remove(key));
     }
@@ -53,7 +52,7 @@ fn geometry_only(mut root: Value) -> Result<gltf::Document, String> {
         }
     }
     let root = serde_json::from_value(root).map_err(|error| format!("it is not valid glTF: {error}"))?;
-    gltf::Document::from_json(root).map_err(|error| error.to_string())
+    gltf::Document::from_json(root).map_err(|error| error.to_string()).map_err(Problem)
 }
 
 /// What a node takes from those above it.
@@ -87,13 +86,13 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn node(&mut self, node: &gltf::Node<'_>, mut own: Inherited) -> Result<Inherited, String> {
+    fn node(&mut self, node: &gltf::Node<'_>, mut own: Inherited) -> Result<Inherited, Problem> {
         own.transform *= Mat4::from_cols_array_2d(&node.transform().matrix());
         let position = in_world(own.transform.w_axis.truncate())?.to_array();
         let ahead = own.transform.transform_vector3(Vec3::NEG_Z);
         let at = Placement { position, yaw: libm::atan2f(-ahead.x, -ahead.z) };
         if !own.transform.is_finite() {
-            return Err("its transform is not finite".to_owned());
+            return Err(Problem("its transform is not finite".to_owned()));
         }
         let (role, copy) = role_of(node.name().unwrap_or_default())?;
         let is_sign = matches!(role, Role::Zone(_) | Role::Spawn(_) | Role::Marker(_) | Role::Route(_));
@@ -127,11 +126,11 @@ impl Reader<'_> {
         Ok(own)
     }
 
-    fn part(&mut self, name: &str, node: &gltf::Node<'_>) -> Result<usize, String> {
+    fn part(&mut self, name: &str, node: &gltf::Node<'_>) -> Result<usize, Problem> {
         let parts = &mut self.map.geometry.parts;
         let index = parts.iter().position(|part| part.name == name).unwrap_or(parts.len());
-        if index == MOST_ZONES_OR_PARTS {
-            return Err(format!("a map has at most {MOST_ZONES_OR_PARTS} parts"));
+        if index == ZONES_OR_PARTS {
+            return Err(Problem(format!("a map has at most {ZONES_OR_PARTS} parts")));
         } else if index == parts.len() {
             parts.push(Part { name: checked(name)?, nodes: Vec::new(), colliders: Vec::new() });
         }
@@ -140,27 +139,27 @@ impl Reader<'_> {
     }
 
     /// A zone is its mesh's box, or the cube from -1 to 1 that Blender draws for an empty.
-    fn zone(&mut self, name: &str, node: &gltf::Node<'_>, transform: Mat4) -> Result<(), String> {
+    fn zone(&mut self, name: &str, node: &gltf::Node<'_>, transform: Mat4) -> Result<(), Problem> {
         let mesh = node.mesh().map(|mesh| self.mesh(&mesh)).transpose()?;
         let (low, high) = mesh.and_then(|mesh| corners(&mesh.vertices)).unwrap_or((Vec3::NEG_ONE, Vec3::ONE));
         let area = oriented_box(low, high, transform).ok_or("a zone must be a box that is neither flat nor sheared")?;
         in_world(Vec3::from(area.center).abs() + Vec3::from(area.half_size))?;
         let zones = &mut self.map.geometry.zones;
         if zones.iter().any(|zone| zone.name == name) {
-            return Err(format!("there is a zone `{name}` already"));
-        } else if zones.len() == MOST_ZONES_OR_PARTS {
-            return Err(format!("a map has at most {MOST_ZONES_OR_PARTS} zones"));
+            return Err(Problem(format!("there is a zone `{name}` already")));
+        } else if zones.len() == ZONES_OR_PARTS {
+            return Err(Problem(format!("a map has at most {ZONES_OR_PARTS} zones")));
         }
         zones.push(Zone { name: checked(name)?, area });
         Ok(())
     }
 
-    fn mesh(&mut self, mesh: &gltf::Mesh<'_>) -> Result<Mesh, String> {
+    fn mesh(&mut self, mesh: &gltf::Mesh<'_>) -> Result<Mesh, Problem> {
         let mut whole = Mesh::default();
         for primitive in mesh.primitives() {
             let Some(positions) = primitive.get(&gltf::Semantic::Positions) else { continue };
             if (positions.data_type(), positions.dimensions()) != (DataType::F32, Dimensions::Vec3) {
-                return Err("its positions are not three floats each".to_owned());
+                return Err(Problem("its positions are not three floats each".to_owned()));
             }
             let corners = primitive.indices().map_or(positions.count(), |indices| indices.count());
             let triangles = match primitive.mode() {
@@ -178,7 +177,7 @@ impl Reader<'_> {
                 None => (0..count).collect(),
             };
             if count as usize != positions.count() || indices.len() != corners || indices.iter().any(|&i| i >= count) {
-                return Err("its mesh points outside its data".to_owned());
+                return Err(Problem("its mesh points outside its data".to_owned()));
             }
             let corners_of = |triangle: usize| match primitive.mode() {
                 Mode::Triangles => [triangle * 3, triangle * 3 + 1, triangle * 3 + 2],
@@ -191,17 +190,20 @@ impl Reader<'_> {
     }
 
     /// Counts before reading, since a small file can claim a huge mesh.
-    fn count(&mut self, vertices: usize, triangles: usize) -> Result<(), String> {
+    fn count(&mut self, vertices: usize, triangles: usize) -> Result<(), Problem> {
         self.vertices = self.vertices.saturating_add(vertices as u64);
         self.triangles = self.triangles.saturating_add(triangles.max(1) as u64);
         if self.triangles > self.most_triangles || self.vertices > self.most_triangles.saturating_mul(3) {
             let advice = "name detailed meshes `decor`, and give them simple `collider` meshes";
-            return Err(format!("the colliders are over the limit of {} triangles; {advice}", self.most_triangles));
+            return Err(Problem(format!(
+                "the colliders are over the limit of {} triangles; {advice}",
+                self.most_triangles
+            )));
         }
         Ok(())
     }
 
-    fn collider(&mut self, mut mesh: Mesh, transform: Mat4) -> Result<Option<Collider>, String> {
+    fn collider(&mut self, mut mesh: Mesh, transform: Mat4) -> Result<Option<Collider>, Problem> {
         let as_box = corners(&mesh.vertices).filter(|&(low, high)| is_box(&mesh, low, high));
         for vertex in &mut mesh.vertices {
             *vertex = in_world(transform.transform_point3(*vertex))?;
@@ -219,7 +221,7 @@ impl Reader<'_> {
         Ok(Some(Collider::Mesh { vertices, triangles: mesh.triangles }))
     }
 
-    fn finish(mut self) -> Result<Map, String> {
+    fn finish(mut self) -> Result<Map, Problem> {
         fn in_order<T>(mut numbered: Vec<(u32, T)>) -> Vec<T> {
             numbered.sort_by_key(|(copy, _)| *copy);
             numbered.into_iter().map(|(_, item)| item).collect()
@@ -233,14 +235,19 @@ impl Reader<'_> {
     }
 }
 
-fn checked(name: &str) -> Result<String, String> {
+fn checked(name: &str) -> Result<String, Problem> {
     let fits = name.len() <= bounds::KEY_BYTES && !name.contains(char::is_control);
-    fits.then(|| name.to_owned()).ok_or_else(|| format!("a name is one line of at most {} bytes", bounds::KEY_BYTES))
+    fits.then(|| name.to_owned())
+        .ok_or_else(|| format!("a name is one line of at most {} bytes", bounds::KEY_BYTES))
+        .map_err(Problem)
 }
 
-fn in_world(point: Vec3) -> Result<Vec3, String> {
+fn in_world(point: Vec3) -> Result<Vec3, Problem> {
     let inside = point.abs().cmple(Vec3::splat(bounds::WORLD_EXTENT_M)).all();
-    inside.then_some(point).ok_or_else(|| format!("it reaches beyond {} m from the origin", bounds::WORLD_EXTENT_M))
+    inside
+        .then_some(point)
+        .ok_or_else(|| format!("it reaches beyond {} m from the origin", bounds::WORLD_EXTENT_M))
+        .map_err(Problem)
 }
 
 fn corners(points: &[Vec3]) -> Option<(Vec3, Vec3)> {

@@ -1,8 +1,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
-use runhost_protocol::scene::Collider;
+use runhost_model::scene::Collider;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::Problem;
 
 const YARD: &str = "# A yard
 box at 0 -1 0 size 40 1 40 color #446644  # the ground
@@ -45,8 +46,8 @@ fn indexed(nodes: Value) -> Value {
     square_gltf(nodes, json!({"attributes": {"POSITION": 0}, "indices": 1}))
 }
 
-fn read(gltf: &Value) -> Result<Map, String> {
-    let load = |path: &str| (path == "square data.bin").then(square_data).ok_or(format!("no {path}"));
+fn read(gltf: &Value) -> Result<Map, Problem> {
+    let load = |path: &str| (path == "square data.bin").then(square_data).ok_or(format!("no {path}").into());
     Map::read(&pack_gltf(gltf.to_string().as_bytes(), load)?, &Limits::default())
 }
 
@@ -117,12 +118,12 @@ fn what_cannot_be_read_is_refused_by_name() {
         *gltf.pointer_mut(pointer).unwrap() = value;
         read(&gltf).unwrap_err()
     };
-    assert!(with("/extensionsUsed", json!(["KHR_draco_mesh_compression"])).contains("Draco"));
-    assert!(with("/buffers/0/uri", json!("https://example.com/a.bin")).contains("only files beside it"));
-    assert!(with("/nodes/0/children", json!([0])).contains("twice"));
-    assert!(with("/nodes/0/scale", json!([1e9, 1, 1])).contains("beyond"));
-    assert!(with("/accessors/0/count", json!(3)).contains("outside its data"));
-    assert!(with("/accessors/1/count", json!(4_000_000_000u32)).contains("over the limit"));
+    assert!(with("/extensionsUsed", json!(["KHR_draco_mesh_compression"])).0.contains("Draco"));
+    assert!(with("/buffers/0/uri", json!("https://example.com/a.bin")).0.contains("only files beside it"));
+    assert!(with("/nodes/0/children", json!([0])).0.contains("twice"));
+    assert!(with("/nodes/0/scale", json!([1e9, 1, 1])).0.contains("beyond"));
+    assert!(with("/accessors/0/count", json!(3)).0.contains("outside its data"));
+    assert!(with("/accessors/1/count", json!(4_000_000_000u32)).0.contains("over the limit"));
 }
 
 #[test]
@@ -130,7 +131,7 @@ fn the_triangle_limit_holds_at_its_edge() {
     let glb = blockout_to_glb("m", b"box at 0 0 0 size 1 1 1 repeat 2 step 2 0 0").unwrap();
     let read = |map_triangles| Map::read(&glb, &Limits { map_triangles, ..Limits::default() });
     assert!(read(24).is_ok());
-    assert!(read(23).unwrap_err().contains("limit of 23 triangles"));
+    assert!(read(23).unwrap_err().0.contains("limit of 23 triangles"));
 }
 
 #[test]
@@ -138,5 +139,5 @@ fn a_name_means_something_only_when_it_is_written_as_one() {
     let named = |name: &str| read(&indexed(json!([{"mesh": 0, "children": [1]}, {"mesh": 0, "name": name}])));
     assert_eq!(named("Route 66").unwrap().geometry.colliders.len(), 2);
     assert_eq!(named("Spawn_team1.002").unwrap().spawns[0].team, Some(TeamIndex(1)));
-    assert!(named("spawn-red").unwrap_err().contains("its team's number"));
+    assert!(named("spawn-red").unwrap_err().0.contains("its team's number"));
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use runhost_artifact::Problems;
 use runhost_bots::Crew;
+use runhost_protocol::bounds::SIM_LOG_LINES;
 use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::{Phase, SeatState, ServerMessage};
 use runhost_protocol::{CloseCode, ErrorBody, Limits, Millis, RunResult, SeatIndex};
@@ -19,7 +20,6 @@ pub use scenario::{Action, Scenario, Step};
 /// A level has no end of its own; this is how long its bots stay.
 const LEVEL_STAY: Millis = Millis::from_secs(120);
 const JOURNAL_EVERY: Millis = Millis::from_secs(1);
-const MOST_LOG_LINES: usize = 10_000;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -146,10 +146,10 @@ impl Simulation {
                 {
                     self.report.phases.push(PhaseChange { at: now.as_secs_f64(), phase: info.phase });
                 }
-                Output::Message(audience, ServerMessage::Notice { text }) if self.notices.len() < MOST_LOG_LINES => {
+                Output::Message(audience, ServerMessage::Notice { text }) if self.notices.len() < SIM_LOG_LINES => {
                     self.notices.push((audience, text))
                 }
-                Output::Log(line) if self.report.log.len() < MOST_LOG_LINES => self.report.log.push((now, line)),
+                Output::Log(line) if self.report.log.len() < SIM_LOG_LINES => self.report.log.push((now, line)),
                 Output::LevelFailed(cause) => self.report.failures.push(cause),
                 Output::Ended => {
                     self.report.journal.extend(self.room.take_journal_record().unwrap_or_default());
@@ -225,7 +225,7 @@ impl Simulation {
         }
         if let Some(spec) = scenario.seats.get(seat.index()).filter(|_| self.room.rules().is_level()) {
             self.room
-                .handle(now, Input::Enter(runhost_protocol::rooms::SeatSpec { bot: false, ..spec.clone() }))
+                .handle(now, Input::Enter(runhost_protocol::SeatSpec { bot: false, ..spec.clone() }))
                 .map_err(refused)?;
             seat = self.room.rules().seat_of(&spec.account).unwrap_or(seat);
         }

@@ -3,9 +3,8 @@
 use runhost_artifact::Problems;
 use runhost_artifact::form::{self, Field, Table};
 use runhost_artifact::manifest::read_timing;
-use runhost_protocol::rooms::SeatSpec;
 use runhost_protocol::scene::MissionInfo;
-use runhost_protocol::{InputMessage, JsonObject, Millis, SeatIndex, TeamIndex, TimingOverrides};
+use runhost_protocol::{InputMessage, JsonObject, Millis, SeatIndex, SeatSpec, TeamIndex, TimingOverrides};
 use runhost_room::{Input, Target};
 use serde_json::Value;
 
@@ -112,7 +111,7 @@ fn read_seat(table: &mut Table<'_>) -> SeatSpec {
         team: TeamIndex(table.value("team").unwrap_or(0)),
         party: table.value("party"),
         name: table.value("name"),
-        data: table.get("data").and_then(|data| data.json()),
+        data: table.get("data").and_then(|data| data.json()).map(Into::into),
         bot: table.value("bot").unwrap_or(false),
     };
     account

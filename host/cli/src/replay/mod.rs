@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use runhost_author::{artifact_named, read_file};
-use runhost_protocol::rooms::SeatSpec;
-use runhost_protocol::{Digest, Limits};
+use runhost_protocol::{Digest, Limits, SeatSpec};
 use runhost_room::journal::{Entry, Journal, Replay};
 use runhost_room::{Halt, Input, Package};
 use serde_json::json;

@@ -17,13 +17,12 @@ use runhost_protocol::{ErrorCode, Millis, OwnMotion, SeatIndex, Tick};
 use runhost_room::Halt;
 use runhost_room::journal::{Divergence, Journal, Replay};
 use runhost_room::{Output, Package};
-use runhost_server::{Ending, Socket, Upgrade};
+use runhost_server::{Ending, Frame, Incoming, Reader, Socket, Upgrade, Writer};
 use runhost_service::{
     BaseUrl, Body, Clock, HttpError, HttpResult, Listener, Path, Query, random_token, require_secret,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tungstenite::Message;
 
 use super::{Recording, roster, timeline};
 use crate::output::{Done, say, wrong};
@@ -133,7 +132,7 @@ fn routes(theatre: Arc<Theatre>) -> Router {
             .matches(&query.token)
             .then_some(())
             .ok_or(ErrorCode::Unauthorized.because("the token is wrong"))?;
-        Ok(upgrade.accept(&Default::default(), async move |socket| theatre.arrivals.lock().push(socket)))
+        Ok(upgrade.accept(async move |socket| theatre.arrivals.lock().push(socket)))
     };
     Router::new()
         .route("/replay", get(read).put(change))
@@ -144,7 +143,9 @@ fn routes(theatre: Arc<Theatre>) -> Router {
 }
 
 struct Viewer {
-    socket: Socket,
+    reader: Reader,
+    writer: Writer,
+    is_binary: bool,
     encoder: StateEncoder,
     snapshot: Snapshot,
 }
@@ -229,7 +230,7 @@ impl Theatre {
                 };
                 let greeting: Vec<_> =
                     [ServerMessage::Welcome(Box::new(welcome))].into_iter().chain(told.clone()).collect();
-                let mut viewer = Viewer { socket, encoder: StateEncoder::default(), snapshot: Snapshot::default() };
+                let mut viewer = Viewer::new(socket);
                 viewers.extend(viewer.show(&greeting, &state).is_ok().then_some(viewer));
             }
             let mut controls = self.controls.lock();
@@ -249,18 +250,30 @@ impl Theatre {
 }
 
 impl Viewer {
+    fn new(socket: Socket) -> Self {
+        let is_binary = socket.is_binary;
+        let (reader, writer) = socket.split(&Default::default());
+        Self { reader, writer, is_binary, encoder: StateEncoder::default(), snapshot: Snapshot::default() }
+    }
+
     fn show(&mut self, messages: &[ServerMessage], state: &runhost_protocol::State) -> Result<(), Ending> {
-        while self.socket.read()?.is_some() {}
-        let text = |message: &ServerMessage| Message::text(json!(message).to_string());
-        messages.iter().try_for_each(|message| self.socket.write(text(message)))?;
-        if self.socket.is_binary {
+        self.reader.wake(false);
+        self.reader.allow_more();
+        while let Some(incoming) = self.reader.read()? {
+            if let Incoming::Ping(payload) = incoming {
+                self.writer.queue(Frame::Pong(payload));
+            }
+        }
+        let text = |message: &ServerMessage| Frame::Text(json!(message).to_string().into());
+        messages.iter().for_each(|message| self.writer.queue(text(message)));
+        if self.is_binary {
             let mut frame = Vec::new();
             self.snapshot.update(&state.entities);
             self.encoder.encode(state, &self.snapshot, &state.entities.iter().collect::<Vec<_>>(), &mut frame);
-            self.socket.write(Message::binary(frame))?;
+            self.writer.queue(Frame::Binary(frame));
         } else {
-            self.socket.write(text(&ServerMessage::State(state.clone())))?;
+            self.writer.queue(text(&ServerMessage::State(state.clone())));
         }
-        self.socket.flush().map(drop)
+        self.writer.flush()
     }
 }

@@ -109,14 +109,14 @@ pub struct Rooms {
     /// The most runs at once
     #[arg(long, env = "RUNHOST_MAX_RUNS", value_name = "N")]
     pub max_runs: Option<u32>,
-    /// The threads that run rooms [default: one for each core]
+    /// The cores that rooms may count on, each with a thread that reads sockets [default: all]
     #[arg(long, env = "RUNHOST_THREADS", value_name = "N")]
     pub threads: Option<std::num::NonZeroU16>,
     /// Refuse new rooms while ticks start this late on average
     #[arg(long, env = "RUNHOST_TOO_SLOW_MS", value_name = "MS", default_value_t = 50)]
     pub too_slow_ms: u64,
-    /// Give a room that takes more CPU time than this in a second a thread of its own, at low priority; 0 for never
-    #[arg(long, env = "RUNHOST_HEAVY_ROOM_MS", value_name = "MS", default_value_t = 15)]
+    /// Give a room that takes more CPU time than this in a second a low priority; 0 for never
+    #[arg(long, env = "RUNHOST_HEAVY_ROOM_MS", value_name = "MS", default_value_t = 100)]
     pub heavy_room_ms: u16,
     /// After SIGTERM, the longest to wait for runs to finish
     #[arg(long, env = "RUNHOST_DRAIN_SECONDS", value_name = "S", default_value_t = 4200)]

@@ -11,7 +11,74 @@ use runhost_protocol::token::Secret;
 use runhost_server::GameServer;
 use runhost_service::require_secret;
 
+use Metric::{Counter, Gauge, Histogram};
+
 const LATENESS_BUCKETS_S: &[f64] = &[0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.066, 0.125, 0.25, 1.0];
+
+pub enum Metric {
+    /// With its label, and the values that this can have.
+    Counter(Option<(&'static str, &'static [&'static str])>),
+    Gauge,
+    Histogram,
+}
+
+type Metrics = &'static [(&'static str, Metric, &'static str)];
+
+const OUTCOMES: &[&str] = &["complete", "failed", "won", "draw", "abandoned", "error"];
+const PLACINGS: &[&str] = &["PLACED", "CITY_BUSY", "NO_SERVER", "BAD_ARTIFACT", "BAD_RUN", "UNAVAILABLE"];
+const LOSSES: &[&str] = &["noShow", "roomVanished", "serverSilent"];
+
+pub const OF_A_GAME_SERVER: Metrics = &[
+    ("rooms", Gauge, "The rooms that are open."),
+    ("runs", Gauge, "The rooms that hold a run."),
+    ("seats", Gauge, "The players that are connected, and the seats that are kept for one."),
+    ("heavy_rooms", Gauge, "The rooms that take more than their share, and have a low priority."),
+    ("reports_waiting", Gauge, "The results and recordings that are still being sent."),
+    ("tick_lateness_seconds", Histogram, "How late rooms have their turns, heavy ones aside."),
+    ("ticks_skipped_total", Counter(None), "The ticks given up under overload."),
+    ("mission_fuel_total", Counter(None), "The fuel that missions have used."),
+    ("runs_ended_total", Counter(Some(("outcome", OUTCOMES))), "The results."),
+    ("disk_errors_total", Counter(None), "The writes of a journal, ticket or result that failed."),
+    ("artifact_fetches_total", Counter(None), "The artifacts that were fetched."),
+    ("artifact_compiles_total", Counter(None), "The artifacts that were compiled."),
+];
+
+pub const OF_THE_API: Metrics = &[
+    ("open_runs", Gauge, "The runs that were open at the last sweep."),
+    ("placements_total", Counter(Some(("outcome", PLACINGS))), "The requests for a room: PLACED, or the error's code."),
+    ("runs_lost_total", Counter(Some(("reason", LOSSES))), "The runs that were marked lost."),
+    ("runs_adopted_total", Counter(None), "The runs that the database lacked, and their servers proved."),
+    ("damaged_rows_total", Counter(None), "The reads of a row of the database that made no sense."),
+    ("webhook_failures_total", Counter(None), "The deliveries of a webhook that weren't taken."),
+];
+
+const OF_BOTH: Metrics = &[("tasks", Gauge, "The async tasks that are alive.")];
+
+/// Starts each at zero, since `increase()` can't see the step from a series that is absent to 1.
+pub fn describe(all: Metrics) {
+    for (name, metric, help) in all.iter().chain(OF_BOTH) {
+        let name = format!("runhost_{name}");
+        match metric {
+            Counter(label) => {
+                metrics::describe_counter!(name.clone(), *help);
+                match label {
+                    Some((key, values)) => {
+                        values.iter().for_each(|value| metrics::counter!(name.clone(), *key => *value).increment(0));
+                    }
+                    None => metrics::counter!(name).increment(0),
+                }
+            }
+            Gauge => {
+                metrics::describe_gauge!(name.clone(), *help);
+                metrics::gauge!(name).increment(0);
+            }
+            Histogram => {
+                metrics::describe_histogram!(name.clone(), *help);
+                drop(metrics::histogram!(name));
+            }
+        }
+    }
+}
 
 /// Must come before anything takes a metric's handle.
 pub fn install() -> anyhow::Result<&'static PrometheusHandle> {

@@ -3,6 +3,7 @@
 mod args;
 mod metrics;
 mod secrets;
+mod signals;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
@@ -20,11 +21,13 @@ use runhost_service::{BaseUrl, Listener, files, with_json_errors};
 use serde_json::json;
 
 pub use args::{ApiArgs, HostArgs, ResendArgs, ServeArgs};
+pub use signals::Signals;
 
 use crate::logs;
 use crate::output::{Done, say, wrong};
 use args::{Backend, Common, Rooms};
 use secrets::{API_KEY, ROOM_SECRET};
+use signals::Signal;
 
 pub const PLAY_PAGE: (&str, &str) = ("/play", "play.html");
 const OPS_PAGE: (&str, &str) = ("/ops", "ops.html");
@@ -32,7 +35,7 @@ const AGONES_SDK_PORT: u16 = 9358;
 
 pub async fn serve(args: ServeArgs) -> Done {
     let ServeArgs { common, open_lobby, rooms, backend } = args;
-    let listener = common.start()?;
+    let (listener, mut signals) = common.start()?;
     let (api_key, room_secret) = (API_KEY.or_kept_in(&common.data)?, ROOM_SECRET.or_kept_in(&common.data)?);
     let server = start_server(&common, &rooms, room_secret.clone(), None)?;
     let own = BaseUrl::of(listener.address());
@@ -43,7 +46,10 @@ pub async fn serve(args: ServeArgs) -> Done {
         url: own.clone(),
         players_url: common.public_url.clone().map_or(PlayersUrl::WithApi, PlayersUrl::At),
     }];
-    let api = Api::start(config).await?;
+    let Some(api) = signals.unless_stopped(Api::start(config)).await.transpose()? else {
+        server.stop().await;
+        return Ok(());
+    };
 
     let access = match open_lobby {
         true => LobbyAccess::Public,
@@ -72,14 +78,17 @@ pub async fn serve(args: ServeArgs) -> Done {
         }
     }
     tokio::spawn(api.background());
-    run_until_stopped(&server, &rooms).await
+    run_until_stopped(&server, &rooms, signals).await
 }
 
 pub async fn host(args: HostArgs) -> Done {
     let HostArgs { mut common, api, private_url, agones, agones_url, rooms } = args;
     let secret = ROOM_SECRET.required()?;
-    let listener = common.start()?;
-    let agones = if agones { Some(Arc::new(Agones::connect(agones_sdk()?, &agones_url).await?)) } else { None };
+    let (listener, mut signals) = common.start()?;
+    let connecting = async {
+        anyhow::Ok(if agones { Some(Arc::new(Agones::connect(agones_sdk()?, &agones_url).await?)) } else { None })
+    };
+    let Some(agones) = signals.unless_stopped(connecting).await.transpose()? else { return Ok(()) };
     common.public_url = common.public_url.or_else(|| agones.as_ref().map(|agones| agones.public_url.clone()));
     let server = start_server(&common, &rooms, secret.clone(), agones.clone())?;
     let heartbeats = api
@@ -91,10 +100,10 @@ pub async fn host(args: HostArgs) -> Done {
         .merge(metrics::router(secret, Some(server.clone()))?);
     listen(listener, router, common.max_connections);
     heartbeats.map(tokio::spawn);
-    let Some(agones) = agones else { return run_until_stopped(&server, &rooms).await };
+    let Some(agones) = agones else { return run_until_stopped(&server, &rooms, signals).await };
     // Its pod is to go once it has drained, whoever asked for that.
     tokio::select! {
-        done = run_until_stopped(&server, &rooms) => done?,
+        done = run_until_stopped(&server, &rooms, signals) => done?,
         () = agones.follow(&server) => server.stop().await,
     }
     Ok(agones.shut_down_if_idle(&server).await?)
@@ -108,10 +117,10 @@ fn agones_sdk() -> anyhow::Result<BaseUrl> {
 pub async fn api(args: ApiArgs) -> Done {
     let ApiArgs { common, servers, backend } = args;
     let (api_key, room_secret) = (API_KEY.required()?, ROOM_SECRET.required()?);
-    let listener = common.start()?;
+    let (listener, mut signals) = common.start()?;
     let mut config = api_config(&common, backend, api_key.clone(), room_secret, listener.address())?;
     config.servers = servers.into_iter().map(|url| GivenServer { url, players_url: PlayersUrl::Same }).collect();
-    let api = Api::start(config).await?;
+    let Some(api) = signals.unless_stopped(Api::start(config)).await.transpose()? else { return Ok(()) };
     let router = api
         .router()?
         .route("/health", get(async || Json(json!({"status": "ok", "release": RELEASE}))))
@@ -119,14 +128,18 @@ pub async fn api(args: ApiArgs) -> Done {
         .merge(metrics::router(api_key, None)?);
     listen(listener, router, common.max_connections);
     tokio::spawn(api.background());
-    Signals::new()?.next().await;
+    signals.next().await;
     Ok(())
 }
 
 pub async fn resend(args: ResendArgs) -> Done {
     let outcomes = runhost_server::resend_kept(&args.data).await?;
     for (file, outcome) in &outcomes {
-        say(format_args!("{}: {}", file.display(), outcome.as_ref().map_or_else(|why| why.as_str(), |()| "taken")));
+        say(format_args!(
+            "{}: {}",
+            file.display(),
+            outcome.as_ref().map_or_else(ToString::to_string, |()| "taken".to_owned())
+        ));
     }
     match outcomes.iter().filter(|(_, outcome)| outcome.is_err()).count() {
         0 => {
@@ -138,12 +151,13 @@ pub async fn resend(args: ResendArgs) -> Done {
 }
 
 impl Common {
-    fn start(&self) -> anyhow::Result<Listener> {
+    fn start(&self) -> anyhow::Result<(Listener, Signals)> {
+        let signals = Signals::new()?;
         logs::start(&self.log, self.log_format, None)?;
-        files::allow_many_open();
+        metrics::install()?;
         let listener = Listener::bind(SocketAddr::new(self.bind, self.port))?;
         files::prepare_folder(&self.data)?;
-        Ok(listener)
+        Ok((listener, signals))
     }
 }
 
@@ -165,7 +179,7 @@ fn start_server(
     secret: Secret,
     agones: Option<Arc<Agones>>,
 ) -> anyhow::Result<GameServer> {
-    metrics::install()?;
+    metrics::describe(metrics::OF_A_GAME_SERVER);
     let defaults = server_config(&common.data, secret)?;
     GameServer::start(runhost_server::Config {
         public_url: common.public_url.clone(),
@@ -191,11 +205,12 @@ fn api_config(
     let file =
         percent_encoding::percent_encode(file.as_os_str().as_encoded_bytes(), percent_encoding::NON_ALPHANUMERIC);
     let database_url = backend.database_url.unwrap_or_else(|| format!("sqlite:{file}?mode=rwc"));
-    let webhook_secret = std::env::var("RUNHOST_WEBHOOK_SECRET").unwrap_or_default();
+    let webhook_secrets = secrets::for_webhooks();
+    metrics::describe(metrics::OF_THE_API);
     let days = |days: u32| Millis::from_secs(u64::from(days) * 86_400);
     Ok(runhost_api::Config {
         public_url: common.public_url.clone(),
-        webhook: backend.webhook_url.map(|url| Webhook::new(&url, &webhook_secret)).transpose()?,
+        webhook: backend.webhook_url.map(|url| Webhook::new(&url, &webhook_secrets)).transpose()?,
         cors_origins: backend.cors_origins,
         keep_results: days(backend.keep_results_days),
         keep_recordings: days(backend.keep_recordings_days),
@@ -205,8 +220,7 @@ fn api_config(
 }
 
 /// SIGTERM drains first. Ctrl-C, or a second signal, stops at once, and the next start takes the runs up again.
-async fn run_until_stopped(server: &GameServer, rooms: &Rooms) -> Done {
-    let mut signals = Signals::new()?;
+async fn run_until_stopped(server: &GameServer, rooms: &Rooms, mut signals: Signals) -> Done {
     if signals.next().await == Signal::Terminate {
         tracing::info!("draining");
         server.start_draining();
@@ -217,35 +231,4 @@ async fn run_until_stopped(server: &GameServer, rooms: &Rooms) -> Done {
     }
     server.stop().await;
     Ok(())
-}
-
-#[derive(PartialEq, Eq)]
-pub enum Signal {
-    Interrupt,
-    Terminate,
-}
-
-pub struct Signals {
-    #[cfg(unix)]
-    terminate: tokio::signal::unix::Signal,
-}
-
-impl Signals {
-    pub fn new() -> anyhow::Result<Self> {
-        Ok(Self {
-            #[cfg(unix)]
-            terminate: tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?,
-        })
-    }
-
-    pub async fn next(&mut self) -> Signal {
-        #[cfg(unix)]
-        let terminate = self.terminate.recv();
-        #[cfg(not(unix))]
-        let terminate = std::future::pending::<()>();
-        tokio::select! {
-            _ = terminate => Signal::Terminate,
-            _ = tokio::signal::ctrl_c() => Signal::Interrupt,
-        }
-    }
 }

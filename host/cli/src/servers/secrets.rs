@@ -18,6 +18,12 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
+/// Each with its variable's name. A webhook is signed with both, so that its receiver can move from one to the other.
+pub fn for_webhooks() -> Vec<(&'static str, String)> {
+    let [own, also] = ["RUNHOST_WEBHOOK_SECRET", "RUNHOST_WEBHOOK_SECRET_ALSO"];
+    [(own, variable(own).unwrap_or_default())].into_iter().chain(variable(also).map(|value| (also, value))).collect()
+}
+
 impl SecretSource {
     pub fn required(&self) -> anyhow::Result<Secret> {
         let name = self.variable;

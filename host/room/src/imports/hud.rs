@@ -1,5 +1,5 @@
-use runhost_protocol::socket::{Clock, Marker, Objective, ServerMessage, Verb};
-use runhost_protocol::{EntityId, Tick};
+use runhost_protocol::socket::{Clock, Marker, Objective, ServerMessage};
+use runhost_protocol::{EntityId, Tick, Verb};
 use runhost_sandbox::wit::hud;
 
 use super::{Answer, key, number, seconds, shown, vector};

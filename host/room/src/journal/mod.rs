@@ -10,9 +10,12 @@ mod format;
 mod hash;
 mod replay;
 
+use std::collections::BTreeMap;
+
 use runhost_protocol::{Millis, RELEASE, RunResult};
 use runhost_sandbox::{ENGINE, Stop};
 use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 
 pub use hash::StateHash;
 pub use replay::{Divergence, Replay};
@@ -40,19 +43,27 @@ fn engine_of_format_1() -> String {
     "48.0.11".to_owned()
 }
 
+/// An object's fields as text. A roster's data can be a hundred times its size when parsed.
+type Fields = BTreeMap<String, Box<RawValue>>;
+
 /// The file has the simulation's number beside the opening.
 impl Header {
     fn from_json(json: &[u8]) -> Option<Self> {
-        let mut json: serde_json::Value = serde_json::from_slice(json).ok()?;
-        let simulation = json.get_mut("simulation")?.take();
-        json.get_mut("opening")?.as_object_mut()?.insert("simulation".to_owned(), simulation);
-        serde_json::from_value(json).ok()
+        let mut header: Self = serde_json::from_slice(json).ok()?;
+        let fields: Fields = serde_json::from_slice(json).ok()?;
+        header.opening.simulation = serde_json::from_str(fields.get("simulation")?.get()).ok()?;
+        Some(header)
     }
 
     fn to_json(&self) -> String {
-        let mut json = serde_json::json!(self);
-        json["simulation"] = json["opening"].as_object_mut().and_then(|opening| opening.remove("simulation")).into();
-        json.to_string()
+        let moved = || {
+            let mut header: Fields = serde_json::from_str(&serde_json::to_string(self)?)?;
+            let mut opening: Fields = serde_json::from_str(header["opening"].get())?;
+            header.extend(opening.remove_entry("simulation"));
+            header.insert("opening".to_owned(), to_raw_value(&opening)?);
+            serde_json::to_string(&header)
+        };
+        moved().expect("every key is a string")
     }
 }
 
@@ -230,6 +241,11 @@ impl Room {
         if game.now > Millis::ZERO {
             game.notes.clear();
         }
+    }
+
+    /// What its next record holds so far.
+    pub fn unrecorded_bytes(&self) -> usize {
+        self.recorder.as_ref().map_or(0, |recorder| recorder.body.len())
     }
 
     /// The journal's next record, which ends with the state's hash. Ask once a second. The result ends the journal.

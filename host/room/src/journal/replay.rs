@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use runhost_protocol::{Millis, Outcome, RELEASE, RunResult, Tick};
+use runhost_protocol::{Millis, Outcome, RELEASE, RunResult, Tick, bounds};
 use runhost_sandbox::{ENGINE, Fault, Metering};
 use runhost_world::Halt;
 use serde_json::Value;
 
 use super::{Entry, Journal, hash};
 use crate::{Package, Room};
-
-/// Longer than any run with its gathering and its report. It bounds what a forged journal can make a replay do.
-const LONGEST: Millis = Millis::from_secs(2 * 86_400);
 
 pub struct Replay {
     pub room: Room,
@@ -35,6 +32,9 @@ pub enum Divergence {
     Refused { tick: Tick, why: String },
     #[error("the result differs")]
     Result,
+    /// No fault of the journal: it may play on another machine, or later.
+    #[error("{}", Fault::Host)]
+    HostIsShort,
 }
 
 impl Journal {
@@ -69,7 +69,7 @@ impl Replay {
         journal.check_simulation()?;
         if opening.digest != package.digest {
             return Err(Divergence::OtherArtifact(opening.digest.to_string()));
-        } else if journal.end() > LONGEST {
+        } else if journal.end() > bounds::RUN_LIFE {
             return Err(Divergence::Impossible("it lasts for days".to_owned()));
         }
         let roster = opening.run.as_ref().map(|run| run.roster.as_slice());
@@ -81,6 +81,11 @@ impl Replay {
 
     /// Plays up to `until`, or to the journal's end. What the room has to say waits in it.
     pub fn play_to(&mut self, until: Millis) -> Result<(), Divergence> {
+        let played = self.play_entries(until);
+        if self.room.host_shortage().is_some() { Err(Divergence::HostIsShort) } else { played }
+    }
+
+    fn play_entries(&mut self, until: Millis) -> Result<(), Divergence> {
         let journal = self.journal.clone();
         while let Some((at, entry)) = journal.entries.get(self.next).filter(|(at, _)| *at <= until) {
             self.next += 1;

@@ -7,7 +7,7 @@ mod properties;
 mod rounds;
 mod seats;
 
-use runhost_protocol::rooms::SeatSpec;
+use runhost_protocol::SeatSpec;
 use runhost_protocol::scene::{JoinInProgress, MissionInfo, Mode, Team};
 use runhost_protocol::socket::{Gate, Phase, SeatState};
 use runhost_protocol::*;

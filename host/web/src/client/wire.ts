@@ -1,4 +1,4 @@
-// Generated from host/protocol by `UPDATE=1 cargo test --workspace generated`.
+// Generated from host/model and host/protocol by `UPDATE=1 cargo test --workspace generated`.
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -36,7 +36,7 @@ export type ErrorBody = { code: ErrorCode, message: string,
  */
 retryable: boolean, };
 
-export type ErrorCode = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "LOBBY_CLOSED" | "NOT_FOUND" | "UNKNOWN_MISSION" | "METHOD_NOT_ALLOWED" | "ROOM_EXISTS" | "VERSION_EXISTS" | "BUNDLED_ID" | "NO_OPEN_SEAT" | "ALREADY_ROSTERED" | "SEAT_GONE" | "RUN_OVER" | "RESULT_DIFFERS" | "REQUEST_IN_PROGRESS" | "NOT_LIVE" | "NOT_PRESENT" | "BAD_TARGET" | "NO_VOTE" | "VOTE_OPEN" | "VOTE_COOLDOWN" | "TOO_LARGE" | "BAD_ARTIFACT" | "BAD_RUN" | "IDEMPOTENCY_MISMATCH" | "RATE_LIMITED" | "FULL" | "TOO_SLOW" | "DRAINING" | "FETCH_FAILED" | "CITY_BUSY" | "NO_SERVER" | "UNAVAILABLE" | "INTERNAL";
+export type ErrorCode = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "LOBBY_CLOSED" | "NOT_FOUND" | "UNKNOWN_MISSION" | "METHOD_NOT_ALLOWED" | "ROOM_EXISTS" | "VERSION_EXISTS" | "BUNDLED_ID" | "NO_OPEN_SEAT" | "ALREADY_ROSTERED" | "SEAT_GONE" | "RUN_OVER" | "RESULT_DIFFERS" | "STALE_CURSOR" | "REQUEST_IN_PROGRESS" | "NOT_LIVE" | "NOT_PRESENT" | "BAD_TARGET" | "NO_VOTE" | "VOTE_OPEN" | "VOTE_COOLDOWN" | "TOO_LARGE" | "BAD_ARTIFACT" | "BAD_RUN" | "IDEMPOTENCY_MISMATCH" | "RATE_LIMITED" | "FULL" | "TOO_SLOW" | "DRAINING" | "FETCH_FAILED" | "CITY_BUSY" | "NO_SERVER" | "UNAVAILABLE" | "INTERNAL";
 
 /**
  * A run's result. Times are seconds since it went live, to the millisecond.
@@ -46,6 +46,10 @@ export type RunResult = { run: string, mission: string, version: string, digest:
  * The params in force, defaults included.
  */
 params: { [key in string]: JsonValue },
+/**
+ * The timing in force, defaults included. A game server of release 0.1 doesn't say.
+ */
+timing?: TimingOverrides,
 /**
  * Started from the open lobby: pay nothing for it.
  */
@@ -69,7 +73,56 @@ joinedS: number | null,
 /**
  * When its player was last there; null unless the seat is gone.
  */
-leftS: number | null, connectedS: number, idleS: number, teamDamage: number, worstTeamDamageShare: number, teamKills: number, votedOut: boolean, outsideYesVotes: number, sabotage: number, };
+leftS: number | null, connectedS: number, idleS: number,
+/**
+ * The part of `connectedS` in which it could not be idle: it was out of play, or the mission excused it.
+ */
+excusedS?: number, teamDamage: number, worstTeamDamageShare: number, teamKills: number, votedOut: boolean, outsideYesVotes: number, sabotage: number, };
+
+/**
+ * A timing in seconds. In a manifest or a request, what is left out is not changed.
+ */
+export type TimingOverrides = {
+/**
+ * The wait for the rest of the roster, from the first arrival.
+ */
+gatherS?: number,
+/**
+ * How long inputs are held before a round goes live.
+ */
+countdownS?: number,
+/**
+ * A dropped seat's time to come back, and an added seat's time to come.
+ */
+graceS?: number,
+/**
+ * The part of each inactive stretch that is free.
+ */
+afkS?: number,
+/**
+ * The pause between a round's end and the next round's lock.
+ */
+roundEndS?: number,
+/**
+ * The longest a run stays live.
+ */
+maxRunS?: number,
+/**
+ * How long the report is retried.
+ */
+reportForS?: number,
+/**
+ * How long the room stays after the result.
+ */
+closeAfterS?: number,
+/**
+ * How long a ready room waits for its first player.
+ */
+noShowS?: number,
+/**
+ * The distance that counts as going somewhere, in metres.
+ */
+afkProgressM?: number, };
 
 /**
  * What a player does. It holds until the next one; a field that is left out is neutral.
@@ -483,11 +536,11 @@ position: [number, number, number],
  */
 entity: EntityId | null, radius: number, };
 
+export type Verb = "reach" | "enter" | "use" | "attack" | "hold";
+
 /**
  * What to do at a marker.
  */
-export type Verb = "reach" | "enter" | "use" | "attack" | "hold";
-
 export type Clock = { label: string,
 /**
  * The tick at which it shows zero.

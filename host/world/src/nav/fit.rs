@@ -1,7 +1,7 @@
 //! The room that a traveller needs.
 
-use runhost_protocol::bounds::MESH_SIZES;
-use runhost_protocol::kinds::{Kinds, MOVEMENT};
+use runhost_model::bounds::MESH_SIZES;
+use runhost_model::kinds::{Kinds, MOVEMENT};
 
 /// Beyond a person's own radius. It slides along a wall that it brushes, so this can be little.
 const PERSON_SLACK_M: f64 = 0.02;

@@ -4,8 +4,8 @@ use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::prelude::Ray;
-use runhost_protocol::bounds::{MESH_POLYGONS, MESH_WORK};
-use runhost_protocol::kinds::Kinds;
+use runhost_model::bounds::{MESH_POLYGONS, MESH_WORK};
+use runhost_model::kinds::Kinds;
 
 use super::Fit;
 use super::carve::{Carver, Group, OverBudget};

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{Pose, SharedShape};
-use runhost_protocol::{EntityId, PartState, Simulation};
+use runhost_model::{EntityId, PartState, Simulation};
 
 pub use fit::Fit;
 pub(crate) use mesh::Mesh;

@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::Vec3;
-use runhost_protocol::EntityId;
-use runhost_protocol::bounds::SEARCH_WORK_PER_TICK;
+use runhost_model::EntityId;
+use runhost_model::bounds::SEARCH_WORK_PER_TICK;
 
 use super::Path;
 use super::graph::{Cuts, Graph, Obstacles};

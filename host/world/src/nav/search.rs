@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use glam::Vec3;
-use runhost_protocol::bounds::SEARCH_POLYGONS;
+use runhost_model::bounds::SEARCH_POLYGONS;
 
 use super::graph::{Graph, Spot, flat_of};
 use super::links::Link;

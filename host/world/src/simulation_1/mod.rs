@@ -6,7 +6,7 @@ mod walk;
 
 use glam::Vec3;
 use rapier3d::prelude::{Ray, RayIntersection};
-use runhost_protocol::scene::OrientedBox;
+use runhost_model::scene::OrientedBox;
 
 pub(crate) use grid::{Grid, SharedTiles, Traveller};
 pub(crate) use route::GridRoute;

@@ -8,7 +8,7 @@ use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::shape::{Segment, Shape};
 use rapier3d::prelude::{PhysicsWorld, Pose, Ray, RigidBodyHandle};
-use runhost_protocol::kinds::MOVEMENT;
+use runhost_model::kinds::MOVEMENT;
 
 use crate::entity::{Body, Entity, Person};
 use crate::math::{flat, right_and_forward};

@@ -1,6 +1,6 @@
 use super::*;
 
-fn terrain_of(colliders: Vec<Collider>) -> Result<Terrain, String> {
+fn terrain_of(colliders: Vec<Collider>) -> Result<Terrain, runhost_artifact::Problem> {
     Terrain::from_geometry(MapGeometry { bounds: [[-9.0; 3], [9.0; 3]], colliders, ..Default::default() })
 }
 
@@ -9,7 +9,7 @@ fn the_boxes_of_a_map_may_overlap_in_as_many_pairs_as_the_limit_says() {
     let shape = Collider::Box(OrientedBox { center: [0.0; 3], half_size: [1.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] });
     // 15,997,996 pairs, and 16,003,653.
     assert!(terrain_of(vec![shape.clone(); 5657]).is_ok());
-    assert!(terrain_of(vec![shape; 5658]).err().unwrap().contains("over 16000000 pairs"));
+    assert!(terrain_of(vec![shape; 5658]).err().unwrap().0.contains("over 16000000 pairs"));
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_crowd_in_a_heap_of_boxes_takes_turns_and_holds_no_player_up() {
     world.set_controls(pawn, keys(0.0, 1.0), 0);
     let before: Vec<_> = crowd.iter().map(|&id| world.position(id)).collect();
     crowd.iter().for_each(|&id| world.push(id, Vec3::Y * 9.0).unwrap());
-    assert!(longest_tick(&mut world, 20) < runhost_protocol::bounds::STAGE_WORK * 3 / 2);
+    assert!(longest_tick(&mut world, 20) < runhost_model::bounds::STAGE_WORK * 3 / 2);
     assert!(crowd.iter().zip(before).all(|(&id, before)| world.position(id).y > before.y + 0.1));
     assert_near(world.position(pawn).z, -1.43, 0.02);
 }

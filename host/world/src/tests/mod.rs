@@ -14,9 +14,9 @@ use std::sync::Arc;
 use glam::Vec3;
 use runhost_artifact::manifest::built_in_kinds;
 use runhost_artifact::{Map, map};
-use runhost_protocol::kinds::{PersonKind, PropKind};
-use runhost_protocol::scene::{Collider, MapGeometry, OrientedBox};
-use runhost_protocol::{Controls, EntityId, Limits, TeamIndex};
+use runhost_model::kinds::{PersonKind, PropKind};
+use runhost_model::scene::{Collider, MapGeometry, OrientedBox};
+use runhost_model::{Controls, EntityId, Limits, TeamIndex};
 
 use crate::*;
 

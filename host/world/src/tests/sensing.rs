@@ -1,6 +1,6 @@
 //! Zones, pickups and using.
 
-use runhost_protocol::socket::{Usable, Verb};
+use runhost_model::{Usable, Verb};
 
 use super::*;
 

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use rapier3d::prelude::Ray;
-use runhost_protocol::kinds::MOVEMENT;
+use runhost_model::kinds::MOVEMENT;
 
 use super::nearby::{Capsule, Nearby};
 use crate::layout::area_around;

@@ -12,7 +12,7 @@ mod nearby;
 use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::RigidBodyHandle;
-use runhost_protocol::kinds::MOVEMENT;
+use runhost_model::kinds::MOVEMENT;
 
 pub(crate) use clearing::Clearing;
 pub(crate) use nearby::{Capsule, Nearby};

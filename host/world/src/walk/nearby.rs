@@ -4,8 +4,8 @@ use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::shape::{Segment, Shape};
 use rapier3d::prelude::{Pose, Ray, RayIntersection};
-use runhost_protocol::bounds::PIECES_NEAR_A_PERSON;
-use runhost_protocol::kinds::MOVEMENT;
+use runhost_model::bounds::PIECES_NEAR_A_PERSON;
+use runhost_model::kinds::MOVEMENT;
 
 use crate::World;
 use crate::meter::{Meter, cost};

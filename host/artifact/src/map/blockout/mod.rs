@@ -3,15 +3,15 @@
 mod scene;
 
 use glam::Vec3;
-use runhost_protocol::bounds;
+use runhost_model::bounds;
+use runhost_model::bounds::BLOCKOUT_COPIES;
 
 use super::parse_color;
+use crate::Problem;
 use crate::form::same_name;
 use crate::{Problems, decode_text, hint};
 
 const THINGS: &[&str] = &["box", "ramp", "stairs", "decor", "collider", "part", "zone", "spawn", "marker", "route"];
-/// Repeats multiply, so a short file could otherwise make a huge map.
-const MOST_COPIES: usize = 50_000;
 
 /// One line, with the places that its repeats put it in.
 struct Item {
@@ -29,7 +29,7 @@ struct Item {
 pub fn blockout_to_glb(file_name: &str, bytes: &[u8]) -> Result<Vec<u8>, Problems> {
     let mut problems = Problems::default();
     let mut items = Vec::new();
-    let mut copies_left = MOST_COPIES;
+    let mut copies_left = BLOCKOUT_COPIES;
     for (index, line) in decode_text(bytes).lines().enumerate() {
         let mut words = Words::new(line);
         if words.peek().is_none() {
@@ -44,7 +44,7 @@ pub fn blockout_to_glb(file_name: &str, bytes: &[u8]) -> Result<Vec<u8>, Problem
     Ok(scene::write(&items)?)
 }
 
-fn read_item(words: &mut Words<'_>, copies_left: &mut usize) -> Result<Item, String> {
+fn read_item(words: &mut Words<'_>, copies_left: &mut usize) -> Result<Item, Problem> {
     let thing = words.one_of(THINGS)?;
     let is_point = matches!(thing, "spawn" | "marker" | "route");
     let keys: &[&str] = match thing {
@@ -67,7 +67,7 @@ fn read_item(words: &mut Words<'_>, copies_left: &mut usize) -> Result<Item, Str
     while words.peek().is_some() {
         let key = words.one_of(keys)?;
         if key != "repeat" && given.contains(&key) {
-            return Err(format!("`{key}` is given twice"));
+            return Err(Problem(format!("`{key}` is given twice")));
         }
         given.push(key);
         match key {
@@ -87,7 +87,7 @@ fn read_item(words: &mut Words<'_>, copies_left: &mut usize) -> Result<Item, Str
                 words.one_of(&["step"])?;
                 let step = words.vector("step")?;
                 if item.places.len().saturating_mul(count) > *copies_left {
-                    return Err(format!("a blockout has at most {MOST_COPIES} things"));
+                    return Err(Problem(format!("a blockout has at most {BLOCKOUT_COPIES} things")));
                 }
                 let copies = (0..count).flat_map(|n| item.places.iter().map(move |&place| place + step * n as f32));
                 item.places = copies.collect();
@@ -96,10 +96,10 @@ fn read_item(words: &mut Words<'_>, copies_left: &mut usize) -> Result<Item, Str
     }
     if let Some(missing) = ["at", "size"].into_iter().find(|&key| !(given.contains(&key) || key == "size" && is_point))
     {
-        return Err(format!("a {thing} needs `{missing}` and three numbers"));
+        return Err(Problem(format!("a {thing} needs `{missing}` and three numbers")));
     }
     let copies = item.places.len() * if thing == "stairs" { scene::steps_in(item.size) } else { 1 };
-    *copies_left = copies_left.checked_sub(copies).ok_or(format!("a blockout has at most {MOST_COPIES} things"))?;
+    *copies_left = copies_left.checked_sub(copies).ok_or(format!("a blockout has at most {BLOCKOUT_COPIES} things"))?;
     item.places.iter_mut().for_each(|place| *place += at);
     Ok(item)
 }
@@ -130,38 +130,41 @@ impl<'a> Words<'a> {
         Some(word)
     }
 
-    fn one_of(&mut self, known: &[&'static str]) -> Result<&'static str, String> {
+    fn one_of(&mut self, known: &[&'static str]) -> Result<&'static str, Problem> {
         let word = self.next().ok_or_else(|| format!("`{}` is missing", known[0]))?;
         let found = known.iter().find(|name| same_name(word, name)).copied();
-        found.ok_or_else(|| format!("unknown word {word:?}; {}", hint(word, known)))
+        found.ok_or_else(|| format!("unknown word {word:?}; {}", hint(word, known))).map_err(Problem)
     }
 
-    fn name(&mut self, thing: &str) -> Result<String, String> {
+    fn name(&mut self, thing: &str) -> Result<String, Problem> {
         let legal = |name: &&str| *name != "at" && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
         let name = self.next().filter(legal).map(str::to_owned);
-        name.ok_or_else(|| format!("a {thing} starts with its name: letters, digits, `-` and `_`"))
+        name.ok_or_else(|| format!("a {thing} starts with its name: letters, digits, `-` and `_`")).map_err(Problem)
     }
 
-    fn number(&mut self, key: &str) -> Result<f32, String> {
+    fn number(&mut self, key: &str) -> Result<f32, Problem> {
         let word = self.next().ok_or_else(|| format!("`{key}` is short of a number"))?;
         // Word processors turn a minus into U+2212, and people put commas between numbers.
         let number = word.trim_end_matches(',').replace('\u{2212}', "-").parse::<f32>();
         match number {
             Ok(number) if number.abs() <= 2.0 * bounds::WORLD_EXTENT_M => Ok(number),
-            Ok(_) => Err(format!("{word:?} is out of range")),
+            Ok(_) => Err(Problem(format!("{word:?} is out of range"))),
             Err(_) if word.contains(',') => {
-                Err(format!("{word:?} is no number: write 1.5, and spaces between numbers"))
+                Err(Problem(format!("{word:?} is no number: write 1.5, and spaces between numbers")))
             }
-            Err(_) => Err(format!("`{key}` wants a number, not {word:?}")),
+            Err(_) => Err(Problem(format!("`{key}` wants a number, not {word:?}"))),
         }
     }
 
-    fn count(&mut self, key: &str) -> Result<u32, String> {
+    fn count(&mut self, key: &str) -> Result<u32, Problem> {
         let number = Some(self.number(key)?).filter(|number| *number >= 0.0 && number.fract() == 0.0);
-        number.map(|number| number as u32).ok_or_else(|| format!("`{key}` wants a whole number that isn't negative"))
+        number
+            .map(|number| number as u32)
+            .ok_or_else(|| format!("`{key}` wants a whole number that isn't negative"))
+            .map_err(Problem)
     }
 
-    fn vector(&mut self, key: &str) -> Result<Vec3, String> {
+    fn vector(&mut self, key: &str) -> Result<Vec3, Problem> {
         Ok(Vec3::new(self.number(key)?, self.number(key)?, self.number(key)?))
     }
 }

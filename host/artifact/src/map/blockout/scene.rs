@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
 use super::Item;
+use crate::Problem;
 use crate::map::glb;
 
 const STEP_RISE_M: f32 = 0.2;
@@ -26,7 +27,7 @@ pub(super) fn steps_in(size: Vec3) -> usize {
     (size.y / STEP_RISE_M).ceil() as usize
 }
 
-pub(super) fn write(items: &[Item]) -> Result<Vec<u8>, String> {
+pub(super) fn write(items: &[Item]) -> Result<Vec<u8>, Problem> {
     let mut scene = Scene::default();
     for item in items {
         item.places.iter().for_each(|&place| scene.add(item, place));

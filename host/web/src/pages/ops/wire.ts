@@ -1,4 +1,4 @@
-// Generated from host/protocol by `UPDATE=1 cargo test --workspace generated`.
+// Generated from host/model and host/protocol by `UPDATE=1 cargo test --workspace generated`.
 import type { Digest, Phase, RunResult, SeatIndex, SeatState, TeamIndex } from '../../client/wire.js';
 
 export type ServerList = { servers: Array<ServerEntry>, };
@@ -32,6 +32,7 @@ next: string | null, };
 export type RunRecord = { id: string, mission: string, version: string, status: RunStatus,
 /**
  * For a lost run: `noShow`, `serverSilent` or `roomVanished`. For a closed one: `closedByBackend`.
+ * For an ended one whose result the database has damaged: `resultDamaged`.
  */
 reason: string | null, server: string, openedAt: string, endedAt: string | null,
 /**

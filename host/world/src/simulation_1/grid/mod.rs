@@ -67,7 +67,7 @@ impl Finder<'_> {
 #[cfg(test)]
 mod tests {
     use runhost_artifact::{Map, map};
-    use runhost_protocol::{Limits, Simulation};
+    use runhost_model::{Limits, Simulation};
 
     use super::*;
     use crate::{Halt, Terrain};

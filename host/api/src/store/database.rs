@@ -1,0 +1,216 @@
+//! SQLite and PostgreSQL behind one small interface.
+//!
+//! Nothing here relies on a session: every statement is in a transaction that sets its own isolation and time limit,
+//! and none is prepared by name. So neither the server's defaults nor a pooler in transaction mode make a difference.
+//! sqlx's own `Any` driver can't do that, since it sends a start-up parameter that PgBouncer refuses.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use sqlx::any::AnyRow;
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
+use sqlx::{AssertSqlSafe, ConnectOptions, PgPool, Postgres, SqlSafeStr, SqlStr, Sqlite, SqlitePool};
+
+const MIGRATIONS: &[(i64, &str, &str)] = &[
+    (1, "start", include_str!("../../migrations/0001_start.sql")),
+    (2, "outages", include_str!("../../migrations/0002_outages.sql")),
+];
+const CONNECT_WITHIN: Duration = Duration::from_secs(8);
+const POSTGRES_CONNECTIONS: u32 = 16;
+/// A statement that has waited for a row's lock must go on with that row, where a stricter level would fail it.
+const POSTGRES_BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = '60s'";
+/// The number is "runhost" in ASCII.
+const POSTGRES_LOCK_MIGRATIONS: &str = "SELECT pg_advisory_xact_lock(32217264404001652)";
+
+pub(super) enum Database {
+    Postgres(PgPool),
+    Sqlite(SqlitePool),
+}
+
+/// It is rolled back unless it is committed.
+pub(super) enum Transaction {
+    Postgres(sqlx::Transaction<'static, Postgres>),
+    Sqlite(sqlx::Transaction<'static, Sqlite>),
+}
+
+impl Database {
+    pub async fn open(url: &str) -> anyhow::Result<Self> {
+        let connected = match url.split_once(':') {
+            Some(("sqlite", _)) => connect_sqlite(url).await.map(Self::Sqlite),
+            Some(("postgres" | "postgresql", _)) => connect_postgres(url).await.map(Self::Postgres),
+            _ => bail!("--database-url must start with postgres:// or sqlite://"),
+        };
+        let database = connected.context("the database can't be opened")?;
+        match database.migrate().await {
+            Err(error @ MigrateError::VersionMissing(_)) => {
+                Err(error).context("a later release of runhost has used the database")
+            }
+            migrated => migrated.map(|()| database).context("the database can't be brought up to date"),
+        }
+    }
+
+    async fn migrate(&self) -> Result<(), MigrateError> {
+        let bytes = if let Self::Sqlite(_) = self { "BLOB NOT" } else { "BYTEA NOT" };
+        let migrations = MIGRATIONS.iter().map(|&(version, name, sql)| {
+            let sql = AssertSqlSafe(sql.replace("\r\n", "\n").replace("BYTEA NOT", bytes));
+            Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+        });
+        let mut migrator = Migrator::with_migrations(migrations.collect());
+        match self {
+            Self::Sqlite(pool) => migrator.run(pool).await,
+            Self::Postgres(pool) => {
+                // The migrator's own lock belongs to a session.
+                let mut transaction = pool.begin_with(POSTGRES_BEGIN).await?;
+                sqlx::raw_sql(POSTGRES_LOCK_MIGRATIONS).execute(&mut *transaction).await?;
+                migrator.set_locking(false).run(&mut transaction).await?;
+                Ok(transaction.commit().await?)
+            }
+        }
+    }
+
+    pub async fn begin(&self) -> sqlx::Result<Transaction> {
+        match self {
+            Self::Postgres(pool) => pool.begin_with(POSTGRES_BEGIN).await.map(Transaction::Postgres),
+            Self::Sqlite(pool) => pool.begin().await.map(Transaction::Sqlite),
+        }
+    }
+
+    /// In a transaction of its own.
+    pub async fn execute(&self, query: Query) -> sqlx::Result<u64> {
+        let mut transaction = self.begin().await?;
+        let changed = transaction.execute(query).await?;
+        transaction.commit().await.map(|()| changed)
+    }
+
+    pub async fn rows(&self, query: Query) -> sqlx::Result<Vec<AnyRow>> {
+        let mut transaction = self.begin().await?;
+        let rows = transaction.rows(query).await?;
+        transaction.commit().await.map(|()| rows)
+    }
+
+    pub async fn row(&self, query: Query) -> sqlx::Result<Option<AnyRow>> {
+        Ok(self.rows(query).await?.pop())
+    }
+}
+
+async fn connect_sqlite(url: &str) -> sqlx::Result<SqlitePool> {
+    let options =
+        SqliteConnectOptions::from_str(url)?.journal_mode(SqliteJournalMode::Wal).pragma("secure_delete", "ON");
+    // SQLite has one writer. With one connection, requests queue for it instead of failing as busy.
+    SqlitePoolOptions::new().max_connections(1).acquire_timeout(CONNECT_WITHIN).connect_with(options).await
+}
+
+async fn connect_postgres(url: &str) -> sqlx::Result<PgPool> {
+    let options = PgConnectOptions::from_str(url)?.extra_float_digits(None).statement_cache_capacity(0);
+    let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS).acquire_timeout(CONNECT_WITHIN);
+    match pool.connect_with(options.clone()).await {
+        // The pool keeps the cause to itself.
+        Err(timed_out @ sqlx::Error::PoolTimedOut) => {
+            match tokio::time::timeout(CONNECT_WITHIN, options.connect()).await {
+                Ok(connected) => Err(connected.err().unwrap_or(timed_out)),
+                Err(_) => Err(std::io::Error::new(std::io::ErrorKind::TimedOut, "it doesn't answer").into()),
+            }
+        }
+        connected => connected,
+    }
+}
+
+/// Runs `$body` with the query made for whichever database this is.
+macro_rules! on_either {
+    ($transaction:expr, $query:ident, |$connection:ident| $body:expr) => {
+        match $transaction {
+            Transaction::Postgres($connection) => on_either!(@one $query, $body),
+            Transaction::Sqlite($connection) => on_either!(@one $query, $body),
+        }
+    };
+    (@one $query:ident, $body:expr) => {{
+        let $query = $query.values.into_iter().fold(sqlx::query($query.sql), |query, value| match value {
+            Value::Number(number) => query.bind(number),
+            Value::Text(text) => query.bind(text),
+            Value::Bytes(bytes) => query.bind(bytes),
+        });
+        $body
+    }};
+}
+
+impl Transaction {
+    /// Gives the number of rows that it changed.
+    pub async fn execute(&mut self, query: Query) -> sqlx::Result<u64> {
+        on_either!(self, query, |connection| Ok(query.execute(&mut **connection).await?.rows_affected()))
+    }
+
+    pub async fn rows(&mut self, query: Query) -> sqlx::Result<Vec<AnyRow>> {
+        on_either!(self, query, |connection| {
+            let rows = query.fetch_all(&mut **connection).await?;
+            Ok(rows.iter().filter_map(|row| unless_damaged(AnyRow::try_from(row))).collect())
+        })
+    }
+
+    pub async fn row(&mut self, query: Query) -> sqlx::Result<Option<AnyRow>> {
+        Ok(self.rows(query).await?.pop())
+    }
+
+    pub async fn commit(self) -> sqlx::Result<()> {
+        match self {
+            Self::Postgres(transaction) => transaction.commit().await,
+            Self::Sqlite(transaction) => transaction.commit().await,
+        }
+    }
+}
+
+/// One damaged row must not keep all the others from being served.
+pub(super) fn unless_damaged<T>(read: Result<T, impl std::fmt::Display>) -> Option<T> {
+    let note = |error: &_| {
+        metrics::counter!("runhost_damaged_rows_total").increment(1);
+        tracing::error!(%error, "a row of the database is damaged");
+    };
+    read.inspect_err(note).ok()
+}
+
+pub(super) struct Query {
+    sql: SqlStr,
+    values: Vec<Value>,
+}
+
+pub(super) fn query(sql: impl SqlSafeStr) -> Query {
+    Query { sql: sql.into_sql_str(), values: Vec::new() }
+}
+
+impl Query {
+    /// For the next of `$1`, `$2` and so on.
+    pub fn bind(mut self, value: impl Into<Value>) -> Self {
+        self.values.push(value.into());
+        self
+    }
+}
+
+pub(super) enum Value {
+    Number(Option<i64>),
+    Text(Option<String>),
+    Bytes(Vec<u8>),
+}
+
+macro_rules! values {
+    ($($type:ty: |$given:ident| $value:expr;)*) => {$(
+        impl From<$type> for Value {
+            fn from($given: $type) -> Self {
+                $value
+            }
+        }
+    )*};
+}
+
+values! {
+    i64: |number| Self::Number(Some(number));
+    u32: |number| Self::Number(Some(number.into()));
+    bool: |flag| Self::Number(Some(flag.into()));
+    Option<i64>: |number| Self::Number(number);
+    String: |text| Self::Text(Some(text));
+    &String: |text| Self::Text(Some(text.clone()));
+    &str: |text| Self::Text(Some(text.to_owned()));
+    Option<&str>: |text| Self::Text(text.map(str::to_owned));
+    Vec<u8>: |bytes| Self::Bytes(bytes);
+}

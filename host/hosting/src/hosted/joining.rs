@@ -1,0 +1,121 @@
+//! Admitting a link to a seat, and a seat to a run.
+
+use runhost_protocol::socket::{ServerMessage, Welcome};
+use runhost_protocol::token::JoinClaims;
+use runhost_protocol::{CloseCode, ErrorBody, ErrorCode, Millis, SeatIndex, SeatSpec, TeamIndex, bounds};
+use runhost_room::{Input, Refusal};
+
+use super::links::{Link, text_of};
+use super::outputs::Withheld;
+use super::turn::Queued;
+use super::{Action, Closing, Event, HostedRoom, Join, Life, LinkId, RequestId};
+
+fn replaced() -> Closing {
+    Closing::new(CloseCode::Replaced, "this seat was taken by a newer connection; don't reconnect")
+}
+
+impl From<Refusal> for Closing {
+    fn from(refusal: Refusal) -> Self {
+        Self::new(refusal.close_code(), ErrorBody::from(refusal).message)
+    }
+}
+
+impl HostedRoom {
+    pub(super) fn join(&mut self, link: LinkId, join: Box<Join>) {
+        match self.admit(link, &join) {
+            // Its first state is to have its pawn.
+            Ok(seat) if self.room.is_settling() => {
+                self.queue.push_front((self.room.now(), Queued::Welcome(link, join, seat)));
+            }
+            Ok(seat) => self.welcome(link, *join, seat),
+            Err(closing) => self.actions.push_back(Action::CloseLink(link, Some(closing))),
+        }
+    }
+
+    fn admit(&mut self, link: LinkId, join: &Join) -> Result<SeatIndex, Closing> {
+        let (seat, now) = (self.seat_for(&join.claims)?, self.room.now());
+        // Connections that waited for a rebuild, or through a stall, come in any order.
+        if self.link_of(seat).is_some_and(|present| present > link) {
+            return Err(replaced());
+        }
+        if !self.allowance(seat).joins.pay(1, now) {
+            let why = format!("over the limit of {} connections a second", bounds::JOINS_PER_SECOND);
+            return Err(Closing::new(CloseCode::TooManyMessages, why));
+        }
+        self.give(Input::Connect { seat, loads: join.loads })?;
+        Ok(seat)
+    }
+
+    fn seat_for(&mut self, claims: &JoinClaims) -> Result<SeatIndex, Closing> {
+        let bad_token = |why: &str| Closing::new(CloseCode::BadToken, why);
+        let rules = self.room.rules();
+        let seat = if rules.is_level() {
+            let spec = SeatSpec { name: claims.name.clone(), ..SeatSpec::new(&claims.sub, TeamIndex(0)) };
+            if claims.run.is_some() || !spec.problems().is_empty() {
+                return Err(bad_token("the token is not one for a level room"));
+            }
+            let is_new = rules.seat_of(&claims.sub).is_none();
+            self.give(Input::Enter(spec))?;
+            // A place that was left goes to the next player without its debts.
+            self.room.rules().seat_of(&claims.sub).inspect(|seat| _ = is_new.then(|| self.allowances.remove(seat)))
+        } else {
+            let is_its = |seat: &SeatIndex| {
+                let spec = rules.seats().get(seat.index()).map(|seat| &seat.spec);
+                spec.is_some_and(|spec| spec.account == claims.sub && Some(spec.team) == claims.team)
+            };
+            claims.seat.filter(|seat| claims.run.as_ref() == Some(&rules.setup().run) && is_its(seat))
+        };
+        seat.ok_or_else(|| bad_token("the token's run, seat, team or account is not this room's"))
+    }
+
+    pub(super) fn welcome(&mut self, link: LinkId, join: Join, seat: SeatIndex) {
+        if let Some(old) = self.link_of(seat) {
+            self.links.remove(&old);
+            self.actions.push_back(Action::CloseLink(old, Some(replaced())));
+        }
+        // The others hear of the arrival first; the newcomer is told how things stand instead.
+        self.deliver();
+        if self.life != Life::Open {
+            return self.turn_away(Event::Join(link, Box::new(join)));
+        }
+        self.links.insert(link, Link::new(seat, join.is_binary, self.room.now(), self.turn_at));
+        (self.quiet_until, self.status_is_stale) = (Millis::ZERO, true);
+        self.show_status();
+
+        let rules = self.room.rules();
+        let welcome = ServerMessage::Welcome(Box::new(Welcome {
+            seat,
+            team: rules.seats()[seat.index()].spec.team,
+            rejoin_url: join.rejoin_url,
+            room: self.id.clone(),
+            run: join.claims.run,
+            grace_s: rules.setup().timing.grace.as_secs_f64(),
+            scene: self.room.scene(),
+        }));
+        let greeting = [welcome].into_iter().chain(self.room.greeting(seat));
+        self.actions.extend(greeting.map(|message| Action::Send(link, text_of(&message))));
+        self.send_states(&self.room.frame(), Some(link));
+        // While it is withheld, it is still to go to everyone.
+        if !self.withheld.iter().any(|withheld| matches!(withheld, Withheld::Result)) {
+            self.actions.extend(self.result_message().map(|result| Action::Send(link, text_of(&result))));
+        }
+    }
+
+    pub(super) fn add_seat(&mut self, request: RequestId, spec: SeatSpec) {
+        if self.run.as_ref().is_some_and(|run| run.journal.is_failing()) {
+            let error = ErrorCode::Unavailable.because("this server can't write to its disk");
+            return self.actions.push_back(Action::AnswerSeat(request, Err(error)));
+        }
+        let given = self.give(Input::AddSeat(spec));
+        // Whoever is told that the account has a seat may go on to use it.
+        let tells_of_a_seat = matches!(given, Ok(()) | Err(Refusal::AlreadyRostered));
+        let answer = given.map(|()| SeatIndex(self.room.rules().seats().len() as u32 - 1)).map_err(ErrorBody::from);
+        if tells_of_a_seat {
+            self.status_is_stale = true;
+            self.withhold_until_synced();
+            self.withheld.push_back(Withheld::SeatAnswer(request, answer));
+        } else {
+            self.actions.push_back(Action::AnswerSeat(request, answer));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! What goes into a hosted room, and what comes out.
+
+use std::io;
+
+use bytes::Bytes;
+use runhost_protocol::rooms::RoomStatus;
+use runhost_protocol::token::JoinClaims;
+use runhost_protocol::{CloseCode, ErrorBody, PlayerInput, SeatIndex, SeatSpec, binary};
+use runhost_room::Input;
+
+use crate::outbox::{Ended, Progress};
+use crate::storage::{RunFiles, Write};
+
+/// Longer than any client's input. A longer text is left for the room to parse, on its own thread.
+const STEERING_TEXT_BYTES: usize = 512;
+
+/// One connection of a player. They are numbered as they reach the server, so the greater is the newer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LinkId(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RequestId(pub u64);
+
+pub enum Event {
+    Join(LinkId, Box<Join>),
+    Heard(LinkId, Incoming),
+    /// The link has failed or was closed from the other end; or it broke a rule of the transport, and is to be told.
+    LinkEnded(LinkId, Option<Box<Closing>>),
+    AddSeat(RequestId, Box<SeatSpec>),
+    /// The answer to [`Action::Write`].
+    Written(io::Result<()>),
+    /// The answers to [`Action::Report`].
+    Report(Progress),
+    /// Closes the room for this reason. A run that hasn't ended gets no result.
+    Close(&'static str),
+    /// The server is stopping. A run stays on disk for a later process.
+    Stop,
+}
+
+/// A player whose token has been checked as far as can be without the roster.
+pub struct Join {
+    pub claims: JoinClaims,
+    pub rejoin_url: String,
+    /// Its client says when it has loaded a map.
+    pub loads: bool,
+    pub is_binary: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Incoming {
+    Steering(PlayerInput),
+    Text(String),
+    Malformed(String),
+    Ping(Bytes),
+    Pong,
+}
+
+impl Incoming {
+    pub fn from_binary(frame: &[u8]) -> Self {
+        binary::decode_input(frame).map_or_else(|error| Self::Malformed(error.to_string()), Self::Steering)
+    }
+
+    pub fn from_text(text: &str) -> Self {
+        match (text.len() <= STEERING_TEXT_BYTES).then(|| Input::from_json(SeatIndex(0), text)) {
+            Some(Ok(Input::Play { input, .. })) => Self::Steering(input),
+            _ => Self::Text(text.to_owned()),
+        }
+    }
+}
+
+impl Event {
+    /// If not, nothing is lost by leaving it for the room's next deadline.
+    pub fn is_urgent(&self) -> bool {
+        !matches!(self, Self::Heard(_, Incoming::Steering(_) | Incoming::Pong))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Closing {
+    pub code: CloseCode,
+    pub reason: String,
+}
+
+impl Closing {
+    pub fn new(code: CloseCode, reason: impl Into<String>) -> Self {
+        Self { code, reason: reason.into() }
+    }
+}
+
+pub enum Action {
+    Send(LinkId, Frame),
+    /// The room's last word on a link. With no [`Closing`] it is just cut, and a client tries again.
+    CloseLink(LinkId, Option<Closing>),
+    /// At most one is unanswered at a time.
+    Write(RunFiles, Write),
+    AnswerSeat(RequestId, Result<SeatIndex, ErrorBody>),
+    /// For [`outbox::report`](crate::outbox::report).
+    Report(Box<Ended>),
+    /// It comes before any frame that tells of the change.
+    Status(Box<Status>),
+    /// Nobody can join any more. It may still have to write.
+    Closed,
+}
+
+#[derive(Clone, Debug)]
+pub enum Frame {
+    Text(Bytes),
+    Binary(Vec<u8>),
+    Ping,
+    Pong(Bytes),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Status {
+    pub room: RoomStatus,
+    pub map: String,
+}

@@ -1,0 +1,26 @@
+//! What a game server decides, from a run's opening to the report of its result. Internal to runhost.
+//!
+//! There is no socket, thread, clock or file here. The game server supplies real ones, and the simulator seeded ones.
+//!
+//! - [`open`] starts a room, and stores its run.
+//! - A [`HostedRoom`] then takes [`Event`]s and the time, and gives [`Action`]s and its next deadline.
+//! - [`outbox`] stores the result and reports it.
+//! - After a restart, [`scan`] says what was left, and [`recover`] rebuilds each run.
+//!
+//! All but the room are async functions over a [`Machine`], which they wait on and nothing else.
+
+mod hosted;
+mod machine;
+mod opening;
+pub mod outbox;
+mod records;
+mod recovery;
+mod scanning;
+pub mod storage;
+
+pub use hosted::{Action, Closing, Event, Frame, HostedRoom, Incoming, Join, LinkId, RequestId, Settings, Status};
+pub use machine::{Answer, Builder, Disk, Machine, Request, RequestBody};
+pub use opening::{NewRoom, ReadyRoom, open};
+pub use records::{Destination, Letter, RecordError, Ticket};
+pub use recovery::{Recovered, recover};
+pub use scanning::{Found, FoundLetter, FoundRun, scan};

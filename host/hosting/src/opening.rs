@@ -1,0 +1,112 @@
+//! Starts a room, and puts its run on disk before anyone is told of it.
+
+use std::sync::Arc;
+
+use runhost_protocol::rooms::{OpenRoom, RunOrder};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, Limits, Simulation};
+use runhost_room::{Halt, Opening, Output, Room, RunOpening};
+
+use crate::machine::{Builder, Machine};
+use crate::records::{Destination, FORMAT, Ticket};
+use crate::storage::{RunFiles, Write, count_disk_error};
+
+pub struct NewRoom {
+    pub id: String,
+    pub request: OpenRoom,
+    pub digest: Digest,
+    pub limits: Limits,
+    /// For a request that gives none.
+    pub seed: u64,
+    /// Not used by a level room.
+    pub files: RunFiles,
+    pub halt: Halt,
+}
+
+/// A room that has been opened or rebuilt, for a [`HostedRoom`](crate::HostedRoom).
+pub struct ReadyRoom {
+    pub id: String,
+    pub room: Room,
+    pub(crate) seed: u64,
+    pub(crate) halt: Halt,
+    /// `None` for a level room.
+    pub(crate) run: Option<StoredRun>,
+    pub(crate) is_rebuilt: bool,
+}
+
+impl ReadyRoom {
+    /// `None` for a level room.
+    pub fn files(&self) -> Option<&RunFiles> {
+        self.run.as_ref().map(|run| &run.files)
+    }
+}
+
+pub(crate) struct StoredRun {
+    pub files: RunFiles,
+    pub ticket: Arc<Ticket>,
+    pub journal_bytes: u64,
+}
+
+pub async fn open(machine: &impl Machine, builder: &impl Builder, new: NewRoom) -> Result<ReadyRoom, ErrorBody> {
+    let NewRoom { id, request, digest, limits, seed, files, halt } = new;
+    let package = builder.package(digest, request.artifact_url.as_deref()).await?;
+    let (fingerprint, is_run, mission) = (request.fingerprint(), request.run.is_some(), package.manifest.info.clone());
+    let order: RunOrder = request.run.unwrap_or_default();
+    let settings = package.manifest.settings(is_run.then_some(&order.seats), &order.params, &order.timing, &limits);
+    let settings = settings.map_err(|problems| ErrorCode::BadRun.because(problems.one_line()))?;
+    let opening = Opening {
+        simulation: Simulation::NEWEST,
+        digest,
+        seed: order.seed.unwrap_or(seed),
+        limits,
+        timing: settings.timing,
+        params: settings.params,
+        run: is_run.then_some(RunOpening { id: order.id, guest: order.guest, roster: order.seats }),
+    };
+
+    let own_halt = halt.clone();
+    let started = builder.compute(move || (Room::open_with_halt(package, &opening, own_halt), opening)).await;
+    let (mut room, opening) = started?;
+    check_start(&mut room)?;
+    let mut ready = ReadyRoom { id, room, seed: opening.seed, halt, run: None, is_rebuilt: false };
+    if !is_run {
+        return Ok(ready);
+    }
+
+    let journal = ready.room.start_journal(&opening);
+    let ticket = Arc::new(Ticket {
+        format: FORMAT,
+        room: ready.id.clone(),
+        fingerprint,
+        mission,
+        opening,
+        artifact_url: request.artifact_url,
+        destination: Destination {
+            report_url: order.report_url,
+            report_token: order.report_token,
+            journal_url: order.journal_url,
+        },
+        rebuilds: 0,
+        rebuilt_bytes: None,
+    });
+    ready.run = Some(StoredRun { files: files.clone(), ticket: ticket.clone(), journal_bytes: journal.len() as u64 });
+    let stored = machine.with_disk(move |disk| {
+        // A ticket that can't be removed comes back as a run that nobody joins, or at worst one that nobody wants.
+        files.create(disk, &ticket, &journal).inspect_err(|_| _ = files.write(disk, &Write::Discard))
+    });
+    stored.await.map(|()| ready).map_err(|error| {
+        count_disk_error();
+        ErrorCode::Unavailable.because(format!("this server can't write to its disk: {error}"))
+    })
+}
+
+/// A run whose mission fails at its start is opened, and has a result. A level has nowhere else to say so.
+fn check_start(room: &mut Room) -> Result<(), ErrorBody> {
+    if let Some(shortage) = room.host_shortage() {
+        return Err(ErrorCode::Unavailable.because(shortage.to_string()));
+    }
+    if !room.rules().is_closed() {
+        return Ok(());
+    }
+    let cause = |output| if let Output::LevelFailed(cause) = output { Some(cause) } else { None };
+    Err(ErrorCode::BadArtifact.because(std::iter::from_fn(|| room.poll_output()).find_map(cause).unwrap_or_default()))
+}

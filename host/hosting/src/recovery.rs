@@ -1,0 +1,186 @@
+//! Rebuilds a run that an earlier process left, from its journal.
+//!
+//! A run is rebuilt exactly or not at all. What is wrong with the run ends it as an error. What is wrong with the
+//! machine, which has often only just started, makes it wait.
+
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis, RunResult, SeatSpec, bounds};
+use runhost_room::journal::{Divergence, Entry, Journal, JournalError, Replay};
+use runhost_room::{Halt, Input, Room};
+
+use crate::machine::{Builder, Machine};
+use crate::opening::{ReadyRoom, StoredRun};
+use crate::outbox::Ended;
+use crate::records::Ticket;
+use crate::scanning::FoundRun;
+use crate::storage::{Folder, RunFiles, Write};
+
+const TRY_AGAIN_AFTER: Millis = Millis::from_secs(5);
+
+pub enum Recovered {
+    Resumed(Box<ReadyRoom>),
+    /// Its result is still to be reported.
+    Ended(Box<Ended>),
+    /// It was halted meanwhile, and its files are gone.
+    Closed,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum RebuildError {
+    #[error("its journal can't be read: {0}")]
+    Unreadable(#[from] io::Error),
+    #[error(transparent)]
+    Journal(#[from] JournalError),
+    #[error("{}", .0.message)]
+    Builder(#[from] ErrorBody),
+    #[error(transparent)]
+    Unplayable(Divergence),
+    #[error("its journal plays differently: {0}")]
+    Differs(Divergence),
+    #[error("the server stopped in each of {} tries to rebuild it", bounds::REBUILDS)]
+    KeepsCrashing,
+}
+
+impl RebuildError {
+    fn may_pass(&self) -> bool {
+        match self {
+            Self::Unreadable(error) => error.kind() != ErrorKind::NotFound,
+            Self::Builder(error) => matches!(error.code, ErrorCode::Unavailable | ErrorCode::FetchFailed),
+            Self::Unplayable(divergence) => *divergence == Divergence::HostIsShort,
+            Self::Journal(_) | Self::Differs(_) | Self::KeepsCrashing => false,
+        }
+    }
+}
+
+enum Rebuilt {
+    Room { room: Box<Room>, journal_bytes: u64 },
+    Result(Box<RunResult>),
+}
+
+struct Recovery<'a, M, B> {
+    machine: &'a M,
+    builder: &'a B,
+    files: RunFiles,
+    ticket: Arc<Ticket>,
+    halt: Halt,
+    /// Known once the journal has been read.
+    added_seats: Vec<SeatSpec>,
+}
+
+pub async fn recover(machine: &impl Machine, builder: &impl Builder, run: FoundRun, halt: Halt) -> Recovered {
+    let ticket = Arc::new(run.ticket);
+    let mut recovery = Recovery { machine, builder, files: run.files, ticket, halt, added_seats: Vec::new() };
+    let rebuilt = recovery.rebuild_patiently().await;
+    let Recovery { files, ticket, halt, added_seats, .. } = recovery;
+    let result = match rebuilt {
+        // A hosted room sees for itself that it has been closed.
+        Ok(Rebuilt::Room { room, journal_bytes }) => {
+            let (id, seed) = (ticket.room.clone(), ticket.opening.seed);
+            let run = Some(StoredRun { files, ticket, journal_bytes });
+            return Recovered::Resumed(Box::new(ReadyRoom { id, room: *room, seed, halt, run, is_rebuilt: true }));
+        }
+        Ok(Rebuilt::Result(result)) => Some(*result),
+        Err(_) if halt.is_raised() => None,
+        Err(why) => {
+            tracing::error!(room = ticket.room, why = ?why.to_string(), "a run can't be rebuilt");
+            ticket.error_result(added_seats, format!("the game server restarted, and could not rebuild the run: {why}"))
+        }
+    };
+    let Some(result) = result else {
+        // If this fails, the run comes back at the next start, and whoever closed it does so again.
+        let _ = machine.with_disk(move |disk| files.write(disk, &Write::Discard)).await;
+        return Recovered::Closed;
+    };
+    Recovered::Ended(Box::new(Ended { files, letter: ticket.letter(result), end_of_journal: None }))
+}
+
+impl<M: Machine, B: Builder> Recovery<'_, M, B> {
+    async fn rebuild_patiently(&mut self) -> Result<Rebuilt, RebuildError> {
+        let (deadline, mut logged) = (self.machine.now() + bounds::REBUILD_WAIT, String::new());
+        loop {
+            let why = match self.rebuild().await {
+                Err(error) if error.may_pass() && self.machine.now() < deadline && !self.halt.is_raised() => {
+                    error.to_string()
+                }
+                rebuilt => return rebuilt,
+            };
+            if why != logged {
+                tracing::error!(room = self.ticket.room, ?why, "a run can't be rebuilt yet, and waits");
+            }
+            logged = why;
+            self.machine.sleep(TRY_AGAIN_AFTER).await;
+        }
+    }
+
+    async fn rebuild(&mut self) -> Result<Rebuilt, RebuildError> {
+        let (ticket, path) = (self.ticket.clone(), self.files.journal(Folder::Rooms));
+        let file = self.machine.with_disk(move |disk| disk.read(&path)).await?;
+        // Parsed, a journal is several times its size. So one that waits for its turn is held as the file.
+        let (summary, file) = self.builder.compute(move || (Journal::read(&file).map(Summary::of), file)).await?;
+        let Summary { result, added_seats, playable, digest, journal_bytes } = summary?;
+        if let Some(result) = result {
+            return Ok(Rebuilt::Result(Box::new(result)));
+        }
+        self.added_seats = added_seats;
+        playable.map_err(RebuildError::Unplayable)?;
+
+        // A journal that has grown since the last rebuild shows that the server lived through that.
+        let has_grown = ticket.rebuilt_bytes.is_some_and(|before| journal_bytes > before);
+        let rebuilds = if has_grown { 0 } else { ticket.rebuilds };
+        if rebuilds >= bounds::REBUILDS {
+            return Err(RebuildError::KeepsCrashing);
+        }
+        let package = self.builder.package(digest, ticket.artifact_url.as_deref()).await?;
+        self.count_rebuilds(rebuilds + 1, journal_bytes).await;
+        let halt = self.halt.clone();
+        let replayed = self.builder.compute(move || {
+            let journal = Arc::new(Journal::read(&file)?);
+            let mut replay = Replay::new(package, journal.clone(), halt).map_err(RebuildError::Unplayable)?;
+            replay.fast_forward(journal.end()).map_err(|divergence| match divergence {
+                Divergence::HostIsShort => RebuildError::Unplayable(divergence),
+                _ => RebuildError::Differs(divergence),
+            })?;
+            replay.room.resume_journal(&journal);
+            Ok(Box::new(replay.room))
+        });
+        let room = replayed.await.unwrap_or_else(|error| Err(error.into()));
+        if room.as_ref().is_err_and(RebuildError::may_pass) {
+            self.count_rebuilds(rebuilds, journal_bytes).await;
+        }
+        Ok(Rebuilt::Room { room: room?, journal_bytes })
+    }
+
+    /// This also mends a ticket that was taken from its spare. A full disk is no reason not to try the rebuild.
+    async fn count_rebuilds(&self, rebuilds: u32, journal_bytes: u64) {
+        let ticket = Ticket { rebuilds, rebuilt_bytes: Some(journal_bytes), ..Ticket::clone(&self.ticket) };
+        let files = self.files.clone();
+        let _ = self.machine.with_disk(move |disk| files.store_ticket(disk, &ticket)).await;
+    }
+}
+
+struct Summary {
+    result: Option<RunResult>,
+    added_seats: Vec<SeatSpec>,
+    playable: Result<(), Divergence>,
+    digest: Digest,
+    /// Without a torn last record.
+    journal_bytes: u64,
+}
+
+impl Summary {
+    fn of(journal: Journal) -> Self {
+        let added = journal.entries.iter().filter_map(|(_, entry)| match entry {
+            Entry::Input(Input::AddSeat(spec)) => Some(spec.clone()),
+            _ => None,
+        });
+        Self {
+            result: journal.result(),
+            added_seats: added.collect(),
+            playable: journal.check_simulation(),
+            digest: journal.header.opening.digest,
+            journal_bytes: journal.whole_bytes as u64,
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Every bound, with its reason. A released limit may be raised but never lowered.
+
+use serde::{Deserialize, Serialize};
+
+const KIB: u64 = 1024;
+const MIB: u64 = 1024 * KIB;
+
+macro_rules! limits {
+    ($(#[doc = $doc:literal] $field:ident: $default:expr,)*) => {
+        /// The bounds that an operator can change. They are part of a room's opening, since they can change a result.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Limits {
+            $(#[doc = $doc] pub $field: u64,)*
+        }
+
+        impl Default for Limits {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+
+        impl Limits {
+            /// Each limit's name, meaning and value, so that the command line offers a flag for every one.
+            pub fn fields_mut(&mut self) -> Vec<(&'static str, &'static str, &mut u64)> {
+                vec![$((stringify!($field), $doc.trim_ascii(), &mut self.$field),)*]
+            }
+        }
+    };
+}
+
+limits! {
+    /// The size of an artifact, which is held in memory whole.
+    artifact_bytes: 64 * MIB,
+    /// The size of an artifact's code, which bounds the compiler's work.
+    code_bytes: 16 * MIB,
+    /// The processor time that compiling one artifact may take.
+    compile_seconds: 60,
+    /// The memory that compiling one artifact may take.
+    compile_memory_bytes: 2048 * MIB,
+    /// A mission's memory.
+    mission_memory_bytes: 64 * MIB,
+    /// The fuel that a mission can save up for a burst.
+    fuel_bucket: 30_000_000,
+    /// The fuel that a mission gets each tick.
+    fuel_per_tick: 1_000_000,
+    /// The fuel for a mission's start, which runs off the threads that tick rooms.
+    fuel_to_start: 1_000_000_000,
+    /// What a mission may log in one tick; the rest is cut.
+    log_bytes_per_tick: 4 * KIB,
+    /// The seats of a room, gone ones included.
+    seats: 64,
+    /// The people, cars and props in a room.
+    entities: 2048,
+    /// The triangles in one map's colliders.
+    map_triangles: 1_000_000,
+    /// One message from a player.
+    message_bytes: 4 * KIB,
+    /// A player's messages a second, with room for a backlog of ten seconds.
+    messages_per_second: 120,
+    /// A run's params, as JSON.
+    params_bytes: 64 * KIB,
+    /// A mission's checkpoint.
+    checkpoint_bytes: 256 * KIB,
+}
+
+/// The bounds that are the same everywhere.
+pub mod bounds {
+    use crate::Millis;
+
+    /// An account, party or display name: each is copied into results and messages.
+    pub const NAME_BYTES: usize = 256;
+    /// A seat's `data`, as JSON.
+    pub const SEAT_DATA_BYTES: usize = 16 * 1024;
+    /// The key of a score, objective, marker, action or data message.
+    pub const KEY_BYTES: usize = 64;
+    /// A text that a mission shows to players.
+    pub const TEXT_BYTES: usize = 256;
+    /// The scores of a run, of a team or of a seat, which keeps results small.
+    pub const SCORES: usize = 32;
+    /// The objectives, and the markers, that one audience has at once.
+    pub const HUD_ITEMS: usize = 32;
+    /// One data message from a mission to clients.
+    pub const DATA_BYTES: usize = 4 * 1024;
+    /// The players' actions that wait for a mission's next poll, for each seat.
+    pub const ACTIONS_PER_TICK: usize = 8;
+    /// The bytes of a seat's actions in a second, and the seconds that it can save up. A journal keeps every one.
+    pub const ACTION_BYTES_PER_SECOND: u64 = 4 * 1024;
+    pub const ACTION_BURST_SECONDS: u64 = 16;
+    /// All of an artifact's maps are in memory at once. Together they may be this many times the limit for one.
+    pub const MAPS_AT_THE_LIMIT: u64 = 4;
+    /// Parsed JSON can take a hundred times its size. These bound a manifest's, and that of a map or model.
+    pub const MANIFEST_BYTES: usize = 1024 * 1024;
+    pub const GLTF_OBJECTS: usize = 400_000;
+    pub const GLTF_VALUES: usize = 4_000_000;
+    /// The cause of an error, backtrace included.
+    pub const CAUSE_BYTES: usize = 4 * 1024;
+    /// How far from the origin anything may be; an `f32` still resolves 2 mm there.
+    pub const WORLD_EXTENT_M: f32 = 16_000.0;
+    /// The pairs of cars and props whose boxes overlap in one tick. A dense stack of 2,048 crates has about 26,000.
+    pub const BODY_OVERLAPS: usize = 32_768;
+    /// The map's boxes and triangles that moving cars and props overlap in one tick.
+    pub const MAP_OVERLAPS: usize = 131_072;
+    /// The pairs of a map's colliders that overlap each other, which the physics lists in memory.
+    pub const COLLIDER_OVERLAPS: usize = 16_000_000;
+    /// The work that one stage of a tick may do, such as walking the mission's people, in about nanoseconds.
+    pub const STAGE_WORK: u64 = 8_000_000;
+    /// The boxes and triangles within arm's length of a person. Nobody can walk where the map is denser.
+    pub const PIECES_NEAR_A_PERSON: usize = 32_768;
+    /// The work of making all of an artifact's navigation meshes, in about nanoseconds, and their polygons, which
+    /// take some 300 bytes each. Without a mesh people head straight for their goals.
+    pub const MESH_WORK: u64 = 30_000_000_000;
+    pub const MESH_POLYGONS: usize = 1_200_000;
+    /// The sizes of person, and of car, that get a mesh. The larger ones share the last.
+    pub const MESH_SIZES: usize = 6;
+    /// The work that a room's searches for paths earn in a tick, in about nanoseconds.
+    pub const SEARCH_WORK_PER_TICK: u64 = 300_000;
+    /// The polygons that one search visits. A longer way is found in stretches.
+    pub const SEARCH_POLYGONS: usize = 65_536;
+    /// How long one of the mission's people gets nowhere before it gives its order up: twenty seconds.
+    pub const PATIENCE_TICKS: u32 = 1200;
+    /// How far a shot is rewound: 250 ms. More would let a slow link hit people who are long behind cover.
+    pub const REWIND_TICKS: u32 = 15;
+    /// Beyond this a player is sent only teammates and what the HUD points at.
+    pub const VIEW_DISTANCE_M: f32 = 160.0;
+    /// How long a listener may stay unfinished before it ends the run as an error: ten seconds.
+    pub const LISTENER_TICKS: u32 = 600;
+    /// The fixed settle after cleanup and after the respawn wave.
+    pub const SETTLE_TICKS: u32 = 10;
+    /// The longest wait for the world to stop changing.
+    pub const QUIET_TICKS: u32 = 120;
+    /// What a compile may take on top of its processor time. It yields to rooms, so on a busy server it mostly waits.
+    pub const COMPILE_WAIT: Millis = Millis::from_secs(180);
+    /// A link that has been silent this long steers with the held input.
+    pub const SILENT_HOLD: Millis = Millis::from_secs(2);
+    /// A link that has been silent this long is dropped.
+    pub const SILENT_DROP: Millis = Millis::from_secs(10);
+    /// How long a round's commit waits for clients to load a new map.
+    pub const MAP_LOAD_WAIT: Millis = Millis::from_secs(15);
+    /// How long a vote stays open.
+    pub const VOTE_OPEN: Millis = Millis::from_secs(30);
+    /// How long the opener of a failed vote waits to open another.
+    pub const VOTE_COOLDOWN: Millis = Millis::from_secs(60);
+
+    // Missions and maps.
+
+    /// A component from wit-bindgen has about three core instances; other toolchains make a few more.
+    pub const MISSION_INSTANCES: usize = 32;
+    /// Each memory reserves 4 GiB of address space, whatever its size.
+    pub const MISSION_MEMORIES: usize = 4;
+    /// The events of each kind between two polls. Outside a live round nothing empties the lists.
+    pub const EVENTS_OF_A_KIND: usize = 4096;
+    /// A room that nobody watches never has its shots taken.
+    pub const SHOTS_IN_A_STATE: usize = 512;
+    /// A manifest's teams, maps, params and each sort of kind: all are sent to every client.
+    pub const MANIFEST_ENTRIES: usize = 256;
+    /// Repeats multiply, so a short blockout could otherwise make a huge map.
+    pub const BLOCKOUT_COPIES: usize = 50_000;
+    /// Zones are tested against every entity, and parts are sent to every client.
+    pub const ZONES_OR_PARTS: usize = 256;
+    /// The visits to a map's nodes. One that has several parents is visited for each.
+    pub const MAP_NODES: usize = 200_000;
+    /// The lines of a mission's log that `sim` holds in memory.
+    pub const SIM_LOG_LINES: usize = 10_000;
+    /// Longer than any run with its gathering and its report. It bounds a rejoin URL, and a forged journal's replay.
+    pub const RUN_LIFE: Millis = Millis::from_secs(2 * 86_400);
+
+    // Players' links.
+
+    /// A seat's connections a second. Each is answered with the whole scene, and is journalled.
+    pub const JOINS_PER_SECOND: u64 = 8;
+    /// What is read from one link between two turns of its room.
+    pub const UNREAD_BYTES: usize = 64 * 1024;
+    /// The events that wait for a room before its links are left unread: a second of 64 players at their limit.
+    pub const QUEUED_EVENTS: usize = 8192;
+    /// What a client may leave unread before it is dropped. States don't add to it: they are skipped instead.
+    pub const UNSENT_BYTES: usize = 2 * 1024 * 1024;
+    /// How long a closed link is read dry, so that its close code arrives.
+    pub const LINGER: Millis = Millis::from_secs(5);
+    /// How long a room's clock waits for its players after a restart or a stall. A client tries every two seconds.
+    pub const RETURN_WAIT: Millis = Millis::from_secs(3);
+
+    // Journals, and a game server's disk.
+
+    /// The largest journal that the API takes: an hour of 64 seats at the two bounds below, and a fifth to spare.
+    pub const JOURNAL_BYTES: u64 = 512 * 1024 * 1024;
+    /// What a seat can always add to a journal: about twice what a client does.
+    pub const SEAT_JOURNAL_BYTES_PER_SECOND: u64 = 1280;
+    /// What a run's seats can add beyond that, in equal shares.
+    pub const JOURNAL_EXCESS_BYTES: u64 = 128 * 1024 * 1024;
+    /// What a run holds in memory for a disk that fails or lags: about half an hour of eight players. Each run has one
+    /// write under way at most, so this bounds the disk's queue too.
+    pub const JOURNAL_BACKLOG_BYTES: usize = 8 * 1024 * 1024;
+    /// How often a result, an added seat or a passed vote is written to a failing disk before it is told of unstored,
+    /// and the pause after each try: half a minute. They are tries and not time, so that a stall uses none up.
+    pub const WRITE_TRIES: u32 = 60;
+    pub const WRITE_PAUSE: Millis = Millis(500);
+    /// The space that is held back for those on a full disk: enough for about a hundred results.
+    pub const RESERVE_BYTES: u64 = 2 * 1024 * 1024;
+    /// The space besides, without which a server takes no run.
+    pub const FREE_BYTES_FOR_A_RUN: usize = 64 * 1024;
+    /// The recordings that couldn't be uploaded. The oldest go first.
+    pub const KEPT_JOURNAL_BYTES: u64 = 1024 * 1024 * 1024;
+    /// The artifacts and compiled code on disk, and the artifacts in memory that no room is using.
+    pub const ARTIFACT_CACHE_BYTES: u64 = 2 * 1024 * 1024 * 1024;
+    pub const SPARE_PACKAGES: usize = 16;
+    /// The rebuilds of a run that the server may die in, so that one run can't crash every start.
+    pub const REBUILDS: u32 = 5;
+    /// How long a run waits for its machine to be able to rebuild it.
+    pub const REBUILD_WAIT: Millis = Millis::from_secs(3600);
+    /// The API's confirmation of a run, which must fit in a header.
+    pub const CONFIRMATION_BYTES: usize = 4096;
+    /// The longest pause between two sends of a result.
+    pub const REPORT_PAUSE: Millis = Millis::from_secs(30);
+    /// The results that are sent at once, and the journals. Each takes a descriptor.
+    pub const REPORTS_AT_ONCE: usize = 24;
+    /// The descriptors that connections leave for files, the database and outgoing requests; or half, if that is less.
+    pub const RESERVED_DESCRIPTORS: u64 = 512;
+
+    // The API.
+
+    /// A JSON body: room for a full roster with its data, and the params.
+    pub const JSON_BYTES: u64 = 4 * 1024 * 1024;
+    /// The objects and the other values in a body's params, which are parsed. No 64 KiB of JSON has more.
+    pub const PARAM_OBJECTS: usize = 16_384;
+    pub const PARAM_VALUES: usize = 131_072;
+    /// What a whole placement may take beyond the longest wait for one server, in which others can be tried.
+    pub const PLACING_EXTRA: Millis = Millis::from_secs(30);
+    /// The rooms that one request for a level opens. Another process's players may fill each before it gets its place.
+    pub const LEVEL_OPENINGS: u32 = 3;
+    /// The addresses and the parties that the lobby keeps in memory.
+    pub const LOBBY_ADDRESSES: usize = 10_000;
+    pub const LOBBY_PARTIES: usize = 2000;
+    /// So that strangers can't fill the server that a backend's runs need.
+    pub const GUEST_RUNS: u32 = 64;
+    /// The tries of a webhook, and the longest pause between two: about three days in all.
+    pub const WEBHOOK_TRIES: u32 = 24;
+    pub const WEBHOOK_PAUSE_S: u64 = 6 * 3600;
+}

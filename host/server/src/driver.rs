@@ -1,0 +1,236 @@
+//! A room's thread: it gives the hosted room its mail and the time, and carries out what that asks for.
+//!
+//! The system schedules these threads, so a room that is stuck holds up no other. One that takes more than its share
+//! is played on a second thread of low priority, while its first waits for it to calm down.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use runhost_hosting::{Action, Event, HostedRoom, LinkId, ReadyRoom, RequestId, Settings};
+use runhost_protocol::{ErrorBody, ErrorCode, Millis, TICKS_PER_SECOND};
+
+use crate::load::Debt;
+use crate::mailbox::{Inbox, Mail, SeatReply};
+use crate::network::{Command, Network, RoomKey, link_ended};
+use crate::registry::{Entry, Open, Stage, no_such_room};
+use crate::socket::Writer;
+use crate::state::State;
+use crate::threads;
+
+/// Asking for a thread's CPU time is a system call.
+const MEASURE_EVERY: Duration = Duration::from_millis(250);
+/// A room's share of the fuel that it may burn. On a quick machine all of it is less than its share of CPU time, but a
+/// crowd of such rooms would still be the ones that fill the cores.
+const FUEL_SHARE: f64 = 0.5;
+
+/// A thread that waits for its room. It is started first, so that nothing is left to fail once a run is on disk.
+pub(crate) struct RoomThread(std::sync::mpsc::Sender<Driver>);
+
+impl RoomThread {
+    pub fn start() -> Result<Self, ErrorBody> {
+        let (hand_over, handed) = std::sync::mpsc::channel();
+        let spawned = threads::for_missions("room").spawn(move || handed.recv().into_iter().for_each(Driver::run));
+        spawned.map(|_| Self(hand_over)).map_err(|error| threads::no_thread(&error))
+    }
+
+    pub fn launch(self, state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready: ReadyRoom) {
+        let (config, (key, network)) = (&state.config, state.place_room());
+        if !network.send(Command::Add(key, entry.mailbox.clone())) {
+            return state.registry.remove(entry, ErrorCode::Unavailable.because("this server is stopping"));
+        }
+        let (package, simulation) = (ready.room.package().clone(), ready.room.simulation());
+        let run = ready.files().map(|_| &ready.room.rules().setup().run);
+        let span = tracing::info_span!(parent: None, "room", room = entry.id, run);
+        let settings = Settings {
+            messages_per_second: config.limits.messages_per_second,
+            catch_up: config.catch_up,
+            stall: config.stall,
+        };
+        let mut driver = Driver {
+            hosted: HostedRoom::new(ready, settings, config.clock.now()),
+            state: state.clone(),
+            entry: entry.clone(),
+            inbox,
+            key,
+            network: network.clone(),
+            writers: BTreeMap::new(),
+            seat_replies: BTreeMap::new(),
+            last_request: 0,
+            events: Vec::new(),
+            debt: Debt::default(),
+            lateness_metric: metrics::histogram!("runhost_tick_lateness_seconds"),
+            span,
+        };
+        driver.act();
+        entry.stage.send_if_modified(|stage| {
+            let is_wanted = !matches!(stage, Stage::Gone(_));
+            if is_wanted {
+                *stage = Stage::Open(Open { network, key, package, simulation });
+            }
+            is_wanted
+        });
+        self.0.send(driver).expect("the thread waits for this");
+    }
+}
+
+struct Driver {
+    hosted: HostedRoom,
+    state: Arc<State>,
+    entry: Arc<Entry>,
+    inbox: Inbox,
+    key: RoomKey,
+    network: Network,
+    writers: BTreeMap<LinkId, Writer>,
+    seat_replies: BTreeMap<RequestId, SeatReply>,
+    last_request: u64,
+    /// For the next turn.
+    events: Vec<(Millis, Event)>,
+    debt: Debt,
+    lateness_metric: metrics::Histogram,
+    span: tracing::Span,
+}
+
+/// What a room and its thread had used at one moment.
+struct Usage {
+    at: Instant,
+    cpu: Duration,
+    fuel: u64,
+    ticks_skipped: u32,
+}
+
+impl Driver {
+    fn run(mut self) {
+        let state = self.state.clone();
+        while !self.hosted.is_finished() {
+            self.play_while(false);
+            if self.debt.is_heavy() {
+                state.load.heavy_rooms.fetch_add(1, Ordering::Relaxed);
+                let spawned = std::thread::scope(|scope| {
+                    let work = || (threads::lower_priority(), self.play_while(true));
+                    threads::for_missions("heavy-room").spawn_scoped(scope, work).is_ok()
+                });
+                if !spawned {
+                    self.play_while(true);
+                }
+                state.load.heavy_rooms.fetch_sub(1, Ordering::Relaxed);
+            }
+        }
+        self.network.send(Command::Remove(self.key, self.inbox));
+    }
+
+    fn play_while(&mut self, is_heavy: bool) {
+        let _entered = self.span.clone().entered();
+        let mut measured = self.usage();
+        while !self.hosted.is_finished() && self.debt.is_heavy() == is_heavy {
+            if self.events.is_empty() && self.hosted.due() > self.state.config.clock.now() {
+                self.network.post(Command::WakeAt(self.key, self.hosted.due()));
+                let _ = self.inbox.bell.recv();
+            }
+            self.take_turn();
+            if measured.at.elapsed() >= MEASURE_EVERY || self.hosted.is_finished() {
+                let before = std::mem::replace(&mut measured, self.usage());
+                self.charge(&before, &measured);
+            }
+        }
+    }
+
+    fn take_turn(&mut self) {
+        self.collect_mail();
+        // What a slow reader has taken since may leave room for a state.
+        self.flush();
+        let now = self.state.config.clock.now();
+        if now >= self.hosted.due() {
+            let late = now.since(self.hosted.due());
+            self.state.load.count_turn(late, self.debt.is_heavy());
+            if !self.debt.is_heavy() {
+                self.lateness_metric.record(late.as_secs_f64());
+            }
+        }
+        self.hosted.turn(now, self.events.drain(..));
+        self.act();
+        self.flush();
+        if !self.hosted.is_backlogged() {
+            self.inbox.ask_for_more();
+        }
+    }
+
+    fn collect_mail(&mut self) {
+        for (at, mail) in self.inbox.mail.try_iter() {
+            let event = match mail {
+                Mail::Event(event) => event,
+                Mail::Join(link, join, writer) => {
+                    self.writers.insert(link, writer);
+                    Event::Join(link, join)
+                }
+                Mail::AddSeat(spec, reply) => {
+                    self.last_request += 1;
+                    self.seat_replies.insert(RequestId(self.last_request), reply);
+                    Event::AddSeat(RequestId(self.last_request), spec)
+                }
+            };
+            self.events.push((at, event));
+        }
+    }
+
+    fn act(&mut self) {
+        let tell = |entry: &Entry, state: &State| {
+            let (mailbox, clock) = (entry.mailbox.clone(), state.config.clock.clone());
+            move |event| mailbox.send(clock.now(), event)
+        };
+        while let Some(action) = self.hosted.poll_action() {
+            match action {
+                Action::Send(link, frame) => {
+                    if let Some(writer) = self.writers.get_mut(&link) {
+                        writer.queue(frame);
+                    }
+                }
+                Action::CloseLink(link, closing) => {
+                    self.network.post(Command::Forget(link));
+                    if let Some((writer, closing)) = self.writers.remove(&link).zip(closing) {
+                        self.state.runtime.spawn(writer.close(closing));
+                    }
+                }
+                Action::Write(files, write) => {
+                    let tell = tell(&self.entry, &self.state);
+                    self.state.machine.queue_disk_job(move |disk| tell(Event::Written(files.write(disk, &write))));
+                }
+                Action::AnswerSeat(request, answer) => {
+                    let _ = self.seat_replies.remove(&request).map(|reply| reply.send(answer));
+                }
+                Action::Report(ended) => {
+                    let tell = tell(&self.entry, &self.state);
+                    self.state.reports.start(*ended, move |progress| tell(Event::Report(progress)));
+                }
+                Action::Status(status) => *self.entry.shown.lock() = *status,
+                Action::Closed => self.state.registry.remove(&self.entry, no_such_room()),
+            }
+        }
+    }
+
+    fn flush(&mut self) {
+        for (&link, writer) in self.writers.iter_mut().filter(|(_, writer)| writer.has_unsent()) {
+            if let Err(ending) = writer.flush() {
+                self.events.push((self.state.config.clock.now(), link_ended(link, ending)));
+            }
+            self.hosted.set_congested(link, writer.has_unsent());
+        }
+    }
+
+    fn usage(&self) -> Usage {
+        let (fuel, ticks_skipped) = (self.hosted.room().usage().fuel_in_all, self.hosted.ticks_skipped());
+        Usage { at: Instant::now(), cpu: threads::cpu_time(), fuel, ticks_skipped }
+    }
+
+    fn charge(&mut self, before: &Usage, after: &Usage) {
+        let (config, fuel) = (&self.state.config, after.fuel - before.fuel);
+        metrics::counter!("runhost_mission_fuel_total").increment(fuel);
+        let Some(cpu_share) = config.heavy_room else { return };
+        let fuel_share = config.limits.fuel_per_tick as f64 * f64::from(TICKS_PER_SECOND) * FUEL_SHARE;
+        let taken = (after.cpu - before.cpu).div_duration_f64(cpu_share).max(fuel as f64 / fuel_share);
+        // Skipped time earns nothing, or on a crowded core no room could ever get to be over its share.
+        let skipped = f64::from(after.ticks_skipped - before.ticks_skipped) / f64::from(TICKS_PER_SECOND);
+        self.debt.add(taken, ((after.at - before.at).as_secs_f64() - skipped).max(0.0));
+    }
+}

@@ -1,0 +1,149 @@
+//! A game server as a whole: starting it, watching its machine, draining it and stopping it.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use anyhow::Context;
+use runhost_hosting::Machine;
+use runhost_hosting::storage::Folder;
+use runhost_protocol::rooms::Health;
+use tokio::sync::oneshot;
+
+use crate::agones::Workload;
+use crate::config::Config;
+use crate::data_folder::DataFolder;
+use crate::heartbeat::{self, Registration};
+use crate::load::AVERAGE_EVERY;
+use crate::network::{Command, Network};
+use crate::state::{State, find_shortage};
+use crate::{players, recovery, routes};
+
+/// A room that is still in its turn after this has its journal as a crash would leave it.
+const STOP_WITHIN: Duration = Duration::from_secs(5);
+const CHECK_MACHINE_EVERY: Duration = Duration::from_secs(1);
+const CHECK_DRAINED_EVERY: Duration = Duration::from_millis(20);
+
+/// It stops when the last copy is dropped.
+#[derive(Clone)]
+pub struct GameServer(Arc<Running>);
+
+struct Running {
+    state: Arc<State>,
+}
+
+impl GameServer {
+    /// Also takes up what an earlier process left in the data folder: its runs, and the results it had yet to report.
+    pub fn start(config: Config) -> anyhow::Result<Self> {
+        let folder = DataFolder::lock(&config.data)?;
+        let found = runhost_hosting::scan(&folder).context("the data folder can't be read")?;
+        let state = Arc::new(State::new(config, folder)?);
+        let folder = DataFolder::borrow(&state.config.data);
+        recovery::start(&state, found, |files| files.read_confirmation(&folder).is_some());
+        state.spawn(watch_machine(state.clone()));
+        state.spawn(average_lateness(state.clone()));
+        Ok(Self(Arc::new(Running { state })))
+    }
+
+    pub fn router(&self) -> axum::Router {
+        routes::router(self.0.state.clone()).merge(players::router(self.0.state.clone()))
+    }
+
+    /// Sends heartbeats until it is dropped.
+    pub fn heartbeats(&self, registration: Registration) -> anyhow::Result<impl Future<Output = ()> + use<>> {
+        heartbeat::heartbeats(self.0.state.clone(), registration)
+    }
+
+    pub fn health(&self) -> Health {
+        self.0.state.health()
+    }
+
+    /// The rooms that have a low priority.
+    pub fn heavy_rooms(&self) -> usize {
+        self.0.state.load.heavy_rooms.load(Ordering::Relaxed)
+    }
+
+    /// Takes no new room, and sends the players of level rooms away. Runs go on.
+    pub fn start_draining(&self) {
+        self.0.state.start_draining();
+    }
+
+    /// Resolves once it is draining, no room is left, and nothing remains to report.
+    pub async fn drained(&self) {
+        while !self.0.state.is_draining() || self.0.state.is_busy() {
+            tokio::time::sleep(CHECK_DRAINED_EVERY).await;
+        }
+    }
+
+    /// Stops every room where it is, with its journal on disk, for a later process to take up.
+    pub async fn stop(&self) {
+        let (state, rooms) = (&self.0.state, self.0.stop_rooms());
+        let stored = async {
+            for stopped in rooms {
+                let _ = stopped.await;
+            }
+            state.reports.all_safe().await;
+        };
+        let _ = tokio::time::timeout(STOP_WITHIN, stored).await;
+        state.reports.stop();
+    }
+}
+
+impl Workload for GameServer {
+    fn health(&self) -> Health {
+        self.health()
+    }
+
+    /// A result that was refused counts too: its only copy is on this pod's disk. So does a folder that can't be read.
+    fn holds_anything(&self) -> bool {
+        let disk = DataFolder::borrow(&self.0.state.config.data);
+        let has_letters = |folder: Folder| !folder.runs(&disk, ".json").is_ok_and(|runs| runs.is_empty());
+        self.0.state.is_busy() || has_letters(Folder::Outbox) || has_letters(Folder::Kept)
+    }
+
+    fn start_draining(&self) {
+        self.start_draining();
+    }
+}
+
+impl Running {
+    fn stop_rooms(&self) -> Vec<oneshot::Receiver<()>> {
+        self.state.stopped.send_replace(true);
+        let stop = |network: &Network| {
+            let (done, stopped) = oneshot::channel();
+            network.send(Command::Stop(done));
+            stopped
+        };
+        self.state.networks.iter().map(stop).collect()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.stop_rooms();
+        self.state.reports.stop();
+    }
+}
+
+async fn watch_machine(state: Arc<State>) {
+    let mut logged = None;
+    loop {
+        let shortage = state.shortage.lock().clone();
+        match &shortage {
+            _ if shortage == logged => {}
+            Some(error) => tracing::error!(why = error.message, "this server takes no new room"),
+            None => tracing::info!("this server takes new rooms again"),
+        }
+        logged = shortage;
+        tokio::time::sleep(CHECK_MACHINE_EVERY).await;
+        let shortage = state.machine.with_disk(find_shortage).await;
+        *state.shortage.lock() = shortage;
+    }
+}
+
+async fn average_lateness(state: Arc<State>) {
+    loop {
+        tokio::time::sleep(AVERAGE_EVERY).await;
+        state.load.update_averages();
+    }
+}

@@ -1,0 +1,144 @@
+//! What all the parts of a game server share.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use parking_lot::Mutex;
+use runhost_hosting::storage::check_space;
+use runhost_hosting::{Disk, LinkId};
+use runhost_protocol::rooms::Health;
+use runhost_protocol::{ErrorBody, ErrorCode, Millis, RELEASE};
+use runhost_service::random_token;
+use tokio::runtime::Handle;
+use tokio::sync::{Notify, watch};
+
+use crate::artifacts::ArtifactCache;
+use crate::config::Config;
+use crate::data_folder::DataFolder;
+use crate::load::Load;
+use crate::machine::RealMachine;
+use crate::network::{Network, RoomKey};
+use crate::registry::Registry;
+use crate::reports::Reports;
+
+pub(crate) struct State {
+    pub config: Config,
+    /// Differs for each start.
+    pub instance: String,
+    pub machine: RealMachine,
+    pub runtime: Handle,
+    pub registry: Registry,
+    pub artifacts: ArtifactCache,
+    pub networks: Vec<Network>,
+    pub reports: Reports,
+    pub load: Load,
+    /// Why the machine couldn't hold another run, as of the last look.
+    pub shortage: Mutex<Option<ErrorBody>>,
+    /// Wakes the heartbeat early.
+    pub news: Notify,
+    pub stopped: watch::Sender<bool>,
+    is_draining: AtomicBool,
+    last_room: AtomicU64,
+    last_link: AtomicU64,
+}
+
+impl State {
+    pub fn new(config: Config, folder: DataFolder) -> anyhow::Result<Self> {
+        let shortage = find_shortage(&folder);
+        let machine = RealMachine::start(folder, config.clock.clone())?;
+        let networks = (0..config.threads.max(1)).map(|_| Network::start(config.clock.clone(), config.limits));
+        Ok(Self {
+            instance: random_token(),
+            runtime: Handle::current(),
+            registry: Registry::default(),
+            artifacts: ArtifactCache::new(&config)?,
+            networks: networks.collect::<Result<_, _>>()?,
+            reports: Reports::new(machine.clone()),
+            load: Load::default(),
+            shortage: Mutex::new(shortage),
+            news: Notify::new(),
+            stopped: watch::Sender::new(false),
+            is_draining: false.into(),
+            last_room: 0.into(),
+            last_link: 0.into(),
+            machine,
+            config,
+        })
+    }
+
+    /// Rooms are dealt to the network's threads in turn.
+    pub fn place_room(&self) -> (RoomKey, Network) {
+        let key = self.last_room.fetch_add(1, Ordering::Relaxed);
+        (key, self.networks[key as usize % self.networks.len()].clone())
+    }
+
+    pub fn next_link(&self) -> LinkId {
+        LinkId(self.last_link.fetch_add(1, Ordering::Relaxed))
+    }
+
+    pub fn lateness(&self) -> Millis {
+        self.load.lateness(self.networks.len())
+    }
+
+    pub fn health(&self) -> Health {
+        let (count, draining) = (self.registry.count(), self.is_draining());
+        Health {
+            status: if draining { "draining" } else { "ok" }.to_owned(),
+            release: Some(RELEASE.to_owned()),
+            players: count.players,
+            capacity: self.config.capacity,
+            rooms: count.rooms,
+            runs: count.runs,
+            max_runs: self.config.max_runs,
+            draining,
+            lateness_ms: self.lateness().0 as u32,
+            reports_waiting: self.reports.waiting() as u32,
+            elastic: self.config.agones.is_some(),
+        }
+    }
+
+    /// Whether a new room would be taken, space allowing.
+    pub fn check_ready(&self) -> Result<(), ErrorBody> {
+        let lateness = self.lateness();
+        if self.is_draining() {
+            Err(ErrorCode::Draining.because("this server is draining, and takes no new room"))
+        } else if lateness > self.config.too_slow {
+            Err(ErrorCode::TooSlow.because(format!("this server's ticks are running {} ms late", lateness.0)))
+        } else {
+            self.shortage.lock().clone().map_or(Ok(()), Err)
+        }
+    }
+
+    pub fn is_draining(&self) -> bool {
+        self.is_draining.load(Ordering::SeqCst)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.registry.count().rooms > 0 || self.reports.waiting() > 0
+    }
+
+    pub fn start_draining(&self) {
+        const REASON: &str = "this server is shutting down; ask for the level again to be sent to another";
+        self.is_draining.store(true, Ordering::SeqCst);
+        self.news.notify_one();
+        for level in self.registry.all().iter().filter(|entry| entry.status().run.is_none()) {
+            self.registry.close(level, self.config.clock.now(), REASON);
+        }
+    }
+
+    /// Runs `task` until the server stops.
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        let mut stopped = self.stopped.subscribe();
+        self.runtime.spawn(async move {
+            tokio::select! {
+                () = task => {}
+                _ = stopped.wait_for(|stopped| *stopped) => {}
+            }
+        });
+    }
+}
+
+pub(crate) fn find_shortage(disk: &dyn Disk) -> Option<ErrorBody> {
+    let of_space = check_space(disk).err().map(|error| format!("this server can't write to its disk: {error}"));
+    let of_memory = || runhost_sandbox::check_address_space().err().map(|fault| fault.to_string());
+    of_space.or_else(of_memory).map(|why| ErrorCode::Unavailable.because(why))
+}
