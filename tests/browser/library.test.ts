@@ -5,7 +5,7 @@ import { mkdir, mkdtemp, readdir, readFile, rm, symlink, writeFile } from 'node:
 import { tmpdir } from 'node:os';
 import { join as joinPath, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { Client, type Entity, type Protocol, type State } from '../../host/web/src/client/index.js';
 import { quietRun, Server } from './support/server.js';
 
@@ -58,6 +58,27 @@ test('binary and JSON clients see the same world', async () => {
     expect(got?.shots).toEqual(shots.map((shot) => ({ ...shot, from: onGrid(shot.from), to: onGrid(shot.to) })));
     expect(got?.parts).toEqual(parts.map((part) => ({ ...part, offset: onGrid(part.offset) })));
   }
+});
+
+test('a client has its seat again after an outage that outlasts the grace', async () => {
+  const mortal = await Server.start();
+  onTestFinished(() => mortal.stop());
+  const { joinUrl } = await mortal.openRun(quietRun('Ada'));
+  const [client] = await recordStates(joinUrl(0), 'runhost.bin.v1');
+
+  await mortal.kill();
+  await expect.poll(() => client.status.is).toBe('reconnecting');
+  // For the client, an hour passes.
+  const realNow = performance.now.bind(performance);
+  vi.spyOn(performance, 'now').mockImplementation(() => realNow() + 3_600_000);
+  const knocks = vi.spyOn(globalThis, 'fetch');
+  onTestFinished(() => void vi.restoreAllMocks());
+  await expect.poll(() => knocks.mock.calls.length > 1 || client.status.is === 'closed').toBe(true);
+  expect(client.status.is).toBe('reconnecting');
+
+  await mortal.restart();
+  await expect.poll(() => client.status.is).toBe('connected');
+  await expect.poll(() => client.roster.seats[0]?.state).toBe('present');
 });
 
 /** Prints how far a key has moved it in its own view, before the server can have answered. */

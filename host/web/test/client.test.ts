@@ -103,7 +103,7 @@ test.each([
   [404, 'noSuchRoom'],
   [502, 'unreachable'],
 ])('a scene that answers %i is refused as %s', async (status, reason) => {
-  vi.stubGlobal('fetch', () => Promise.resolve(Response.json({ message: 'why' }, { status })));
+  vi.stubGlobal('fetch', () => Promise.resolve(Response.json({ code: 'CODE', message: 'why' }, { status })));
   await expect(new Client(JOIN_URL, { predict: false }).join()).rejects.toMatchObject({ reason, detail: 'why' });
 });
 
@@ -141,20 +141,180 @@ test.each([
   expect(vi.getTimerCount()).toBe(0);
 });
 
-test('it keeps trying through the whole grace, and then gives up', async () => {
-  const [client] = await joined();
-  const refuseFor = async (seconds: number) => {
-    for (let step = 0; step < seconds * 10; step++) {
-      sockets.at(-1)?.drop(1006);
-      await vi.advanceTimersByTimeAsync(100);
-    }
-  };
-  await refuseFor(61);
-  expect(client.status.is).toBe('reconnecting');
-  expect(sockets.length).toBeGreaterThan(25);
-  await refuseFor(15);
-  expect(client.status).toMatchObject({ is: 'closed', refusal: { reason: 'connectionLost' } });
+const HOUR_MS = 3_600_000;
+
+type Answer = (signal?: AbortSignal) => Promise<Response>;
+const refused: Answer = () => Promise.reject(new TypeError('fetch failed'));
+const silence: Answer = (signal) =>
+  new Promise((_, reject) => signal?.addEventListener('abort', () => reject(new Error('aborted'))));
+const OUTAGES: [string, Answer][] = [
+  ['refuses connections', refused],
+  ['is behind a proxy that answers 502', () => Promise.resolve(new Response('Bad Gateway', { status: 502 }))],
+  ['is behind a proxy that answers 404', () => Promise.resolve(new Response('no route', { status: 404 }))],
+  ['is behind a maintenance page', () => Promise.resolve(new Response('<html>'))],
+  ['is silent', silence],
+];
+
+/** Gives every request for `path` this answer, until `end`. `knocks` has the time of each. */
+function outage(answer: Answer, path = ''): { knocks: number[]; end: () => void } {
+  const [room, knocks] = [fetch, [] as number[]];
+  vi.stubGlobal('fetch', (url: URL, init: { signal: AbortSignal }) => {
+    if (!url.pathname.includes(path)) return room(url, init);
+    knocks.push(performance.now());
+    return answer(init.signal);
+  });
+  return { knocks, end: () => vi.stubGlobal('fetch', room) };
+}
+
+/** Breaks the link, and the socket that is tried at once in its place. */
+async function lose(link: FakeSocket): Promise<void> {
+  const next = sockets.length;
+  link.drop(1006);
+  (await socket(next)).drop(1006);
+}
+
+/** A client in a tab that had the seat before it was reloaded. */
+function reloaded(options: ClientOptions = {}): Client {
+  const storage = { getItem: () => WELCOME.rejoinUrl, setItem: () => undefined };
+  return new Client(JOIN_URL, { WebSocket: FakeSocket, predict: false, storage, ...options });
+}
+
+const longestGap = (times: number[]) => Math.max(...times.slice(1).map((time, index) => time - (times[index] ?? 0)));
+
+test.each(OUTAGES)('it outwaits the grace while the server %s, and spends no sockets on that', async (_, answer) => {
+  const [client, link] = await joined();
+  const { end } = outage(answer);
+  await lose(link);
+  await vi.advanceTimersByTimeAsync(300_000);
+  expect([client.status.is, sockets.length]).toEqual(['reconnecting', 2]);
+  end();
+  (await socket(2)).admit();
+  expect(client.status.is).toBe('connected');
 });
+
+test.each([0, 1500])('attempts that fail after %i ms start at most two seconds apart, for hours', async (ms) => {
+  const [, link] = await joined();
+  const { knocks } = outage((signal) => new Promise((done) => setTimeout(done, ms)).then(() => refused(signal)));
+  await lose(link);
+  const start = performance.now();
+  await vi.advanceTimersByTimeAsync(2 * HOUR_MS);
+  expect(longestGap([start, ...knocks, performance.now()])).toBeLessThanOrEqual(2000);
+});
+
+test.each([1006, 4408, 4429])('sockets that keep closing with %i are tried beyond the grace', async (code) => {
+  const [client] = await joined();
+  for (let index = 0; performance.now() < 100_000; index++) {
+    (await socket(index)).drop(code);
+    await vi.advanceTimersByTimeAsync(2000);
+  }
+  expect(client.status.is).toBe('reconnecting');
+});
+
+test('the server that is back says whether the seat is gone', async () => {
+  const [client, link] = await joined();
+  outage(() => Promise.resolve(Response.json({ code: 'NOT_FOUND', message: 'why' }, { status: 404 })));
+  await lose(link);
+  (await socket(2)).drop(4404);
+  expect(client.status).toMatchObject({ is: 'closed', refusal: { reason: 'noSuchRoom' } });
+});
+
+/** A client that is waiting for its server, for each way of getting there. */
+const WAITERS: [string, (answer: Answer) => Promise<Client>][] = [
+  [
+    'a drop',
+    async (answer) => {
+      const [client, link] = await joined();
+      outage(answer);
+      await lose(link);
+      return client;
+    },
+  ],
+  [
+    'a reload',
+    (answer) => {
+      outage(answer);
+      const client = reloaded();
+      client.join().catch(() => undefined);
+      return Promise.resolve(client);
+    },
+  ],
+];
+
+test.each(WAITERS)('after %s it gives up when the rejoin URL has expired', async (_, wait) => {
+  const client = await wait(refused);
+  await vi.advanceTimersByTimeAsync(1000);
+  const start = Date.now();
+  const skipTo = (hours: number) =>
+    vi.spyOn(performance, 'now').mockImplementation(() => hours * HOUR_MS + Date.now() - start);
+  skipTo(47.9);
+  await vi.advanceTimersByTimeAsync(2000);
+  expect(client.status.is).toBe('reconnecting');
+  skipTo(48.1);
+  await vi.advanceTimersByTimeAsync(2000);
+  expect(client.status).toMatchObject({ is: 'closed', refusal: { reason: 'connectionLost' } });
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+test.each(WAITERS.flatMap(([name, wait]) => [refused, silence].map((answer) => [name, wait, answer] as const)))(
+  'leaving while it waits after %s leaves nothing running (%#)',
+  async (_, wait, answer) => {
+    const client = await wait(answer);
+    await vi.advanceTimersByTimeAsync(100_000);
+    client.leave();
+    await vi.advanceTimersByTimeAsync(0);
+    expect(client.status).toMatchObject({ is: 'closed', refusal: { reason: 'left' } });
+    expect(vi.getTimerCount()).toBe(0);
+  },
+);
+
+test.each(OUTAGES)('a reloaded page waits while the server %s', async (_, answer) => {
+  const { end } = outage(answer);
+  const client = reloaded();
+  const joining = client.join();
+  await vi.advanceTimersByTimeAsync(300_000);
+  expect(client.status.is).toBe('reconnecting');
+  end();
+  (await socket(0)).admit();
+  expect((await joining).status.is).toBe('connected');
+});
+
+test('with `waitForServer` a first join outlasts a failed download and a failed socket', async () => {
+  const { knocks, end } = outage(refused, '/assets/');
+  const joining = new Client(JOIN_URL, { WebSocket: FakeSocket, predict: false, waitForServer: true }).join();
+  await vi.waitUntil(() => knocks.length > 1, PATIENTLY);
+  end();
+  (await socket(0)).drop(1006);
+  (await socket(1)).admit();
+  expect((await joining).status.is).toBe('connected');
+});
+
+test('without it, a first join fails at once', async () => {
+  const joining = new Client(JOIN_URL, { WebSocket: FakeSocket, predict: false }).join();
+  (await socket(0)).drop(1006);
+  await expect(joining).rejects.toMatchObject({ reason: 'unreachable' });
+  outage(refused);
+  await expect(reloaded({ waitForServer: false }).join()).rejects.toMatchObject({ reason: 'unreachable' });
+});
+
+test.each(OUTAGES.filter(([name]) => !name.includes('maintenance')))(
+  'a later map is fetched again if the server %s',
+  async (_, answer) => {
+    const [client, link] = await joined();
+    const { knocks, end } = outage(answer);
+    link.say({ type: 'map', map: 'docks' });
+    await vi.waitUntil(() => knocks.length > 0, PATIENTLY);
+    end();
+    await lose(link);
+    const next = await socket(2);
+    next.say({ type: 'welcome', ...WELCOME, scene: { ...SCENE, map: 'docks' } });
+    for (let second = 0; second < 25; second++) {
+      next.say({ type: 'state', ...state(6 + second) });
+      await vi.advanceTimersByTimeAsync(1000);
+    }
+    await expect.poll(() => client.map).toBe('docks');
+    expect(next.texts).toContainEqual({ type: 'loaded', map: 'docks' });
+  },
+);
 
 test('a silent link is replaced', async () => {
   const [client, link] = await joined();

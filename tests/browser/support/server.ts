@@ -22,13 +22,34 @@ export interface RunOrder {
   seed?: number;
 }
 
+interface Launched {
+  url: string;
+  child: ChildProcess;
+}
+
+async function listen(args: string[], env: NodeJS.ProcessEnv): Promise<Launched> {
+  const child = spawn(BINARY, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+  process.once('exit', () => child.kill('SIGKILL'));
+  let log = '';
+  child.stderr.on('data', (piece: Buffer) => (log += piece.toString()));
+  const url = await new Promise<string>((listening, failed) => {
+    child.once('error', failed).once('close', () => failed(new Error(`runhost ended before it listened:\n${log}`)));
+    createInterface(child.stdout).on('line', (line) => {
+      const address = /^listening on (\S+)/.exec(line)?.[1];
+      if (address) listening(address);
+    });
+  });
+  return { url, child };
+}
+
 /** The real `runhost`, on a free port and an empty data folder. */
 export class Server {
   private constructor(
     readonly url: string,
     readonly key: string,
-    private readonly child: ChildProcess,
+    private child: ChildProcess,
     private readonly data: string,
+    private readonly launch: (port: string) => Promise<Launched>,
   ) {}
 
   static async start(command = ['serve'], variables: Record<string, string> = {}): Promise<Server> {
@@ -36,21 +57,18 @@ export class Server {
     const [key, data] = [randomUUID(), await mkdtemp(join(tmpdir(), 'runhost-'))];
     // A browser that draws without a GPU makes the server late, which is no reason to refuse rooms here.
     const env = { ...process.env, RUNHOST_API_KEY: key, RUNHOST_TOO_SLOW_MS: '100000', RUNHOST_HEAVY_ROOM_MS: '0' };
-    const child = spawn(BINARY, [...command, '--port', '0', '--data', data], {
-      env: { ...env, ...variables },
-      stdio: ['ignore', 'pipe', 'pipe'],
-    });
-    process.once('exit', () => child.kill('SIGKILL'));
-    let log = '';
-    child.stderr.on('data', (piece: Buffer) => (log += piece.toString()));
-    const url = await new Promise<string>((listening, failed) => {
-      child.once('error', failed).once('close', () => failed(new Error(`runhost ended before it listened:\n${log}`)));
-      createInterface(child.stdout).on('line', (line) => {
-        const address = /^listening on (\S+)/.exec(line)?.[1];
-        if (address) listening(address);
-      });
-    });
-    return new Server(url, key, child, data);
+    const launch = (port: string) => listen([...command, '--port', port, '--data', data], { ...env, ...variables });
+    const { url, child } = await launch('0');
+    return new Server(url, key, child, data, launch);
+  }
+
+  async kill(): Promise<void> {
+    if (this.child.kill('SIGKILL')) await once(this.child, 'exit');
+  }
+
+  /** After `kill`: on the same port and data folder. */
+  async restart(): Promise<void> {
+    this.child = (await this.launch(new URL(this.url).port)).child;
   }
 
   /** The mission that does what it is told. Its rounds end on a command, so a slow browser can't be too late for one. */
@@ -103,7 +121,7 @@ export class Server {
 
   async stop(): Promise<void> {
     // Asked nicely, it would wait for its runs to end.
-    if (this.child.kill('SIGKILL')) await once(this.child, 'exit');
+    await this.kill();
     await rm(this.data, { recursive: true, force: true });
   }
 

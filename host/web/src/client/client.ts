@@ -3,6 +3,7 @@ import { Emitter } from './emitter.js';
 import { InputPacer } from './input-pacer.js';
 import { NEUTRAL, quantize, type Input } from './input.js';
 import { loadMap, type Progress, type ShowMap } from './map-loader.js';
+import { Outage } from './outage.js';
 import { Predictor, warnUnpredicted } from './prediction/predictor.js';
 import { Simulator } from './prediction/simulator.js';
 import { instantiateMovement } from './prediction/wasm-loader.js';
@@ -23,6 +24,11 @@ export interface ClientOptions {
   WebSocket?: SocketClass;
   /** Where the rejoin URL outlives a page reload: `sessionStorage` unless given. Null keeps nothing. */
   storage?: TextStore | null;
+  /**
+   * With true, `join` waits for a server that is out of reach, as after a drop, instead of rejecting. Unless given,
+   * it does so only when `storage` has a rejoin URL.
+   */
+  waitForServer?: boolean;
   /** With false, `movement.wasm` is never loaded, and the player is interpolated like anyone else. */
   predict?: boolean;
   /** Where `movement.wasm` is, for a bundler that doesn't copy it. Beside the library's own files unless given. */
@@ -69,9 +75,13 @@ export class Client extends Emitter<ClientEvents> {
   private seq = 0;
   private wantedMap: string | null = null;
   private loading: Promise<void> = Promise.resolve();
+  /** Null again after a failure, which an outage may have caused. */
+  private predicting: Promise<void> | null = null;
+  private files: RoomFiles | null = null;
+  private retryTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
-    joinUrl: string,
+    private readonly joinUrl: string,
     private readonly options: ClientOptions = {},
   ) {
     super();
@@ -89,7 +99,7 @@ export class Client extends Emitter<ClientEvents> {
         if (status.is === 'closed') reject(status.refusal);
       });
     });
-    this.connect().catch((error: unknown) => this.end(Refusal.of(error, 'loadFailed')));
+    void this.connect();
     return seated;
   }
 
@@ -121,7 +131,7 @@ export class Client extends Emitter<ClientEvents> {
     this.connection.send({ type: 'pause', paused });
   }
 
-  /** Gives the seat up for good. */
+  /** Gives the seat up for good. Without a connection the server can't be told, and keeps it for the grace. */
   leave(): void {
     this.connection?.send({ type: 'leave' });
     this.close();
@@ -132,26 +142,49 @@ export class Client extends Emitter<ClientEvents> {
     this.end(new Refusal('left'));
   }
 
-  private async connect(): Promise<void> {
-    const url = this.rejoin.bestUrl();
-    const scene = await new RoomFiles(url).scene();
-    const predicting = this.options.predict === false ? null : this.startPredicting();
-    await this.load(url, scene, scene.map);
-    if (predicting) await atMost(PREDICTION_WAIT_MS, predicting);
-    const WebSocket = this.options.WebSocket ?? (await defaultSocketClass());
+  private async connect(outage?: Outage): Promise<void> {
+    const rejoinUrl = this.rejoin.recall();
+    const url = rejoinUrl ?? this.joinUrl;
+    const waitForServer = this.options.waitForServer ?? rejoinUrl !== null;
+    try {
+      await this.prepare(new RoomFiles(url, { givesUp: waitForServer }));
+      const WebSocket = this.options.WebSocket ?? (await defaultSocketClass());
+      if (this.status.is === 'closed') return;
+      this.connection = new Connection(url, {
+        WebSocket,
+        protocol: this.options.protocol ?? 'runhost.bin.v1',
+        waitForServer,
+        onMessage: (message) => this.receive(message),
+        onStatus: (status) => this.setStatus(status),
+      });
+    } catch (error) {
+      const refusal = Refusal.of(error, 'loadFailed');
+      if (waitForServer && refusal.reason === 'unreachable') this.connectLater(outage ?? new Outage());
+      else this.end(refusal);
+    }
+  }
+
+  private connectLater(outage: Outage): void {
+    if (outage.isHopeless) this.end(new Refusal('connectionLost'));
     if (this.status.is === 'closed') return;
-    this.connection = new Connection(url, {
-      WebSocket,
-      protocol: this.options.protocol ?? 'runhost.bin.v1',
-      onMessage: (message) => this.receive(message),
-      onStatus: (status) => this.setStatus(status),
-    });
+    this.retryTimer = setTimeout(() => void this.connect(outage), outage.nextWaitMs());
+    if (this.status.is === 'connecting') this.setStatus({ is: 'reconnecting', graceEndsAt: performance.now() });
+  }
+
+  /** Gets all that is needed before the seat is taken. */
+  private async prepare(files: RoomFiles): Promise<void> {
+    this.files = files;
+    const scene = await files.scene();
+    if (this.options.predict !== false) this.predicting ??= this.startPredicting();
+    await this.load(files, scene, scene.map);
+    if (this.predicting) await atMost(PREDICTION_WAIT_MS, this.predicting);
   }
 
   private async startPredicting(): Promise<void> {
     try {
       this.world.predictWith(new Predictor(new Simulator(await instantiateMovement(this.options.movementUrl))));
     } catch (error) {
+      this.predicting = null;
       warnUnpredicted(error);
     }
   }
@@ -214,13 +247,14 @@ export class Client extends Emitter<ClientEvents> {
     this.loading = this.loading
       .then(async () => {
         if (!this.welcome || this.wantedMap !== map) return;
-        if (this.map !== map) await this.load(this.welcome.rejoinUrl, this.welcome.scene, map);
+        const { rejoinUrl, scene } = this.welcome;
+        if (this.map !== map) await this.load(new RoomFiles(rejoinUrl, { givesUp: true }), scene, map);
         this.connection?.send({ type: 'loaded', map });
       })
       .catch((error: unknown) => {
         const refusal = Refusal.of(error, 'loadFailed');
         if (refusal.reason !== 'unreachable') this.end(refusal);
-        else setTimeout(() => this.retryMap(), 1000);
+        else if (this.status.is === 'connected') this.retryTimer = setTimeout(() => this.retryMap(), 1000);
       });
   }
 
@@ -229,10 +263,11 @@ export class Client extends Emitter<ClientEvents> {
     if (this.status.is === 'connected' && this.wantedMap !== null) this.switchMap(this.wantedMap);
   }
 
-  private async load(url: string, scene: wire.Scene, map: string): Promise<void> {
+  private async load(files: RoomFiles, scene: wire.Scene, map: string): Promise<void> {
+    this.files = files;
     this.map = null;
     const onProgress = (progress: Progress) => this.emit('progress', progress);
-    const geometry = await loadMap(new RoomFiles(url), scene, map, { show: this.options.showMap, onProgress });
+    const geometry = await loadMap(files, scene, map, { show: this.options.showMap, onProgress });
     this.world.setMap(scene, geometry);
     this.map = map;
   }
@@ -250,7 +285,11 @@ export class Client extends Emitter<ClientEvents> {
 
   private setStatus(status: Status): void {
     this.status = status;
-    if (status.is === 'closed') this.pacer.stop();
+    if (status.is === 'closed') {
+      this.pacer.stop();
+      clearTimeout(this.retryTimer);
+      this.files?.abort();
+    }
     this.emit('status', status);
   }
 }

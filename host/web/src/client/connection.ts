@@ -1,7 +1,9 @@
 import { encodeInput } from './binary/input-frame.js';
 import { StateDecoder } from './binary/state-decoder.js';
 import type { Input } from './input.js';
+import { Outage } from './outage.js';
 import { Refusal } from './refusal.js';
+import { RoomFiles } from './room-files.js';
 import type { Socket, SocketClass } from './socket.js';
 import type { ClientMessage, ServerMessage } from './wire.js';
 
@@ -10,22 +12,23 @@ export type Protocol = 'runhost.bin.v1' | 'runhost.json.v1';
 export type Status =
   | { is: 'connecting' }
   | { is: 'connected' }
-  /** `graceEndsAt` is on the clock of `performance.now()`. */
+  /**
+   * `graceEndsAt` is on the clock of `performance.now()`. It is no deadline: it holds only if the server has been
+   * running all along, and the client tries on after it. Before the first welcome it is already past.
+   */
   | { is: 'reconnecting'; graceEndsAt: number }
   | { is: 'closed'; refusal: Refusal };
 
 export interface ConnectionOptions {
   WebSocket: SocketClass;
   protocol: Protocol;
+  /** Whether a first socket that fails is tried again, as later ones are. */
+  waitForServer: boolean;
   onMessage(message: ServerMessage): void;
   onStatus(status: Status): void;
 }
 
 const OPEN = 1;
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 2000;
-/** The server may notice a drop ten seconds after the client did, and counts the grace from then. */
-const GRACE_SLACK_MS = 10_000;
 /** A dead link can take minutes to close by itself, and browsers don't show pings. */
 const SILENT_SECONDS = 6;
 
@@ -38,7 +41,8 @@ export class Connection {
   private socket: Socket | null = null;
   private graceMs = 0;
   private finished = false;
-  private retryMs = FIRST_RETRY_MS;
+  private outage: Outage | null = null;
+  private knocking: RoomFiles | null = null;
   private retryTimer: ReturnType<typeof setTimeout> | undefined;
   private silentSeconds = 0;
   // Counts its own turns instead of reading the clock: after a stall it runs before the messages that queued up.
@@ -74,6 +78,7 @@ export class Connection {
     if (this.status.is === 'closed') return;
     clearInterval(this.watchdog);
     clearTimeout(this.retryTimer);
+    this.knocking?.abort();
     this.abandonSocket();
     this.setStatus({ is: 'closed', refusal });
   }
@@ -108,7 +113,7 @@ export class Connection {
     if (message?.type === 'welcome') {
       this.url = message.rejoinUrl;
       this.graceMs = message.graceS * 1000;
-      this.retryMs = FIRST_RETRY_MS;
+      this.outage = null;
       this.setStatus({ is: 'connected' });
     }
     if (message?.type === 'result') this.finished = true;
@@ -128,18 +133,35 @@ export class Connection {
       this.close(final);
       return;
     }
-    // The spread keeps the players of a restarted server from all knocking at once.
-    this.retryTimer = setTimeout(() => this.open(), this.retryMs * (0.5 + Math.random() / 2));
-    this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
-    if (this.status.is === 'connected') {
+    const retry = this.outage ? () => void this.knock() : () => this.open();
+    this.outage ??= new Outage();
+    this.retryTimer = setTimeout(retry, this.outage.nextWaitMs());
+    if (this.status.is !== 'reconnecting') {
       this.setStatus({ is: 'reconnecting', graceEndsAt: performance.now() + this.graceMs });
     }
   }
 
+  /**
+   * Opens a socket only if the server answers over HTTP. Browsers hold a new socket back for longer the more have
+   * failed, Chromium by up to five seconds, and that could cost a short grace.
+   */
+  private async knock(): Promise<void> {
+    let answered = true;
+    try {
+      this.knocking = new RoomFiles(this.url, { givesUp: true });
+      await this.knocking.scene();
+    } catch (error) {
+      // The socket will be refused too, and its close code says why.
+      answered = Refusal.of(error, 'unreachable').reason !== 'unreachable';
+    }
+    if (this.status.is === 'closed') return;
+    if (answered) this.open();
+    else this.lost(null);
+  }
+
   private reasonToGiveUp(): Refusal | null {
-    if (this.status.is === 'connecting') return new Refusal('unreachable');
-    const late = this.status.is === 'reconnecting' && performance.now() > this.status.graceEndsAt + GRACE_SLACK_MS;
-    return late ? new Refusal('connectionLost') : null;
+    if (this.status.is === 'connecting' && !this.options.waitForServer) return new Refusal('unreachable');
+    return this.outage?.isHopeless ? new Refusal('connectionLost') : null;
   }
 
   private abandonSocket(): void {

@@ -10,14 +10,14 @@ export class RejoinStore {
 
   /** `store` is the tab's `sessionStorage` when it is left out. */
   constructor(
-    private readonly joinUrl: string,
+    joinUrl: string,
     private readonly store?: TextStore | null,
   ) {
     this.key = `runhost.rejoin:${joinUrl}`;
   }
 
-  bestUrl(): string {
-    return this.withStore((store) => store.getItem(this.key)) ?? this.joinUrl;
+  recall(): string | null {
+    return this.withStore((store) => store.getItem(this.key));
   }
 
   remember(rejoinUrl: string): void {

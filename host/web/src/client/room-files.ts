@@ -2,13 +2,24 @@ import { Refusal, type RefusalReason } from './refusal.js';
 import type { Asset, ErrorBody, Scene } from './wire.js';
 
 const REFUSALS: Partial<Record<number, RefusalReason>> = { 401: 'badToken', 403: 'seatGone', 404: 'noSuchRoom' };
+/** A request to a machine that is down can take minutes to fail by itself. */
+const SCENE_SILENCE_MS = 6000;
+/** Longer, because starting again loses what has come. */
+const DOWNLOAD_SILENCE_MS = 20_000;
 
 /** What a room serves over HTTP to the holder of a join URL. Every failure is a `Refusal`. */
 export class RoomFiles {
   private readonly sceneUrl: URL;
   private readonly token: string;
+  private readonly aborter = new AbortController();
+  private requests = 0;
+  private silenceTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(joinUrl: string) {
+  /** `givesUp` is for a caller that tries again, with a new `RoomFiles`: a long silence then counts as a failure. */
+  constructor(
+    joinUrl: string,
+    private readonly options: { givesUp: boolean },
+  ) {
     const url = /^wss?:\/\//.test(joinUrl) ? parseUrl(joinUrl.replace(/^ws/, 'http')) : null;
     const token = url?.searchParams.get('token');
     if (!url || !token) throw new Refusal('badUrl');
@@ -17,28 +28,60 @@ export class RoomFiles {
   }
 
   async scene(): Promise<Scene> {
-    return (await (await this.get(this.sceneUrl)).json()) as Scene;
+    const body = await this.get(this.sceneUrl, SCENE_SILENCE_MS);
+    try {
+      return JSON.parse(new TextDecoder().decode(body)) as Scene;
+    } catch (error) {
+      // Something else has answered in the server's place, such as a maintenance page.
+      return unreachable(error);
+    }
   }
 
   /** Calls `onBytes` with the size of each piece as it arrives. */
-  async download(asset: Asset, onBytes: (count: number) => void): Promise<ArrayBuffer> {
-    const response = await this.get(new URL(asset.url, this.sceneUrl));
-    const counter = new TransformStream<Uint8Array, Uint8Array>({
-      transform(piece, output) {
-        onBytes(piece.length);
-        output.enqueue(piece);
-      },
-    });
-    return new Response(response.body?.pipeThrough(counter)).arrayBuffer().catch(unreachable);
+  download(asset: Asset, onBytes: (count: number) => void): Promise<ArrayBuffer> {
+    return this.get(new URL(asset.url, this.sceneUrl), DOWNLOAD_SILENCE_MS, onBytes);
   }
 
-  private async get(url: URL): Promise<Response> {
-    // In a header, the token stays out of the URL that the file is cached under.
-    const response = await fetch(url, { headers: { Authorization: `Bearer ${this.token}` } }).catch(unreachable);
-    if (response.ok) return response;
-    const body = (await response.json().catch(() => null)) as ErrorBody | null;
-    throw new Refusal(REFUSALS[response.status] ?? 'unreachable', body?.message ?? `HTTP ${response.status}`);
+  /** Fails every request, now and later. */
+  abort(): void {
+    clearTimeout(this.silenceTimer);
+    this.aborter.abort();
   }
+
+  private async get(url: URL, silenceMs: number, onBytes?: (count: number) => void): Promise<ArrayBuffer> {
+    const { signal } = this.aborter;
+    // One timer for all requests: a browser queues some while others are served.
+    const restartTimer = () => {
+      clearTimeout(this.silenceTimer);
+      if (this.options.givesUp && !signal.aborted) this.silenceTimer = setTimeout(() => this.abort(), silenceMs);
+    };
+    this.requests++;
+    restartTimer();
+    try {
+      // In a header, the token stays out of the URL that the file is cached under.
+      const response = await fetch(url, { headers: { Authorization: `Bearer ${this.token}` }, signal });
+      if (!response.ok) throw await refusalOf(response);
+      const counter = new TransformStream<Uint8Array, Uint8Array>({
+        transform(piece, output) {
+          restartTimer();
+          onBytes?.(piece.length);
+          output.enqueue(piece);
+        },
+      });
+      return await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
+    } catch (error) {
+      return unreachable(error);
+    } finally {
+      if (--this.requests === 0) clearTimeout(this.silenceTimer);
+    }
+  }
+}
+
+async function refusalOf(response: Response): Promise<Refusal> {
+  const body = (await response.json().catch(() => null)) as Partial<ErrorBody> | null;
+  // Only the game server's word is final. A proxy that has lost its server may answer 404 too, but gives no code.
+  const reason = typeof body?.code === 'string' ? REFUSALS[response.status] : undefined;
+  return new Refusal(reason ?? 'unreachable', body?.message ?? `HTTP ${response.status}`);
 }
 
 function unreachable(error: unknown): never {
