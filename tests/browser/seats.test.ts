@@ -20,7 +20,7 @@ test('a player who reloads in the middle of a run gets the same pawn', async ({ 
   await ada.walk();
 });
 
-test('a player whose link breaks sees the time left, and comes back by itself', async ({ server, newPlayer }) => {
+test('a player whose link breaks is told so, and comes back by itself', async ({ server, newPlayer }) => {
   const run = await server.openRun(quietRun('Ada'));
   const ada = await newPlayer();
   const links: WebSocketRoute[] = [];
@@ -35,12 +35,41 @@ test('a player whose link breaks sees the time left, and comes back by itself', 
 
   down = true;
   for (const link of links.splice(0)) await link.close({ code: 1011 });
-  await ada.sees('.banner', /^Reconnecting, \d+ s left$/);
+  await ada.sees('.banner', /^Reconnecting…$/);
+  await ada.sees('.subline', 'Keep this page open');
   down = false;
   await ada.sees('.banner', /^$/);
   await ada.playing();
   await ada.walk();
   expect((await ada.you()).id).toBe(id);
+});
+
+test('a page that is reloaded in an outage waits, and the player can leave in one', async ({ server, newPlayer }) => {
+  const run = await server.openRun(quietRun('Ada'));
+  const ada = await newPlayer();
+  const links: WebSocketRoute[] = [];
+  let down = false;
+  await ada.page.route('**/scene', (route) => (down ? route.fulfill({ body: 'Back soon' }) : route.continue()));
+  await ada.page.routeWebSocket(/\/ws\?/, async (link) => {
+    if (down) await link.close({ code: 1011 });
+    else links.push(link, link.connectToServer());
+  });
+  await ada.page.goto(server.gamePage(run.joinUrl(0)));
+  await ada.playing();
+
+  down = true;
+  await ada.page.reload();
+  await ada.sees('.loading', /cannot be reached.*Back to the lobby/);
+  down = false;
+  await ada.playing();
+
+  down = true;
+  for (const link of links.splice(-2)) await link.close({ code: 1011 });
+  await ada.sees('.banner', 'Reconnecting');
+  await ada.page.keyboard.press('Escape');
+  await ada.page.getByRole('button', { name: 'Leave' }).click();
+  await ada.page.getByRole('button', { name: 'Leave for good?' }).click();
+  await ada.sees('.refusal', 'You left the game');
 });
 
 test('a player who is voted out is told so, and stays out', async ({ server, newPlayer }) => {

@@ -31,13 +31,15 @@ export class Game {
   private view: View | null = null;
   private lastFrameAt = 0;
   private votedOut = false;
+  private connected = false;
 
   constructor(
     private readonly ticket: Ticket,
     private readonly world: WorldView,
     private readonly overlay: Overlay,
   ) {
-    const client = (this.client = new Client(ticket.joinUrl, { showMap: (files) => this.showMap(files) }));
+    const showMap = (files: MapFiles) => this.showMap(files);
+    const client = (this.client = new Client(ticket.joinUrl, { showMap, waitForServer: true }));
     this.pilot = new Pilot(client, world.chase);
     this.hud = new Hud(client, () => this.toggleMenu());
     this.controls = new Controls(world.stage.canvas, {
@@ -142,8 +144,11 @@ export class Game {
   }
 
   private statusChanged(status: Status): void {
+    const wasConnected = this.connected;
+    this.connected = status.is === 'connected';
     if (status.is !== 'closed' || this.overlay.showing === 'result') return;
-    if (status.refusal.reason === 'left') location.assign('./');
+    // In an outage the lobby may be away too, and the browser would show only its own error.
+    if (status.refusal.reason === 'left' && wasConnected) location.assign('./');
     else this.overlay.show('refusal', ...refusalScreen(status.refusal, this.votedOut));
   }
 }

@@ -42,15 +42,15 @@ export class Announcer {
     setText(this.headline, headline);
     setText(this.subline, subline);
     this.headline.classList.toggle('huge', headline.length <= 3);
-    const { status } = frame.client;
-    const left = status.is === 'reconnecting' ? Math.ceil((status.graceEndsAt - performance.now()) / 1000) : null;
-    setText(this.banner, left === null ? '' : left > 0 ? `Reconnecting, ${left} s left` : 'Reconnecting…');
+    setText(this.banner, frame.client.status.is === 'reconnecting' ? 'Reconnecting…' : '');
   }
 
   private lines({ client, view, device }: Frame): [string, string] {
     const { phase } = client;
     const now = performance.now();
     const left = this.phaseEndsAt === null ? null : Math.max(1, Math.ceil((this.phaseEndsAt - now) / 1000));
+    // No countdown is true now: only the server knows whether its clock is running.
+    if (client.status.is === 'reconnecting') return ['', outageAdvice(client)];
     if (client.map === null) return ['Next map', `Loading, ${Math.round(this.loaded * 100)}%`];
     if (!phase || phase.phase === 'ended') return ['', ''];
     if (phase.phase === 'gathering') {
@@ -68,6 +68,11 @@ export class Announcer {
     }
     return [down, view.you ? '' : 'Waiting to spawn'];
   }
+}
+
+function outageAdvice({ welcome }: Client): string {
+  const run = welcome?.run ? ' If the server is down, the run is paused.' : '';
+  return `Keep this page open.${run} You can leave from the menu.`;
 }
 
 function roundName({ attempt, round }: PhaseInfo): string {

@@ -17,7 +17,8 @@ export class Ballot {
     private readonly client: Client,
     announce: (text: string) => void,
   ) {
-    client.on('welcome', () => (this.vote = null));
+    // Without a connection it can't be answered, and its time left is unknown.
+    client.on('status', () => (this.vote = null));
     client.on('vote', (vote) => {
       const name = seatName(client, vote.target) ?? 'A player';
       this.vote = vote.status === 'open' ? { ...vote, endsAt: performance.now() + vote.endsInS * 1000 } : null;

@@ -23,7 +23,7 @@ export function menuScreen(context: MenuContext): Child[] {
   return [
     el('h2', '', mission?.title),
     el('p', 'dim', mission?.description),
-    el('div', 'actions', button('Resume', 'primary', resume), graphicsButton(), leaveButton(client)),
+    el('div', 'actions', button('Resume', 'primary', resume), graphicsButton(client), leaveButton(client)),
     el('ul', 'players', ...seats.map((seat) => playerRow(seat, context))),
     party && mission?.joinInProgress !== 'never' && inviteField(party),
     el('ul', 'legend', ...legendRows(context.legend)),
@@ -53,12 +53,14 @@ function playerRow(seat: RosterSeat, { client, palette, resume }: MenuContext): 
 }
 
 /** Anti-aliasing is fixed when a canvas is made, so a change takes a reload, over which the seat is kept. */
-function graphicsButton(): HTMLElement {
-  const next = QUALITY_CHOICES[QUALITY_CHOICES.indexOf(qualityChoice()) + 1] ?? 'auto';
-  return button(`Graphics: ${qualityChoice()}`, '', () => {
-    settings.set('graphics', next);
-    location.reload();
+function graphicsButton(client: Client): HTMLElement {
+  const graphics = button(`Graphics: ${qualityChoice()}`, '', () => {
+    settings.set('graphics', QUALITY_CHOICES[QUALITY_CHOICES.indexOf(qualityChoice()) + 1] ?? 'auto');
+    // The page may come from the server that is away, and then nothing would be left to reconnect.
+    if (client.status.is === 'connected') location.reload();
+    else graphics.textContent = `Graphics: ${qualityChoice()}, after a reload`;
   });
+  return graphics;
 }
 
 /** A run's seat can't be had back, so it asks twice. */
