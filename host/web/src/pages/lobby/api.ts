@@ -48,8 +48,12 @@ async function call<Answer>(path: string, body: object | null = null, token?: st
   }).catch(() => {
     throw new LobbyError('The server cannot be reached.', '', true);
   });
-  if (response.ok) return (await response.json()) as Answer;
-  const error = (await response.json().catch(() => null)) as ErrorBody | null;
-  if (!error) throw new LobbyError('The server did not answer properly.', `HTTP ${response.status}`, true);
+  const answer: unknown = await response.json().catch(() => null);
+  if (response.ok && answer) return answer as Answer;
+  const error = answer as ErrorBody | null;
+  // An answer that was cut short, or a proxy's own, is no refusal.
+  if (typeof error?.code !== 'string') {
+    throw new LobbyError('The server did not answer properly.', `HTTP ${response.status}`, true);
+  }
   throw new LobbyError(PLAIN_WORDS[error.code] ?? 'The server refused.', error.message, error.retryable);
 }
