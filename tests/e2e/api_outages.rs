@@ -28,7 +28,9 @@ async fn a_damaged_row_keeps_no_other_from_being_served(database: Database) {
     let api = TestApi::start(&database, &[&server]).await;
     let runs = [api.open("a").await, api.open("b").await, api.open("c").await, api.open("d").await];
     join_all([0, 1].map(|nth| server.report(nth))).await;
-    database.execute(&format!("UPDATE runs SET result = '{{\"b' WHERE id = '{}'", id_of(&runs[1]))).await;
+    // SQLite lets text be any bytes.
+    let damaged = if database.url.starts_with("sqlite") { "CAST(x'7b22e1' AS TEXT)" } else { r#"'{"b'"# };
+    database.execute(&format!("UPDATE runs SET result = {damaged} WHERE id = '{}'", id_of(&runs[1]))).await;
     database.execute(&format!("UPDATE runs SET status = 'opem' WHERE id = '{}'", id_of(&runs[2]))).await;
     database.execute("INSERT INTO servers VALUES ('damaged', '{', 0)").await;
 
@@ -177,6 +179,25 @@ async fn a_server_that_restarts_on_another_port_is_the_same_server() {
     }
     assert_eq!(api.status(&run).await, "open");
     assert_eq!(api.http.get("/servers/s/rooms").await["rooms"][0]["run"], id_of(&run));
+}
+
+#[tokio::test]
+async fn a_server_that_takes_anothers_address_does_not_speak_for_its_runs() {
+    let (database, [one, two]) = (Database::sqlite(), [FakeServer::new(), FakeServer::new()]);
+    let (api, beat) = (TestApi::start(&database, &[]).await, json!({"release": "0.1.0", "capacity": 9}));
+    api.heartbeat("a", &one, beat.clone()).await;
+    api.heartbeat("b", &two, beat.clone()).await;
+    let runs = [api.open("a").await, api.open("b").await];
+    std::mem::swap(&mut one.state.lock().rooms, &mut two.state.lock().rooms);
+    for (id, server, statuses) in
+        [("a", &two, ["open", "open"]), ("b", &one, ["open", "open"]), ("emptied", &one, ["open", "lost roomVanished"])]
+    {
+        one.state.lock().rooms.retain(|_| id != "emptied");
+        api.clock.advance(Millis(1));
+        api.heartbeat(id, server, beat.clone()).await;
+        api.api.sweep().await;
+        assert_eq!([api.status(&runs[0]).await, api.status(&runs[1]).await], statuses, "{id}");
+    }
 }
 
 #[tokio::test]

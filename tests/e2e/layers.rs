@@ -18,12 +18,15 @@ fn modules_used(source: &str) -> BTreeSet<String> {
 
 #[test]
 fn the_game_servers_modules_form_no_cycle() {
+    // A folder's files are one module.
     for folder in ["host/server/src", "host/hosting/src"] {
         let read = |path: std::path::PathBuf| {
-            let source = std::fs::read_to_string(&path).unwrap();
+            let files = if path.is_dir() { list(&path) } else { vec![path.clone()] };
+            let source: String = files.iter().map(|file| std::fs::read_to_string(file).unwrap()).collect();
             (path.file_stem().unwrap().to_string_lossy().into_owned(), modules_used(&source))
         };
-        let mut uses: BTreeMap<_, _> = list(&repository().join(folder)).into_iter().map(read).collect();
+        let mut uses: BTreeMap<_, _> =
+            repository().join(folder).read_dir().unwrap().map(|entry| read(entry.unwrap().path())).collect();
         let all_used: BTreeSet<_> = uses.values().flatten().collect();
         assert!(all_used.iter().all(|used| uses.contains_key(*used)), "one goes through `lib.rs`: {all_used:?}");
         while let Some(lowest) = uses.keys().find(|name| uses[*name].iter().all(|used| !uses.contains_key(used))) {

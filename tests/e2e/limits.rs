@@ -123,7 +123,7 @@ async fn a_player_may_send_a_backlog_of_eleven_seconds_and_then_its_rate() {
     host.clock.advance(runhost_protocol::Millis(500));
     player.send_at_once(inputs(60)).await;
     assert_eq!(player.sync().await, Ok(()));
-    player.send(json!({"type": "input"})).await;
+    player.send(json!({"type": "pause", "paused": false})).await;
     assert_eq!(
         (player.closed().await, player.close_reason.as_str()),
         (4429, "over the limit of 120 messages a second")

@@ -147,23 +147,49 @@ async fn connecting_again_earns_a_seat_no_messages_and_has_a_limit_of_its_own() 
     Client::join(&host.url(0)).await.unwrap().sync().await.unwrap();
 }
 
-#[tokio::test]
-async fn a_seat_fills_no_more_than_its_share_of_the_journal_and_the_others_play_on() {
-    let (host, artifact) = (Host::start().await, probe_artifact(|manifest| manifest.info.teams[0].max = 64));
-    let mut order = host.order("probe", 2, json!({}));
+/// With a room open on the probe, made to take 512 seats.
+async fn probe_of_512(seats: usize) -> (Host, Mock) {
+    let host = Host::with(|config| config.limits.seats = 512).await;
+    let artifact = probe_artifact(|manifest| manifest.info.teams[0].max = 512);
+    let mut order = host.order("probe", seats, json!({}));
     order["artifactDigest"] = json!(Digest::of(&artifact));
     let store = Mock::start(move |_| Some((200, artifact.clone())));
     order["artifactUrl"] = json!(store.url);
     host.open("room", order).await;
+    (host, store)
+}
+
+#[tokio::test]
+async fn the_ballots_of_players_who_stay_away_after_a_restart_vote_nobody_out() {
+    let (host, _store) = probe_of_512(6).await;
+    let mut players = host.seat_and_start(6).await;
+    for voter in &mut players[3..5] {
+        voter.send(json!({"type": "vote", "target": 5, "yes": true})).await;
+        voter.sync().await.unwrap();
+    }
+    let host = host.restart(|_| {}).await;
+    host.pass(4000, &mut [Client::join(&host.url(5)).await.unwrap()]).await;
+    assert_ne!(host.seat_state(5).await, "gone");
+}
+
+#[tokio::test]
+async fn a_seat_fills_no_more_than_its_share_of_the_journal_and_the_others_play_on() {
+    let (host, _store) = probe_of_512(2).await;
     let mut players = host.seat_and_start(2).await;
-    players[1].send_at_once(vec![json!({"type": "loaded", "map": "x".repeat(4000)}); 1200]).await;
-    players[1].sync().await.unwrap();
+    // Within the limit on actions, this is 480 kB.
+    for seq in 1..=120 {
+        players[1].send(json!({"type": "action", "name": "pad", "value": "x".repeat(4000)})).await;
+        players[1].send(json!({"type": "input", "seq": seq})).await;
+        players[1].sync().await.unwrap();
+        host.pass(1000, &mut players).await;
+        assert_eq!(players[1].last("state")["ack"], seq, "its steering is still taken");
+    }
     players[0].send(json!({"type": "action", "name": "do", "value": [["end", "complete"]]})).await;
     players[0].sync().await.unwrap();
     host.pass(100, &mut players).await;
     let journal = until("the journal", async || host.files_in("journals").pop()).await;
-    let share = 128 * 1024 * 1024 / 64;
-    assert!((share..share + 20_000).contains(&journal.metadata().unwrap().len()), "{:?}", journal.metadata());
+    let (share, size) = (128 * 1024 * 1024 / 512 - 64 * 1024 + 120 * 1280, journal.metadata().unwrap().len());
+    assert!((share - 10_000..share + 10_000).contains(&size), "{size}");
 }
 
 #[tokio::test]

@@ -63,6 +63,8 @@ async fn a_report_that_always_fails_is_sent_fourteen_times_then_kept_and_counted
     host.after_result(330);
     host.sent(15, Some(360)).await;
     assert_eq!(host.server.health().reports_waiting, 1);
+    host.server.start_draining();
+    tokio::time::timeout(PATIENCE, host.server.drained()).await.expect("a kept result holds no drain up");
 
     let host = host.restart(|_| {}).await;
     until("the next send to be planned", async || host.clock.alarms().contains(&Millis(1000)).then_some(())).await;

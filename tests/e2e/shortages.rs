@@ -124,7 +124,7 @@ async fn a_result_that_players_saw_on_a_full_disk_is_reported_after_a_kill() {
     drop(api);
     disk.fill();
     // Enough to need another block of the journal, and of the log.
-    player.send_at_once(vec![json!({"type": "loaded", "map": "x".repeat(4000)}); 2]).await;
+    player.send_at_once(vec![json!({"type": "action", "name": "pad", "value": "x".repeat(4000)}); 2]).await;
     player.send(json!({"type": "action", "name": "do", "value": [["log", 1000, 4]]})).await;
     play_for_states(&mut player, 25).await;
     let told = finish(&mut player).await;
@@ -185,7 +185,7 @@ async fn a_server_outlives_a_journal_that_reaches_the_limit_on_a_files_size() {
     let folder = data.path().join("host");
     let host = Process::start("host", &folder, ports[1], &[]);
     let (run, mut player) = live_run(&api).await;
-    player.send_at_once(vec![json!({"type": "loaded", "map": "x".repeat(4000)}); 10]).await;
+    player.send_at_once(vec![json!({"type": "action", "name": "pad", "value": "x".repeat(4000)}); 10]).await;
     until("the journal to grow", async || (journal_bytes(&folder) > 40_000).then_some(())).await;
     drop(host);
 

@@ -1,5 +1,6 @@
 //! Finds out what became of the open runs, and closes the rooms that no run wants.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use futures_util::future::join_all;
@@ -38,10 +39,17 @@ impl Shared {
         let urls = self.fleet.to_sweep(&runs.iter().map(|(url, _)| url).collect());
         let sweeps = urls.iter().map(async |url| {
             let runs: Vec<_> = runs.iter().filter(|(own, _)| own == url).map(|(_, run)| *run).collect();
-            match self.fleet.survey(url, PATIENT).await {
-                Some(listing) => self.note_listing(url, &runs, &listing, is_just_back).await,
-                None => self.note_silence(&runs).await,
-            }
+            let Some(listing) = self.fleet.survey(url, PATIENT).await else { return self.note_silence(&runs).await };
+            // Two servers that had runs at the same time are two. Otherwise a new id is the old one with an empty disk.
+            let its_first =
+                runs.iter().filter(|run| run.placed.server == listing.id).map(|run| run.row.opened_at).min();
+            let is_anothers = |run: &&OpenRun| {
+                run.placed.server != listing.id && its_first.is_some_and(|first| first <= run.heard_at)
+            };
+            let is_listed = |run: &&OpenRun| listing.rooms.iter().any(|room| room.id == run.placed.room);
+            let (displaced, own): (Vec<_>, Vec<_>) = runs.iter().partition(|run| is_anothers(run) && !is_listed(run));
+            self.note_silence(&displaced).await?;
+            self.note_listing(url, &own, &listing, is_just_back).await
         });
         join_all(sweeps).await.into_iter().collect()
     }
@@ -80,8 +88,8 @@ impl Shared {
                 None => self.lose(run, Loss::RoomVanished).await?,
             }
         }
-        if !runs.is_empty() {
-            self.store.heard_from(&url.to_string()).await?;
+        for server in runs.iter().map(|run| &run.placed.server).collect::<BTreeSet<_>>() {
+            self.store.heard_from(server).await?;
         }
         join_all(confirmations).await;
         for room in listing.rooms.iter().filter(|room| runs.iter().all(|run| run.placed.room != room.id)) {

@@ -50,6 +50,9 @@ pub trait Machine {
     /// It comes back within a time limit.
     async fn send(&self, request: Request) -> Answer;
 
+    /// An upload holds the answer while it has a journal in memory, so that only so many do at once.
+    async fn wait_for_upload(&self) -> impl Sized {}
+
     async fn sleep(&self, span: Millis) {
         self.sleep_until(self.now() + span).await;
     }
@@ -58,6 +61,9 @@ pub trait Machine {
 /// What starting or rebuilding one room needs besides.
 pub trait Builder {
     async fn package(&self, digest: Digest, url: Option<&str>) -> Result<Arc<Package>, ErrorBody>;
+
+    /// A rebuild holds the answer while it has a journal in memory, so that only so many do at once.
+    async fn wait_for_place(&self) -> impl Sized {}
 
     /// Runs a mission's code for as long as that takes. It fails if that panics or is halted, or finds no thread.
     async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, ErrorBody>;

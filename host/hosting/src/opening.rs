@@ -22,7 +22,7 @@ pub struct NewRoom {
     pub halt: Halt,
 }
 
-/// A room that has been opened or rebuilt, for a [`HostedRoom`](crate::HostedRoom).
+/// A room that has been opened or rebuilt, for a hosted room to play.
 pub struct ReadyRoom {
     pub id: String,
     pub room: Room,

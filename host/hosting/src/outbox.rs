@@ -28,6 +28,8 @@ pub enum Progress {
     Safe,
     /// It was taken or refused, or `reportForS` is over. The room may close.
     Settled,
+    /// It is in `kept`, where it can wait for another process as well as for this one.
+    Kept,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -75,21 +77,16 @@ struct Unwritten {
 pub async fn report(machine: &impl Machine, ended: Ended, progress: impl Fn(Progress)) {
     let Ended { files, letter, end_of_journal } = ended;
     metrics::counter!("runhost_runs_ended_total", "outcome" => letter.result.outcome.to_string()).increment(1);
-    let (ended_at, unwritten) = (machine.now(), Unwritten { letter: true, end_of_journal });
-    let mut delivery =
-        Delivery { machine, progress, files, letter: Arc::new(letter), folder: Folder::Outbox, unwritten };
-    if let Err(error) = delivery.store_in(bounds::WRITE_TRIES).await {
-        let run = &delivery.letter.result.run;
-        tracing::error!(run, %error, "the result can't be written: it is lost if this process stops before it is taken");
-    }
-    delivery.deliver(ended_at).await;
+    let unwritten = Unwritten { letter: true, end_of_journal };
+    Delivery { machine, progress, files, letter: Arc::new(letter), folder: Folder::Outbox, unwritten }.deliver().await;
 }
 
 /// Goes on with a letter that an earlier process left. It gets its whole time again.
 pub async fn resume(machine: &impl Machine, found: FoundLetter, progress: impl Fn(Progress)) {
     let FoundLetter { files, letter, folder } = found;
-    let unwritten = Unwritten::default();
-    Delivery { machine, progress, files, letter: Arc::new(letter), folder, unwritten }.deliver(machine.now()).await;
+    // That process may have died before the letter was synced.
+    let unwritten = Unwritten { letter: true, end_of_journal: None };
+    Delivery { machine, progress, files, letter: Arc::new(letter), folder, unwritten }.deliver().await;
 }
 
 /// Sends a kept letter once, and removes it if it is taken.
@@ -107,8 +104,12 @@ pub async fn resend(machine: &impl Machine, files: RunFiles) -> Result<(), Resen
 }
 
 impl<M: Machine, P: Fn(Progress)> Delivery<'_, M, P> {
-    async fn deliver(mut self, ended_at: Millis) {
+    async fn deliver(mut self) {
         let (run, kept) = (self.letter.result.run.clone(), self.files.record(Folder::Kept));
+        let ended_at = self.machine.now();
+        if let Err(error) = self.store_in(bounds::WRITE_TRIES).await {
+            tracing::error!(run, %error, "the result can't be written: it may be lost if this process stops too soon");
+        }
         let mut verdict = self.insist(Part::Result, ended_at).await;
         if let Verdict::TimeIsUp(answer) = &verdict {
             let why = answer.to_string();
@@ -185,6 +186,7 @@ impl<M: Machine, P: Fn(Progress)> Delivery<'_, M, P> {
     /// `None` if there is no such part, or nowhere to send it.
     async fn send(&self, part: Part) -> Option<Answer> {
         let destination = &self.letter.destination;
+        let _place = if part == Part::Journal { Some(self.machine.wait_for_upload().await) } else { None };
         let (url, body) = match part {
             Part::Result => {
                 let json = serde_json::to_vec(&self.letter.result).expect("every key is a string").into();
@@ -253,7 +255,12 @@ impl<M: Machine, P: Fn(Progress)> Delivery<'_, M, P> {
             })
             .await;
         self.unwritten = unwritten;
-        stored.inspect(|()| (self.progress)(Progress::Safe)).inspect_err(|_| count_disk_error())
+        stored.inspect_err(|_| count_disk_error())?;
+        (self.progress)(Progress::Safe);
+        if folder == Folder::Kept {
+            (self.progress)(Progress::Kept);
+        }
+        Ok(())
     }
 
     async fn with_files<T: Send + 'static>(&self, work: impl FnOnce(&RunFiles, &dyn Disk) -> T + Send + 'static) -> T {

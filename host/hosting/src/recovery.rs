@@ -114,12 +114,13 @@ impl<M: Machine, B: Builder> Recovery<'_, M, B> {
         }
     }
 
+    /// Only a run that has a place holds its journal in memory, or can be blamed for a crash.
     async fn rebuild(&mut self) -> Result<Rebuilt, RebuildError> {
-        let (ticket, path) = (self.ticket.clone(), self.files.journal(Folder::Rooms));
-        let file = self.machine.with_disk(move |disk| disk.read(&path)).await?;
-        // Parsed, a journal is several times its size. So one that waits for its turn is held as the file.
-        let (summary, file) = self.builder.compute(move || (Journal::read(&file).map(Summary::of), file)).await?;
-        let Summary { result, added_seats, playable, digest, journal_bytes } = summary?;
+        let (ticket, place) = (self.ticket.clone(), self.builder.wait_for_place().await);
+        let file = self.read_journal().await?;
+        let summary = self.builder.compute(move || Journal::read(&file).map(Summary::of)).await??;
+        drop(place);
+        let Summary { result, added_seats, playable, digest, journal_bytes } = summary;
         if let Some(result) = result {
             return Ok(Rebuilt::Result(Box::new(result)));
         }
@@ -133,6 +134,8 @@ impl<M: Machine, B: Builder> Recovery<'_, M, B> {
             return Err(RebuildError::KeepsCrashing);
         }
         let package = self.builder.package(digest, ticket.artifact_url.as_deref()).await?;
+        let _place = self.builder.wait_for_place().await;
+        let file = self.read_journal().await?;
         self.count_rebuilds(rebuilds + 1, journal_bytes).await;
         let halt = self.halt.clone();
         let replayed = self.builder.compute(move || {
@@ -150,6 +153,12 @@ impl<M: Machine, B: Builder> Recovery<'_, M, B> {
             self.count_rebuilds(rebuilds, journal_bytes).await;
         }
         Ok(Rebuilt::Room { room: room?, journal_bytes })
+    }
+
+    /// The last process may have died before it synced a seat, a vote or a result that this one is about to tell of.
+    async fn read_journal(&self) -> io::Result<Vec<u8>> {
+        let path = self.files.journal(Folder::Rooms);
+        self.machine.with_disk(move |disk| disk.sync(&path).and_then(|()| disk.read(&path))).await
     }
 
     /// This also mends a ticket that was taken from its spare. A full disk is no reason not to try the rebuild.

@@ -99,7 +99,5 @@ pub(crate) fn read_letter(disk: &dyn Disk, files: &RunFiles, folder: Folder) -> 
         }
     };
     tracing::warn!(file = files.record(folder), "a letter was damaged, and is made again from its run's other files");
-    // If this fails, the next start mends it again.
-    let _ = files.store_letter(disk, folder, &mended);
     Ok(mended)
 }

@@ -18,6 +18,8 @@ use crate::records::{self, Decoded, Letter, RecordError, Ticket};
 
 /// Holds space on the disk, which is given up when a result or an added seat finds none.
 const RESERVE: &str = "reserve";
+/// The part of it that a journal's backlog can't take.
+const FOR_RESULTS: u64 = bounds::RESERVE_BYTES / 2;
 const PROBE: &str = "probe";
 /// For a new file's last block, and its entry in a folder.
 const FILE_OVERHEAD_BYTES: u64 = 8 * 1024;
@@ -113,7 +115,9 @@ impl RunFiles {
     }
 
     pub fn store_confirmation(&self, disk: &dyn Disk, confirmation: &str) -> io::Result<()> {
-        with_reserve(disk, confirmation.len(), || disk.replace(&self.confirmation(), confirmation.as_bytes()))
+        with_reserve(disk, confirmation.len(), FOR_RESULTS, || {
+            disk.replace(&self.confirmation(), confirmation.as_bytes())
+        })
     }
 
     /// It is signed, so its reader notices damage; but it must fit in a header.
@@ -149,7 +153,7 @@ impl RunFiles {
             disk.write_at(&path, append.offset, &append.bytes)?;
             if append.sync { disk.sync(&path) } else { Ok(()) }
         };
-        if append.sync { with_reserve(disk, append.bytes.len(), write) } else { write() }
+        if append.sync { with_reserve(disk, append.bytes.len(), FOR_RESULTS, write) } else { write() }
     }
 
     /// Where its journal is now, short of `journals/`.
@@ -164,7 +168,7 @@ impl RunFiles {
 
     pub(crate) fn store_letter(&self, disk: &dyn Disk, folder: Folder, letter: &Letter) -> io::Result<()> {
         let file = records::encode(letter);
-        with_reserve(disk, file.len(), || disk.replace(&self.record(folder), &file))
+        with_reserve(disk, file.len(), 0, || disk.replace(&self.record(folder), &file))
     }
 
     /// For a run whose letter is in `folder`: its ticket and any other letter go, and its journal follows.
@@ -216,13 +220,12 @@ fn trim_journals(disk: &dyn Disk) -> io::Result<()> {
     Ok(())
 }
 
-fn with_reserve(disk: &dyn Disk, bytes: usize, write: impl Fn() -> io::Result<()>) -> io::Result<()> {
+/// Gives up some of the reserve if `write` finds the disk full, but leaves at least `floor` of it.
+fn with_reserve(disk: &dyn Disk, bytes: usize, floor: u64, write: impl Fn() -> io::Result<()>) -> io::Result<()> {
     match write() {
         Err(full) if matches!(full.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) => {
-            // A journal's long backlog must not take what many results need.
-            let needed = Some(bytes as u64 + FILE_OVERHEAD_BYTES).filter(|needed| *needed <= bounds::RESERVE_BYTES / 4);
-            let left = needed.zip(disk.size(RESERVE)?).and_then(|(needed, held)| held.checked_sub(needed));
-            disk.truncate(RESERVE, left.ok_or(full)?)?;
+            let left = disk.size(RESERVE)?.and_then(|held| held.checked_sub(bytes as u64 + FILE_OVERHEAD_BYTES));
+            disk.truncate(RESERVE, left.filter(|left| *left >= floor).ok_or(full)?)?;
             write()
         }
         written => written,

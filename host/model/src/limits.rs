@@ -188,6 +188,8 @@ pub mod bounds {
     pub const SEAT_JOURNAL_BYTES_PER_SECOND: u64 = 1280;
     /// What a run's seats can add beyond that, in equal shares.
     pub const JOURNAL_EXCESS_BYTES: u64 = 128 * 1024 * 1024;
+    /// The end of its share, in which a seat's actions are dropped so that its steering and votes aren't.
+    pub const SHARE_KEPT_FOR_STEERING: u64 = 64 * 1024;
     /// What a run holds in memory for a disk that fails or lags: about half an hour of eight players. Each run has one
     /// write under way at most, so this bounds the disk's queue too.
     pub const JOURNAL_BACKLOG_BYTES: usize = 8 * 1024 * 1024;
@@ -212,8 +214,9 @@ pub mod bounds {
     pub const CONFIRMATION_BYTES: usize = 4096;
     /// The longest pause between two sends of a result.
     pub const REPORT_PAUSE: Millis = Millis::from_secs(30);
-    /// The results that are sent at once, and the journals. Each takes a descriptor.
-    pub const REPORTS_AT_ONCE: usize = 24;
+    /// The results that are sent at once, and the journals. Each takes a descriptor, and a journal is in memory.
+    pub const REPORTS_AT_ONCE: usize = 32;
+    pub const UPLOADS_AT_ONCE: usize = 8;
     /// The descriptors that connections leave for files, the database and outgoing requests; or half, if that is less.
     pub const RESERVED_DESCRIPTORS: u64 = 512;
 
@@ -221,6 +224,8 @@ pub mod bounds {
 
     /// A JSON body: room for a full roster with its data, and the params.
     pub const JSON_BYTES: u64 = 4 * 1024 * 1024;
+    /// A large body is read again at each level that it is nested. This bounds all of that reading.
+    pub const JSON_SCAN_BYTES: usize = 32 * 1024 * 1024;
     /// The objects and the other values in a body's params, which are parsed. No 64 KiB of JSON has more.
     pub const PARAM_OBJECTS: usize = 16_384;
     pub const PARAM_VALUES: usize = 131_072;

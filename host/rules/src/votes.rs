@@ -19,6 +19,11 @@ pub(crate) struct Vote {
 }
 
 impl Rules {
+    /// In a vote that is open.
+    pub fn has_voted_yes(&self, seat: SeatIndex) -> bool {
+        self.votes.iter().any(|vote| vote.ballots.get(&seat) == Some(&true))
+    }
+
     pub fn open_vote(&self, team: TeamIndex) -> Option<VoteInfo> {
         self.votes.iter().find(|vote| vote.team == team).map(|vote| self.tally(vote))
     }

@@ -4,6 +4,7 @@
 //! is played on a second thread of low priority, while its first waits for it to calm down.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -102,6 +103,17 @@ struct Usage {
 
 impl Driver {
     fn run(mut self) {
+        if catch_unwind(AssertUnwindSafe(|| self.play())).is_err() {
+            tracing::error!(
+                room = self.entry.id,
+                "a room's thread has failed; its run stays on disk for the next start"
+            );
+            self.state.registry.remove(&self.entry, no_such_room());
+        }
+        self.network.send(Command::Remove(self.key, self.inbox));
+    }
+
+    fn play(&mut self) {
         let state = self.state.clone();
         while !self.hosted.is_finished() {
             self.play_while(false);
@@ -117,7 +129,6 @@ impl Driver {
                 state.load.heavy_rooms.fetch_sub(1, Ordering::Relaxed);
             }
         }
-        self.network.send(Command::Remove(self.key, self.inbox));
     }
 
     fn play_while(&mut self, is_heavy: bool) {

@@ -43,7 +43,8 @@ impl RealMachine {
                 std::iter::from_fn(next).for_each(|job| job(&shared.0));
             })?;
         }
-        let [result_places, journal_places] = [(); 2].map(|()| Arc::new(Semaphore::new(bounds::REPORTS_AT_ONCE)));
+        let [result_places, journal_places] =
+            [bounds::REPORTS_AT_ONCE, bounds::UPLOADS_AT_ONCE].map(|most| Arc::new(Semaphore::new(most)));
         Ok(Self { clock, disk_jobs, client: http_client()?, result_places, journal_places })
     }
 
@@ -67,18 +68,19 @@ impl Machine for RealMachine {
         outcome.await.expect("every job is run").unwrap_or_else(|panic| resume_unwind(panic))
     }
 
+    async fn wait_for_upload(&self) -> impl Sized {
+        self.journal_places.acquire().await
+    }
+
     async fn send(&self, Request { url, token, body }: Request) -> Answer {
-        let (request, places) = match body {
+        let (request, _place) = match body {
             RequestBody::Result { json, confirmation } => {
                 let request = self.client.post(url).header(CONTENT_TYPE, "application/json").body(json);
                 let request = confirmation.into_iter().fold(request, |it, text| it.header(CONFIRMATION_HEADER, text));
-                (request.timeout(REPORT_TIMEOUT), &self.result_places)
+                (request.timeout(REPORT_TIMEOUT), Some(self.result_places.acquire().await))
             }
-            RequestBody::Journal(bytes) => {
-                (self.client.put(url).body(bytes).timeout(JOURNAL_TIMEOUT), &self.journal_places)
-            }
+            RequestBody::Journal(bytes) => (self.client.put(url).body(bytes).timeout(JOURNAL_TIMEOUT), None),
         };
-        let _place = places.acquire().await;
         match request.bearer_auth(token).send().await {
             Ok(response) => Answer::Status(response.status().as_u16()),
             Err(error) => Answer::Nothing(request_failure(error)),

@@ -108,15 +108,18 @@ impl Builder for Rebuilder {
         self.state.artifacts.get(digest, url).await
     }
 
-    async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, ErrorBody> {
+    async fn wait_for_place(&self) -> impl Sized {
         let wanted = async {
             let _ = self.entry.is_wanted.subscribe().wait_for(|is_wanted| *is_wanted).await;
             self.places.wanted.acquire().await
         };
-        let _place = tokio::select! {
+        tokio::select! {
             place = self.places.any.acquire() => place,
             place = wanted => place,
-        };
+        }
+    }
+
+    async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, ErrorBody> {
         threads::compute(false, work).await
     }
 }

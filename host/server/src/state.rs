@@ -19,6 +19,7 @@ use crate::machine::RealMachine;
 use crate::network::{Network, RoomKey};
 use crate::registry::Registry;
 use crate::reports::Reports;
+use crate::threads::until_stopped;
 
 pub(crate) struct State {
     pub config: Config,
@@ -113,7 +114,7 @@ impl State {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.registry.count().rooms > 0 || self.reports.waiting() > 0
+        self.registry.count().rooms > 0 || self.reports.any_is_pressing()
     }
 
     pub fn start_draining(&self) {
@@ -127,13 +128,7 @@ impl State {
 
     /// Runs `task` until the server stops.
     pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        let mut stopped = self.stopped.subscribe();
-        self.runtime.spawn(async move {
-            tokio::select! {
-                () = task => {}
-                _ = stopped.wait_for(|stopped| *stopped) => {}
-            }
-        });
+        self.runtime.spawn(until_stopped(self.stopped.subscribe(), task));
     }
 }
 

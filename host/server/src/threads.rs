@@ -1,10 +1,10 @@
-//! What rooms need of the system's threads. Only Linux gives one thread a priority of its own.
+//! What the server needs of threads and tasks. Only Linux gives one thread a priority of its own.
 
 use std::thread::Builder;
 use std::time::Duration;
 
 use runhost_protocol::{ErrorBody, ErrorCode};
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 
 /// Far more than the sandbox's stack and the host's frames together.
 const STACK_BYTES: usize = 8 * 1024 * 1024;
@@ -31,6 +31,13 @@ pub(crate) async fn compute<T: Send + 'static>(
     });
     spawned.map_err(|error| no_thread(&error))?;
     outcome.await.map_err(|_| ErrorCode::Internal.because("the game server failed; see its log"))
+}
+
+pub(crate) async fn until_stopped(mut stopped: watch::Receiver<bool>, task: impl Future<Output = ()>) {
+    tokio::select! {
+        () = task => {}
+        _ = stopped.wait_for(|stopped| *stopped) => {}
+    }
 }
 
 /// For good: raising it again takes privileges. The thread then gets a tenth of another's share of a busy core.

@@ -49,7 +49,7 @@ impl JsonBody {
             return Err(malformed("it must be a JSON object"));
         }
         let mut tidied = Vec::with_capacity(text.len());
-        tidy(json.get(), 0, &mut tidied).map_err(malformed)?;
+        tidy(json.get(), 0, &mut 0, &mut tidied).map_err(malformed)?;
         Ok(Self(tidied))
     }
 
@@ -66,14 +66,17 @@ fn malformed(why: impl std::fmt::Display) -> HttpError {
     ErrorCode::BadRequest.because(format!("the body is not what this route takes: {why}")).into()
 }
 
-fn tidy(json: &str, depth: usize, out: &mut Vec<u8>) -> serde_json::Result<()> {
+fn tidy(json: &str, depth: usize, scanned: &mut usize, out: &mut Vec<u8>) -> serde_json::Result<()> {
+    *scanned += json.len();
     match json.as_bytes() {
-        _ if depth == DEPTH => return Err(serde_json::Error::custom("it is nested too deeply")),
+        _ if depth == DEPTH || *scanned > bounds::JSON_SCAN_BYTES => {
+            return Err(serde_json::Error::custom("it is nested too deeply"));
+        }
         [b'[', ..] if json.len() > PIECE_BYTES => {
             out.push(b'[');
             for (index, item) in serde_json::from_str::<Vec<&RawValue>>(json)?.into_iter().enumerate() {
                 out.extend((index > 0).then_some(b','));
-                tidy(item.get(), depth + 1, out)?;
+                tidy(item.get(), depth + 1, scanned, out)?;
             }
             out.push(b']');
         }
@@ -85,7 +88,7 @@ fn tidy(json: &str, depth: usize, out: &mut Vec<u8>) -> serde_json::Result<()> {
                 serde_json::to_writer(&mut *out, name)?;
                 out.push(b':');
                 let start = out.len();
-                tidy(value.get(), depth + 1, out)?;
+                tidy(value.get(), depth + 1, scanned, out)?;
                 if name == "params" {
                     check_params(&out[start..])?;
                 }
@@ -142,8 +145,10 @@ mod tests {
     }
 
     #[test]
-    fn a_body_that_is_nested_without_end_is_refused() {
-        let text = format!(r#"{{"a": {}{}}}"#, "[".repeat(100_000), "]".repeat(100_000));
-        assert!(JsonBody::new(text.as_bytes()).is_err_and(|error| error.0.message.ends_with("nested too deeply")));
+    fn a_body_that_is_nested_without_end_or_is_both_deep_and_large_is_refused() {
+        for (depth, bytes) in [(100_000, 0), (9, 4_000_000)] {
+            let text = format!(r#"{{"a": {}"{}"{}}}"#, "[".repeat(depth), "x".repeat(bytes), "]".repeat(depth));
+            assert!(JsonBody::new(text.as_bytes()).is_err_and(|error| error.0.message.ends_with("nested too deeply")));
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use runhost_protocol::{Millis, Outcome, RunResult};
 use runhost_room::Halt;
 use runhost_room::journal::{Journal, Replay};
@@ -30,7 +30,9 @@ fn the_one_result(life: &Life) -> anyhow::Result<RunResult> {
     let (platform, room) = (life.machine.platform.borrow(), life.room.as_ref().context("no run was opened")?);
     let taken_at = platform.taken_at.get(room).context("the run was acknowledged, and no result was taken")?;
     let sent = &platform.results_sent[room];
-    ensure!(sent.iter().all(|result| *result == sent[0]), "it was sent different results: {sent:#?}");
+    if let Some(other) = sent.iter().find(|result| **result != sent[0]) {
+        bail!("it has two results:\n{}\n{}", String::from_utf8_lossy(&sent[0]), String::from_utf8_lossy(other));
+    }
     ensure!(platform.results_sent.len() == 1, "a room that was never acknowledged has a result");
     let report_for = Millis::from_secs_f64(life.plan.timing.report_for_s.unwrap_or_default());
     if life.ended_at.is_some_and(|ended_at| *taken_at > ended_at + report_for) {

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::future::{pending, poll_fn};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::task::{Context, Poll};
@@ -94,6 +95,6 @@ impl Builder for SimulatedMachine {
             self.fate.note("no memory", "");
             return Err(ErrorCode::Unavailable.because("there is no memory"));
         }
-        Ok(work())
+        catch_unwind(AssertUnwindSafe(work)).map_err(|_| ErrorCode::Internal.because("it was halted"))
     }
 }

@@ -100,7 +100,9 @@ impl Player {
     fn connect(&mut self, fate: &Fate, wire: &mut impl Wire) {
         self.stale_link = if fate.dice.percent(20) { wire.connect() } else { None };
         (self.link, self.heard_at, self.seq, self.is_live) = (wire.connect(), fate.now.get(), 0, false);
-        if !self.link.is_some_and(|link| wire.send(link, self.join(link))) {
+        if self.link.is_some_and(|link| wire.send(link, self.join(link))) {
+            fate.note("connection", self.seat);
+        } else {
             self.lose_link(fate);
         }
     }
@@ -176,6 +178,7 @@ impl Player {
     pub fn closed(&mut self, fate: &Fate, plan: &Plan, closing: Option<Closing>) -> anyhow::Result<()> {
         self.lose_link(fate);
         let Some(Closing { code, reason }) = closing else { return Ok(()) };
+        fate.note("link closed", format_args!("{} {code:?}", self.seat));
         match code {
             CloseCode::RoomClosed => {}
             // An added seat's grace runs while its backend waits for the answer, or tries again.

@@ -100,6 +100,7 @@ impl Server {
 
 /// What a server said when it was asked for its rooms.
 pub(crate) struct Listing {
+    pub id: String,
     pub rooms: Vec<RoomStatus>,
     pub reports_waiting: u32,
 }
@@ -263,7 +264,7 @@ impl Fleet {
             }
             (server.rooms, server.listed, server.is_silent) = (rooms.clone(), Some(began), false);
         }
-        Some(Listing { rooms, reports_waiting })
+        Some(Listing { id: server.id.clone(), rooms, reports_waiting })
     }
 
     /// `api_base` is where the request that wants a join URL came to.

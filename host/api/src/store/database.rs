@@ -8,11 +8,13 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use sqlx::any::AnyRow;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
-use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
-use sqlx::{AssertSqlSafe, ConnectOptions, PgPool, Postgres, SqlSafeStr, SqlStr, Sqlite, SqlitePool};
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions, PgRow};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteRow};
+use sqlx::{
+    AssertSqlSafe, ColumnIndex, ConnectOptions, Decode, PgPool, Postgres, Row as _, SqlSafeStr, SqlStr, Sqlite,
+    SqlitePool, Type,
+};
 
 const MIGRATIONS: &[(i64, &str, &str)] = &[
     (1, "start", include_str!("../../migrations/0001_start.sql")),
@@ -85,13 +87,13 @@ impl Database {
         transaction.commit().await.map(|()| changed)
     }
 
-    pub async fn rows(&self, query: Query) -> sqlx::Result<Vec<AnyRow>> {
+    pub async fn rows(&self, query: Query) -> sqlx::Result<Vec<Row>> {
         let mut transaction = self.begin().await?;
         let rows = transaction.rows(query).await?;
         transaction.commit().await.map(|()| rows)
     }
 
-    pub async fn row(&self, query: Query) -> sqlx::Result<Option<AnyRow>> {
+    pub async fn row(&self, query: Query) -> sqlx::Result<Option<Row>> {
         Ok(self.rows(query).await?.pop())
     }
 }
@@ -142,14 +144,16 @@ impl Transaction {
         on_either!(self, query, |connection| Ok(query.execute(&mut **connection).await?.rows_affected()))
     }
 
-    pub async fn rows(&mut self, query: Query) -> sqlx::Result<Vec<AnyRow>> {
-        on_either!(self, query, |connection| {
-            let rows = query.fetch_all(&mut **connection).await?;
-            Ok(rows.iter().filter_map(|row| unless_damaged(AnyRow::try_from(row))).collect())
-        })
+    pub async fn rows(&mut self, query: Query) -> sqlx::Result<Vec<Row>> {
+        on_either!(self, query, |connection| Ok(query
+            .fetch_all(&mut **connection)
+            .await?
+            .into_iter()
+            .map(Row::from)
+            .collect()))
     }
 
-    pub async fn row(&mut self, query: Query) -> sqlx::Result<Option<AnyRow>> {
+    pub async fn row(&mut self, query: Query) -> sqlx::Result<Option<Row>> {
         Ok(self.rows(query).await?.pop())
     }
 
@@ -158,6 +162,37 @@ impl Transaction {
             Self::Postgres(transaction) => transaction.commit().await,
             Self::Sqlite(transaction) => transaction.commit().await,
         }
+    }
+}
+
+/// Each column is decoded when it is asked for, so a damaged one doesn't take the others with it.
+pub(super) enum Row {
+    Postgres(PgRow),
+    Sqlite(SqliteRow),
+}
+
+impl Row {
+    pub fn try_get<'r, T, I>(&'r self, column: I) -> sqlx::Result<T>
+    where
+        T: Decode<'r, Postgres> + Type<Postgres> + Decode<'r, Sqlite> + Type<Sqlite>,
+        I: ColumnIndex<PgRow> + ColumnIndex<SqliteRow>,
+    {
+        match self {
+            Self::Postgres(row) => row.try_get(column),
+            Self::Sqlite(row) => row.try_get(column),
+        }
+    }
+}
+
+impl From<PgRow> for Row {
+    fn from(row: PgRow) -> Self {
+        Self::Postgres(row)
+    }
+}
+
+impl From<SqliteRow> for Row {
+    fn from(row: SqliteRow) -> Self {
+        Self::Sqlite(row)
     }
 }
 

@@ -2,10 +2,8 @@
 
 use runhost_protocol::Millis;
 use runhost_protocol::api::{RunEvent, RunRecord, RunStatus};
-use sqlx::Row;
-use sqlx::any::AnyRow;
 
-use super::database::{Transaction, query, unless_damaged};
+use super::database::{Row, Transaction, query, unless_damaged};
 use super::runs::{record, status_from, status_name};
 use super::{Store, Stored, timestamp};
 
@@ -31,7 +29,7 @@ macro_rules! select_events {
 }
 
 /// The body is made from the run's row when it is read, so that erasing an account reaches it too.
-fn event(row: &AnyRow) -> Stored<RunEvent> {
+fn event(row: &Row) -> Stored<RunEvent> {
     let (run, status) = (record(row)?, status_from(row.try_get("event_status")?)?);
     let (name, timestamp) = (status_name(status), timestamp(row.try_get("happened_at")?));
     let data = RunRecord {

@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use runhost_protocol::Millis;
 use runhost_protocol::rooms::{Heartbeat, RoomStatus};
-use sqlx::any::AnyRow;
-use sqlx::{FromRow, Row};
 
-use super::database::{query, unless_damaged};
+use super::database::{Row, query, unless_damaged};
 use super::{Store, Stored};
 
 /// How long a place is kept for a player to load the map and connect.
@@ -24,7 +22,7 @@ impl Store {
 
     /// Each with its last heartbeat and the age of that; the most recently heard last.
     pub async fn servers(&self) -> Stored<Vec<(String, Heartbeat, Millis)>> {
-        let server = |row: &AnyRow| -> Stored<_> {
+        let server = |row: &Row| -> Stored<_> {
             let age = Millis((self.now() - row.try_get::<i64, _>("heard_at")?).max(0) as u64);
             Ok((row.try_get("id")?, serde_json::from_str(&row.try_get::<String, _>("heartbeat")?)?, age))
         };
@@ -37,7 +35,8 @@ impl Store {
         let (mut transaction, _) = self.begin_in_turn("levels").await?;
         let select = query("SELECT account, room FROM promises WHERE expires_at > $1");
         let rows = transaction.rows(select.bind(self.now())).await?;
-        let promises: Vec<(String, String)> = rows.iter().map(FromRow::from_row).collect::<Result<_, _>>()?;
+        let promise = |row: &Row| -> Stored<(String, String)> { Ok((row.try_get("account")?, row.try_get("room")?)) };
+        let promises: Vec<_> = rows.iter().filter_map(|row| unless_damaged(promise(row))).collect();
         let is_in = |room: &RoomStatus, account: &str| room.seats.iter().flatten().any(|seat| seat.account == account);
         let mut taken: BTreeMap<&str, u32> = rooms.iter().map(|room| (room.id.as_str(), room.players)).collect();
         for (other, room) in promises.iter().filter(|(other, _)| other != account) {

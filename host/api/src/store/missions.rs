@@ -3,9 +3,8 @@
 use runhost_artifact::{Artifact, Manifest};
 use runhost_protocol::{Digest, ReleaseLine};
 use serde::{Deserialize, Serialize};
-use sqlx::{FromRow, Row};
 
-use super::database::{query, unless_damaged};
+use super::database::{Row, query, unless_damaged};
 use super::{Store, Stored};
 
 /// The `manifest` column.
@@ -68,10 +67,10 @@ impl Store {
     pub async fn versions(&self) -> Stored<Vec<(String, String, Option<Digest>)>> {
         let select =
             query("SELECT mission, version, current_version, digest FROM versions JOIN missions ON id = mission");
-        let entry = |row| -> Stored<_> {
-            let (mission, version, current, digest): (String, String, String, String) = FromRow::from_row(row)?;
-            let digest = (version == current).then(|| digest.parse()).transpose()?;
-            Ok((mission, version, digest))
+        let entry = |row: &Row| -> Stored<_> {
+            let text = |column: &str| row.try_get::<String, _>(column);
+            let is_current = text("version")? == text("current_version")?;
+            Ok((text("mission")?, text("version")?, is_current.then_some(text("digest")?.parse()?)))
         };
         let rows = self.database.rows(select).await?;
         Ok(rows.iter().filter_map(|row| unless_damaged(entry(row))).collect())
@@ -81,8 +80,8 @@ impl Store {
     pub async fn description(&self, digest: Digest) -> Stored<Option<Description>> {
         let select = query("SELECT manifest FROM artifacts WHERE digest = $1").bind(digest.to_string());
         let Some(row) = self.database.row(select).await? else { return Ok(None) };
-        let read = serde_json::from_str(&row.try_get::<String, _>(0)?);
-        Ok(unless_damaged(read.map_err(|error| format!("the manifest of {digest} can't be read: {error}"))))
+        let read = || anyhow::Ok(serde_json::from_str(row.try_get(0)?)?);
+        Ok(unless_damaged(read().map_err(|error| format!("the manifest of {digest} can't be read: {error}"))))
     }
 
     pub async fn artifact(&self, digest: Digest) -> Stored<Option<Vec<u8>>> {

@@ -12,7 +12,6 @@ use std::fmt;
 
 use runhost_protocol::{ErrorCode, Millis};
 use runhost_service::{Clock, HttpError};
-use sqlx::Row;
 
 pub(crate) use events::Events;
 pub(crate) use results::Taking;

@@ -2,7 +2,6 @@
 
 use runhost_protocol::RunResult;
 use runhost_protocol::api::RunStatus;
-use sqlx::Row;
 
 use super::database::{Transaction, query};
 use super::runs::{Stage, stage};

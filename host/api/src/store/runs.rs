@@ -5,10 +5,9 @@ use std::time::Duration;
 use runhost_protocol::api::{RunRecord, RunStatus};
 use runhost_protocol::{Digest, Millis, Outcome, SeatIndex};
 use serde::{Deserialize, Serialize};
-use sqlx::any::AnyRow;
-use sqlx::{AssertSqlSafe, Row};
+use sqlx::AssertSqlSafe;
 
-use super::database::{Query, Transaction, query, unless_damaged};
+use super::database::{Query, Row, Transaction, query, unless_damaged};
 use super::seats::add_seat;
 use super::{Store, Stored, timestamp};
 
@@ -103,12 +102,12 @@ pub(super) fn status_from(name: String) -> Stored<RunStatus> {
     Ok(serde_json::from_value(name.into())?)
 }
 
-pub(super) fn stage(row: &AnyRow) -> Stored<Stage> {
+pub(super) fn stage(row: &Row) -> Stored<Stage> {
     let name: String = row.try_get("status")?;
     if name == "placing" { Ok(Stage::Placing) } else { status_from(name).map(Stage::Placed) }
 }
 
-fn placed(row: &AnyRow) -> Stored<Placed> {
+fn placed(row: &Row) -> Stored<Placed> {
     let text = |column: &str| row.try_get::<String, _>(column);
     Ok(Placed {
         run: text("id")?,
@@ -119,7 +118,7 @@ fn placed(row: &AnyRow) -> Stored<Placed> {
     })
 }
 
-fn open_run(row: &AnyRow) -> Stored<OpenRun> {
+fn open_run(row: &Row) -> Stored<OpenRun> {
     let number = |column: &str| row.try_get::<i64, _>(column);
     let fixed = NewRow {
         id: row.try_get("id")?,
@@ -143,7 +142,7 @@ fn open_run(row: &AnyRow) -> Stored<OpenRun> {
 }
 
 /// A run whose result can't be read is served without it, and says so.
-pub(super) fn record(row: &AnyRow) -> Stored<RunRecord> {
+pub(super) fn record(row: &Row) -> Stored<RunRecord> {
     let (id, status): (String, _) = (row.try_get("id")?, status_from(row.try_get("status")?)?);
     let result = || {
         let read = || anyhow::Ok(serde_json::from_str(&row.try_get::<String, _>("result")?)?);
@@ -298,11 +297,11 @@ impl Store {
         Ok(rows.iter().filter_map(|row| unless_damaged(open_run(row))).collect())
     }
 
-    pub async fn heard_from(&self, server_url: &str) -> Stored<()> {
-        let update = query("UPDATE runs SET heard_at = $2, silent_at = NULL WHERE status = 'open' AND server_url = $1");
+    pub async fn heard_from(&self, server: &str) -> Stored<()> {
+        let update = query("UPDATE runs SET heard_at = $2, silent_at = NULL WHERE status = 'open' AND server = $1");
         // In turn: two processes that update the same rows in different orders would deadlock.
         let (mut transaction, _) = self.begin_in_turn("events").await?;
-        transaction.execute(update.bind(server_url).bind(self.now())).await?;
+        transaction.execute(update.bind(server).bind(self.now())).await?;
         Ok(transaction.commit().await?)
     }
 

@@ -1,7 +1,6 @@
 //! Who has which seat, and the requests to add one.
 
 use runhost_protocol::{Digest, SeatIndex};
-use sqlx::Row;
 
 use super::database::{Query, Transaction, query};
 use super::{Store, Stored};

@@ -28,6 +28,10 @@ impl HostedRoom {
                 self.queue.push_front((self.room.now(), Queued::Welcome(link, join, seat)));
             }
             Ok(seat) => self.welcome(link, *join, seat),
+            // It may be gone by a vote that a crash could still undo.
+            Err(closing) if closing.code == CloseCode::SeatGone => {
+                self.withheld.push_back(Withheld::Refusal(link, closing))
+            }
             Err(closing) => self.actions.push_back(Action::CloseLink(link, Some(closing))),
         }
     }

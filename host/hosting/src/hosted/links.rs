@@ -86,7 +86,8 @@ impl HostedRoom {
 
     fn give_from(&mut self, seat: SeatIndex, input: Input) {
         let (now, is_vote) = (self.room.now(), matches!(input, Input::Vote { .. }));
-        if !self.allowance(seat).journal_bytes.has(0, now) && !matches!(input, Input::Leave(_)) {
+        let needed = if let Input::Action { .. } = input { bounds::SHARE_KEPT_FOR_STEERING } else { 0 };
+        if !self.allowance(seat).journal_bytes.has(needed, now) && !matches!(input, Input::Leave(_)) {
             return;
         }
         let before = self.room.unrecorded_bytes();

@@ -200,6 +200,7 @@ impl HostedRoom {
                 }
             }
             Event::Report(Progress::Safe) => self.run.iter_mut().for_each(|run| run.result_is_safe = true),
+            Event::Report(Progress::Kept) => {}
             event if matches!(self.life, Life::Closed | Life::Stopped) => self.turn_away(event),
             Event::Close(reason) => self.close(reason),
             Event::Stop => self.stop(),
@@ -235,8 +236,10 @@ impl HostedRoom {
             }
         }
         for withheld in std::mem::take(&mut self.withheld) {
-            if let Withheld::SeatAnswer(request, _) = withheld {
-                self.refuse_seat(request);
+            match withheld {
+                Withheld::SeatAnswer(request, _) => self.refuse_seat(request),
+                Withheld::Refusal(link, _) => self.actions.push_back(Action::CloseLink(link, closing.cloned())),
+                _ => {}
             }
         }
     }

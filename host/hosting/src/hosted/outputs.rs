@@ -8,7 +8,7 @@ use runhost_protocol::{ErrorBody, Millis, Outcome, SeatIndex};
 use runhost_room::{Audience, Output};
 
 use super::turn::RECORD_EVERY;
-use super::{Action, HostedRoom, Life, RequestId, Status};
+use super::{Action, Closing, HostedRoom, Life, LinkId, RequestId, Status};
 use crate::outbox::Ended;
 
 /// The mission can change the open seats without a word to anyone, and is asked for them this often.
@@ -20,6 +20,7 @@ pub(super) enum Withheld {
     UntilResultIsSafe,
     Output(Output),
     SeatAnswer(RequestId, Result<SeatIndex, ErrorBody>),
+    Refusal(LinkId, Closing),
     Result,
 }
 
@@ -84,6 +85,9 @@ impl HostedRoom {
                 Some(Withheld::Output(Output::Evict(seat, code))) => self.evict(seat, code),
                 Some(Withheld::SeatAnswer(request, answer)) => {
                     self.actions.push_back(Action::AnswerSeat(request, answer))
+                }
+                Some(Withheld::Refusal(link, closing)) => {
+                    self.actions.push_back(Action::CloseLink(link, Some(closing)))
                 }
                 Some(Withheld::Result) => {
                     self.result_message().into_iter().for_each(|result| self.broadcast(Audience::Everyone, &result));

@@ -137,11 +137,13 @@ impl HostedRoom {
         if self.links.is_empty() {
             let _ = self.give(Input::Restart);
         }
-        for seat in (0..self.room.rules().seats().len() as u32).map(SeatIndex) {
-            if self.room.rules().seats()[seat.index()].is_present_player() && self.link_of(seat).is_none() {
-                let _ = self.give(Input::Drop(seat));
-            }
-        }
+        let rules = self.room.rules();
+        let is_missing =
+            |seat: &SeatIndex| rules.seats()[seat.index()].is_present_player() && self.link_of(*seat).is_none();
+        let mut missing: Vec<_> = (0..rules.seats().len() as u32).map(SeatIndex).filter(is_missing).collect();
+        // Or the ballots of those still to be dropped could make a majority.
+        missing.sort_by_key(|seat| !rules.has_voted_yes(*seat));
+        missing.into_iter().for_each(|seat| _ = self.give(Input::Drop(seat)));
     }
 
     pub(super) fn next_due(&self, now: Millis) -> Millis {
