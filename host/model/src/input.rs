@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Tick;
+use crate::{Tick, is_default};
 
 /// What a player does. It holds until the next one; a field that is left out is neutral.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -29,6 +29,23 @@ pub struct InputMessage {
     /// The tick that the player saw others at. Shots are rewound to it, by at most 250 ms.
     #[ts(optional)]
     pub seen_tick: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<bool>", optional)]
+    pub sprint: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<bool>", optional)]
+    pub crouch: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<bool>", optional)]
+    pub reload: bool,
+    /// Selects a weapon of the player's `gear`, from 1, when it changes. 0 selects none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<u8>", optional)]
+    pub weapon: u8,
+    /// Bit n is down for ability n of `Kinds.abilities`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<u16>", optional)]
+    pub abilities: u16,
 }
 
 /// An input in whole numbers: no value of it is out of range, and it is the same on every machine.
@@ -49,6 +66,18 @@ pub struct Controls {
     pub jump: bool,
     pub interact: bool,
     pub brake: bool,
+    pub verbs: Verbs,
+}
+
+/// The controls that release 0.1 lacked. Frames and journals leave them out while they are neutral.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Verbs {
+    pub sprint: bool,
+    pub crouch: bool,
+    pub reload: bool,
+    /// From 1; 0 for no change.
+    pub weapon: u8,
+    pub abilities: u16,
 }
 
 const STEPS_PER_TURN: f32 = 65536.0;
@@ -84,9 +113,11 @@ impl Controls {
 
 impl From<InputMessage> for PlayerInput {
     fn from(message: InputMessage) -> Self {
-        let InputMessage { seq, movement, look, fire, jump, interact, brake, seen_tick } = message;
+        let InputMessage { seq, movement, look, fire, jump, interact, brake, seen_tick, .. } = message;
+        let InputMessage { sprint, crouch, reload, weapon, abilities, .. } = message;
+        let verbs = Verbs { sprint, crouch, reload, weapon, abilities };
         // Float casts saturate and turn NaN into zero, so any number becomes a legal one.
-        let mut controls = Controls { fire, jump, interact, brake, ..Controls::default() };
+        let mut controls = Controls { fire, jump, interact, brake, verbs, ..Controls::default() };
         controls.set_axes(movement.map(|axis| axis as f32));
         controls.set_look(look[0] as f32, look[1] as f32);
         Self { seq: seq.map(|seq| seq as u32), seen_tick: seen_tick.map(|tick| Tick(tick.round() as u32)), controls }

@@ -5,6 +5,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::{Ability, Properties, Property, is_default};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Person,
+    Car,
+    Prop,
+}
+
 /// A name means one kind, whichever of the first three tables it is in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Kinds {
@@ -12,6 +21,39 @@ pub struct Kinds {
     pub cars: BTreeMap<String, CarKind>,
     pub props: BTreeMap<String, PropKind>,
     pub weapons: BTreeMap<String, Weapon>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<Vec<Ability>>", optional)]
+    pub abilities: Vec<Ability>,
+}
+
+impl Kinds {
+    pub fn class_of(&self, kind: &str) -> Option<Class> {
+        let person = self.people.contains_key(kind).then_some(Class::Person);
+        person.or(self.cars.contains_key(kind).then_some(Class::Car)).or(self.props.contains_key(kind).then_some(Class::Prop))
+    }
+
+    /// Every property of a kind, in the order of [`Property::ALL`].
+    pub fn values_of(&self, kind: &str) -> [f32; Property::ALL.len()] {
+        let mut values = std::array::from_fn(|index| Property::ALL[index].fallback());
+        let mut take = |fields: &[(Property, f32)], declared: &Properties| {
+            let all = fields.iter().copied().chain(declared.iter().map(|(property, value)| (*property, *value)));
+            all.for_each(|(property, value)| values[property as usize] = value);
+        };
+        if let Some(person) = self.people.get(kind) {
+            take(&[(Property::Speed, person.speed), (Property::JumpSpeed, person.jump_speed)], &person.properties);
+        } else if let Some(car) = self.cars.get(kind) {
+            let fields = [
+                (Property::TopSpeed, car.top_speed),
+                (Property::Acceleration, car.acceleration),
+                (Property::Braking, car.braking),
+                (Property::Grip, car.grip),
+            ];
+            take(&fields, &car.properties);
+        } else if let Some(prop) = self.props.get(kind) {
+            take(&[], &prop.properties);
+        }
+        values
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -29,6 +71,14 @@ pub struct PersonKind {
     pub model: Option<String>,
     /// `#rrggbb`, for a kind without a model.
     pub color: Option<String>,
+    /// What it carries besides `weapon`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub other_weapons: Vec<String>,
+    /// Those that have no field of their own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<Properties>", optional)]
+    pub properties: Properties,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -51,6 +101,13 @@ pub struct CarKind {
     pub places: u32,
     pub model: Option<String>,
     pub color: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<Properties>", optional)]
+    pub properties: Properties,
+    /// The weapon whose blast goes off when it is wrecked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub explodes: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -64,9 +121,35 @@ pub struct PropKind {
     pub health: Option<f32>,
     pub model: Option<String>,
     pub color: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<Shape>", optional)]
+    pub shape: Shape,
+    /// The corners of a `hull`, from its middle.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<Vec<[f32; 3]>>", optional)]
+    pub hull: Vec<[f32; 3]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<Properties>", optional)]
+    pub properties: Properties,
+    /// The weapon whose blast goes off when it is wrecked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub explodes: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+/// Each fills the kind's size. A cylinder stands upright.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Shape {
+    #[default]
+    Box,
+    Ball,
+    Cylinder,
+    Hull,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Weapon {
     pub damage: f32,
     /// Metres.
@@ -75,6 +158,41 @@ pub struct Weapon {
     pub rate: f32,
     /// The widest miss of the mission's people, in radians. Players hit what they aim at.
     pub spread: f32,
+    /// Above 0 it is swung, and hits all within its range and this many radians.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<f32>", optional)]
+    pub arc: f32,
+    /// The kind of prop that it fires. A solid one bounces until its time is up; any other ends on what it hits.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub projectile: Option<String>,
+    /// The projectile's, in metres a second. Its time is up after `range / speed` seconds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<f32>", optional)]
+    pub speed: f32,
+    /// The radius in which it deals its damage, round where it lands.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<f32>", optional)]
+    pub blast: f32,
+    /// The speed that it throws its targets back at.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<f32>", optional)]
+    pub push: f32,
+    /// 0 for a weapon that is never reloaded.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<u32>", optional)]
+    pub magazine: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<f32>", optional)]
+    pub reload_s: f32,
+    /// What is spare besides a full magazine. Absent for endless.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub ammo: Option<u32>,
+    /// How far it is heard, in metres, if not as far as is usual.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub noise: Option<f32>,
 }
 
 /// The constants of movement, which clients predict with.

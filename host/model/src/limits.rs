@@ -142,6 +142,42 @@ pub mod bounds {
     /// How long the opener of a failed vote waits to open another.
     pub const VOTE_COOLDOWN: Millis = Millis::from_secs(60);
 
+    // What a mission can make.
+
+    /// Each is a bit of an input.
+    pub const ABILITIES: usize = 16;
+    /// The changes of a player's abilities that wait for their tick: one is taken in each, so that none is lost.
+    pub const WAITING_PRESSES: usize = 16;
+    /// A person's weapons, each with a number key.
+    pub const WEAPONS_CARRIED: usize = 8;
+    /// Each is traced against every entity in each tick. While so many fly, no weapon fires another.
+    pub const PROJECTILES: usize = 256;
+    pub const BLAST_RADIUS_M: f32 = 100.0;
+    /// The corners of a model's hull, which the manifest holds and every client is sent.
+    pub const HULL_CORNERS: usize = 64;
+    /// The parts and props that have a motion at once, and the keyframes of one. Every client is sent them all.
+    pub const MOVERS: usize = 512;
+    pub const KEYFRAMES: usize = 64;
+    /// Radians a second. More would turn a thing most of the way round between two states.
+    pub const SPIN: f32 = 50.0;
+    /// The areas of the zones that a mission has made. Each is tested against every entity.
+    pub const MADE_AREAS: usize = 256;
+    pub const PATROL_PLACES: usize = 64;
+    /// The work of measuring one path, in about nanoseconds: a sixth of a full bucket of fuel.
+    pub const PATH_LENGTH_WORK: u64 = 5_000_000;
+    /// The people that one entity sees at once, the nearest first. Each takes a ray.
+    pub const SEEN_AT_ONCE: usize = 16;
+    /// The noises of one tick, and the things that one entity is known to touch.
+    pub const NOISES_PER_TICK: usize = 256;
+    pub const TOUCHES_AT_ONCE: usize = 32;
+    /// How far from a thing a mission can let it be used.
+    pub const USE_REACH_M: f32 = 20.0;
+    /// What fits a phone's screen: a table's columns and rows, a menu's items, and an inventory's slots.
+    pub const TABLE_COLUMNS: usize = 6;
+    pub const TABLE_ROWS: usize = 16;
+    pub const MENU_ITEMS: usize = 16;
+    pub const SLOTS: usize = 10;
+
     // Missions and maps.
 
     /// A component from wit-bindgen has about three core instances; other toolchains make a few more.

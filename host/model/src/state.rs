@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{EntityId, SeatIndex, TeamIndex, Tick};
+use crate::{EntityId, Properties, SeatIndex, TeamIndex, Tick, is_default};
 
 /// Sent 20 times a second. Metres, radians, y up.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -27,6 +27,14 @@ pub struct State {
     pub shots: Vec<Shot>,
     /// The map's named parts that are moved, hidden or unblocked.
     pub parts: Vec<PartState>,
+    /// The explosions since the last state.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<Vec<Blast>>", optional)]
+    pub blasts: Vec<Blast>,
+    /// The steps that the world has taken, which motions are timed by. Absent while there is no motion.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub step: Option<u32>,
 }
 
 /// What prediction needs to know of `you`.
@@ -41,6 +49,21 @@ pub struct OwnMotion {
     pub grounded: bool,
     /// The server holds this player's input: only looking is free.
     pub held: bool,
+    /// A bit for each ability whose key was down in this tick, and for each of those that is in effect.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<u16>", optional)]
+    pub abilities_down: u16,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<u16>", optional)]
+    pub abilities_active: u16,
+    /// A bit for each ability that isn't allowed, or is cooling down.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<u16>", optional)]
+    pub abilities_blocked: u16,
+    /// How far the holding of `use` has got, from 0 to 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<f32>", optional)]
+    pub use_progress: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -94,6 +117,23 @@ pub struct Traits {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub prompt: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<bool>", optional)]
+    pub crouching: bool,
+    /// The kind of person or prop to show it as.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub disguise: Option<Arc<str>>,
+    /// Those that differ from its kind's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub properties: Option<Arc<Properties>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Blast {
+    pub position: [f32; 3],
+    pub radius: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -111,13 +151,29 @@ pub struct PartState {
     pub offset: [f32; 3],
     pub visible: bool,
     pub solid: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub turn: Option<PartTurn>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+/// A point `p` of the part, as the map has it, is at `rotation * (p - pivot) + pivot + offset`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct PartTurn {
+    /// A quaternion: x, y, z, w.
+    pub rotation: [f32; 4],
+    pub pivot: [f32; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Usable {
     pub entity: EntityId,
     /// `use` for an entity with a prompt, and `enter` for a car.
     pub verb: Verb,
+    /// How long the key must be held.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<f32>", optional)]
+    pub hold_s: f32,
 }
 
 /// A part that moves at an even speed.

@@ -12,6 +12,7 @@ mod result;
 pub mod rooms;
 pub mod socket;
 pub mod token;
+pub mod widgets;
 mod typescript;
 
 pub use error::{CloseCode, ErrorBody, ErrorCode};

@@ -56,10 +56,15 @@ pub enum Outcome {
 pub struct SeatResult {
     pub seat: SeatIndex,
     pub account: String,
+    /// The roster's, whichever team the mission had it play for.
     pub team: TeamIndex,
     pub bot: bool,
     #[schema(value_type = BTreeMap<String, f64>)]
     pub scores: Scores,
+    /// Its placing in a race or a free-for-all, from 1, if the mission gave it one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub place: Option<u32>,
     /// When the seat was added; null for the original roster.
     pub joined_s: Option<f64>,
     /// When its player was last there; null unless the seat is gone.

@@ -5,12 +5,15 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::scene::Scene;
+use crate::widgets::Widget;
 use crate::{
-    EntityId, ErrorBody, InputMessage, RunResult, Scores, SeatIndex, Slide, State, TeamIndex, Tick, Usable, Verb,
+    EntityId, ErrorBody, Gear, InputMessage, MotionChange, RunResult, Scores, SeatIndex, Slide, State, TeamIndex, Tick,
+    Usable, Verb, is_default,
 };
 
 pub const JSON_SUBPROTOCOL: &str = "runhost.json.v1";
 pub const BINARY_SUBPROTOCOL: &str = "runhost.bin.v1";
+pub const BINARY_SUBPROTOCOL_2: &str = "runhost.bin.v2";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
@@ -36,6 +39,11 @@ pub enum ClientMessage {
         name: String,
         #[serde(default)]
         value: serde_json::Value,
+    },
+    /// Chooses an item of a widget. It is ignored unless a round is live and the player is shown that item, enabled.
+    Choose {
+        key: String,
+        id: String,
     },
 }
 
@@ -71,6 +79,17 @@ pub enum ServerMessage {
     /// The parts that are sliding, whenever that changes. Each list replaces the one before.
     Slides {
         slides: Vec<Slide>,
+    },
+    /// The motions that have started or stopped. A connection starts with none.
+    Motions {
+        changes: Vec<MotionChange>,
+    },
+    /// The pawn's weapons and abilities, whenever they change. A connection starts with the default.
+    Gear(Gear),
+    /// A widget that is set takes the place of the one with its key, or else goes last. A connection starts with none.
+    Widgets {
+        set: Vec<Widget>,
+        removed: Vec<String>,
     },
     /// A vote that wasn't taken. The connection goes on.
     Refused(ErrorBody),
@@ -170,6 +189,14 @@ pub struct RosterSeat {
     pub state: SeatState,
     pub pawn: Option<EntityId>,
     pub scores: Scores,
+    /// The team that the mission has it play for, if that isn't `team`. Votes go by `team`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub plays_for: Option<TeamIndex>,
+    /// Its placing so far, from 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub place: Option<u32>,
 }
 
 /// All that the mission shows this player. Each `hud` replaces the one before.
@@ -196,9 +223,32 @@ pub struct Marker {
     /// What it follows. That entity is in the player's state however far away it is.
     pub entity: Option<EntityId>,
     pub radius: f32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub advice: Option<Advice>,
 }
 
-/// What to do at a marker.
+/// How a bot should go about a marker.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Advice {
+    pub gait: Gait,
+    /// Head straight for it: jump gaps and low things, wait at an edge, and ride what moves.
+    pub straight: bool,
+    /// Come at its entity from the side that drives that towards this place.
+    pub towards: Option<[f32; 3]>,
+    /// The name of an ability to hold on the way, or for `use` to press there.
+    pub ability: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Gait {
+    #[default]
+    Walk,
+    Sneak,
+    Sprint,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Clock {

@@ -2,7 +2,7 @@
 
 use ts_rs::{Config, TS};
 
-use crate::{api, kinds, lobby, rooms, scene, socket};
+use crate::{api, kinds, lobby, rooms, scene, socket, widgets};
 
 const HEAD: &str = "// Generated from host/model and host/protocol by `UPDATE=1 cargo test --workspace generated`.\n";
 
@@ -65,6 +65,10 @@ pub fn typescript_modules() -> [(&'static str, String); 2] {
             socket::VoteStatus
         ),
         declarations!(crate::Usable, crate::Slide, crate::Simulation),
+        declarations!(crate::Property, kinds::Shape, crate::Ability, crate::GamepadButton),
+        declarations!(crate::Gear, crate::CarriedWeapon, crate::AbilityState, crate::Blast, crate::PartTurn),
+        declarations!(crate::Mover, crate::Motion, crate::Keyframe, crate::MotionChange),
+        declarations!(widgets::Widget, widgets::WidgetContent, widgets::WidgetItem, socket::Advice, socket::Gait),
         declarations!(lobby::Lobby, lobby::OpenParty, lobby::NewParty, lobby::Membership, lobby::PartyView),
         declarations!(lobby::StartParty, lobby::LobbyLevel),
     ];

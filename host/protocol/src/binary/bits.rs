@@ -50,6 +50,10 @@ impl<'a> Writer<'a> {
         values.into_iter().for_each(|value| self.signed(value));
     }
 
+    pub fn float(&mut self, value: f32) {
+        self.bits(value.to_bits().into(), 32);
+    }
+
     pub fn optional(&mut self, value: Option<u32>) {
         self.unsigned(value.map_or(0, |value| value.saturating_add(1)));
     }
@@ -113,6 +117,10 @@ impl<'a> Reader<'a> {
             *value = self.signed()?;
         }
         Ok(values)
+    }
+
+    pub fn float(&mut self) -> Result<f32, Malformed> {
+        Ok(f32::from_bits(self.bits(32)? as u32))
     }
 
     pub fn optional(&mut self) -> Result<Option<u32>, Malformed> {

@@ -1,19 +1,43 @@
 //! The client's end of the state frames.
 
+use std::collections::VecDeque;
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use super::bits::Reader;
-use super::{Channels, Malformed, STATE_FRAME, STEPS_PER_TURN, STEPS_PER_UNIT, combine, position_from};
-use crate::{Entity, EntityId, OwnMotion, PartState, SeatIndex, Shot, State, TeamIndex, Tick, Traits};
+use super::parts::{self, SteppedPart};
+use super::{
+    BASELINES, Channels, Malformed, STATE_FRAME, STATE_FRAME_2, STEPS_PER_SHARE, STEPS_PER_TURN, STEPS_PER_UNIT,
+    Version, combine, position_from,
+};
+use crate::{
+    Blast, Entity, EntityId, OwnMotion, PartState, Properties, Property, SeatIndex, Shot, State, TeamIndex, Tick, Traits,
+};
 
+/// It reads either version, by each frame's first byte.
 #[derive(Default)]
 pub struct StateDecoder {
+    /// The last states, the newest last. In v1 only that one.
+    baselines: VecDeque<Baseline>,
+    state: State,
+}
+
+/// A state in steps, and all else that a later frame may depend on.
+#[derive(Clone, Default)]
+struct Baseline {
+    version: Version,
+    number: u8,
+    /// Without its entities.
     state: State,
     own: [i32; 5],
     known: Vec<Known>,
+    parts: Vec<SteppedPart>,
+    verbs: [u32; 4],
+    step_lag: Option<u32>,
 }
 
 /// An entity as it was last sent.
+#[derive(Clone)]
 struct Known {
     id: EntityId,
     channels: Channels,
@@ -25,11 +49,53 @@ struct Known {
 impl StateDecoder {
     /// After an error the connection is of no further use.
     pub fn decode(&mut self, frame: &[u8]) -> Result<&State, Malformed> {
-        let [STATE_FRAME, body @ ..] = frame else { return Err(Malformed) };
-        let mut reader = Reader::new(body);
-        self.header(&mut reader)?;
-        self.entities(&mut reader)?;
-        self.state.entities = self.known.iter().map(entity_of).collect();
+        let (mut baseline, mut reader) = self.start(frame)?;
+        baseline.body(&mut reader)?;
+        self.state = State { entities: baseline.known.iter().map(entity_of).collect(), ..baseline.state.clone() };
+        self.keep(baseline);
+        Ok(&self.state)
+    }
+
+    /// Reads only the tick and `ack`. A decoder that has skimmed a frame can't decode a later one.
+    pub fn skim(&mut self, frame: &[u8]) -> Result<(Tick, u32), Malformed> {
+        let (baseline, _) = self.start(frame)?;
+        let skimmed = (baseline.state.tick, baseline.state.ack);
+        self.keep(baseline);
+        Ok(skimmed)
+    }
+
+    /// The frame's baseline with the frame's header applied, and the rest of the frame.
+    fn start<'a>(&mut self, frame: &'a [u8]) -> Result<(Baseline, Reader<'a>), Malformed> {
+        let (mut baseline, mut reader) = match *frame {
+            [STATE_FRAME, ref body @ ..] => {
+                (Baseline { version: Version::V1, ..self.baselines.pop_back().unwrap_or_default() }, Reader::new(body))
+            }
+            [STATE_FRAME_2, number, ref body @ ..] => {
+                let mut reader = Reader::new(body);
+                let find = |passed_over: u32| {
+                    let wanted = number.wrapping_sub(1).wrapping_sub(passed_over.try_into().ok()?);
+                    self.baselines.iter().rfind(|baseline| baseline.number == wanted).cloned()
+                };
+                let baseline = reader.optional()?.map_or(Some(Baseline::default()), find).ok_or(Malformed)?;
+                (Baseline { version: Version::V2, number, ..baseline }, reader)
+            }
+            _ => return Err(Malformed),
+        };
+        baseline.header(&mut reader)?;
+        Ok((baseline, reader))
+    }
+
+    fn keep(&mut self, baseline: Baseline) {
+        if self.baselines.len() == BASELINES {
+            self.baselines.pop_front();
+        }
+        self.baselines.push_back(baseline);
+    }
+}
+
+impl Baseline {
+    fn body(&mut self, reader: &mut Reader<'_>) -> Result<(), Malformed> {
+        self.entities(reader)?;
         self.state.shots = reader.list(|reader| {
             Ok(Shot {
                 by: EntityId(reader.unsigned()?),
@@ -38,23 +104,40 @@ impl StateDecoder {
                 to: position_from(reader.all_signed()?),
             })
         })?;
-        if reader.flag()? {
+        if self.version == Version::V2 {
+            self.ending(reader)?;
+        } else if reader.flag()? {
             self.state.parts = reader.list(|reader| {
                 Ok(PartState {
                     name: reader.text()?,
                     offset: position_from(reader.all_signed()?),
                     visible: reader.flag()?,
                     solid: reader.flag()?,
+                    turn: None,
                 })
             })?;
         }
-        Ok(&self.state)
+        Ok(())
     }
 
-    /// Reads only the tick and `ack`. A decoder that has skimmed a frame can't decode a later one.
-    pub fn skim(&mut self, frame: &[u8]) -> Result<(Tick, u32), Malformed> {
-        let [STATE_FRAME, body @ ..] = frame else { return Err(Malformed) };
-        self.header(&mut Reader::new(body)).map(|()| (self.state.tick, self.state.ack))
+    /// What follows the shots in v2.
+    fn ending(&mut self, reader: &mut Reader<'_>) -> Result<(), Malformed> {
+        parts::read(&mut self.parts, reader)?;
+        let state = &mut self.state;
+        state.parts = self.parts.iter().map(SteppedPart::state).collect();
+        state.blasts =
+            reader.list(|reader| Ok(Blast { position: position_from(reader.all_signed()?), radius: reader.float()? }))?;
+        if reader.flag()? {
+            self.verbs = [reader.unsigned()?, reader.unsigned()?, reader.unsigned()?, reader.unsigned()?];
+        }
+        let ([down, active, blocked, progress], own) = (self.verbs, &mut state.own);
+        [own.abilities_down, own.abilities_active, own.abilities_blocked] = [down, active, blocked].map(|bits| bits as u16);
+        own.use_progress = progress as f32 / STEPS_PER_SHARE;
+        if reader.flag()? {
+            self.step_lag = reader.flag()?.then(|| reader.signed()).transpose()?.map(i32::cast_unsigned);
+        }
+        state.step = self.step_lag.map(|lag| state.tick.0.wrapping_sub(lag));
+        Ok(())
     }
 
     fn header(&mut self, reader: &mut Reader<'_>) -> Result<(), Malformed> {
@@ -71,7 +154,7 @@ impl StateDecoder {
             *steps = steps.wrapping_add(reader.signed()?);
         }
         let [x, y, z, yaw_rate, steer] = self.own.map(|steps| steps as f32 / STEPS_PER_UNIT);
-        state.own = OwnMotion { velocity: [x, y, z], yaw_rate, steer, grounded, held };
+        state.own = OwnMotion { velocity: [x, y, z], yaw_rate, steer, grounded, held, ..OwnMotion::default() };
         Ok(())
     }
 
@@ -90,14 +173,14 @@ impl StateDecoder {
             known.change = combine(&known.change, &reader.all_signed()?, i32::wrapping_add);
             known.channels = combine(&known.channels, &known.change, i32::wrapping_add);
             if reader.flag()? {
-                known.traits = read_traits(reader)?;
+                known.traits = read_traits(reader, self.version)?;
             }
         }
         rest.for_each(|known| known.change = [0; 6]);
 
         self.known.extend(reader.list(|reader| {
             let (id, channels) = (EntityId(reader.unsigned()?), reader.all_signed()?);
-            Ok(Known { id, channels, change: [0; 6], traits: read_traits(reader)? })
+            Ok(Known { id, channels, change: [0; 6], traits: read_traits(reader, self.version)? })
         })?);
         self.known.sort_by_key(|known| known.id);
         Ok(())
@@ -114,8 +197,8 @@ fn entity_of(known: &Known) -> Entity {
     }
 }
 
-fn read_traits(reader: &mut Reader<'_>) -> Result<Traits, Malformed> {
-    Ok(Traits {
+fn read_traits(reader: &mut Reader<'_>, version: Version) -> Result<Traits, Malformed> {
+    let mut traits = Traits {
         kind: reader.text()?,
         health: reader.optional()?,
         max_health: reader.optional()?,
@@ -126,5 +209,14 @@ fn read_traits(reader: &mut Reader<'_>) -> Result<Traits, Malformed> {
         hostile: reader.flag()?,
         label: reader.optional_text()?,
         prompt: reader.optional_text()?,
-    })
+        ..Traits::default()
+    };
+    if version == Version::V2 {
+        (traits.crouching, traits.disguise) = (reader.flag()?, reader.optional_text()?);
+        let listed = reader.list(|reader| Ok((reader.unsigned()?, reader.float()?)))?;
+        // A later release may have more properties.
+        let known = listed.into_iter().filter_map(|(number, value)| Some((*Property::ALL.get(number as usize)?, value)));
+        traits.properties = Some(known.collect::<Properties>()).filter(|known| !known.is_empty()).map(Arc::new);
+    }
+    Ok(traits)
 }

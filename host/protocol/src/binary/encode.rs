@@ -1,21 +1,33 @@
 //! The server's end of the state frames.
 
 use super::bits::Writer;
+use super::parts::{self, SteppedPart};
 use super::snapshot::{Snapshot, Stepped};
-use super::{Channels, STATE_FRAME, combine, own_steps, position_steps};
+use super::{Channels, STATE_FRAME, STATE_FRAME_2, Version, combine, own_steps, position_steps, verb_steps};
 use crate::{Entity, EntityId, PartState, State, Tick, Traits};
 
-#[derive(Default)]
+/// All that it holds is the last state, as the client has it. So a copy of it is a baseline.
+#[derive(Clone, Default)]
 pub struct StateEncoder {
+    version: Version,
+    /// The number of the last frame, if there was one. They count round from 0 to 255.
+    number: Option<u8>,
+    /// The frames since that one which the next won't depend on.
+    passed_over: u8,
     tick: Tick,
     ack: u32,
     focus: [Option<EntityId>; 2],
     own: [i32; 5],
     known: Vec<Sent>,
     parts: Vec<PartState>,
+    stepped_parts: Vec<SteppedPart>,
+    verbs: [u32; 4],
+    /// The tick less the step.
+    step_lag: Option<u32>,
 }
 
 /// An entity as the client has it.
+#[derive(Clone)]
 struct Sent {
     last: Stepped,
     /// How its channels changed in the last state. The next change is sent as its difference from this one.
@@ -23,13 +35,31 @@ struct Sent {
 }
 
 impl StateEncoder {
+    pub fn new(version: Version) -> Self {
+        Self { version, ..Self::default() }
+    }
+
+    /// For a v2 copy that was kept while so many later frames were sent: its next frame follows those.
+    pub fn pass_over(&mut self, frames: u8) {
+        self.passed_over = frames;
+    }
+
     /// Appends the frame for `state`, which must then be sent.
     ///
     /// Its entities come apart from it, in order of id. They are some of those that `snapshot` was just updated
     /// with, and that is the same snapshot in every call.
     pub fn encode(&mut self, state: &State, snapshot: &Snapshot, entities: &[&Entity], frame: &mut Vec<u8>) {
-        frame.push(STATE_FRAME);
+        let back = std::mem::take(&mut self.passed_over) + 1;
+        let number = self.number.unwrap_or(u8::MAX).wrapping_add(back);
+        let has_baseline = self.number.replace(number).is_some();
+        match self.version {
+            Version::V1 => frame.push(STATE_FRAME),
+            Version::V2 => frame.extend([STATE_FRAME_2, number]),
+        }
         let mut out = Writer::new(frame);
+        if self.version == Version::V2 {
+            out.optional(has_baseline.then_some(u32::from(back) - 1));
+        }
         self.header(state, &mut out);
         self.removed(entities, &mut out);
         self.changed(snapshot, entities, &mut out);
@@ -42,7 +72,9 @@ impl StateEncoder {
             out.all_signed(position_steps(shot.from));
             out.all_signed(position_steps(shot.to));
         }
-        if out.flag(state.parts != self.parts) {
+        if self.version == Version::V2 {
+            self.ending(state, &mut out);
+        } else if out.flag(state.parts != self.parts) {
             self.parts.clone_from(&state.parts);
             out.unsigned(state.parts.len() as u32);
             for part in &state.parts {
@@ -53,6 +85,24 @@ impl StateEncoder {
             }
         }
         out.finish();
+    }
+
+    /// What follows the shots in v2.
+    fn ending(&mut self, state: &State, out: &mut Writer<'_>) {
+        parts::write(&state.parts, &mut self.stepped_parts, out);
+        out.unsigned(state.blasts.len() as u32);
+        for blast in &state.blasts {
+            out.all_signed(position_steps(blast.position));
+            out.float(blast.radius);
+        }
+        let verbs = verb_steps(&state.own);
+        if out.flag(std::mem::replace(&mut self.verbs, verbs) != verbs) {
+            verbs.into_iter().for_each(|steps| out.unsigned(steps));
+        }
+        let step_lag = state.step.map(|step| state.tick.0.wrapping_sub(step));
+        if out.flag(std::mem::replace(&mut self.step_lag, step_lag) != step_lag) && out.flag(step_lag.is_some()) {
+            out.all_signed(step_lag.map(u32::cast_signed));
+        }
     }
 
     fn header(&mut self, state: &State, out: &mut Writer<'_>) {
@@ -102,7 +152,7 @@ impl StateEncoder {
             out.all_signed(combine(&moved, change, i32::wrapping_sub));
             (*last, *change) = (*now, moved);
             if out.flag(new_traits) {
-                write_traits(&entities[entities.partition_point(|entity| entity.id < now.id)].traits, out);
+                write_traits(&entities[entities.partition_point(|entity| entity.id < now.id)].traits, self.version, out);
             }
         }
         out.unsigned(0);
@@ -119,7 +169,7 @@ impl StateEncoder {
                 let last = snapshot.entities[snapshot.entities.partition_point(|stepped| stepped.id < entity.id)];
                 out.unsigned(entity.id.0);
                 out.all_signed(last.channels);
-                write_traits(&entity.traits, out);
+                write_traits(&entity.traits, self.version, out);
                 self.known.push(Sent { last, change: Channels::default() });
             }
         }
@@ -127,7 +177,7 @@ impl StateEncoder {
     }
 }
 
-fn write_traits(traits: &Traits, out: &mut Writer<'_>) {
+fn write_traits(traits: &Traits, version: Version, out: &mut Writer<'_>) {
     out.text(&traits.kind);
     out.optional(traits.health);
     out.optional(traits.max_health);
@@ -138,4 +188,13 @@ fn write_traits(traits: &Traits, out: &mut Writer<'_>) {
     out.flag(traits.hostile);
     out.optional_text(traits.label.as_deref());
     out.optional_text(traits.prompt.as_deref());
+    if version == Version::V2 {
+        out.flag(traits.crouching);
+        out.optional_text(traits.disguise.as_deref());
+        out.unsigned(traits.properties.as_ref().map_or(0, |properties| properties.len() as u32));
+        for (&property, &value) in traits.properties.iter().flat_map(|properties| properties.iter()) {
+            out.unsigned(property as u32);
+            out.float(value);
+        }
+    }
 }

@@ -1,12 +1,14 @@
-//! `runhost.bin.v1`: `state` and `input` as binary frames. Every other message stays a JSON text frame.
+//! `runhost.bin.v1` and `v2`: `state` and `input` as binary frames. Every other message stays a JSON text frame.
 //!
-//! A state is a difference from the last one sent on the same connection, so each end keeps one
-//! [`StateEncoder`] or [`StateDecoder`] for as long as that connection lasts. `docs/protocol.md` gives the bits.
+//! A state is a difference from an earlier one of the same connection, so each end keeps one [`StateEncoder`] or
+//! [`StateDecoder`] for as long as that connection lasts. In v1 that is the last one. In v2 a frame names its
+//! baseline, and depends on nothing else. `docs/protocol.md` gives the bits.
 
 mod bits;
 mod decode;
 mod encode;
 mod input;
+mod parts;
 mod snapshot;
 #[cfg(test)]
 mod tests;
@@ -15,7 +17,7 @@ use std::f32::consts::TAU;
 
 pub use decode::StateDecoder;
 pub use encode::StateEncoder;
-pub use input::{decode_input, encode_input};
+pub use input::{InputFrame, decode_input, encode_input};
 pub use snapshot::Snapshot;
 
 use crate::{Entity, OwnMotion};
@@ -27,6 +29,20 @@ pub struct Malformed;
 /// The first byte of a frame.
 const STATE_FRAME: u8 = 1;
 const INPUT_FRAME: u8 = 2;
+const STATE_FRAME_2: u8 = 3;
+const INPUT_FRAME_2: u8 = 4;
+
+/// How many states back the baseline of a v2 frame can be.
+const BASELINES: usize = 32;
+/// Of a share from 0 to 1.
+const STEPS_PER_SHARE: f32 = 64.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Version {
+    #[default]
+    V1,
+    V2,
+}
 
 const STEPS_PER_METRE: f32 = 128.0;
 const STEPS_PER_TURN: i32 = 4096;
@@ -53,6 +69,12 @@ fn channels_of(entity: &Entity) -> Channels {
 fn own_steps(own: &OwnMotion) -> [i32; 5] {
     let [x, y, z] = own.velocity;
     [x, y, z, own.yaw_rate, own.steer].map(|value| nearest(value * STEPS_PER_UNIT))
+}
+
+/// The abilities that are down, active and blocked, and the progress of a use.
+fn verb_steps(own: &OwnMotion) -> [u32; 4] {
+    let progress = nearest(own.use_progress * STEPS_PER_SHARE) as u32;
+    [own.abilities_down.into(), own.abilities_active.into(), own.abilities_blocked.into(), progress]
 }
 
 /// Rounds without the library call that `f32::round` is on baseline x86-64.
