@@ -1,7 +1,8 @@
 import { Connection, type Protocol, type Status } from './connection.js';
 import { Emitter } from './emitter.js';
+import { NO_GEAR, resolveGear, type OwnGear } from './gear.js';
 import { InputPacer } from './input-pacer.js';
-import { NEUTRAL, quantize, type Input } from './input.js';
+import { controlsOf, NEUTRAL, type Controls, type Input } from './input.js';
 import { loadMap, type Progress, type ShowMap } from './map-loader.js';
 import { Outage } from './outage.js';
 import { Predictor, warnUnpredicted } from './prediction/predictor.js';
@@ -12,6 +13,7 @@ import { RejoinStore, type TextStore } from './rejoin-store.js';
 import { RoomFiles } from './room-files.js';
 import { defaultSocketClass, type SocketClass } from './socket.js';
 import type { View } from './view.js';
+import { changeWidgets } from './widgets.js';
 import type * as wire from './wire.js';
 import { World, type Correction } from './world.js';
 
@@ -38,8 +40,11 @@ export interface ClientOptions {
 /** How long the seat waits for the wasm once the map is in. If it comes later, prediction starts then. */
 const PREDICTION_WAIT_MS = 5000;
 
-/** Every message of the server, under its `type`, and the client's own three. */
-export type ClientEvents = { [Message in wire.ServerMessage as Message['type']]: Message } & {
+/** Every message of the server, under its `type`, and the client's own three. `gear` comes with its defaults filled in. */
+export type ClientEvents = {
+  [Message in Exclude<wire.ServerMessage, { type: 'gear' }> as Message['type']]: Message;
+} & {
+  gear: OwnGear;
   status: Status;
   progress: Progress;
   correction: Correction;
@@ -62,6 +67,10 @@ export class Client extends Emitter<ClientEvents> {
   result: wire.RunResult | null = null;
   /** What pressing `use` would do now, as the server has decided it. */
   usable: wire.Usable | null = null;
+  /** The pawn's weapons and abilities. */
+  gear: OwnGear = { weapons: [], selected: 0, reloadedTick: null, abilities: [] };
+  /** In the order to show them. Each change makes a new list, in which the untouched widgets are the same objects. */
+  widgets: readonly wire.Widget[] = [];
   /** The mission's own messages: the last value of each name. */
   readonly data = new Map<string, wire.JsonValue>();
   /** The map that is loaded. Null while one is loading. */
@@ -71,7 +80,11 @@ export class Client extends Emitter<ClientEvents> {
   private readonly world = new World();
   private readonly pacer = new InputPacer((input, seenTick) => this.sendInput(input, seenTick));
   private connection: Connection | null = null;
-  private input = NEUTRAL;
+  private input: Partial<Input> = {};
+  private controls = NEUTRAL;
+  /** What `gear` is made of. */
+  private gearSent = NO_GEAR;
+  private pawnKind: string | undefined;
   private seq = 0;
   private wantedMap: string | null = null;
   private loading: Promise<void> = Promise.resolve();
@@ -105,13 +118,14 @@ export class Client extends Emitter<ClientEvents> {
 
   /** The world to show now: others interpolated, and what the player steers predicted. */
   view(): View {
-    return this.world.view(this.input, performance.now());
+    return this.world.view(this.controls, performance.now());
   }
 
   /** Sets what the player does until the next call. What is left out is neutral, except that the look stays. */
   setInput(input: Partial<Input>): void {
-    this.input = quantize({ ...NEUTRAL, look: this.input.look, ...input });
-    if (this.status.is !== 'closed') this.pacer.set(this.input, this.world.lastSeenTick(performance.now()));
+    this.input = { ...input, look: input.look ?? this.controls.look };
+    this.controls = controlsOf(this.input, this.welcome?.scene.kinds.abilities ?? []);
+    if (this.status.is !== 'closed') this.pacer.set(this.controls, this.world.lastSeenTick(performance.now()));
   }
 
   /** A yes opens a vote to remove a teammate, or joins the open one. */
@@ -122,6 +136,11 @@ export class Client extends Emitter<ClientEvents> {
   /** Sends the mission something of its own. */
   action(name: string, value: wire.JsonValue = null): void {
     this.connection?.send({ type: 'action', name, value });
+  }
+
+  /** Chooses an item of a widget. The server ignores one that the player isn't shown, enabled, in a live round. */
+  choose(key: string, id: string): void {
+    this.connection?.send({ type: 'choose', key, id });
   }
 
   /** Freezes a level room that has one player. A run ignores it. */
@@ -196,6 +215,7 @@ export class Client extends Emitter<ClientEvents> {
         break;
       case 'state':
         this.state = message;
+        this.notePawn(message);
         for (const correction of this.world.add(message, performance.now())) this.emit('correction', correction);
         break;
       case 'map':
@@ -204,12 +224,19 @@ export class Client extends Emitter<ClientEvents> {
       case 'slides':
         this.world.slides = message.slides;
         break;
+      case 'gear':
+        this.gearSent = message;
+        this.updateGear();
+        return;
+      case 'widgets':
+        this.widgets = changeWidgets(this.widgets, message);
+        break;
       case 'usable':
         this.usable = message.usable;
         break;
       case 'turn':
         this.setInput({ ...this.input, look: [message.yaw, 0] });
-        this.world.turn(this.input.look);
+        this.world.turn(this.controls.look);
         break;
       case 'phase':
         this.phase = message;
@@ -239,6 +266,26 @@ export class Client extends Emitter<ClientEvents> {
     this.switchMap(welcome.scene.map);
     this.pacer.resume();
     if (this.connection?.paused) this.pause(true);
+    // A connection starts with neither, and the server sends what there is.
+    this.receive({ type: 'gear', ...NO_GEAR });
+    if (this.widgets.length > 0)
+      this.receive({ type: 'widgets', set: [], removed: this.widgets.map(({ key }) => key) });
+  }
+
+  private notePawn({ entities }: wire.State): void {
+    const kind = entities.find(({ seat }) => seat === this.welcome?.seat)?.kind;
+    if (kind === this.pawnKind) return;
+    this.pawnKind = kind;
+    this.updateGear();
+  }
+
+  private updateGear(): void {
+    if (!this.welcome) return;
+    const gear = resolveGear(this.gearSent, this.welcome.scene.kinds, this.pawnKind);
+    if (JSON.stringify(gear) === JSON.stringify(this.gear)) return;
+    this.gear = gear;
+    this.world.weaponInHand = gear.weapons[gear.selected]?.name ?? null;
+    this.emit('gear', gear);
   }
 
   /** Loads run one after another, so that a renderer is left with the last map that was asked for. */
@@ -272,7 +319,7 @@ export class Client extends Emitter<ClientEvents> {
     this.map = map;
   }
 
-  private sendInput(input: Input, seenTick: number): void {
+  private sendInput(input: Controls, seenTick: number): void {
     if (this.status.is !== 'connected') return;
     this.connection?.sendInput(input, ++this.seq, Math.round(this.world.sinceTurn(seenTick)));
     this.world.inputSent(this.seq, input, performance.now());

@@ -1,6 +1,6 @@
 import { encodeInput } from './binary/input-frame.js';
 import { StateDecoder } from './binary/state-decoder.js';
-import type { Input } from './input.js';
+import type { Controls } from './input.js';
 import { Outage } from './outage.js';
 import { Refusal } from './refusal.js';
 import { RoomFiles } from './room-files.js';
@@ -60,7 +60,7 @@ export class Connection {
     this.write(JSON.stringify(message));
   }
 
-  sendInput(input: Input, seq: number, seenTick: number): void {
+  sendInput(input: Controls, seq: number, seenTick: number): void {
     if (this.options.protocol === 'runhost.json.v1') {
       this.send({ type: 'input', ...input, seq, ...(seenTick > 0 && { seenTick }) });
     } else {

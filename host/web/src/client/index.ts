@@ -2,10 +2,11 @@ export { Client, join, type ClientEvents, type ClientOptions } from './client.js
 export { TICKS_PER_SECOND } from './clock.js';
 export type { Ray } from './collision/shape.js';
 export type { Protocol, Status } from './connection.js';
+export type { OwnGear } from './gear.js';
 export type { Input } from './input.js';
 export type { Kind } from './kinds.js';
 export type { MapFiles, Progress, ShowMap } from './map-loader.js';
-export { directionOf, distance, lookAlong, type Look, type Rotation, type Vec3 } from './math.js';
+export { directionOf, distance, lookAlong, type Look, type Quat, type Rotation, type Vec3 } from './math.js';
 export { Refusal, type RefusalReason } from './refusal.js';
 export type { TextStore } from './rejoin-store.js';
 export type { SocketClass } from './socket.js';

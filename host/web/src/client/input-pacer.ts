@@ -1,4 +1,4 @@
-import { BUTTONS, type Input } from './input.js';
+import { KEYS, type Controls } from './input.js';
 
 const CHANGING_MS = 30;
 /** A shot goes along the last look that arrived, so a moving aim must be fresh. */
@@ -9,25 +9,28 @@ const STEADY_MS = 250;
 const SHARP_MOVE = 0.4;
 
 /** How long after `sent` the `next` input is due, in milliseconds. */
-export function sendDelay(sent: Input, next: Input): number {
+export function sendDelay(sent: Controls, next: Controls): number {
   const moved = Math.hypot(next.move[0] - sent.move[0], next.move[1] - sent.move[1]);
-  const still = ({ move }: Input) => move[0] === 0 && move[1] === 0;
-  if (BUTTONS.some((button) => next[button] !== sent[button])) return 0;
+  const still = ({ move }: Controls) => move[0] === 0 && move[1] === 0;
+  if (KEYS.some((key) => next[key] !== sent[key])) return 0;
   if (moved >= SHARP_MOVE || still(next) !== still(sent)) return 0;
   if (next.fire) return FIRING_MS;
   const turned = next.look[0] !== sent.look[0] || next.look[1] !== sent.look[1];
   return moved > 0 || turned ? CHANGING_MS : STEADY_MS;
 }
 
-/** Sends a key at once and a drifting look 30 times a second, however often the input is set. */
+/**
+ * Sends a drifting look 30 times a second, however often the input is set. A change of any key goes at once, with the
+ * sticks of that moment, so the shortest tap arrives, and in its place among the moves.
+ */
 export class InputPacer {
-  private latest: { input: Input; seenTick: number } | null = null;
-  private sent: { input: Input; at: number } | null = null;
+  private latest: { input: Controls; seenTick: number } | null = null;
+  private sent: { input: Controls; at: number } | null = null;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(private readonly send: (input: Input, seenTick: number) => void) {}
+  constructor(private readonly send: (input: Controls, seenTick: number) => void) {}
 
-  set(input: Input, seenTick: number): void {
+  set(input: Controls, seenTick: number): void {
     this.latest = { input, seenTick };
     this.flush();
   }

@@ -1,10 +1,11 @@
 import { shapeOf } from './collision/entity-shape.js';
 import type { Ray } from './collision/shape.js';
 import type { Terrain } from './collision/terrain.js';
-import type { Kind } from './kinds.js';
+import { heightOf, type Kind } from './kinds.js';
 import { add, addScaled, distance, lookAlong, normalize, sub, type Look, type Vec3 } from './math.js';
+import { propertyOf } from './properties.js';
 import type { ShownEntity } from './timeline.js';
-import type { EntityId, PartState, Weapon } from './wire.js';
+import type { Entity, EntityId, PartState, Property, Weapon } from './wire.js';
 
 export interface Hit {
   point: Vec3;
@@ -31,6 +32,7 @@ export interface Moment {
   you: EntityId | null;
   watching: EntityId | null;
   seat: number | null;
+  weaponInHand: string | null;
 }
 
 /** The world at one instant, as the player sees it. */
@@ -48,6 +50,7 @@ export class View {
   readonly watching: ShownEntity | null;
 
   private readonly byId: Map<EntityId, ShownEntity>;
+  private readonly weaponInHand: string | null;
 
   constructor(
     moment: Moment,
@@ -56,6 +59,7 @@ export class View {
     this.tick = moment.tick;
     this.entities = moment.entities;
     this.parts = moment.parts;
+    this.weaponInHand = moment.weaponInHand;
     this.byId = new Map(moment.entities.map((entity) => [entity.id, entity]));
     this.you = this.entity(moment.you);
     this.watching = this.entity(moment.watching);
@@ -70,10 +74,22 @@ export class View {
     return this.setting.kinds.get(entity.kind);
   }
 
-  /** The weapon of an entity's kind. */
+  /** The value in force: the entity's own, or else its kind's. A flag is 0 or 1. */
+  propertyOf(entity: Entity, property: Property): number {
+    return propertyOf(entity, this.kindOf(entity), property);
+  }
+
+  /** The weapon in the player's own hand, and for anyone else that of its kind. */
   weaponOf(entity: ShownEntity): Weapon | null {
     const kind = this.kindOf(entity);
-    return (kind?.is === 'person' && kind.weapon !== null ? this.setting.weapons.get(kind.weapon) : null) ?? null;
+    const name = entity.id === this.pawn?.id ? this.weaponInHand : kind?.is === 'person' ? kind.weapon : null;
+    return name === null ? null : (this.setting.weapons.get(name) ?? null);
+  }
+
+  /** Less than its kind's for a person who crouches. */
+  heightOf(entity: Entity): number {
+    const kind = this.kindOf(entity);
+    return kind ? heightOf(entity, kind) : 0;
   }
 
   /** Where a person's shots start. */
@@ -119,6 +135,6 @@ export class View {
   /** A person's position is its feet; that of anything else is its middle already. */
   private above(entity: ShownEntity, share: number): Vec3 {
     const kind = this.kindOf(entity);
-    return kind?.is === 'person' ? add(entity.position, [0, kind.size[1] * share, 0]) : entity.position;
+    return kind?.is === 'person' ? add(entity.position, [0, heightOf(entity, kind) * share, 0]) : entity.position;
   }
 }

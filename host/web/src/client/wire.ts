@@ -65,7 +65,15 @@ attempts: number, scores: { [key in string]: number }, seats: Array<SeatResult>,
 
 export type Outcome = "complete" | "failed" | "won" | "draw" | "abandoned" | "error";
 
-export type SeatResult = { seat: SeatIndex, account: string, team: TeamIndex, bot: boolean, scores: { [key in string]: number },
+export type SeatResult = { seat: SeatIndex, account: string,
+/**
+ * The roster's, whichever team the mission had it play for.
+ */
+team: TeamIndex, bot: boolean, scores: { [key in string]: number },
+/**
+ * Its placing in a race or a free-for-all, from 1, if the mission gave it one.
+ */
+place?: number,
 /**
  * When the seat was added; null for the original roster.
  */
@@ -151,7 +159,15 @@ use: boolean, brake: boolean,
 /**
  * The tick that the player saw others at. Shots are rewound to it, by at most 250 ms.
  */
-seenTick?: number, };
+seenTick?: number, sprint?: boolean, crouch?: boolean, reload?: boolean,
+/**
+ * Selects a weapon of the player's `gear`, from 1, when it changes. 0 selects none.
+ */
+weapon?: number,
+/**
+ * Bit n is down for ability n of `Kinds.abilities`.
+ */
+abilities?: number, };
 
 /**
  * Sent 20 times a second. Metres, radians, y up.
@@ -184,7 +200,15 @@ shots: Array<Shot>,
 /**
  * The map's named parts that are moved, hidden or unblocked.
  */
-parts: Array<PartState>, };
+parts: Array<PartState>,
+/**
+ * The explosions since the last state.
+ */
+blasts?: Array<Blast>,
+/**
+ * The steps that the world has taken, which motions are timed by. Absent while there is no motion.
+ */
+step?: number, };
 
 /**
  * What prediction needs to know of `you`.
@@ -201,7 +225,19 @@ steer: number, grounded: boolean,
 /**
  * The server holds this player's input: only looking is free.
  */
-held: boolean, };
+held: boolean,
+/**
+ * A bit for each ability whose key was down in this tick, and for each of those that is in effect.
+ */
+abilitiesDown?: number, abilitiesActive?: number,
+/**
+ * A bit for each ability that isn't allowed, or is cooling down.
+ */
+abilitiesBlocked?: number,
+/**
+ * How far the holding of `use` has got, from 0 to 1.
+ */
+useProgress?: number, };
 
 export type Entity = { id: EntityId,
 /**
@@ -243,7 +279,15 @@ label?: string,
 /**
  * What pressing `use` beside it does, in words.
  */
-prompt?: string, };
+prompt?: string, crouching?: boolean,
+/**
+ * The kind of person or prop to show it as.
+ */
+disguise?: string,
+/**
+ * Those that differ from its kind's.
+ */
+properties?: { [key in Property]?: number }, };
 
 export type Shot = { by: EntityId, from: [number, number, number], to: [number, number, number], hit: EntityId | null, };
 
@@ -251,12 +295,12 @@ export type PartState = { name: string,
 /**
  * From where the map has it.
  */
-offset: [number, number, number], visible: boolean, solid: boolean, };
+offset: [number, number, number], visible: boolean, solid: boolean, turn?: PartTurn, };
 
 /**
  * A name means one kind, whichever of the first three tables it is in.
  */
-export type Kinds = { people: { [key in string]: PersonKind }, cars: { [key in string]: CarKind }, props: { [key in string]: PropKind }, weapons: { [key in string]: Weapon }, };
+export type Kinds = { people: { [key in string]: PersonKind }, cars: { [key in string]: CarKind }, props: { [key in string]: PropKind }, weapons: { [key in string]: Weapon }, abilities?: Array<Ability>, };
 
 export type PersonKind = {
 /**
@@ -278,7 +322,15 @@ model: string | null,
 /**
  * `#rrggbb`, for a kind without a model.
  */
-color: string | null, };
+color: string | null,
+/**
+ * What it carries besides `weapon`.
+ */
+otherWeapons?: Array<string>,
+/**
+ * Those that have no field of their own.
+ */
+properties?: { [key in Property]?: number }, };
 
 export type CarKind = {
 /**
@@ -304,7 +356,11 @@ grip: number,
 /**
  * The driver and the passengers.
  */
-places: number, model: string | null, color: string | null, };
+places: number, model: string | null, color: string | null, properties?: { [key in Property]?: number },
+/**
+ * The weapon whose blast goes off when it is wrecked.
+ */
+explodes?: string, };
 
 export type PropKind = { size: [number, number, number],
 /**
@@ -318,7 +374,15 @@ solid: boolean,
 /**
  * Null for a prop that can't be hurt.
  */
-health: number | null, model: string | null, color: string | null, };
+health: number | null, model: string | null, color: string | null, shape?: Shape,
+/**
+ * The corners of a `hull`, from its middle.
+ */
+hull?: Array<[number, number, number]>, properties?: { [key in Property]?: number },
+/**
+ * The weapon whose blast goes off when it is wrecked.
+ */
+explodes?: string, };
 
 export type Weapon = { damage: number,
 /**
@@ -332,7 +396,39 @@ rate: number,
 /**
  * The widest miss of the mission's people, in radians. Players hit what they aim at.
  */
-spread: number, };
+spread: number,
+/**
+ * Above 0 it is swung, and hits all within its range and this many radians.
+ */
+arc?: number,
+/**
+ * The kind of prop that it fires. A solid one bounces until its time is up; any other ends on what it hits.
+ */
+projectile?: string,
+/**
+ * The projectile's, in metres a second. Its time is up after `range / speed` seconds.
+ */
+speed?: number,
+/**
+ * The radius in which it deals its damage, round where it lands.
+ */
+blast?: number,
+/**
+ * The speed that it throws its targets back at.
+ */
+push?: number,
+/**
+ * 0 for a weapon that is never reloaded.
+ */
+magazine?: number, reloadS?: number,
+/**
+ * What is spare besides a full magazine. Absent for endless.
+ */
+ammo?: number,
+/**
+ * How far it is heard, in metres, if not as far as is usual.
+ */
+noise?: number, };
 
 /**
  * The constants of movement, which clients predict with.
@@ -461,9 +557,9 @@ nodes: Array<number>, colliders: Array<Collider>, };
 
 export type Zone = { name: string, area: OrientedBox, };
 
-export type ClientMessage = { "type": "input" } & InputMessage | { "type": "vote", target: SeatIndex, yes: boolean, } | { "type": "pause", paused: boolean, } | { "type": "loaded", map: string, } | { "type": "leave" } | { "type": "action", name: string, value: JsonValue, };
+export type ClientMessage = { "type": "input" } & InputMessage | { "type": "vote", target: SeatIndex, yes: boolean, } | { "type": "pause", paused: boolean, } | { "type": "loaded", map: string, } | { "type": "leave" } | { "type": "action", name: string, value: JsonValue, } | { "type": "choose", key: string, id: string, };
 
-export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "phase" } & PhaseInfo | { "type": "roster" } & Roster | { "type": "hud" } & Hud | { "type": "state" } & State | { "type": "notice", text: string, } | { "type": "vote" } & VoteInfo | { "type": "map", map: string, } | { "type": "data", name: string, value: JsonValue, } | { "type": "usable", usable: Usable | null, } | { "type": "turn", yaw: number, } | { "type": "slides", slides: Array<Slide>, } | { "type": "refused" } & ErrorBody | { "type": "result", result: RunResult, };
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "phase" } & PhaseInfo | { "type": "roster" } & Roster | { "type": "hud" } & Hud | { "type": "state" } & State | { "type": "notice", text: string, } | { "type": "vote" } & VoteInfo | { "type": "map", map: string, } | { "type": "data", name: string, value: JsonValue, } | { "type": "usable", usable: Usable | null, } | { "type": "turn", yaw: number, } | { "type": "slides", slides: Array<Slide>, } | { "type": "motions", changes: Array<MotionChange>, } | { "type": "gear" } & Gear | { "type": "widgets", set: Array<Widget>, removed: Array<string>, } | { "type": "refused" } & ErrorBody | { "type": "result", result: RunResult, };
 
 /**
  * The first message of every connection. `phase`, `roster`, `hud` and a `state` follow.
@@ -517,7 +613,15 @@ export type Roster = { seats: Array<RosterSeat>,
  */
 teams: Array<{ [key in string]: number }>, };
 
-export type RosterSeat = { seat: SeatIndex, name: string, team: TeamIndex, bot: boolean, state: SeatState, pawn: EntityId | null, scores: { [key in string]: number }, };
+export type RosterSeat = { seat: SeatIndex, name: string, team: TeamIndex, bot: boolean, state: SeatState, pawn: EntityId | null, scores: { [key in string]: number },
+/**
+ * The team that the mission has it play for, if that isn't `team`. Votes go by `team`.
+ */
+playsFor?: TeamIndex,
+/**
+ * Its placing so far, from 1.
+ */
+place?: number, };
 
 /**
  * All that the mission shows this player. Each `hud` replaces the one before.
@@ -534,7 +638,7 @@ position: [number, number, number],
 /**
  * What it follows. That entity is in the player's state however far away it is.
  */
-entity: EntityId | null, radius: number, };
+entity: EntityId | null, radius: number, advice?: Advice, };
 
 export type Verb = "reach" | "enter" | "use" | "attack" | "hold";
 
@@ -558,7 +662,11 @@ export type Usable = { entity: EntityId,
 /**
  * `use` for an entity with a prompt, and `enter` for a car.
  */
-verb: Verb, };
+verb: Verb,
+/**
+ * How long the key must be held.
+ */
+holdS?: number, };
 
 /**
  * A part that moves at an even speed.
@@ -573,6 +681,55 @@ to: [number, number, number], endsTick: Tick, };
  * Which rules of physics a room plays by. A client predicts by the same.
  */
 export type Simulation = number;
+
+/**
+ * `runhost.bin.v2` sends one as its place in this list, so a new one goes last.
+ */
+export type Property = "speed" | "jumpSpeed" | "gravity" | "frozen" | "invulnerable" | "sprint" | "crouch" | "topSpeed" | "acceleration" | "braking" | "grip" | "bounce" | "friction" | "drag" | "spinDrag" | "launch" | "layer" | "ignores" | "contacts" | "sight" | "sightAngle" | "hearing";
+
+/**
+ * Each fills the kind's size. A cylinder stands upright.
+ */
+export type Shape = "box" | "ball" | "cylinder" | "hull";
+
+/**
+ * Its place in `Kinds.abilities` is its bit in an input.
+ */
+export type Ability = { name: string, label: string,
+/**
+ * A `KeyboardEvent.code`, `MouseLeft` or `MouseRight`. An ability takes its key from whatever that does otherwise.
+ */
+key: string, gamepad: GamepadButton | null, touch: string, cooldownS: number, reach: number, push: [number, number, number], holding: { [key in Property]?: number }, };
+
+export type GamepadButton = "a" | "b" | "x" | "y" | "leftBumper" | "rightBumper" | "leftTrigger" | "rightTrigger" | "leftStick" | "rightStick";
+
+export type Gear = { weapons: Array<CarriedWeapon> | null, selected: number, reloadedTick: Tick | null, abilities: Array<AbilityState>, };
+
+export type CarriedWeapon = { name: string, loaded: number | null, spare: number | null, };
+
+export type AbilityState = { allowed: boolean, readyTick: Tick | null, };
+
+export type Blast = { position: [number, number, number], radius: number, };
+
+export type PartTurn = { rotation: [number, number, number, number], pivot: [number, number, number], };
+
+export type Mover = { "part": string } | { "prop": EntityId };
+
+export type Motion = { startStep: number, from: Keyframe, keyframes: Array<Keyframe>, looped: boolean, eased: boolean, spin: [number, number, number], pivot: [number, number, number], rest: [[number, number, number], [number, number, number, number]], };
+
+export type Keyframe = { steps: number, offset: [number, number, number], rotation: [number, number, number, number], };
+
+export type MotionChange = { mover: Mover, motion: Motion | null, };
+
+export type Widget = { key: string, } & ({ "kind": "bar", label: string, share: number, color: string | null, } | { "kind": "counter", label: string, value: number, total: number | null, } | { "kind": "table", title: string, columns: Array<string>, rows: Array<Array<string>>, } | { "kind": "slots", items: Array<WidgetItem>, selected: string | null, } | { "kind": "dialogue", speaker: string, text: string, items: Array<WidgetItem>, } | { "kind": "menu", title: string, items: Array<WidgetItem>, once: boolean, });
+
+export type WidgetContent = { "kind": "bar", label: string, share: number, color: string | null, } | { "kind": "counter", label: string, value: number, total: number | null, } | { "kind": "table", title: string, columns: Array<string>, rows: Array<Array<string>>, } | { "kind": "slots", items: Array<WidgetItem>, selected: string | null, } | { "kind": "dialogue", speaker: string, text: string, items: Array<WidgetItem>, } | { "kind": "menu", title: string, items: Array<WidgetItem>, once: boolean, };
+
+export type WidgetItem = { id: string, label: string, detail: string, enabled: boolean, };
+
+export type Advice = { gait: Gait, straight: boolean, towards: [number, number, number] | null, ability: string | null, };
+
+export type Gait = "walk" | "sneak" | "sprint";
 
 /**
  * The answer of `GET /lobby`.

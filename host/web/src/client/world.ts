@@ -1,6 +1,6 @@
 import { Clock } from './clock.js';
 import { Terrain } from './collision/terrain.js';
-import type { Input } from './input.js';
+import type { Controls } from './input.js';
 import { kindsByName } from './kinds.js';
 import { distance, type Look } from './math.js';
 import { posesIn, withPoses } from './prediction/overlay.js';
@@ -25,6 +25,7 @@ const VIEW_FRESH_MS = 250;
 export class World {
   /** The parts that are sliding, as of the next state. */
   slides: Slide[] = [];
+  weaponInHand: string | null = null;
 
   private setting: Setting = { terrain: null, kinds: new Map(), weapons: new Map(), eyeShare: 1 };
   private map: { scene: Scene; geometry: MapGeometry } | null = null;
@@ -83,7 +84,7 @@ export class World {
     return [{ metres: distance(from.position, to.position), driving: this.steered(state) === 'car' }];
   }
 
-  inputSent(seq: number, input: Input, now: number): void {
+  inputSent(seq: number, input: Controls, now: number): void {
     if (!this.pending) this.inputs.add(seq, input, now);
   }
 
@@ -104,7 +105,7 @@ export class World {
     return this.lastView && now - this.lastView.at < VIEW_FRESH_MS ? this.lastView.tick : this.clock.seenTick(now);
   }
 
-  view(input: Input, now: number): View {
+  view(input: Controls, now: number): View {
     const { latest } = this;
     const tick = latest ? this.clock.seenTick(now) : 0;
     this.lastView = { tick, at: now };
@@ -113,7 +114,10 @@ export class World {
     // Rays must meet a platform where it is shown, or a camera on it would end up in its floor.
     this.setting.terrain?.placeParts(instant.parts);
     const [you, watching] = [latest?.you ?? null, latest?.watching ?? null];
-    return new View({ tick, ...instant, you, watching, seat: this.seat }, this.setting);
+    return new View(
+      { tick, ...instant, you, watching, seat: this.seat, weaponInHand: this.weaponInHand },
+      this.setting,
+    );
   }
 
   private begin({ seat, scene }: Welcome): void {
@@ -135,7 +139,7 @@ export class World {
     return this.predictor?.at(this.clock.ownTick(now)) ?? (new Map() as Poses);
   }
 
-  private withPrediction(instant: Instant, latest: State, input: Input, now: number): Instant {
+  private withPrediction(instant: Instant, latest: State, input: Controls, now: number): Instant {
     const predicted = this.predict(now);
     const poses = this.smoother.show(predicted, posesIn(instant, latest), now);
     const you = latest.you ?? -1;

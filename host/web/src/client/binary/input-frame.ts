@@ -1,10 +1,10 @@
-import { AXIS_STEPS, LOOK_STEPS, type Input } from '../input.js';
+import { AXIS_STEPS, LOOK_STEPS, type Controls } from '../input.js';
 import { TAU } from '../math.js';
 
 const INPUT_FRAME = 2;
 
 /** The 16 bytes of an input in `runhost.bin.v1`. A `seenTick` of 0 means none. */
-export function encodeInput(input: Input, seq: number, seenTick: number): Uint8Array {
+export function encodeInput(input: Controls, seq: number, seenTick: number): Uint8Array {
   const frame = new DataView(new ArrayBuffer(16));
   const { move, look, fire, jump, use, brake } = input;
   frame.setUint8(0, INPUT_FRAME);

@@ -1,4 +1,4 @@
-import type { Input } from '../input.js';
+import type { Controls } from '../input.js';
 import { wrapAngle } from '../math.js';
 import type { State } from '../wire.js';
 import { lerpPose, partPose, type Poses } from './pose.js';
@@ -21,7 +21,7 @@ const SMALL_DRIFT = 0.1;
  */
 export class Course {
   /** The input of each tick that the simulator has played since the state. */
-  private played: Input[] = [];
+  private played: Controls[] = [];
   /** At the start and at the end of the last of those ticks. */
   private from: Poses = new Map();
   private to: Poses = new Map();
@@ -40,7 +40,7 @@ export class Course {
     return new Map([...this.to].map(([key, to]) => [key, lerpPose(this.from.get(key) ?? to, to, ahead - finished)]));
   }
 
-  private play(due: Input[]): void {
+  private play(due: Controls[]): void {
     if (!this.played.every((input, index) => movesAlike(input, due[index]))) {
       this.simulator.rewind();
       this.played = [];
@@ -60,7 +60,7 @@ export class Course {
   }
 }
 
-function movesAlike(a: Input, b: Input | undefined): boolean {
+function movesAlike(a: Controls, b: Controls | undefined): boolean {
   if (a.jump !== b?.jump || a.brake !== b.brake) return false;
   const drifts = [wrapAngle(a.look[0] - b.look[0]), a.move[0] - b.move[0], a.move[1] - b.move[1]];
   return drifts.every((drift) => Math.abs(drift) < SMALL_DRIFT);

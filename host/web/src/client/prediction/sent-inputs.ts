@@ -1,11 +1,11 @@
 import type { Clock } from '../clock.js';
-import { NEUTRAL, type Input } from '../input.js';
+import { NEUTRAL, type Controls } from '../input.js';
 import type { Look } from '../math.js';
 import type { State } from '../wire.js';
 
 interface SentInput {
   seq: number;
-  input: Input;
+  input: Controls;
   sentAt: number;
   /** The tick in which the server is expected to apply it. */
   tick: number;
@@ -25,7 +25,7 @@ export class SentInputs {
 
   constructor(private readonly clock: Clock) {}
 
-  add(seq: number, input: Input, now: number): void {
+  add(seq: number, input: Controls, now: number): void {
     const tick = Math.floor(this.clock.ownTick(now)) + 1;
     if (this.sent.push({ seq, input, sentAt: now, tick }) > KEPT_INPUTS) this.sent.shift();
   }
@@ -46,7 +46,7 @@ export class SentInputs {
   }
 
   /** The input of `tick`, in a prediction from the state of `startTick`. */
-  dueIn(tick: number, startTick: number): Input {
+  dueIn(tick: number, startTick: number): Controls {
     const due = this.sent.filter((sent) => sent.tick <= tick);
     const input = due.at(-1)?.input ?? this.applied;
     // As on the server, a press lasts at least a tick.

@@ -1,4 +1,4 @@
-import type { Input } from '../input.js';
+import type { Controls } from '../input.js';
 import type { Vec3 } from '../math.js';
 import type { Kinds, MapGeometry, Slide, State } from '../wire.js';
 import { partPose, type Poses } from './pose.js';
@@ -42,7 +42,7 @@ export class Simulator {
     this.wasm.rewind();
   }
 
-  step({ move, look, jump, brake }: Input): void {
+  step({ move, look, jump, brake }: Controls): void {
     this.wasm.step(...move, ...look, (jump ? JUMP : 0) | (brake ? BRAKE : 0));
   }
 
