@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { BitReader } from '../src/client/binary/bit-reader.js';
 import { encodeInput } from '../src/client/binary/input-frame.js';
 import { StateDecoder } from '../src/client/binary/state-decoder.js';
-import { NEUTRAL, quantize } from '../src/client/input.js';
+import { controlsOf } from '../src/client/input.js';
+import { ABILITIES } from './fixtures.js';
 
 /** Frames are spelled out in bits here, as `docs/protocol.md` gives them. */
 const unsigned = (value: number) =>
@@ -24,6 +25,15 @@ function frame({ removed = '', changed = '', added = [] as string[], tail = `${u
   return bytesOf(`00000001${header}${removed}${END}${changed}${END}${unsigned(added.length)}${added.join('')}${tail}`);
 }
 
+/** A v2 frame that is three ticks on from its baseline, and in which a crate with these traits may be added. */
+function frameV2(number: number, passedOver: number | null, { changed = '', newTraits = '' } = {}): Uint8Array {
+  const header = `${unsigned(passedOver === null ? 0 : passedOver + 1)}${signed(3, 0, 0)}010${signed(0, 0, 0, 0, 0)}`;
+  const added = newTraits ? `${unsigned(1)}${crate(7, 0, 0, 0, 0, 0, 0)}${newTraits}` : END;
+  return Uint8Array.of(3, number, ...bytesOf(`${header}${END}${changed}${END}${added}${END}0${END}00`));
+}
+
+const push = (steps: number) => `${unsigned(1)}${signed(steps, 0, 0, 0, 0, 0)}0`;
+
 test('numbers read back at the ends of their range', () => {
   const reader = new BitReader(bytesOf(unsigned(2 ** 32 - 1) + signed(-(2 ** 31), 2 ** 31 - 1) + text('é☃')));
   expect([reader.unsigned(), reader.signed(), reader.signed(), reader.text()]).toEqual([
@@ -38,7 +48,6 @@ test('numbers read back at the ends of their range', () => {
 test('a change adds to the last change, until a state leaves the entity out', () => {
   const decoder = new StateDecoder();
   const xAfter = (changed: string) => decoder.decode(frame({ changed }))?.entities[0]?.position[0];
-  const push = (steps: number) => `${unsigned(1)}${signed(steps, 0, 0, 0, 0, 0)}0`;
   decoder.decode(frame({ added: [crate(7, 128, 0, 0, 0, 0, 0)] }));
   expect([push(64), push(0), '', push(64)].map(xAfter)).toEqual([1.5, 2, 2, 2.5]);
 });
@@ -76,6 +85,45 @@ test('a frame that is cut anywhere is an error', () => {
 });
 
 test('an input is sixteen bytes, and wild numbers in it become legal ones', () => {
-  const input = quantize({ ...NEUTRAL, move: [-9, NaN], look: [2.5 * Math.PI, -9], use: true, brake: true });
+  const input = controlsOf({ move: [-9, NaN], look: [2.5 * Math.PI, -9], use: true, brake: true, weapon: NaN }, []);
   expect(Buffer.from(encodeInput(input, 70_000, 12)).toString('hex')).toBe('020c8100004000c0701101000c000000');
+});
+
+test('an input with a verb is twenty bytes', () => {
+  const input = controlsOf(
+    { jump: true, sprint: true, reload: true, weapon: 3, abilities: ['haste', 'fly'] },
+    ABILITIES,
+  );
+  expect(Buffer.from(encodeInput(input, 1, 2)).toString('hex')).toBe('0402000000000000010000000200000005030200');
+});
+
+test('a v2 frame goes on from the baseline that it names, whatever came between', () => {
+  const decoder = new StateDecoder();
+  const after = (number: number, passedOver: number, changed: string) => {
+    const state = decoder.decode(frameV2(number, passedOver, { changed }));
+    return [state?.tick, state?.entities[0]?.position[0]];
+  };
+  decoder.decode(frameV2(253, null, { newTraits: `00${END}` }));
+  expect(after(254, 0, push(128))).toEqual([6, 1]);
+  expect(after(255, 0, push(1280))).toEqual([9, 12]);
+  expect(after(0, 0, '')).toEqual([12, 12]);
+  expect(after(1, 2, push(0)), 'with the change of frame 254').toEqual([9, 2]);
+  expect(decoder.decode(frameV2(2, null))).toMatchObject({ tick: 3, entities: [] });
+});
+
+test('a baseline may be 32 frames back, and no more', () => {
+  const namingTheFirst = (number: number) => () => {
+    const decoder = new StateDecoder();
+    for (let earlier = 0; earlier < number; earlier++) decoder.decode(frameV2(earlier, earlier === 0 ? null : 0));
+    return decoder.decode(frameV2(number, number - 1))?.tick;
+  };
+  expect(namingTheFirst(32)()).toBe(6);
+  expect(namingTheFirst(33)).toThrow('not kept');
+});
+
+test('a property from a later release is passed over', () => {
+  const half = (0x3f00_0000).toString(2).padStart(32, '0');
+  const newTraits = `00${unsigned(2)}${unsigned(200)}${half}${unsigned(2)}${half}`;
+  const state = new StateDecoder().decode(frameV2(0, null, { newTraits }));
+  expect(state?.entities[0]?.properties).toEqual({ gravity: 0.5 });
 });

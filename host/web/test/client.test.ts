@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Client, type ClientOptions, type ServerMessage } from '../src/client/index.js';
+import { Client, type ClientOptions, type ServerMessage, type Widget } from '../src/client/index.js';
 import type { Socket } from '../src/client/socket.js';
-import { ground, person, SCENE, state, WELCOME } from './fixtures.js';
+import { ABILITIES, ground, HASTE, HOP, person, SCENE, state, WELCOME } from './fixtures.js';
 
 const JOIN_URL = 'ws://game.test/rooms/r/ws?token=first';
 const WASM = new URL('../src/client/prediction/movement.wasm', import.meta.url);
@@ -13,6 +13,8 @@ let requests: string[];
 
 class FakeSocket implements Socket {
   binaryType = '';
+  readyState = 1;
+  protocol = 'runhost.bin.v2';
   onmessage: Socket['onmessage'] = null;
   onclose: Socket['onclose'] = null;
   onerror: Socket['onerror'] = null;
@@ -20,7 +22,10 @@ class FakeSocket implements Socket {
   readonly frames: Uint8Array[] = [];
   closed = false;
 
-  constructor(readonly url: string) {
+  constructor(
+    readonly url: string,
+    readonly offer: string | string[],
+  ) {
     sockets.push(this);
   }
 
@@ -439,4 +444,100 @@ test('a turn sets the look and keeps the keys, and a later look counts as having
   expect(client.view().tick).toBeLessThan(5);
   client.setInput({ look: [-Math.PI / 2, 0], fire: true });
   expect(link.texts.at(-1)).toMatchObject({ look: [-Math.PI / 2, 0], seenTick: 6 });
+});
+
+test.each([
+  [undefined, ['runhost.bin.v2', 'runhost.bin.v1']],
+  ['runhost.bin.v1', 'runhost.bin.v1'],
+] as const)('with the protocol %s it offers %s', async (protocol, offer) => {
+  const [, link] = await joined({ protocol });
+  expect(link.offer).toEqual(offer);
+});
+
+test('a server that chose v1 is sent no verbs, and JSON has them all', async () => {
+  const input = { fire: true, sprint: true, crouch: true, reload: true, weapon: 2, abilities: ['haste'] };
+  const [client, link] = await joined();
+  link.protocol = 'runhost.bin.v1';
+  client.setInput(input);
+  expect(link.frames.map((frame) => [frame[0], frame[1], frame.length])).toEqual([[2, 1, 16]]);
+
+  const [jsonClient, jsonLink] = await joined({ protocol: 'runhost.json.v1' });
+  jsonClient.setInput(input);
+  expect(jsonLink.texts).toContainEqual(expect.objectContaining({ ...input, abilities: HASTE }));
+});
+
+test('taps within one instant are all sent, each with the move of its moment', async () => {
+  const [client, link] = await joined();
+  const taps = [{}, { abilities: ['hop'] }, {}, { reload: true }, {}, { weapon: 2 }, {}];
+  taps.forEach((tap, index) => client.setInput({ move: [0, (100 + index) / 127], ...tap }));
+  expect(link.frames.map((frame) => [frame[3], ...frame.subarray(16)])).toEqual([
+    [100],
+    [101, 0, 0, HOP, 0],
+    [102],
+    [103, 4, 0, 0, 0],
+    [104],
+    [105, 0, 2, 0, 0],
+    [106],
+  ]);
+});
+
+test('an ability that is held from before the welcome is sent', async () => {
+  const client = new Client(JOIN_URL, { WebSocket: FakeSocket, predict: false });
+  client.setInput({ abilities: ['haste'] });
+  void client.join();
+  const link = await socket(0);
+  link.admit();
+  expect(link.frames.map((frame) => frame[18])).toEqual([HASTE]);
+});
+
+test("the gear is the pawn's kind's until the server says otherwise, and again on a new connection", async () => {
+  const [client, link] = await joined();
+  const inHand: unknown[] = [];
+  client.on('gear', ({ weapons, selected }) => inHand.push(weapons[selected]));
+  const soldier = { entities: [person(1, [0, 0, 0], { kind: 'soldier', seat: 0 })] };
+  for (const tick of [6, 9]) link.say({ type: 'state', ...state(tick, soldier) });
+  expect(client.gear.abilities).toEqual(ABILITIES.map((ability) => ({ ...ability, allowed: true, readyTick: null })));
+
+  const [rifle, knife] = [
+    { name: 'rifle', loaded: null, spare: null },
+    { name: 'knife', loaded: 1, spare: 2 },
+  ];
+  const abilities = [
+    { allowed: false, readyTick: null },
+    { allowed: true, readyTick: 99 },
+  ];
+  link.say({ type: 'gear', weapons: [rifle, knife], selected: 1, reloadedTick: null, abilities });
+  expect(client.gear.abilities).toMatchObject([
+    { name: 'hop', allowed: false },
+    { name: 'haste', readyTick: 99 },
+  ]);
+  await vi.advanceTimersByTimeAsync(200);
+  const view = client.view();
+  expect(view.pawn && view.weaponOf(view.pawn)).toEqual(SCENE.kinds.weapons.knife);
+
+  link.drop(1006);
+  (await socket(1)).say({ type: 'welcome', ...WELCOME });
+  expect(inHand).toEqual([rifle, knife, rifle]);
+});
+
+test('widgets keep their places, can be chosen from, and are gone on a new connection', async () => {
+  const [client, link] = await joined();
+  const counter = (key: string, value: number): Widget => ({ key, kind: 'counter', label: key, value, total: null });
+  const shown: (readonly Widget[])[] = [];
+  client.on('widgets', () => shown.push(client.widgets));
+  const first = ['a', 'b', 'c'].map((key) => counter(key, 0));
+  link.say({ type: 'widgets', set: first, removed: [] });
+  link.say({ type: 'widgets', set: [counter('d', 1), counter('a', 1)], removed: ['b'] });
+  client.choose('shop', 'hat');
+  expect(link.texts).toContainEqual({ type: 'choose', key: 'shop', id: 'hat' });
+  link.drop(1006);
+  (await socket(1)).admit();
+  expect(shown).toEqual([first, [counter('a', 1), counter('c', 0), counter('d', 1)], []]);
+});
+
+test("a property is the entity's own, else its kind's, else the usual", async () => {
+  const [client] = await joined();
+  const soldier = person(1, [0, 0, 0], { kind: 'soldier', properties: { crouch: 0, jumpSpeed: 9 } });
+  const names = ['crouch', 'jumpSpeed', 'sprint', 'speed', 'gravity'] as const;
+  expect(names.map((name) => client.view().propertyOf(soldier, name))).toEqual([0, 9, 1.5, 6, 1]);
 });

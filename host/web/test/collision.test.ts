@@ -1,14 +1,24 @@
 import { expect, test } from 'vitest';
 import { Box } from '../src/client/collision/box.js';
 import { Capsule } from '../src/client/collision/capsule.js';
+import { shapeOf } from '../src/client/collision/entity-shape.js';
 import { firstHit, ShapeTree } from '../src/client/collision/shape-tree.js';
 import type { Ray } from '../src/client/collision/shape.js';
 import { Terrain } from '../src/client/collision/terrain.js';
 import { Triangle } from '../src/client/collision/triangle.js';
-import { directionOf, lookAlong, normalize, perAxis, quatOf, rotate, type Vec3 } from '../src/client/math.js';
-import { box, ground } from './fixtures.js';
+import type { Kind } from '../src/client/kinds.js';
+import {
+  directionOf,
+  lookAlong,
+  normalize,
+  perAxis,
+  quatOf,
+  rotate,
+  type Rotation,
+  type Vec3,
+} from '../src/client/math.js';
+import { box, CRATE, ground, near, person } from './fixtures.js';
 
-const near = (vector: number[]) => vector.map((value): unknown => expect.closeTo(value, 5));
 const north = (origin: Vec3): Ray => ({ origin, direction: [0, 0, -1] });
 
 test('a look, its direction and its rotation agree', () => {
@@ -67,4 +77,50 @@ test('a part blocks where the mission has put it, and not at all when it is unbl
   expect(reach()).toBe(7);
   terrain.placeParts([{ name: 'gate', offset: [0, 0, 0], visible: true, solid: false }]);
   expect(reach()).toBeUndefined();
+});
+
+test('a part blocks where it has turned to, about its pivot', () => {
+  const terrain = new Terrain({
+    ...ground(),
+    parts: [{ name: 'door', nodes: [], colliders: [box([12, 1, -5], [2, 1, 0.1])] }],
+  });
+  const turn = { rotation: quatOf([Math.PI / 2, 0, 0]), pivot: [10, 0, -5] as Vec3 };
+  terrain.placeParts([{ name: 'door', offset: [1, 0, 0], visible: true, solid: true, turn }]);
+  expect(terrain.raycast(north([13, 1, 0]), 50)).toBeNull();
+  const hit = terrain.raycast({ origin: [0, 1, -8], direction: [1, 0, 0] }, 50);
+  expect(hit).toEqual({ part: 'door', distance: expect.closeTo(10.9) as number, normal: near([-1, 0, 0]) });
+});
+
+/** Casts at a prop of 2 m each way, whose middle is at z = -10. */
+function castAt(fields: Partial<Kind & { is: 'prop' }>, ray: Ray, rotation: Rotation = [0, 0, 0]) {
+  const kind: Kind = { is: 'prop', ...CRATE, size: [2, 2, 2], ...fields };
+  const hit = shapeOf(person(1, [0, 0, -10], { rotation }), kind, 2)?.raycast(ray, 50);
+  return hit && [hit.distance, ...hit.normal];
+}
+
+test('a ray meets a ball, and passes the corner of its box', () => {
+  expect(castAt({ shape: 'ball' }, north([0.6, 0, 0]), [1, 2, 3])).toEqual(near([9.2, 0.6, 0, 0.8]));
+  expect(castAt({ shape: 'ball' }, north([0.8, 0.8, 0]))).toBeNull();
+  expect(castAt({ shape: 'ball' }, north([0, 0, -12])), 'behind the ray').toBeNull();
+  expect(castAt({ shape: 'ball' }, north([0, 0, -10])), 'from within').toEqual(near([0, 0, 0, 1]));
+});
+
+test('a ray meets a cylinder on its side, and on its end once it has fallen over', () => {
+  expect(castAt({ shape: 'cylinder' }, north([0.8, 0.8, 0]))).toEqual(near([9.4, 0.8, 0, 0.6]));
+  expect(castAt({ shape: 'cylinder' }, north([0, 1.1, 0]))).toBeNull();
+  expect(castAt({ shape: 'cylinder' }, { origin: [0.5, 4, -10], direction: [0, -1, 0] })).toEqual(near([3, 0, 1, 0]));
+  expect(castAt({ shape: 'cylinder' }, north([0.6, 0.6, 0]), [0, Math.PI / 2, 0])).toEqual(near([9, 0, 0, 1]));
+  expect(castAt({ shape: 'cylinder' }, north([0.8, 0.8, 0]), [0, Math.PI / 2, 0])).toBeNull();
+});
+
+test("a ray meets a hull's slope, and passes over it", () => {
+  const wedge = [-1, 1].flatMap((x): Vec3[] => [
+    [x, -1, -1],
+    [x, -1, 1],
+    [x, 1, -1],
+  ]);
+  const fields = { shape: 'hull' as const, hull: wedge };
+  expect(castAt(fields, north([0.9, 0.5, 0]))).toEqual(near([10.5, 0, Math.SQRT1_2, Math.SQRT1_2]));
+  expect(castAt(fields, { origin: [5, -0.5, -10], direction: [-1, 0, 0] })).toEqual(near([4, 1, 0, 0]));
+  expect(castAt(fields, { origin: [5, 0.5, -10], direction: [-1, 0, 0] })).toBeNull();
 });

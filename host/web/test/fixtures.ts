@@ -1,4 +1,5 @@
-import type { Collider, Entity, MapGeometry, Scene, State, Vec3, Welcome } from '../src/client/index.js';
+import { expect } from 'vitest';
+import type { Ability, Collider, Entity, MapGeometry, Scene, State, Vec3, Welcome } from '../src/client/index.js';
 
 export const PERSON = {
   size: [0.7, 1.8, 0.7] as Vec3,
@@ -26,6 +27,16 @@ export const CAR = {
 
 export const CRATE = { size: [1, 1, 1] as Vec3, mass: 25, solid: true, health: null, model: null, color: null };
 
+export const BALL = { ...CRATE, size: [2, 2, 2] as Vec3, mass: 30, shape: 'ball' as const };
+
+function ability(name: string, effect: Partial<Ability>): Ability {
+  const keys = { label: name, key: 'KeyQ', gamepad: null, touch: name };
+  return { name, ...keys, cooldownS: 0, reach: 0, push: [0, 0, 0], holding: {}, ...effect };
+}
+
+export const ABILITIES = [ability('hop', { push: [0, 4, 0] }), ability('haste', { holding: { speed: 12 } })];
+export const [HOP, HASTE] = [1, 2];
+
 const assetsOf = (map: string) => ({
   model: { url: `assets/${map}.glb`, bytes: 3 },
   geometry: { url: `assets/${map}.json`, bytes: JSON.stringify(ground()).length },
@@ -45,7 +56,16 @@ export const SCENE: Scene = {
   map: 'yard',
   maps: { yard: assetsOf('yard'), docks: assetsOf('docks') },
   models: {},
-  kinds: { people: { player: PERSON }, cars: { car: CAR }, props: { crate: CRATE }, weapons: {} },
+  kinds: {
+    people: { player: PERSON, soldier: { ...PERSON, weapon: 'rifle', properties: { sprint: 1.5, crouch: 0.5 } } },
+    cars: { car: CAR },
+    props: { crate: CRATE, ball: BALL, pad: { ...CRATE, size: [2, 0.2, 2], mass: 0, properties: { launch: 14 } } },
+    weapons: {
+      rifle: { damage: 10, range: 80, rate: 5, spread: 0 },
+      knife: { damage: 50, range: 2, rate: 1, spread: 0 },
+    },
+    abilities: ABILITIES,
+  },
   movement: {
     personGravity: 20,
     gravity: 9.81,
@@ -73,6 +93,9 @@ export const WELCOME: Welcome = {
   graceS: 60,
   scene: SCENE,
 };
+
+/** Matches these numbers to so many digits. */
+export const near = (numbers: number[], digits = 5) => numbers.map((value): unknown => expect.closeTo(value, digits));
 
 export function box(center: Vec3, halfSize: Vec3): Collider {
   return { shape: 'box', center, halfSize, rotation: [0, 0, 0, 1] };

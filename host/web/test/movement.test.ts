@@ -4,9 +4,9 @@ import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import type { Collider, Vec3 } from '../src/client/index.js';
-import { NEUTRAL, type Input } from '../src/client/input.js';
+import { NEUTRAL, type Controls } from '../src/client/input.js';
 import { flat, length, quatOf } from '../src/client/math.js';
-import type { Pose } from '../src/client/prediction/pose.js';
+import type { Pose } from '../src/client/pose.js';
 import { Simulator } from '../src/client/prediction/simulator.js';
 import { instantiateMovement } from '../src/client/prediction/wasm-loader.js';
 import { box, CAR, ground, person, PERSON, SCENE, state } from './fixtures.js';
@@ -27,7 +27,7 @@ test('the wasm is under 800 kB compressed', async () => {
 
 describe.each([1, 2])('in simulation %i', (simulation) => {
   /** Starts at the origin, facing -z, and holds each input for its seconds. */
-  async function after(kind: 'player' | 'car', colliders: Collider[], ...script: [number, Partial<Input>][]) {
+  async function after(kind: 'player' | 'car', colliders: Collider[], ...script: [number, Partial<Controls>][]) {
     const simulator = new Simulator(await instantiateMovement());
     const you = person(1, [0, kind === 'car' ? RIDING_Y : 0, 0], { kind });
     const entities = kind === 'car' ? [you, person(2, you.position, { seat: 0, parent: 1, place: 0 })] : [you];
@@ -50,7 +50,7 @@ describe.each([1, 2])('in simulation %i', (simulation) => {
   });
 
   test('a person steps up a kerb, and must jump onto a table', async () => {
-    const heightOn = async (height: number, ...script: [number, Partial<Input>][]) =>
+    const heightOn = async (height: number, ...script: [number, Partial<Controls>][]) =>
       (await after('player', [box([0, 0, -22], [9, height, 20])], ...script)).position[1];
     expect(await heightOn(0.4, [1, { move: [0, 1] }])).toBeCloseTo(0.4);
     expect(await heightOn(1, [1, { move: [0, 1] }])).toBeCloseTo(0);

@@ -1,18 +1,18 @@
 /** The client's world with the real `movement.wasm`, on states that are made up. */
 
 import { afterEach, expect, test, vi } from 'vitest';
-import type { Entity, MapGeometry, Scene, State, Vec3 } from '../src/client/index.js';
-import { NEUTRAL, type Input } from '../src/client/input.js';
-import { distance } from '../src/client/math.js';
+import type { Entity, MapGeometry, Motion, Scene, State, Vec3 } from '../src/client/index.js';
+import { NEUTRAL, type Controls } from '../src/client/input.js';
+import { add, distance, quatOf, rotate } from '../src/client/math.js';
 import { Predictor } from '../src/client/prediction/predictor.js';
 import { Simulator, type MovementExports } from '../src/client/prediction/simulator.js';
 import { instantiateMovement } from '../src/client/prediction/wasm-loader.js';
 import { World } from '../src/client/world.js';
 import { Footing } from '../src/pages/game/view/footing.js';
-import { box, ground, person, SCENE, state, WELCOME } from './fixtures.js';
+import { box, ground, HASTE, HOP, near, person, SCENE, state, WELCOME } from './fixtures.js';
 
 const TICK_MS = 1000 / 60;
-const FORWARD: Input = { ...NEUTRAL, move: [0, 1] };
+const FORWARD: Controls = { ...NEUTRAL, move: [0, 1] };
 const AT_REST = state(0).own;
 
 interface Setup {
@@ -109,7 +109,7 @@ test('looking often changes nothing', async () => {
   const [often, once] = [await standing(), await standing()];
   for (let frame = 0; frame < 50; frame++) {
     const tick = 60.1 + frame * 0.6;
-    const input: Input = { ...FORWARD, look: [Math.floor(frame / 4) / 5, 0], jump: frame === 9 };
+    const input: Controls = { ...FORWARD, look: [Math.floor(frame / 4) / 5, 0], jump: frame === 9 };
     often.positionAt(tick);
     for (const { world } of [often, once]) world.inputSent(frame + 1, input, tick * TICK_MS);
   }
@@ -216,6 +216,142 @@ test('a runner who dies falls back to the interpolated pose without a jump', asy
   }
   expect(path.at(-1)).toBe(at(75)[2]);
   expect(largestStep(path)).toBeLessThan(0.13);
+});
+
+test('a sprint and a crouch show before the server has answered', async () => {
+  const { world, viewAt } = await standing({ entities: [person(1, [0, 0, 0], { kind: 'soldier', seat: 0 })] });
+  viewAt(60.1);
+  world.inputSent(1, { ...FORWARD, sprint: true }, 60.2 * TICK_MS);
+  expect(viewAt(80.1).you).toMatchObject({ velocity: near([0, 0, -9], 2), crouching: false });
+  world.inputSent(2, { ...FORWARD, crouch: true }, 80.2 * TICK_MS);
+  expect(viewAt(80.3).you?.crouching).toBe(true);
+  expect(viewAt(100).you?.velocity).toEqual(near([0, 0, -3], 2));
+});
+
+test('a ray at head height passes over a person who crouches', async () => {
+  const others = [person(2, [0, 0, -5], { crouching: true }), person(3, [0, 0, -9])];
+  const view = (await standing({ entities: others })).viewAt(61);
+  const met = (y: number) => view.raycast({ origin: [0, y, 0], direction: [0, 0, -1] }, 20)?.entity?.id;
+  expect([met(1.15), met(1.25)]).toEqual([2, 3]);
+});
+
+test('an ability shows in the frame that reads it, and lasts while it is held', async () => {
+  const { world, viewAt } = await standing();
+  world.inputSent(1, FORWARD, 60.2 * TICK_MS);
+  expect(viewAt(75.1).you?.velocity[2]).toBeCloseTo(-6);
+  world.inputSent(2, { ...FORWARD, abilities: HASTE }, 75.2 * TICK_MS);
+  expect(viewAt(75.3).you?.velocity[2]).toBeLessThan(-6.3);
+  expect(viewAt(95).you?.velocity[2]).toBeCloseTo(-12);
+});
+
+/** The abilities of the five ticks after a state that has acknowledged `ack` of the `sent`. */
+async function abilitiesPlayed(sent: number[], ack: number, abilitiesDown: number): Promise<number[]> {
+  const wasm = await instantiateMovement();
+  const step = vi.fn<MovementExports['step']>();
+  const { world, arrive } = await standing({}, { wasm: { ...wasm, step } });
+  sent.forEach((abilities, index) => world.inputSent(index + 1, { ...NEUTRAL, abilities }, 62.5 * TICK_MS));
+  const own = { ...AT_REST, abilitiesDown };
+  arrive(63, { ack, ackTick: 63, own });
+  step.mockClear();
+  arrive(66, { ack, ackTick: 63, own });
+  world.view(NEUTRAL, 70.5 * TICK_MS);
+  return step.mock.calls.slice(-5).map((call) => call[4] >> 16);
+}
+
+test('changes of the abilities within one tick are played one in each, as the server takes them', async () => {
+  expect(await abilitiesPlayed([HOP, HOP, 0, HASTE, 0], 0, 0)).toEqual([HOP, 0, HASTE, 0, 0]);
+  expect(await abilitiesPlayed([HOP, 0, HOP], 2, HOP), 'the release was still waiting').toEqual([
+    0,
+    HOP,
+    HOP,
+    HOP,
+    HOP,
+  ]);
+});
+
+test('a jump pad throws the player before the server has said so', async () => {
+  const entities = [person(1, [0, 0, 0], { seat: 0 }), person(2, [0, 0.1, -2], { kind: 'pad' })];
+  const { world, positionAt } = await standing({ entities });
+  world.inputSent(1, FORWARD, 60.2 * TICK_MS);
+  expect(positionAt(100)[1]).toBeGreaterThan(2);
+});
+
+/** A radian a second to the left, about the origin, from step 0. */
+const SPIN: Motion = {
+  startStep: 0,
+  from: { steps: 0, offset: [0, 0, 0], rotation: [0, 0, 0, 1] },
+  keyframes: [],
+  looped: false,
+  eased: false,
+  spin: [0, 1, 0],
+  pivot: [0, 0, 0],
+  rest: [
+    [0, 0, 0],
+    [0, 0, 0, 1],
+  ],
+};
+
+test('a rider goes round with a spinning part, which rays meet where it is shown', async () => {
+  const parts = [{ name: 'arm', nodes: [], colliders: [box([0, 0.5, 0], [6, 0.5, 1])] }];
+  const entities = [person(1, [4, 1, 0], { seat: 0 })];
+  const { world, arrive, viewAt } = await standing({ entities }, { geometry: { ...ground(), parts } });
+  world.changeMotions([{ mover: { part: 'arm' }, motion: { ...SPIN, startStep: 50 } }]);
+  arrive(63, { step: 50 });
+  for (let tick = 64.5; tick < 105; tick += 1.3) {
+    const { you, parts } = viewAt(tick);
+    const rotation = quatOf([(tick - 63) / 60, 0, 0]);
+    expect(parts[0]?.turn?.rotation, `the arm in ${tick}`).toEqual(near(rotation, 2));
+    expect(distance(you?.position ?? [0, 0, 0], rotate(rotation, [4, 1, 0])), `the rider in ${tick}`).toBeLessThan(0.1);
+  }
+  const cast = (origin: Vec3) => viewAt(105).raycastMap({ origin, direction: [0, -1, 0] }, 9)?.part;
+  expect([cast([5, 3, 0]), cast(rotate(quatOf([0.7, 0, 0]), [5, 3, 0]))]).toEqual([null, 'arm']);
+});
+
+test('the wasm is told the motions when they change, after a new map, and on a new connection', async () => {
+  const observe = vi.spyOn(Simulator.prototype, 'observe');
+  const { world, arrive } = await standing();
+  let tick = 60;
+  const told = () => {
+    arrive((tick += 3));
+    return observe.mock.lastCall?.[2];
+  };
+  const [part, prop] = [
+    { mover: { part: '7' }, motion: SPIN },
+    { mover: { prop: 7 }, motion: SPIN },
+  ];
+  world.changeMotions([part, prop]);
+  expect([told(), told()]).toEqual([[part, prop], undefined]);
+  world.changeMotions([{ ...part, motion: null }]);
+  expect(told()).toEqual([prop]);
+  world.setMap(SCENE, ground());
+  expect(told()).toEqual([prop]);
+  world.restart(WELCOME);
+  expect(told()).toEqual([]);
+});
+
+test('a prop on a predicted car turns with it as a whole', async () => {
+  const entities = [
+    person(1, [-0.4, 0.6, 0], { seat: 0, parent: 2, place: 0 }),
+    person(2, [0, 9, 0], { kind: 'car' }),
+    person(3, [0, 10, 2], { kind: 'crate', parent: 2, rotation: [Math.PI / 2, 0, 0] }),
+  ];
+  const { arrive, viewAt } = await standing({ you: 2, entities, own: { ...AT_REST, grounded: false } });
+  const tipped = entities.with(1, person(2, [0, 9, 0], { kind: 'car', rotation: [0, 0.2, 0] }));
+  const carried = rotate(quatOf([0, 0.2, 0]), [0, 1, 2]);
+  const crate = person(3, add([0, 9, 0], carried), { kind: 'crate', parent: 2, rotation: [Math.PI / 2, 0, 0.2] });
+  arrive(63, { entities: tipped.with(2, crate) });
+  const view = viewAt(75);
+  const [car, load] = [view.you ?? crate, view.entity(3) ?? crate];
+  expect(car.rotation[1]).toBeGreaterThan(0.5);
+  expect(load.position).toEqual(near(add(car.position, rotate(quatOf(car.rotation), [0, 1, 2]))));
+  expect(rotate(quatOf(load.rotation), [1, 0, 0])).toEqual(near(rotate(quatOf(car.rotation), [0, 0, -1])));
+});
+
+test('what the player carries goes round with its yaw, and not up with its look', async () => {
+  const crate = person(2, [0, 1, -1], { kind: 'crate', parent: 1 });
+  const { world } = await standing({ entities: [person(1, [0, 0, 0], { seat: 0 }), crate] });
+  const shown = world.view({ ...NEUTRAL, look: [Math.PI / 2, 1] }, 61 * TICK_MS).entity(2);
+  expect(shown).toMatchObject({ position: near([-1, 1, 0], 2), rotation: near([Math.PI / 2, 0, 0]) });
 });
 
 function largestStep(path: number[]): number {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import type { Pose, Poses } from '../src/client/prediction/pose.js';
+import { quatOf, rotate, type Rotation } from '../src/client/math.js';
+import type { Pose, Poses } from '../src/client/pose.js';
 import { Smoother } from '../src/client/prediction/smoother.js';
+import { near } from './fixtures.js';
 
 const SPEED = 28;
 const LEAD_MS = 250;
@@ -33,4 +35,31 @@ test.each([
   expect(Math.max(...steps)).toBeLessThan(1);
   expect(path[1490 / FRAME_MS]).toBeCloseTo(carAt(1490 + LEAD_MS).position[0], 1);
   expect(path.at(-1)).toBe(carAt(3000).position[0]);
+});
+
+/** What is shown, so long after a state has moved the prediction from one pose to another. */
+function corrected(from: Pose, to: Pose, ms: number): Pose {
+  const smoother = new Smoother();
+  const show = (pose: Pose, now: number, restarted = false) =>
+    smoother.show(new Map([[1, pose]]), () => from, now, restarted);
+  show(from, 0);
+  show(to, 0, true);
+  return show(to, ms).get(1) ?? from;
+}
+
+const HALF_FADED_MS = 100 * Math.LN2;
+
+test('a ball that is corrected over its pole turns the short way', () => {
+  const ball = (rotation: Rotation): Pose => ({ ...carAt(0), rotation });
+  const { rotation } = corrected(ball([0, 1.4, 0]), ball([Math.PI, 1.4, Math.PI]), HALF_FADED_MS);
+  expect(rotate(quatOf(rotation), [1, 0, -1])).toEqual(near([1, 1, 0]));
+});
+
+test('a part that is corrected to unturned swings shut about its pivot', () => {
+  const open: Pose = { ...carAt(0), rotation: [1, 0, 0], pivot: [30, 0, 0] };
+  expect(corrected(open, carAt(0), HALF_FADED_MS)).toMatchObject({
+    position: [0, 0, 0],
+    rotation: near([0.5, 0, 0]),
+    pivot: open.pivot,
+  });
 });

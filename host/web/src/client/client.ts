@@ -20,7 +20,7 @@ import { World, type Correction } from './world.js';
 export interface ClientOptions {
   /** Builds a map for display. The seat is taken, and a later round's map reported as loaded, once it has finished. */
   showMap?: ShowMap;
-  /** `runhost.bin.v1` unless given. */
+  /** `runhost.bin.v2` unless given, which falls back to v1 with a server that lacks it. */
   protocol?: Protocol;
   /** The global `WebSocket` unless given, or else that of the package `ws`. */
   WebSocket?: SocketClass;
@@ -80,7 +80,8 @@ export class Client extends Emitter<ClientEvents> {
   private readonly world = new World();
   private readonly pacer = new InputPacer((input, seenTick) => this.sendInput(input, seenTick));
   private connection: Connection | null = null;
-  private input: Partial<Input> = {};
+  /** Null until the first `setInput`. Its abilities are names, which have no bits before the first welcome. */
+  private input: Input | null = null;
   private controls = NEUTRAL;
   /** What `gear` is made of. */
   private gearSent = NO_GEAR;
@@ -123,8 +124,9 @@ export class Client extends Emitter<ClientEvents> {
 
   /** Sets what the player does until the next call. What is left out is neutral, except that the look stays. */
   setInput(input: Partial<Input>): void {
-    this.input = { ...input, look: input.look ?? this.controls.look };
-    this.controls = controlsOf(this.input, this.welcome?.scene.kinds.abilities ?? []);
+    const look = input.look ?? this.controls.look;
+    this.controls = controlsOf({ ...input, look }, this.welcome?.scene.kinds.abilities ?? []);
+    this.input = { ...this.controls, abilities: input.abilities?.slice() };
     if (this.status.is !== 'closed') this.pacer.set(this.controls, this.world.lastSeenTick(performance.now()));
   }
 
@@ -171,7 +173,7 @@ export class Client extends Emitter<ClientEvents> {
       if (this.status.is === 'closed') return;
       this.connection = new Connection(url, {
         WebSocket,
-        protocol: this.options.protocol ?? 'runhost.bin.v1',
+        protocol: this.options.protocol ?? 'runhost.bin.v2',
         waitForServer,
         onMessage: (message) => this.receive(message),
         onStatus: (status) => this.setStatus(status),
@@ -224,6 +226,9 @@ export class Client extends Emitter<ClientEvents> {
       case 'slides':
         this.world.slides = message.slides;
         break;
+      case 'motions':
+        this.world.changeMotions(message.changes);
+        break;
       case 'gear':
         this.gearSent = message;
         this.updateGear();
@@ -264,7 +269,8 @@ export class Client extends Emitter<ClientEvents> {
     this.world.restart(welcome);
     this.seq = 0;
     this.switchMap(welcome.scene.map);
-    this.pacer.resume();
+    this.pacer.stop();
+    if (this.input) this.setInput(this.input);
     if (this.connection?.paused) this.pause(true);
     // A connection starts with neither, and the server sends what there is.
     this.receive({ type: 'gear', ...NO_GEAR });
@@ -320,9 +326,9 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   private sendInput(input: Controls, seenTick: number): void {
-    if (this.status.is !== 'connected') return;
-    this.connection?.sendInput(input, ++this.seq, Math.round(this.world.sinceTurn(seenTick)));
-    this.world.inputSent(this.seq, input, performance.now());
+    if (this.status.is !== 'connected' || !this.connection) return;
+    const sent = this.connection.sendInput(input, ++this.seq, Math.round(this.world.sinceTurn(seenTick)));
+    this.world.inputSent(this.seq, sent, performance.now());
   }
 
   private end(refusal: Refusal): void {

@@ -1,13 +1,13 @@
 import { encodeInput } from './binary/input-frame.js';
 import { StateDecoder } from './binary/state-decoder.js';
-import type { Controls } from './input.js';
+import { NO_VERBS, type Controls } from './input.js';
 import { Outage } from './outage.js';
 import { Refusal } from './refusal.js';
 import { RoomFiles } from './room-files.js';
-import type { Socket, SocketClass } from './socket.js';
+import { openSocket, type Socket, type SocketClass } from './socket.js';
 import type { ClientMessage, ServerMessage } from './wire.js';
 
-export type Protocol = 'runhost.bin.v1' | 'runhost.json.v1';
+export type Protocol = 'runhost.bin.v2' | 'runhost.bin.v1' | 'runhost.json.v1';
 
 export type Status =
   | { is: 'connecting' }
@@ -60,12 +60,15 @@ export class Connection {
     this.write(JSON.stringify(message));
   }
 
-  sendInput(input: Controls, seq: number, seenTick: number): void {
+  /** Returns as much of the input as the protocol carries. */
+  sendInput(input: Controls, seq: number, seenTick: number): Controls {
     if (this.options.protocol === 'runhost.json.v1') {
       this.send({ type: 'input', ...input, seq, ...(seenTick > 0 && { seenTick }) });
-    } else {
-      this.write(encodeInput(input, seq, seenTick));
+      return input;
     }
+    const carried = this.socket?.protocol === 'runhost.bin.v2' ? input : { ...input, ...NO_VERBS };
+    this.write(encodeInput(carried, seq, seenTick));
+    return carried;
   }
 
   /** A socket is closing for a while before it says so, and a browser logs what is sent to it then. */
@@ -87,8 +90,11 @@ export class Connection {
     const url = new URL(this.url);
     url.searchParams.set('loads', '1');
     const decoder = new StateDecoder();
+    const { WebSocket, protocol } = this.options;
+    // An older server knows only v1.
+    const offer = protocol === 'runhost.bin.v2' ? [protocol, 'runhost.bin.v1'] : protocol;
     try {
-      this.socket = new this.options.WebSocket(url.href, this.options.protocol) as Socket;
+      this.socket = openSocket(WebSocket, url.href, offer);
     } catch (error) {
       this.close(Refusal.of(error, 'unreachable'));
       return;

@@ -24,33 +24,19 @@ export function sendDelay(sent: Controls, next: Controls): number {
  * sticks of that moment, so the shortest tap arrives, and in its place among the moves.
  */
 export class InputPacer {
-  private latest: { input: Controls; seenTick: number } | null = null;
   private sent: { input: Controls; at: number } | null = null;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly send: (input: Controls, seenTick: number) => void) {}
 
-  set(input: Controls, seenTick: number): void {
-    this.latest = { input, seenTick };
-    this.flush();
-  }
-
-  /** Stops until the next `set` or `resume`. */
+  /** Stops until the next `set`, which is then sent at once. */
   stop(): void {
     clearTimeout(this.timer);
     this.sent = null;
   }
 
-  /** Tells a new connection the input in force. */
-  resume(): void {
-    this.stop();
-    this.flush();
-  }
-
-  private flush(): void {
+  set(input: Controls, seenTick: number): void {
     clearTimeout(this.timer);
-    if (!this.latest) return;
-    const { input, seenTick } = this.latest;
     const now = performance.now();
     let wait = this.sent ? this.sent.at + sendDelay(this.sent.input, input) - now : 0;
     if (wait <= 0) {
@@ -58,6 +44,6 @@ export class InputPacer {
       this.sent = { input, at: now };
       wait = STEADY_MS;
     }
-    this.timer = setTimeout(() => this.flush(), wait);
+    this.timer = setTimeout(() => this.set(input, seenTick), wait);
   }
 }

@@ -1,4 +1,4 @@
-import { clamp, TAU, wrapAngle, type Look } from './math.js';
+import { bitsOf, clamp, TAU, wrapAngle, type Look } from './math.js';
 import type { Ability } from './wire.js';
 
 /** What a player does. It holds until the next one. */
@@ -52,9 +52,6 @@ export function controlsOf(input: Partial<Input>, abilities: readonly Ability[])
     crouch: input.crouch ?? false,
     reload: input.reload ?? false,
     weapon: Math.round(clamp(finite(weapon), 0, LAST_SLOT)),
-    abilities: abilities.reduce(
-      (bits, { name }, bit) => (input.abilities?.includes(name) ? bits | (1 << bit) : bits),
-      0,
-    ),
+    abilities: bitsOf(abilities.map(({ name }) => input.abilities?.includes(name) ?? false)),
   };
 }

@@ -8,11 +8,14 @@ export type Look = [yaw: number, pitch: number];
 
 export const TAU = 2 * Math.PI;
 export const AXES = [0, 1, 2] as const;
+export const NO_TURN: Quat = [0, 0, 0, 1];
 
 export const clamp = (value: number, min: number, max: number): number => Math.min(max, Math.max(min, value));
 export const approach = (value: number, goal: number, step: number): number => value + clamp(goal - value, -step, step);
 /** The same angle, within half a turn of zero. */
 export const wrapAngle = (angle: number): number => angle - TAU * Math.round(angle / TAU);
+/** Bit n is set if flag n is. */
+export const bitsOf = (flags: boolean[]): number => flags.reduce((bits, flag, n) => bits | (Number(flag) << n), 0);
 
 export const add = (a: Vec3, b: Vec3): Vec3 => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 export const sub = (a: Vec3, b: Vec3): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
@@ -30,11 +33,6 @@ export const flat = ([x, , z]: Vec3): Vec3 => [x, 0, z];
 export function cross(a: Vec3, b: Vec3): Vec3 {
   return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 }
-
-/** The turn from `from` to `to`, each angle going the short way round. */
-export const turnBetween = (from: Rotation, to: Rotation): Rotation => perAxis((i) => wrapAngle(to[i] - from[i]));
-export const lerpRotation = (a: Rotation, b: Rotation, share: number): Rotation =>
-  addScaled(a, turnBetween(a, b), share);
 
 export const forwardOf = (yaw: number): Vec3 => [-Math.sin(yaw), 0, -Math.cos(yaw)];
 export const rightOf = (yaw: number): Vec3 => [Math.cos(yaw), 0, -Math.sin(yaw)];

@@ -2,6 +2,8 @@
 export interface Socket {
   binaryType: string;
   readonly readyState: number;
+  /** The subprotocol that the server chose. */
+  readonly protocol: string;
   onmessage: ((event: { data: string | ArrayBuffer }) => void) | null;
   onclose: ((event: { code: number; reason: string }) => void) | null;
   onerror: (() => void) | null;
@@ -11,6 +13,11 @@ export interface Socket {
 
 /** The browser's `WebSocket`, that of the package `ws`, or anything like them. */
 export type SocketClass = new (url: string, protocol: string) => object;
+
+/** Several subprotocols are offered as a list, which every WebSocket takes, though `SocketClass` doesn't insist. */
+export function openSocket(WebSocket: SocketClass, url: string, offer: string | string[]): Socket {
+  return new WebSocket(url, offer as string) as Socket;
+}
 
 export async function defaultSocketClass(): Promise<SocketClass> {
   // Node has none of its own before version 22.

@@ -1,5 +1,7 @@
 import { TICK_S } from './clock.js';
-import { distance, lerp, lerpRotation, scale, sub, type Vec3 } from './math.js';
+import { distance, lerp, scale, sub, type Vec3 } from './math.js';
+import { lerpPose, partAt, partPose } from './pose.js';
+import { lerpRotation } from './rotation.js';
 import type { Entity, PartState, State } from './wire.js';
 
 /** An entity at one instant between states. */
@@ -38,7 +40,7 @@ export class Timeline {
       entities: after.entities.map((entity) => blend(earlier.get(entity.id), entity, share, span * TICK_S)),
       parts: after.parts.map((part) => {
         const from = before.parts.find(({ name }) => name === part.name) ?? part;
-        return { ...part, offset: lerp(from.offset, part.offset, Math.min(share, 1)) };
+        return partAt(part, lerpPose(partPose(from), partPose(part), Math.min(share, 1)));
       }),
     };
   }

@@ -23,6 +23,7 @@ export interface Setting {
   kinds: ReadonlyMap<string, Kind>;
   weapons: ReadonlyMap<string, Weapon>;
   eyeShare: number;
+  stepHeight: number;
 }
 
 export interface Moment {
@@ -89,7 +90,7 @@ export class View {
   /** Less than its kind's for a person who crouches. */
   heightOf(entity: Entity): number {
     const kind = this.kindOf(entity);
-    return kind ? heightOf(entity, kind) : 0;
+    return kind ? heightOf(entity, kind, this.setting.stepHeight) : 0;
   }
 
   /** Where a person's shots start. */
@@ -120,7 +121,7 @@ export class View {
     let first = this.raycastMap(ray, range);
     for (const entity of this.entities) {
       if (entity === this.pawn || entity.id === this.pawn?.parent) continue;
-      const hit = shapeOf(entity, this.kindOf(entity))?.raycast(ray, first?.distance ?? range);
+      const hit = shapeOf(entity, this.kindOf(entity), this.heightOf(entity))?.raycast(ray, first?.distance ?? range);
       if (hit) first = { ...hit, point: addScaled(ray.origin, ray.direction, hit.distance), entity, part: null };
     }
     return first;
@@ -135,6 +136,6 @@ export class View {
   /** A person's position is its feet; that of anything else is its middle already. */
   private above(entity: ShownEntity, share: number): Vec3 {
     const kind = this.kindOf(entity);
-    return kind?.is === 'person' ? add(entity.position, [0, heightOf(entity, kind) * share, 0]) : entity.position;
+    return kind?.is === 'person' ? add(entity.position, [0, this.heightOf(entity) * share, 0]) : entity.position;
   }
 }

@@ -3,14 +3,15 @@ import { Terrain } from './collision/terrain.js';
 import type { Controls } from './input.js';
 import { kindsByName } from './kinds.js';
 import { distance, type Look } from './math.js';
+import type { Poses } from './pose.js';
+import { changeMotions } from './prediction/motions.js';
 import { posesIn, withPoses } from './prediction/overlay.js';
-import type { Poses } from './prediction/pose.js';
 import type { Predictor } from './prediction/predictor.js';
 import { SentInputs } from './prediction/sent-inputs.js';
 import { Smoother } from './prediction/smoother.js';
 import { Timeline, type Instant } from './timeline.js';
 import { View, type Setting } from './view.js';
-import type { MapGeometry, Scene, Slide, State, Welcome } from './wire.js';
+import type { MapGeometry, MotionChange, Scene, Slide, State, Welcome } from './wire.js';
 
 /** How far a state moved the prediction. */
 export interface Correction {
@@ -27,8 +28,9 @@ export class World {
   slides: Slide[] = [];
   weaponInHand: string | null = null;
 
-  private setting: Setting = { terrain: null, kinds: new Map(), weapons: new Map(), eyeShare: 1 };
+  private setting: Setting = { terrain: null, kinds: new Map(), weapons: new Map(), eyeShare: 1, stepHeight: 0 };
   private map: { scene: Scene; geometry: MapGeometry } | null = null;
+  private motions: readonly MotionChange[] = [];
   private seat: number | null = null;
   private clock = new Clock();
   private timeline = new Timeline();
@@ -58,7 +60,13 @@ export class World {
   restart(welcome: Welcome): void {
     this.pending = welcome;
     this.slides = [];
+    this.motions = [];
     this.turnTick = 0;
+  }
+
+  /** They count from the next state. */
+  changeMotions(changes: MotionChange[]): void {
+    this.motions = changeMotions(this.motions, changes);
   }
 
   /** Returns the correction that the state caused, if it caused one. */
@@ -74,7 +82,7 @@ export class World {
     if (before) this.smoother.show(before, posesIn(instant, previous), now);
     this.latest = state;
     this.inputs.acknowledge(state, now);
-    this.predictor?.observe(state, this.slides, this.inputs);
+    this.predictor?.observe(state, this.slides, this.motions, this.inputs);
     const after = this.predict(now);
     this.smoother.show(after, posesIn(instant, state), now, true);
 
@@ -123,7 +131,8 @@ export class World {
   private begin({ seat, scene }: Welcome): void {
     const kinds = kindsByName(scene.kinds);
     const weapons = new Map(Object.entries(scene.kinds.weapons));
-    this.setting = { ...this.setting, kinds, weapons, eyeShare: scene.movement.eyeShare };
+    const { eyeShare, stepHeight } = scene.movement;
+    this.setting = { ...this.setting, kinds, weapons, eyeShare, stepHeight };
     this.seat = seat;
     this.clock = new Clock();
     this.timeline = new Timeline();
@@ -146,7 +155,7 @@ export class World {
     const own = predicted.has(you) && poses.get(you);
     // A look is sent 30 times a second, and shown in every frame.
     if (own && this.steered(latest) === 'person') poses.set(you, { ...own, rotation: [...input.look, 0] });
-    return poses.size > 0 ? withPoses(instant, latest, poses) : instant;
+    return poses.size > 0 ? withPoses(instant, latest, poses, this.setting.kinds) : instant;
   }
 
   private steered({ entities, you }: State) {

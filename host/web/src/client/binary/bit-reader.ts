@@ -30,8 +30,18 @@ export class BitReader {
     return coded === 0 ? null : coded - 1;
   }
 
+  byte(): number {
+    return this.bits(8);
+  }
+
+  float(): number {
+    const bytes = new DataView(new ArrayBuffer(4));
+    bytes.setUint32(0, this.bits(32));
+    return bytes.getFloat32(0);
+  }
+
   text(): string {
-    return utf8.decode(Uint8Array.from(this.list(() => this.bits(8))));
+    return utf8.decode(Uint8Array.from(this.list(() => this.byte())));
   }
 
   optionalText(): string | null {

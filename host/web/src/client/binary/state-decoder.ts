@@ -1,154 +1,131 @@
-import { perAxis, scale, TAU, type Vec3 } from '../math.js';
-import type { Entity, PartState, Shot, State } from '../wire.js';
+import { scale, type Vec3 } from '../math.js';
+import type { OwnMotion, State } from '../wire.js';
 import { BitReader } from './bit-reader.js';
+import { entityOf, readEntities, type KnownEntity } from './entities.js';
+import { partOf, readChangedParts, readWholeParts, type KnownPart } from './parts.js';
+import { readAdded, readPoint, STEPS_PER_UNIT } from './steps.js';
 
-const STATE_FRAME = 1;
-const STEPS_PER_METRE = 128;
-const STEPS_PER_TURN = 4096;
-/** Of velocity, yaw rate and steering. */
-const STEPS_PER_UNIT = 64;
+const [STATE_FRAME_V1, STATE_FRAME_V2] = [1, 3];
+/** How many frames back the baseline of a v2 frame can be. */
+const KEPT_BASELINES = 32;
 
-type Traits = Omit<Entity, 'id' | 'position' | 'rotation'>;
+type OwnVerbs = Pick<OwnMotion, 'abilitiesDown' | 'abilitiesActive' | 'abilitiesBlocked' | 'useProgress'>;
 
-/** A place and a turn, in steps. */
-interface Channels {
-  position: Vec3;
-  rotation: Vec3;
+/** All of a state that a later frame may depend on. */
+interface Baseline {
+  tick: number;
+  ack: number;
+  you: number | null;
+  watching: number | null;
+  /** These three are in steps. */
+  velocity: Vec3;
+  yawRate: number;
+  steer: number;
+  entities: KnownEntity[];
+  parts: KnownPart[];
+  verbs: OwnVerbs;
+  /** The tick less the step. */
+  stepLag: number | null;
 }
 
-/** An entity as both ends know it. */
-interface Known {
-  id: number;
-  channels: Channels;
-  /** How the channels changed in the last state. The next change comes as its difference from this one. */
-  change: Channels;
-  traits: Traits;
-}
+const NOTHING: Baseline = {
+  tick: 0,
+  ack: 0,
+  you: null,
+  watching: null,
+  velocity: [0, 0, 0],
+  yawRate: 0,
+  steer: 0,
+  entities: [],
+  parts: [],
+  verbs: {},
+  stepLag: null,
+};
 
-const AT_REST: Channels = { position: [0, 0, 0], rotation: [0, 0, 0] };
-
-/** Decodes the state frames of `runhost.bin.v1`. Each is a difference from the last, so a connection needs its own. */
+/**
+ * Decodes the state frames of `runhost.bin.v1` and `v2`, by each one's first byte. A frame is a difference from an
+ * earlier one, so a connection needs its own decoder.
+ */
 export class StateDecoder {
-  private tick = 0;
-  private ack = 0;
-  private you: number | null = null;
-  private watching: number | null = null;
-  private velocity: Vec3 = [0, 0, 0];
-  private yawRate = 0;
-  private steer = 0;
-  private known: Known[] = [];
-  private parts: PartState[] = [];
+  private lastV1 = NOTHING;
+  /** The newest last. */
+  private readonly numbered: { number: number; baseline: Baseline }[] = [];
 
   /** Null for a type of frame that a later release added. After a throw the connection is of no further use. */
   decode(frame: Uint8Array): State | null {
-    if (frame[0] !== STATE_FRAME) return null;
+    if (frame[0] === STATE_FRAME_V1) {
+      this.lastV1 = { ...this.lastV1 };
+      return readState(new BitReader(frame.subarray(1)), this.lastV1, 1);
+    }
+    if (frame[0] !== STATE_FRAME_V2) return null;
     const reader = new BitReader(frame.subarray(1));
-    const header = this.readHeader(reader);
-    this.readRemoved(reader);
-    this.readChanged(reader);
-    this.readAdded(reader);
-    const shots = reader.list(() => readShot(reader));
-    if (reader.flag()) this.parts = reader.list(() => readPart(reader));
-    return { ...header, entities: this.known.map(entityOf), shots, parts: this.parts };
+    const number = reader.byte();
+    const passedOver = reader.optional();
+    const baseline = { ...(passedOver === null ? NOTHING : this.find(number, passedOver)) };
+    if (this.numbered.push({ number, baseline }) > KEPT_BASELINES) this.numbered.shift();
+    return readState(reader, baseline, 2);
   }
 
-  private readHeader(reader: BitReader): Omit<State, 'entities' | 'shots' | 'parts'> {
-    this.tick = (this.tick + reader.signed()) >>> 0;
-    this.ack = (this.ack + reader.signed()) >>> 0;
-    const ackTick = (this.tick - reader.signed()) >>> 0;
-    if (reader.flag()) [this.you, this.watching] = [reader.optional(), reader.optional()];
-    const [grounded, held] = [reader.flag(), reader.flag()];
-    this.velocity = perAxis((i) => (this.velocity[i] + reader.signed()) | 0);
-    this.yawRate = (this.yawRate + reader.signed()) | 0;
-    this.steer = (this.steer + reader.signed()) | 0;
-    const own = {
-      velocity: scale(this.velocity, 1 / STEPS_PER_UNIT),
-      yawRate: this.yawRate / STEPS_PER_UNIT,
-      steer: this.steer / STEPS_PER_UNIT,
-      grounded,
-      held,
-    };
-    return { tick: this.tick, ack: this.ack, ackTick, you: this.you, watching: this.watching, own };
-  }
-
-  private readRemoved(reader: BitReader): void {
-    const removed = new Set(this.pick(reader));
-    if (removed.size > 0) this.known = this.known.filter((known) => !removed.has(known));
-  }
-
-  private readChanged(reader: BitReader): void {
-    const changed = new Set<Known>();
-    for (const known of this.pick(reader)) {
-      known.change = sum(known.change, readChannels(reader));
-      known.channels = sum(known.channels, known.change);
-      if (reader.flag()) known.traits = readTraits(reader);
-      changed.add(known);
-    }
-    for (const known of this.known) if (!changed.has(known)) known.change = AT_REST;
-  }
-
-  private readAdded(reader: BitReader): void {
-    const added = reader.list(() => ({
-      id: reader.unsigned(),
-      channels: readChannels(reader),
-      change: AT_REST,
-      traits: readTraits(reader),
-    }));
-    if (added.length > 0) this.known = this.known.concat(added).sort((a, b) => a.id - b.id);
-  }
-
-  /** The known entities that a series of gaps points at. */
-  private *pick(reader: BitReader): Generator<Known> {
-    let index = -1;
-    for (let gap = reader.unsigned(); gap > 0; gap = reader.unsigned()) {
-      index += gap;
-      const known = this.known[index];
-      if (!known) throw new Error('the frame names an entity that was never sent');
-      yield known;
-    }
+  private find(number: number, passedOver: number): Baseline {
+    const found = this.numbered.findLast((kept) => ((number - 1 - kept.number) & 0xff) === passedOver);
+    if (!found) throw new Error("the frame's baseline is not kept");
+    return found.baseline;
   }
 }
 
-function sum(a: Channels, b: Channels): Channels {
-  const wrap = (steps: number) => ((steps + STEPS_PER_TURN / 2) & (STEPS_PER_TURN - 1)) - STEPS_PER_TURN / 2;
+/** `known` starts as a copy of the frame's baseline, and is left as the frame's own. */
+function readState(reader: BitReader, known: Baseline, version: 1 | 2): State {
+  const header = readHeader(reader, known);
+  known.entities = readEntities(reader, known.entities, version);
+  const shots = reader.list(() => ({
+    by: reader.unsigned(),
+    hit: reader.optional(),
+    from: readPoint(reader),
+    to: readPoint(reader),
+  }));
+  known.parts = (version === 1 ? readWholeParts : readChangedParts)(reader, known.parts);
+  const state = { ...header, entities: known.entities.map(entityOf), shots, parts: known.parts.map(partOf) };
+  return version === 1 ? state : withEnding(state, reader, known);
+}
+
+function readHeader(reader: BitReader, known: Baseline): Omit<State, 'entities' | 'shots' | 'parts'> {
+  known.tick = (known.tick + reader.signed()) >>> 0;
+  known.ack = (known.ack + reader.signed()) >>> 0;
+  const ackTick = (known.tick - reader.signed()) >>> 0;
+  if (reader.flag()) [known.you, known.watching] = [reader.optional(), reader.optional()];
+  const [grounded, held] = [reader.flag(), reader.flag()];
+  known.velocity = readAdded(reader, known.velocity);
+  known.yawRate = (known.yawRate + reader.signed()) | 0;
+  known.steer = (known.steer + reader.signed()) | 0;
+  const own = {
+    velocity: scale(known.velocity, 1 / STEPS_PER_UNIT),
+    yawRate: known.yawRate / STEPS_PER_UNIT,
+    steer: known.steer / STEPS_PER_UNIT,
+    grounded,
+    held,
+  };
+  return { tick: known.tick, ack: known.ack, ackTick, you: known.you, watching: known.watching, own };
+}
+
+/** What follows the parts in v2. What is empty or zero is left out, as in JSON. */
+function withEnding(state: State, reader: BitReader, known: Baseline): State {
+  const blasts = reader.list(() => ({ position: readPoint(reader), radius: reader.float() }));
+  if (reader.flag()) known.verbs = readVerbs(reader);
+  if (reader.flag()) known.stepLag = reader.flag() ? reader.signed() : null;
   return {
-    position: perAxis((i) => (a.position[i] + b.position[i]) | 0),
-    rotation: perAxis((i) => wrap(a.rotation[i] + b.rotation[i])),
+    ...state,
+    own: { ...state.own, ...known.verbs },
+    ...(blasts.length > 0 && { blasts }),
+    ...(known.stepLag !== null && { step: (state.tick - known.stepLag) >>> 0 }),
   };
 }
 
-function entityOf({ id, channels, traits }: Known): Entity {
-  const position = scale(channels.position, 1 / STEPS_PER_METRE);
-  return { id, position, rotation: scale(channels.rotation, TAU / STEPS_PER_TURN), ...traits };
-}
-
-function readChannels(reader: BitReader): Channels {
-  return { position: perAxis(() => reader.signed()), rotation: perAxis(() => reader.signed()) };
-}
-
-function readPosition(reader: BitReader): Vec3 {
-  return perAxis(() => reader.signed() / STEPS_PER_METRE);
-}
-
-/** What is absent is left out, as in JSON. */
-function readTraits(reader: BitReader): Traits {
-  const traits: Traits = { kind: reader.text() };
-  for (const key of ['health', 'maxHealth', 'team', 'seat', 'parent', 'place'] as const) {
-    const value = reader.optional();
-    if (value !== null) traits[key] = value;
-  }
-  if (reader.flag()) traits.hostile = true;
-  for (const key of ['label', 'prompt'] as const) {
-    const value = reader.optionalText();
-    if (value !== null) traits[key] = value;
-  }
-  return traits;
-}
-
-function readShot(reader: BitReader): Shot {
-  return { by: reader.unsigned(), hit: reader.optional(), from: readPosition(reader), to: readPosition(reader) };
-}
-
-function readPart(reader: BitReader): PartState {
-  return { name: reader.text(), offset: readPosition(reader), visible: reader.flag(), solid: reader.flag() };
+function readVerbs(reader: BitReader): OwnVerbs {
+  const verbs: OwnVerbs = {
+    abilitiesDown: reader.unsigned(),
+    abilitiesActive: reader.unsigned(),
+    abilitiesBlocked: reader.unsigned(),
+    useProgress: reader.unsigned() / STEPS_PER_UNIT,
+  };
+  return Object.fromEntries(Object.entries(verbs).filter(([, value]) => value !== 0));
 }

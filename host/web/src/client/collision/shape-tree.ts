@@ -1,5 +1,5 @@
 import { AXES, type Vec3 } from '../math.js';
-import { enter, type Bounds, type Ray, type RayHit, type Shape } from './shape.js';
+import { enter, type Bounds, type Ray, type RayHit, type Shape, type Target } from './shape.js';
 
 const SHAPES_PER_LEAF = 6;
 
@@ -27,7 +27,7 @@ export class ShapeTree {
   }
 }
 
-export function firstHit(targets: Iterable<Pick<Shape, 'raycast'>>, ray: Ray, range: number): RayHit | null {
+export function firstHit(targets: Iterable<Target>, ray: Ray, range: number): RayHit | null {
   let first: RayHit | null = null;
   for (const target of targets) {
     const hit = target.raycast(ray, range);

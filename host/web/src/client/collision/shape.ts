@@ -18,9 +18,12 @@ export interface RayHit {
 }
 
 /** Something that a ray can meet. */
-export interface Shape {
-  readonly bounds: Bounds;
+export interface Target {
   raycast(ray: Ray, range: number): RayHit | null;
+}
+
+export interface Shape extends Target {
+  readonly bounds: Bounds;
 }
 
 export function boundsAround(center: Vec3, reach: Vec3): Bounds {

@@ -1,15 +1,16 @@
-import { sub, type Vec3 } from '../math.js';
+import { add, NO_TURN, rotate, sub } from '../math.js';
 import type { Collider, MapGeometry, PartState } from '../wire.js';
 import { Box } from './box.js';
+import { Placed } from './placed.js';
 import { ShapeTree } from './shape-tree.js';
-import type { Ray, RayHit, Shape } from './shape.js';
+import type { Ray, RayHit, Shape, Target } from './shape.js';
 import { Triangle } from './triangle.js';
 
 /** A map's colliders, with its parts where the mission has put them. */
 export class Terrain {
   private readonly fixed: ShapeTree;
   private readonly parts: Map<string, ShapeTree>;
-  private solidParts: { name: string; tree: ShapeTree; offset: Vec3 }[] = [];
+  private solidParts: { name: string; target: Target }[] = [];
 
   constructor(geometry: MapGeometry) {
     this.fixed = treeOf(geometry.colliders);
@@ -21,18 +22,23 @@ export class Terrain {
   placeParts(states: PartState[]): void {
     this.solidParts = [...this.parts].flatMap(([name, tree]) => {
       const state = states.find((state) => state.name === name);
-      return state?.solid === false ? [] : [{ name, tree, offset: state?.offset ?? [0, 0, 0] }];
+      return state?.solid === false ? [] : [{ name, target: state ? placed(tree, state) : tree }];
     });
   }
 
   raycast(ray: Ray, range: number): (RayHit & { part: string | null }) | null {
     let [first, part] = [this.fixed.raycast(ray, range), null as string | null];
-    for (const { name, tree, offset } of this.solidParts) {
-      const hit = tree.raycast({ ...ray, origin: sub(ray.origin, offset) }, first?.distance ?? range);
+    for (const { name, target } of this.solidParts) {
+      const hit = target.raycast(ray, first?.distance ?? range);
       if (hit) [first, part] = [hit, name];
     }
     return first && { ...first, part };
   }
+}
+
+function placed(tree: ShapeTree, { offset, turn }: PartState): Target {
+  if (!turn) return new Placed(tree, offset, NO_TURN);
+  return new Placed(tree, add(offset, sub(turn.pivot, rotate(turn.rotation, turn.pivot))), turn.rotation);
 }
 
 function treeOf(colliders: Collider[]): ShapeTree {

@@ -1,9 +1,9 @@
 import type { Controls } from '../input.js';
 import { wrapAngle } from '../math.js';
+import { lerpPose, partPose, type Poses } from '../pose.js';
 import type { State } from '../wire.js';
-import { lerpPose, partPose, type Poses } from './pose.js';
 import type { SentInputs } from './sent-inputs.js';
-import type { Simulator } from './simulator.js';
+import { buttonsOf, type Simulator } from './simulator.js';
 
 /** With no news for this long, the prediction stands still rather than wander off. */
 const MOST_PREDICTED_TICKS = 45;
@@ -33,10 +33,9 @@ export class Course {
   ) {}
 
   at(tick: number): Poses {
-    const start = this.state.tick;
-    const ahead = Math.max(0, Math.min(tick - start, MOST_PREDICTED_TICKS));
+    const ahead = Math.max(0, Math.min(tick - this.state.tick, MOST_PREDICTED_TICKS));
     const finished = Math.floor(ahead);
-    this.play(Array.from({ length: finished + 1 }, (_, index) => this.inputs.dueIn(start + 1 + index, start)));
+    this.play(this.inputs.dueAfter(this.state, finished + 1));
     return new Map([...this.to].map(([key, to]) => [key, lerpPose(this.from.get(key) ?? to, to, ahead - finished)]));
   }
 
@@ -55,13 +54,13 @@ export class Course {
 
   /** A part that has stopped is in here too. Its interpolated offset would still be on the way. */
   private poses(): Poses {
-    const parts = this.state.parts.map(({ name, offset }) => [name, partPose(offset)] as const);
+    const parts = this.state.parts.map((part) => [part.name, partPose(part)] as const);
     return new Map([...parts, ...this.simulator.poses()]);
   }
 }
 
 function movesAlike(a: Controls, b: Controls | undefined): boolean {
-  if (a.jump !== b?.jump || a.brake !== b.brake) return false;
+  if (!b || buttonsOf(a) !== buttonsOf(b)) return false;
   const drifts = [wrapAngle(a.look[0] - b.look[0]), a.move[0] - b.move[0], a.move[1] - b.move[1]];
   return drifts.every((drift) => Math.abs(drift) < SMALL_DRIFT);
 }

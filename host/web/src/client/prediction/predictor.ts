@@ -1,8 +1,9 @@
 import { kindsByName, type Kind } from '../kinds.js';
 import { distance, length } from '../math.js';
-import type { Entity, MapGeometry, Scene, Slide, State } from '../wire.js';
+import type { Poses } from '../pose.js';
+import type { Entity, MapGeometry, MotionChange, Scene, Slide, State } from '../wire.js';
 import { Course } from './course.js';
-import type { Poses } from './pose.js';
+import { keyOf } from './motions.js';
 import type { SentInputs } from './sent-inputs.js';
 import type { Simulator } from './simulator.js';
 
@@ -13,6 +14,8 @@ const REACH_M = 40;
 export class Predictor {
   private loaded: { simulation: number; geometry: MapGeometry; works: boolean } | null = null;
   private kinds = new Map<string, Kind>();
+  /** The list that the simulator has. It can be large, so it is passed only when it is another. */
+  private motions: readonly MotionChange[] | null = null;
   private course: Course | null = null;
   private trapped = false;
 
@@ -22,7 +25,7 @@ export class Predictor {
   load(scene: Scene, geometry: MapGeometry): void {
     const simulation = scene.simulation ?? 1;
     if (this.loaded?.simulation === simulation && this.loaded.geometry === geometry) return;
-    this.course = null;
+    this.course = this.motions = null;
     this.kinds = kindsByName(scene.kinds);
     const works = this.guarded(() => this.simulator.load(simulation, scene.kinds, geometry));
     this.loaded = { simulation, geometry, works: works === true };
@@ -30,10 +33,12 @@ export class Predictor {
   }
 
   /** Starts again from `state`. */
-  observe(state: State, slides: Slide[], inputs: SentInputs): void {
+  observe(state: State, slides: Slide[], motions: readonly MotionChange[], inputs: SentInputs): void {
     if (!this.loaded?.works) return;
-    const nearby = { ...state, entities: this.withinReach(state), shots: [] };
-    const steers = this.guarded(() => this.simulator.observe(nearby, slides));
+    const nearby = { ...state, entities: this.withinReach(state, motions), shots: [], blasts: [] };
+    const changed = motions === this.motions ? undefined : motions;
+    this.motions = motions;
+    const steers = this.guarded(() => this.simulator.observe(nearby, slides, changed));
     this.course = steers ? new Course(this.simulator, state, inputs) : null;
   }
 
@@ -42,13 +47,15 @@ export class Predictor {
     return this.guarded(() => this.course?.at(tick)) ?? (new Map() as Poses);
   }
 
-  private withinReach({ entities, you }: State): Entity[] {
+  /** A prop that has a motion may come within reach at any speed. */
+  private withinReach({ entities, you }: State, motions: readonly MotionChange[]): Entity[] {
     const center = entities.find(({ id }) => id === you)?.position;
     if (!center) return [];
-    return entities.filter(({ kind, position }) => {
+    const movers = new Set(motions.map(({ mover }) => keyOf(mover)));
+    return entities.filter(({ id, kind, position }) => {
       // The end of a long thing may be underfoot while its centre is far away.
       const radius = length(this.kinds.get(kind)?.size ?? [0, 0, 0]) / 2;
-      return distance(position, center) - radius <= REACH_M;
+      return movers.has(id) || distance(position, center) - radius <= REACH_M;
     });
   }
 

@@ -45,12 +45,21 @@ export class SentInputs {
     for (const sent of this.sent) sent.input = { ...sent.input, look };
   }
 
-  /** The input of `tick`, in a prediction from the state of `startTick`. */
-  dueIn(tick: number, startTick: number): Controls {
-    const due = this.sent.filter((sent) => sent.tick <= tick);
-    const input = due.at(-1)?.input ?? this.applied;
-    // As on the server, a press lasts at least a tick.
-    const tapped = due.some((sent) => sent.input.jump && Math.max(sent.tick, startTick + 1) === tick);
-    return tapped ? { ...input, jump: true } : input;
+  /** The inputs of so many ticks after `state`, as the server will take them. */
+  dueAfter(state: State, ticks: number): Controls[] {
+    let [input, abilities] = [this.applied, state.own.abilitiesDown ?? 0];
+    // The server takes one change of the abilities in each tick, so one that it has acknowledged may still be waiting.
+    const waiting = input.abilities === abilities ? [] : [input.abilities];
+    const unapplied = [...this.sent];
+    return Array.from({ length: ticks }, (_, index) => {
+      const arriving = unapplied.splice(0, unapplied.findLastIndex(({ tick }) => tick <= state.tick + 1 + index) + 1);
+      for (const next of arriving) {
+        if (next.input.abilities !== input.abilities) waiting.push(next.input.abilities);
+        input = next.input;
+      }
+      abilities = waiting.shift() ?? abilities;
+      // A press lasts at least a tick.
+      return { ...input, abilities, jump: input.jump || arriving.some((sent) => sent.input.jump) };
+    });
   }
 }

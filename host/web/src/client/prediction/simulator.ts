@@ -1,7 +1,7 @@
 import type { Controls } from '../input.js';
-import type { Vec3 } from '../math.js';
-import type { Kinds, MapGeometry, Slide, State } from '../wire.js';
-import { partPose, type Poses } from './pose.js';
+import { bitsOf, type Quat, type Vec3 } from '../math.js';
+import { partPose, type Poses } from '../pose.js';
+import type { Kinds, MapGeometry, MotionChange, Slide, State } from '../wire.js';
 
 /** What `movement.wasm` exports. It imports nothing. */
 export interface MovementExports {
@@ -16,7 +16,10 @@ export interface MovementExports {
   poses(): number;
 }
 
-const [JUMP, BRAKE] = [1, 2];
+/** The keys that move the player, as `step` takes them. The upper half is the abilities. */
+export function buttonsOf({ jump, brake, sprint, crouch, abilities }: Controls): number {
+  return bitsOf([jump, brake, sprint, crouch]) | (abilities << 16);
+}
 
 /** The server's own world, round one player. Any method throws if the wasm traps, and none is of use after that. */
 export class Simulator {
@@ -31,9 +34,12 @@ export class Simulator {
     return this.wasm.load() === 1;
   }
 
-  /** Takes every state, in order, and starts from it. False if the player steers nothing. */
-  observe(state: State, slides: Slide[]): boolean {
-    this.write({ state, slides });
+  /**
+   * Takes every state, in order, and starts from it. False if the player steers nothing.
+   * `motions` are all that there are. Without them, the last ones since `load` stay.
+   */
+  observe(state: State, slides: Slide[], motions?: readonly MotionChange[]): boolean {
+    this.write({ state, slides, motions });
     return this.wasm.observe() === 1;
   }
 
@@ -42,11 +48,11 @@ export class Simulator {
     this.wasm.rewind();
   }
 
-  step({ move, look, jump, brake }: Controls): void {
-    this.wasm.step(...move, ...look, (jump ? JUMP : 0) | (brake ? BRAKE : 0));
+  step(input: Controls): void {
+    this.wasm.step(...input.move, ...input.look, buttonsOf(input));
   }
 
-  /** What the player steers, what it stands on or has hit, and the parts that have slid since the state. */
+  /** What the player steers, what it has touched, the balls and moving props near it, and the parts that move. */
   poses(): Poses {
     let address = this.wasm.poses() >>> 0;
     // After the call, since any call may replace the buffer.
@@ -55,10 +61,13 @@ export class Simulator {
     const vector = (): Vec3 => [number(), number(), number()];
     const poses: Poses = new Map();
     for (let left = number(); left > 0; left--) {
-      poses.set(number(), { position: vector(), rotation: vector(), velocity: vector() });
+      poses.set(number(), { position: vector(), rotation: vector(), velocity: vector(), crouching: number() === 1 });
     }
     for (let left = number(); left > 0; left--) {
-      poses.set(this.partNames[number()] ?? '', partPose(vector()));
+      const [name, offset] = [this.partNames[number()] ?? '', vector()];
+      const turn = { rotation: [...vector(), number()] as Quat, pivot: vector() };
+      const isTurned = turn.rotation.slice(0, 3).some((part) => part !== 0);
+      poses.set(name, partPose(isTurned ? { offset, turn } : { offset }));
     }
     return poses;
   }

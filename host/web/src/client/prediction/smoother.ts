@@ -1,5 +1,6 @@
-import { addScaled, distance, length, sub, turnBetween, type Rotation, type Vec3 } from '../math.js';
-import { lerpPose, type Pose, type PoseKey, type Poses } from './pose.js';
+import { addScaled, distance, length, sub, type Rotation, type Vec3 } from '../math.js';
+import { about, lerpPose, type Pose, type PoseKey, type Poses } from '../pose.js';
+import { turned } from '../rotation.js';
 
 /** Where something would be shown without prediction. Undefined if there is no such pose to blend with. */
 export type Interpolated = (key: PoseKey) => Pose | undefined;
@@ -9,7 +10,7 @@ interface Track {
   pose: Pose;
   at: number;
   /** What is still shown of earlier jumps. */
-  error: { position: Vec3; rotation: Rotation; at: number };
+  error: { position: Vec3; turn: [from: Rotation, to: Rotation]; pivot: Vec3 | undefined; at: number };
   isPredicted: boolean;
 }
 
@@ -60,17 +61,19 @@ export class Smoother {
 const handoverMetres = ({ velocity }: Pose) => SNAP_METRES + length(velocity) * LEAD_S;
 
 function errorBetween(shown: Pose, predicted: Pose, mostMetres: number, now: number): Track['error'] {
-  const from = distance(shown.position, predicted.position) < mostMetres ? shown : predicted;
+  const comparable = about(shown, predicted.pivot);
+  const from = distance(comparable.position, predicted.position) < mostMetres ? comparable : predicted;
   const position = sub(from.position, predicted.position);
-  return { position, rotation: turnBetween(predicted.rotation, from.rotation), at: now };
+  return { position, turn: [predicted.rotation, from.rotation], pivot: from.pivot, at: now };
 }
 
 function withError(pose: Pose, error: Track['error'], now: number): Pose {
   const left = Math.exp((error.at - now) / FADE_MS);
   return {
+    ...pose,
     position: addScaled(pose.position, error.position, left),
-    rotation: addScaled(pose.rotation, error.rotation, left),
-    velocity: pose.velocity,
+    rotation: turned(pose.rotation, ...error.turn, left),
+    pivot: pose.pivot ?? error.pivot,
   };
 }
 
