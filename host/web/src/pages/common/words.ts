@@ -16,6 +16,16 @@ export function scoreName(key: string): string {
 
 export const scoreValue = (value: number): string => String(Math.round(value * 100) / 100);
 
+const ORDINAL_ENDINGS: Partial<Record<Intl.LDMLPluralRule, string>> = { one: 'st', two: 'nd', few: 'rd' };
+const ORDINALS = new Intl.PluralRules('en', { type: 'ordinal' });
+
+/** As `1st`. */
+export const ordinal = (place: number): string => `${place}${ORDINAL_ENDINGS[ORDINALS.select(place)] ?? 'th'}`;
+
+/** For sorting: the best placing first, and those without one last. */
+export const byPlace = (a: { place?: number }, b: { place?: number }): number =>
+  (a.place ?? Number.MAX_VALUE) - (b.place ?? Number.MAX_VALUE);
+
 export function teamName(mission: MissionInfo | undefined, team: number): string {
   const name = mission?.teams[team]?.name ?? `Team ${team + 1}`;
   return name.charAt(0).toUpperCase() + name.slice(1);
@@ -40,7 +50,8 @@ export function outcomeLine(
     case 'won': {
       const winner = result.seats.find(({ team }) => team === result.winner);
       const player = winner && mission && isFreeForAll(mission) ? nameOf(winner.seat) : undefined;
-      return `${player ?? teamName(mission, result.winner ?? 0)} wins`;
+      const team = teamName(mission, result.winner ?? 0);
+      return player === undefined && team.endsWith('s') ? `${team} win` : `${player ?? team} wins`;
     }
     case 'draw':
       return 'A draw';

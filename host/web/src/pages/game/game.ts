@@ -1,8 +1,9 @@
 import { Client, type MapFiles, type Status, type View } from '../../client/index.js';
+import { isLoaded } from './hud/arms.js';
 import { drawFloorPlan } from './hud/floor-plan.js';
 import { Hud } from './hud/hud.js';
 import { Controls } from './input/controls.js';
-import type { Command } from './input/device.js';
+import type { ChoiceKey, Command } from './input/device.js';
 import { legend } from './input/legend.js';
 import { placeMarkers } from './markers.js';
 import { Palette } from './palette.js';
@@ -32,6 +33,7 @@ export class Game {
   private lastFrameAt = 0;
   private votedOut = false;
   private connected = false;
+  private choosing = false;
 
   constructor(
     private readonly ticket: Ticket,
@@ -41,14 +43,15 @@ export class Game {
     const showMap = (files: MapFiles) => this.showMap(files);
     const client = (this.client = new Client(ticket.joinUrl, { showMap, waitForServer: true }));
     this.pilot = new Pilot(client, world.chase);
-    this.hud = new Hud(client, () => this.toggleMenu());
     this.controls = new Controls(world.stage.canvas, {
       changed: () => this.steerBetweenFrames(),
       command: (command) => this.obey(command),
+      offer: (key) => this.offer(key),
       playing: () => overlay.showing === null,
+      gear: () => client.gear,
     });
-    this.hud.element.append(this.controls.touch.element);
-    client.on('state', ({ shots }) => world.gunfire.reported(shots));
+    this.hud = new Hud(client, this.controls, () => this.toggleMenu());
+    client.on('state', (state) => world.gunfire.reported(state));
     client.on('status', (status) => this.statusChanged(status));
     client.on(
       'vote',
@@ -87,27 +90,42 @@ export class Game {
 
     const view = (this.view = client.view());
     pilot.observe(view);
-    controls.touch.showButtons(pilot);
-    const reading = controls.read(seconds, pilot.driving);
+    controls.adopt(pilot.means);
+    const reading = controls.read(seconds);
     world.chase.turn(reading.turn);
     world.moveCamera(view, seconds);
     pilot.steer(reading, view);
     const markers = placeMarkers(client.hud.markers, view);
-    if (world.draw(view, markers, pilot.firing, seconds)) this.hud.reticle.kick();
+    if (world.draw(view, markers, isLoaded(client.gear) ? pilot.firing : null, seconds)) this.hud.reticle.kick();
 
-    const { device } = controls;
+    const { device, scheme } = controls;
     const { look, subject } = world.chase;
-    const { target, driving, riding } = pilot;
-    const hands = { device, driving, riding, firing: pilot.firing !== null };
-    const mouseFree = device === 'keyboard' && !controls.mouse.locked && !driving && view.you !== null;
+    const hands = { device, scheme, target: pilot.target, firing: pilot.firing !== null };
     const { camera } = world.stage;
     if (document.body.dataset.device !== device) document.body.dataset.device = device;
-    this.hud.update({ client, view, palette, markers, camera, look, subject, target, mouseFree, ...hands });
+    this.hud.update({ client, view, palette, markers, camera, look, subject, ...hands });
+    this.shareMouse();
+  }
+
+  /** A mission's menu has the mouse for as long as it is open. */
+  private shareMouse(): void {
+    const { pointer } = this.controls.mouse;
+    const { wantsMouse } = this.hud.choices;
+    if (wantsMouse) pointer.lend();
+    else if (this.choosing && this.overlay.showing === null) pointer.takeBack();
+    this.choosing = wantsMouse;
+  }
+
+  private offer(key: ChoiceKey): boolean {
+    const taken = this.hud.choices.take(key);
+    // A browser would free the mouse again for the same Escape, which would open the page's menu.
+    if (key === 'back') this.choosing = false;
+    return taken;
   }
 
   private steerBetweenFrames(): void {
     if (!this.view) return;
-    const reading = this.controls.read(0, this.pilot.driving);
+    const reading = this.controls.read(0);
     this.world.chase.turn(reading.turn);
     this.pilot.steer(reading, this.view);
   }
@@ -134,9 +152,9 @@ export class Game {
     } else if (overlay.showing === null && palette) {
       const resume = () => {
         this.toggleMenu();
-        if (controls.device === 'keyboard') controls.mouse.capture();
+        if (controls.device === 'keyboard' && !this.choosing) controls.mouse.pointer.capture();
       };
-      const rows = legend(controls.device, this.pilot);
+      const rows = legend(controls.device, controls.scheme);
       overlay.show('menu', ...menuScreen({ client, palette, legend: rows, party: this.ticket.party, resume }));
       controls.release();
       client.pause(true);

@@ -1,7 +1,10 @@
 import '../common/base.css';
 import './hud/hud.css';
+import './hud/layout.css';
+import './hud/gear.css';
 import './input/touch.css';
 import './screens/screens.css';
+import './widgets/widgets.css';
 import './embedded/embedded.css';
 import { embedding } from '../common/embedding.js';
 import { Spectator } from './embedded/spectator.js';

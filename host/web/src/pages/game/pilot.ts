@@ -1,6 +1,15 @@
-import { distance, lookAlong, type Client, type Look, type ShownEntity, type View } from '../../client/index.js';
+import {
+  distance,
+  lookAlong,
+  type Ability,
+  type Client,
+  type Look,
+  type ShownEntity,
+  type View,
+} from '../../client/index.js';
 import { sub } from '../../client/math.js';
-import type { Reading } from './input/device.js';
+import type { Reading } from './input/controls.js';
+import { isFrozen, meansOf, NO_MEANS } from './input/means.js';
 import type { ChaseCamera } from './view/chase-camera.js';
 
 /** A pawn that is this far from where it was a frame ago was put there. */
@@ -14,9 +23,7 @@ export class Pilot {
   firing: Look | null = null;
   /** What is under the crosshair. */
   target: ShownEntity | null = null;
-  driving = false;
-  /** In a car, but not at the wheel. */
-  riding = false;
+  means = NO_MEANS;
   private pawn: ShownEntity | null = null;
   private spawnedInRound: number | undefined;
   /** Until the first pawn has come, an input would turn it away from where its spawn point faces. */
@@ -39,9 +46,8 @@ export class Pilot {
 
   /** Call before the camera moves. */
   observe(view: View): void {
-    const { pawn, you } = view;
-    this.driving = you !== null && view.kindOf(you)?.is === 'car';
-    this.riding = !this.driving && pawn?.place !== undefined;
+    const { pawn } = view;
+    this.means = meansOf(this.client, view);
     if (pawn && this.hasSpawned(pawn)) {
       this.chase.face(this.turn?.yaw ?? this.spawnYaw(pawn, view));
       this.spawnedInRound = this.client.phase?.round;
@@ -54,23 +60,17 @@ export class Pilot {
   /** Call after the camera has moved. */
   steer(reading: Reading, view: View): void {
     const { look, target } = this.chase.aim(view);
-    const { move, fire, jump, use, brake } = reading;
+    const { move, fire, abilities } = reading;
+    const driving = this.means.posture === 'driving';
     const alive = view.pawn !== null && view.pawn.health !== 0;
     const free = alive && this.client.state?.own.held === false && this.client.status.is === 'connected';
     this.target = target;
-    this.firing = fire && free ? look : null;
-    // Only a shot needs the converted look. Walking along it would veer whenever the crosshair crossed an edge.
-    const sent = this.firing ?? this.chase.look;
-    const heading = this.driving ? move : keepHeading(move, this.chase.look[0], sent[0]);
-    if (this.started)
-      this.client.setInput({
-        move: heading,
-        look: sent,
-        fire,
-        jump,
-        use,
-        brake,
-      });
+    this.firing = fire && free && !isFrozen(view) ? look : null;
+    const pointing = this.means.abilities.some((ability) => abilities.includes(ability.name) && isAimed(ability));
+    // Only what is aimed needs the converted look. Walking along it would veer whenever the crosshair crossed an edge.
+    const sent = this.firing ?? (pointing ? look : this.chase.look);
+    const heading = driving ? move : keepHeading(move, this.chase.look[0], sent[0]);
+    if (this.started) this.client.setInput({ ...reading, move: heading, look: sent });
   }
 
   private hasSpawned(pawn: ShownEntity): boolean {
@@ -91,6 +91,9 @@ export class Pilot {
     return lookAlong(sub(goal ?? [0, 0, 0], pawn.position))[0];
   }
 }
+
+/** One that pushes goes the way that the camera faces. */
+const isAimed = ({ reach, push }: Ability) => reach > 0 && push.every((speed) => speed === 0);
 
 /** The move that goes, for one who faces `sentYaw`, where `move` goes for one who faces `cameraYaw`. */
 function keepHeading([right, forward]: Reading['move'], cameraYaw: number, sentYaw: number): Reading['move'] {

@@ -1,5 +1,5 @@
 import { el } from '../common/dom.js';
-import { LiveList } from './live-list.js';
+import { LiveList } from '../common/live-list.js';
 import { loadOf } from './load.js';
 import { choice, option, section } from './parts.js';
 import { Plot, type Line } from './plot.js';

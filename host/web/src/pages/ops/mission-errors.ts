@@ -1,6 +1,6 @@
 import { button, el } from '../common/dom.js';
 import type { Api } from './api.js';
-import { LiveList } from './live-list.js';
+import { LiveList } from '../common/live-list.js';
 import { section } from './parts.js';
 import type { Polling } from './polling.js';
 import { RunPages } from './run-pages.js';

@@ -1,7 +1,7 @@
 import { button, el } from '../common/dom.js';
 import { clockTime, counted } from '../common/words.js';
 import type { Api } from './api.js';
-import { LiveList } from './live-list.js';
+import { LiveList } from '../common/live-list.js';
 import { badge, choice, option, searchField, section, twoLines } from './parts.js';
 import type { Polling } from './polling.js';
 import { RunPages } from './run-pages.js';

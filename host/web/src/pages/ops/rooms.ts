@@ -1,7 +1,7 @@
 import { el } from '../common/dom.js';
 import type { Api } from './api.js';
 import { confirmThen } from './dialogs.js';
-import type { Row } from './live-list.js';
+import type { Row } from '../common/live-list.js';
 import { Action, badge, choice, Pager, searchField, section, twoLines } from './parts.js';
 import type { Polling } from './polling.js';
 import { seatList } from './seats.js';

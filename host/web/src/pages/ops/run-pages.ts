@@ -1,5 +1,5 @@
 import type { Api, RunQuery } from './api.js';
-import type { LiveList } from './live-list.js';
+import type { LiveList } from '../common/live-list.js';
 import { Pager } from './parts.js';
 import type { Polling } from './polling.js';
 import type { RunRecord } from './wire.js';

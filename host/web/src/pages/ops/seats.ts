@@ -1,6 +1,6 @@
 import type { SeatState } from '../../client/index.js';
 import { el, fill, onChange } from '../common/dom.js';
-import { LiveList, type Row } from './live-list.js';
+import { LiveList, type Row } from '../common/live-list.js';
 import { badge, type Tone } from './parts.js';
 import type { SeatStatus } from './wire.js';
 

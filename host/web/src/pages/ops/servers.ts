@@ -1,6 +1,6 @@
 import { el, setText, type Child } from '../common/dom.js';
 import { confirmThen } from './dialogs.js';
-import type { Row } from './live-list.js';
+import type { Row } from '../common/live-list.js';
 import { latenessTone, stateOf, type ServerState } from './load.js';
 import { Action, badge, section, twoLines, type Tone } from './parts.js';
 import { column, Table } from './table.js';

@@ -1,5 +1,5 @@
 import { el, fill, onChange, type Child } from '../common/dom.js';
-import { LiveList, type Row } from './live-list.js';
+import { LiveList, type Row } from '../common/live-list.js';
 
 export interface Column<Item> {
   title: string;

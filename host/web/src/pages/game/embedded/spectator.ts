@@ -1,13 +1,18 @@
 import { Client, type MapFiles, type View } from '../../../client/index.js';
 import { el, setText } from '../../common/dom.js';
 import { Announcer } from '../hud/announcer.js';
+import { Arms } from '../hud/arms.js';
 import { drawFloorPlan } from '../hud/floor-plan.js';
 import type { Frame } from '../hud/frame.js';
+import { Frost } from '../hud/frost.js';
 import { Labels } from '../hud/labels.js';
+import { hudLayout } from '../hud/layout.js';
 import { Minimap } from '../hud/minimap.js';
 import { Objectives } from '../hud/objectives.js';
 import { RosterPanel } from '../hud/roster.js';
 import { Vitals } from '../hud/vitals.js';
+import { NO_MEANS } from '../input/means.js';
+import { Scheme } from '../input/scheme.js';
 import { placeMarkers } from '../markers.js';
 import { Palette } from '../palette.js';
 import { loadingScreen } from '../screens/loading.js';
@@ -15,18 +20,14 @@ import type { Overlay } from '../screens/overlay.js';
 import { refusalScreen } from '../screens/refusal.js';
 import type { Ticket } from '../ticket.js';
 import type { WorldView } from '../view/world-view.js';
+import { Choices } from '../widgets/choices.js';
+import { Meters } from '../widgets/meters.js';
+import { Tables } from '../widgets/tables.js';
 
 const RADIANS_PER_PIXEL = 0.005;
 const LOW_QUALITY_FRAME_MS = 28;
 const LONGEST_FRAME_S = 0.25;
-const EMPTY_HANDS = {
-  device: 'keyboard',
-  target: null,
-  driving: false,
-  riding: false,
-  firing: false,
-  mouseFree: false,
-} as const;
+const EMPTY_HANDS = { device: 'keyboard', scheme: new Scheme(NO_MEANS), target: null, firing: false } as const;
 
 /** Takes the place of `Game` in a replay: the same world and panels, with nothing to steer but the camera. */
 export class Spectator {
@@ -36,6 +37,11 @@ export class Spectator {
   private readonly objectives = new Objectives();
   private readonly minimap = new Minimap();
   private readonly vitals = new Vitals();
+  private readonly arms = new Arms();
+  private readonly frost = new Frost();
+  private readonly meters = new Meters();
+  private readonly tables = new Tables();
+  private readonly choices = new Choices(null);
   private readonly caption = el('div', 'subline caption');
   private palette: Palette | null = null;
   private lastFrameAt = 0;
@@ -46,7 +52,7 @@ export class Spectator {
     private readonly overlay: Overlay,
   ) {
     this.client = new Client(joinUrl, { predict: false, showMap: (files) => this.showMap(files) });
-    this.client.on('state', ({ shots }) => world.gunfire.reported(shots));
+    this.client.on('state', (state) => world.gunfire.reported(state));
     this.client.on('status', (status) => {
       if (status.is === 'closed') overlay.show('refusal', ...refusalScreen(status.refusal, false));
     });
@@ -62,16 +68,15 @@ export class Spectator {
     const notices = new Announcer(this.client).element;
     this.overlay.show('loading', ...loadingScreen(this.client));
     if (!(await this.client.join().catch(() => null))) return;
-    const hud = el(
-      'div',
-      'hud',
-      this.labels.element,
-      el('div', 'left', this.roster.element),
-      el('div', 'middle', this.objectives.element, notices),
-      el('div', 'right', this.minimap.element),
-      this.vitals.element,
-      this.caption,
-    );
+    const hud = hudLayout({
+      behind: [this.labels.element, this.frost.rime],
+      topLeft: [this.roster.element, this.tables.element],
+      bottomLeft: [el('div', 'condition', this.arms.element, this.vitals.element)],
+      top: [this.objectives.element, this.meters.element, notices],
+      bottom: [el('div', 'cues', this.frost.sign), this.choices.element],
+      topRight: [this.minimap.element],
+      bottomRight: [this.caption],
+    });
     document.body.prepend(this.world.stage.canvas, hud);
     this.overlay.hide();
     this.frame(performance.now());
@@ -101,8 +106,10 @@ export class Spectator {
     if (client.welcome && followed) client.welcome = { ...client.welcome, seat: followed.seat, team: followed.team };
     const { look, subject } = world.chase;
     const frame: Frame = { client, view, palette, markers, camera: world.stage.camera, look, subject, ...EMPTY_HANDS };
-    for (const panel of [this.labels, this.roster, this.objectives, this.minimap]) panel.update(frame);
-    this.vitals.update({ ...frame, view: Object.assign(view, { pawn: view.watching }) });
+    const { labels, roster, objectives, minimap, meters, tables, choices } = this;
+    for (const panel of [labels, roster, objectives, minimap, meters, tables, choices]) panel.update(frame);
+    Object.assign(view, { pawn: view.watching });
+    for (const panel of [this.vitals, this.arms, this.frost]) panel.update(frame);
     setText(this.caption, followed ? `Following ${followed.name}` : '');
   }
 }

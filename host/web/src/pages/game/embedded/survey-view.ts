@@ -3,6 +3,7 @@ import type { MapFiles, MapGeometry, OrientedBox, Vec3, View } from '../../../cl
 import { el, fill } from '../../common/dom.js';
 import { embedding } from '../../common/embedding.js';
 import type { MapModel } from '../view/map-model.js';
+import { posePart } from '../view/part-pose.js';
 import { WorldView } from '../view/world-view.js';
 import { disposeWireframes, wireframe } from './wireframes.js';
 
@@ -29,7 +30,7 @@ export class SurveyView extends WorldView {
     this.names.hidden = !this.zones.visible;
     for (const { name, lines } of this.parts) {
       const state = view.parts.find((part) => part.name === name);
-      lines.position.fromArray(state?.offset ?? [0, 0, 0]);
+      posePart(lines, state);
       lines.visible = state?.solid ?? true;
     }
     if (this.zones.visible) this.placeLabels();

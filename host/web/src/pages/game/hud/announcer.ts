@@ -1,6 +1,6 @@
 import type { Client, PhaseInfo } from '../../../client/index.js';
 import { el, setText, withRole } from '../../common/dom.js';
-import { controlName } from '../input/legend.js';
+import { controlName } from '../input/key-names.js';
 import { seatName, type Frame } from './frame.js';
 
 const NOTICE_MS = 4500;
@@ -45,7 +45,7 @@ export class Announcer {
     setText(this.banner, frame.client.status.is === 'reconnecting' ? 'Reconnecting…' : '');
   }
 
-  private lines({ client, view, device }: Frame): [string, string] {
+  private lines({ client, view, device, scheme }: Frame): [string, string] {
     const { phase } = client;
     const now = performance.now();
     const left = this.phaseEndsAt === null ? null : Math.max(1, Math.ceil((this.phaseEndsAt - now) / 1000));
@@ -64,7 +64,8 @@ export class Announcer {
     const down = view.pawn?.health === 0 ? 'You are down' : '';
     if (view.watching) {
       const name = seatName(client, view.watching.seat) ?? 'a teammate';
-      return [down, `Watching ${name} · ${controlName(device, 'fire')} for the next`];
+      const control = controlName(device, scheme.binding('fire'));
+      return [down, `Watching ${name}${control && ` · ${control} for the next`}`];
     }
     return [down, view.you ? '' : 'Waiting to spawn'];
   }

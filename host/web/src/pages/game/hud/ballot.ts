@@ -1,6 +1,6 @@
 import type { Client, VoteInfo } from '../../../client/index.js';
 import { button, el, setText } from '../../common/dom.js';
-import { controlName } from '../input/legend.js';
+import { letterKeys } from '../input/key-names.js';
 import { seatName, type Frame } from './frame.js';
 
 /** The team's open vote to remove a player. */
@@ -30,7 +30,7 @@ export class Ballot {
     if (this.vote && this.mayVote(this.vote)) this.client.vote(this.vote.target, yes);
   }
 
-  update({ device }: Frame): void {
+  update({ device, scheme }: Frame): void {
     const { vote, client } = this;
     this.element.hidden = !vote;
     if (!vote) return;
@@ -41,9 +41,12 @@ export class Ballot {
       own ? 'Your team is voting to remove you' : `Remove ${seatName(client, vote.target) ?? 'them'}?`,
     );
     setText(this.tally, `${vote.yes.length} of ${vote.needed} votes · ${left} s left`);
-    const hint = (answer: 'yes' | 'no') => (device === 'touch' ? '' : ` (${controlName(device, answer)})`);
-    setText(this.yes, `Yes${hint('yes')}`);
-    setText(this.no, `No${hint('no')}`);
+    const hint = (letter: string, arrow: string) => {
+      if (device === 'gamepad') return ` (${arrow})`;
+      return device === 'touch' || scheme.uses(`Key${letter}`) ? '' : ` (${letterKeys(letter)})`;
+    };
+    setText(this.yes, `Yes${hint('Y', '◀')}`);
+    setText(this.no, `No${hint('N', '▶')}`);
     this.answers.hidden = !this.mayVote(vote);
   }
 

@@ -1,6 +1,7 @@
 import type { Camera } from 'three';
 import type { Client, Look, ShownEntity, View } from '../../../client/index.js';
 import type { DeviceName } from '../input/device.js';
+import type { Scheme } from '../input/scheme.js';
 import type { PlacedMarker } from '../markers.js';
 import type { Palette } from '../palette.js';
 
@@ -17,19 +18,10 @@ export interface Frame {
   /** What is under the crosshair. */
   target: ShownEntity | null;
   device: DeviceName;
-  driving: boolean;
-  /** In a car, but not at the wheel. */
-  riding: boolean;
+  scheme: Scheme;
   firing: boolean;
-  /** The mouse is in use but not captured. */
-  mouseFree: boolean;
 }
 
 export function seatName(client: Client, seat: number | undefined): string | undefined {
   return client.roster.seats.find((entry) => entry.seat === seat)?.name;
-}
-
-export function isEnemy(client: Client, entity: ShownEntity): boolean {
-  if (entity.hostile) return true;
-  return entity.team !== undefined && entity.team !== client.welcome?.team;
 }

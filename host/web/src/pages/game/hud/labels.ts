@@ -2,8 +2,10 @@ import { Vector3, type Camera } from 'three';
 import { distance, type ShownEntity, type Vec3 } from '../../../client/index.js';
 import { add } from '../../../client/math.js';
 import { el, setText, tinted } from '../../common/dom.js';
+import { asKnown, outwardly } from '../disguise.js';
 import type { PlacedMarker } from '../markers.js';
-import { isEnemy, seatName, type Frame } from './frame.js';
+import { isTeammate } from '../teams.js';
+import { seatName, type Frame } from './frame.js';
 import { healthShare } from './vitals.js';
 
 const TAG_RANGE_M = 70;
@@ -21,7 +23,8 @@ export class Labels {
 
   update(frame: Frame): void {
     this.used.clear();
-    for (const entity of frame.view.entities) if (this.used.size < MOST_TAGS) this.tag(entity, frame);
+    const { client, view } = frame;
+    for (const entity of view.entities) if (this.used.size < MOST_TAGS) this.tag(asKnown(entity, client, view), frame);
     for (const marker of frame.markers) this.mark(marker, frame);
     for (const [key, label] of this.labels) {
       if (this.used.has(key)) continue;
@@ -42,8 +45,7 @@ export class Labels {
     const place = project(top(entity, frame), camera);
     if (!place.onScreen) return;
     // Only teammates show through walls.
-    const teammate = entity.team !== undefined && !isEnemy(client, entity);
-    if (!teammate && !inSight(view.centerOf(entity), frame)) return;
+    if (!isTeammate(client, entity) && !inSight(view.centerOf(entity), frame)) return;
     const label = this.label(`tag ${entity.id}`, 'tag');
     label.set(marked ? '' : name, '', palette.entity(entity, view.kindOf(entity)), hurt ? healthShare(entity) : null);
     // The tags of a car's riders stack up.
@@ -120,8 +122,8 @@ function project(point: Vec3, camera: Camera): { x: number; y: number; behind: b
 
 /** Just above an entity, or above the car that it sits in. */
 function top(entity: ShownEntity, { view }: Frame): Vec3 {
-  const outer = view.entity(entity.parent) ?? entity;
-  return add(view.centerOf(outer), [0, (view.kindOf(outer)?.size[1] ?? 0) / 2 + 0.25, 0]);
+  const outer = outwardly(view.entity(entity.parent) ?? entity, view);
+  return add(view.centerOf(outer), [0, view.heightOf(outer) / 2 + 0.25, 0]);
 }
 
 function inSight(point: Vec3, { view, camera }: Frame): boolean {

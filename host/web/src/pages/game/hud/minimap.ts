@@ -2,6 +2,8 @@ import { MathUtils } from 'three';
 import type { ShownEntity, Vec3 } from '../../../client/index.js';
 import { TAU } from '../../../client/math.js';
 import { el } from '../../common/dom.js';
+import { asKnown } from '../disguise.js';
+import { isTeammate } from '../teams.js';
 import type { FloorPlan } from './floor-plan.js';
 import type { Frame } from './frame.js';
 
@@ -18,7 +20,7 @@ export class Minimap {
 
   update(frame: Frame): void {
     const { pen, plan } = this;
-    const { view, subject, look, palette } = frame;
+    const { client, view, subject, look, palette } = frame;
     this.element.hidden = !subject;
     if (!pen || !plan || !subject) return;
     this.range = MathUtils.lerp(this.range, view.kindOf(subject)?.is === 'car' ? RANGE_M.inCar : RANGE_M.onFoot, 0.08);
@@ -44,11 +46,11 @@ export class Minimap {
       disc(pen, spot(position, true), 9, color);
       pen.stroke();
     }
-    for (const entity of view.entities) {
+    for (const entity of view.entities.map((entity) => asKnown(entity, client, view))) {
       const kind = view.kindOf(entity);
       const scenery = kind?.is === 'prop' && kind.solid;
-      if (entity === subject || entity.health === 0 || entity.parent === subject.id || scenery) continue;
-      const teammate = entity.seat !== undefined && entity.team === frame.client.welcome?.team;
+      if (entity.id === subject.id || entity.health === 0 || entity.parent === subject.id || scenery) continue;
+      const teammate = entity.seat !== undefined && isTeammate(client, entity);
       const color = palette.entity(entity, kind);
       if (kind?.is === 'car') outline(pen, spot(entity.position, false), entity, CAR, color);
       else disc(pen, spot(entity.position, teammate), entity.seat === undefined ? 5.5 : 7, color);

@@ -1,20 +1,17 @@
 import { lookAlong, type Client, type State } from '../../../client/index.js';
 import { sub, wrapAngle } from '../../../client/math.js';
-import { el, fill, onChange } from '../../common/dom.js';
-import { controlName } from '../input/legend.js';
-import { isEnemy, type Frame } from './frame.js';
+import { el } from '../../common/dom.js';
+import { asKnown } from '../disguise.js';
+import { isEnemy } from '../teams.js';
+import type { Frame } from './frame.js';
 
-/** The crosshair, the signs of hitting and being hit, and what `use` would do. */
+/** The crosshair, and the signs of hitting and being hit. */
 export class Reticle {
   private readonly crosshair = el('div', 'crosshair');
   private readonly hitMark = el('div', 'hit-mark');
   private readonly threat = el('div', 'threat');
   private readonly wound = el('div', 'wound');
-  private readonly prompt = el('div', 'prompt');
-  readonly element = el('div', 'reticle', this.wound, this.threat, this.crosshair, this.hitMark, this.prompt);
-  private readonly showPrompt = onChange((words: [control: string, text: string] | null) =>
-    fill(this.prompt, words && el('kbd', '', words[0]), words?.[1]),
-  );
+  readonly element = el('div', 'reticle', this.wound, this.threat, this.crosshair, this.hitMark);
   private threatYaw = 0;
   private health = 0;
 
@@ -26,19 +23,17 @@ export class Reticle {
     this.crosshair.animate({ scale: [1.5, 1] }, 140);
   }
 
-  update({ client, view, target, look, device, driving, firing }: Frame): void {
+  update({ client, view, target, look, scheme, firing }: Frame): void {
     const armed = view.pawn && view.you && view.pawn.health !== 0 && view.weaponOf(view.pawn);
-    this.crosshair.hidden = !armed || (driving && !firing);
-    this.crosshair.classList.toggle('enemy', target !== null && isEnemy(client, target));
+    this.crosshair.hidden = !armed || (scheme.means.posture === 'driving' && !firing);
+    this.crosshair.classList.toggle('enemy', target !== null && isEnemy(client, asKnown(target, client, view)));
     this.threat.style.rotate = `${wrapAngle(look[0] - this.threatYaw).toFixed(2)}rad`;
-    const text = promptOf(client);
-    this.showPrompt(text === null ? null : [controlName(device, 'use'), text]);
   }
 
   private feelShots({ entities, shots }: State, seat: number | undefined): void {
     const pawn = entities.find((entity) => entity.seat === seat);
     if (!pawn) return;
-    if ((pawn.health ?? 0) < this.health) this.wound.animate({ opacity: [1, 0] }, 600);
+    if (pawn.health !== undefined && pawn.health < this.health) this.wound.animate({ opacity: [1, 0] }, 600);
     this.health = pawn.health ?? 0;
     for (const { by, hit, from, to } of shots) {
       const victim = entities.find(({ id }) => id === hit);
@@ -51,10 +46,4 @@ export class Reticle {
       }
     }
   }
-}
-
-function promptOf({ usable, state }: Client): string | null {
-  if (!usable) return null;
-  if (usable.verb === 'enter') return 'Get in';
-  return state?.entities.find(({ id }) => id === usable.entity)?.prompt ?? null;
 }

@@ -2,6 +2,7 @@ import type { ShownEntity } from '../../../client/index.js';
 import { length } from '../../../client/math.js';
 import { el, setText } from '../../common/dom.js';
 import type { Frame } from './frame.js';
+import { Gauge } from './gauge.js';
 
 const LOW_SHARE = 0.3;
 
@@ -24,11 +25,11 @@ export class Vitals {
 
 class HealthBar {
   private readonly value = el('strong');
-  private readonly level = el('div');
+  private readonly gauge = new Gauge('meter');
   readonly element: HTMLElement;
 
-  constructor(label: string) {
-    this.element = el('div', 'health', el('span', 'eyebrow', label), this.value, el('div', 'bar', this.level));
+  constructor(private readonly label: string) {
+    this.element = el('div', 'health', el('span', 'eyebrow', label), this.value, this.gauge.element);
   }
 
   update(entity: ShownEntity | null): void {
@@ -36,7 +37,7 @@ class HealthBar {
     if (entity?.health === undefined) return;
     const share = healthShare(entity);
     setText(this.value, String(entity.health));
-    this.level.style.scale = `${share} 1`;
+    this.gauge.set(share, this.label);
     this.element.classList.toggle('low', share < LOW_SHARE);
   }
 }

@@ -1,23 +1,44 @@
+import type { Input, OwnGear } from '../../../client/index.js';
 import { clamp } from '../../../client/math.js';
-import type { ButtonName, Command, DeviceHost, DeviceName, Reading } from './device.js';
+import { onChange } from '../../common/dom.js';
+import type { Device, DeviceHost, DeviceName, Sticks } from './device.js';
 import { GamepadDevice } from './gamepad.js';
 import { KeyboardMouse } from './keyboard-mouse.js';
+import { NO_MEANS, type Means } from './means.js';
+import { abilityAction, Scheme, type Action } from './scheme.js';
 import { TouchDevice } from './touch.js';
+import { WeaponSwitch } from './weapon-switch.js';
 
-export interface ControlsHost {
+export interface ControlsHost extends Pick<DeviceHost, 'command' | 'offer' | 'playing'> {
   /** A key went down or up. Reading it now, not in the next frame, loses no tap however slow the frames are. */
   changed(): void;
-  command(command: Command): void;
-  playing(): boolean;
+  gear(): OwnGear;
 }
+
+/** What the player's hands do: an input, but for the look, which is the camera's to say. */
+export type Reading = Required<Omit<Input, 'look'>> & Pick<Sticks, 'turn'>;
+
+/** A thumb can't hold one of these and aim too, so on a gamepad or a screen a press turns it on or off. */
+const GAITS = ['sprint', 'crouch'] as const;
 
 /** Keyboard and mouse, gamepad and touch, all live at once. */
 export class Controls {
   /** The one that was touched last, whose controls are shown. */
   device: DeviceName = matchMedia('(pointer: coarse)').matches ? 'touch' : 'keyboard';
+  scheme = new Scheme(NO_MEANS);
+  /** The gait that a press has turned on. */
+  gait: (typeof GAITS)[number] | null = null;
   readonly mouse: KeyboardMouse;
   readonly touch: TouchDevice;
   private readonly gamepad: GamepadDevice;
+  private readonly devices: Device[];
+  private readonly weapons: WeaponSwitch;
+  private down = new Set<Action>();
+  /** Offers the controls for these means from now on. */
+  readonly adopt = onChange((means: Means) => {
+    this.scheme = new Scheme(means);
+    if (this.gait && !this.scheme.binding(this.gait)) this.gait = null;
+  });
 
   constructor(
     canvas: HTMLCanvasElement,
@@ -25,14 +46,18 @@ export class Controls {
   ) {
     const deviceHost: DeviceHost = {
       ...host,
+      scheme: () => this.scheme,
       changed: (device) => {
         this.device = device;
+        if (device === 'keyboard') this.gait = null;
         if (device !== 'gamepad') host.changed();
       },
     };
-    this.mouse = new KeyboardMouse(canvas, deviceHost);
+    this.weapons = new WeaponSwitch(() => host.gear());
+    this.mouse = new KeyboardMouse(canvas, deviceHost, (by) => this.weapons.step(by));
     this.touch = new TouchDevice(canvas, deviceHost);
     this.gamepad = new GamepadDevice(deviceHost);
+    this.devices = [this.mouse, this.touch, this.gamepad];
     // A key that is let go in another window sends no event here.
     addEventListener('blur', () => this.release());
     document.addEventListener('visibilitychange', () => this.release());
@@ -44,23 +69,44 @@ export class Controls {
   }
 
   /** The devices' sum. It is neutral while a dialog is open. */
-  read(seconds: number, driving: boolean): Reading {
-    const all = [this.mouse, this.touch, this.gamepad].map((device) => device.read(seconds, driving));
-    const readings = this.host.playing() ? all : [];
-    const sum = (part: 'move' | 'turn', i: 0 | 1) => readings.reduce((total, next) => total + next[part][i], 0);
-    const any = (name: ButtonName) => readings.some((reading) => reading[name]);
+  read(seconds: number): Reading {
+    const all = this.devices.map((device) => device.read(seconds));
+    const sticks = this.host.playing() ? all : [];
+    const sum = (part: keyof Sticks, i: 0 | 1) => sticks.reduce((total, next) => total + next[part][i], 0);
+    this.readButtons();
+    const { down, gait } = this;
+    const held = (action: Action) => (this.device === 'keyboard' ? down.has(action) : gait === action);
     return {
       move: [clamp(sum('move', 0), -1, 1), clamp(sum('move', 1), -1, 1)],
       turn: [sum('turn', 0), sum('turn', 1)],
-      fire: any('fire'),
-      jump: any('jump'),
-      use: any('use'),
-      brake: any('brake'),
+      fire: down.has('fire'),
+      jump: down.has('jump'),
+      use: down.has('use'),
+      brake: down.has('brake'),
+      reload: down.has('reload'),
+      sprint: held('sprint'),
+      crouch: held('crouch'),
+      weapon: this.weapons.slot,
+      abilities: this.scheme.means.abilities.filter((one) => down.has(abilityAction(one))).map(({ name }) => name),
     };
   }
 
   release(): void {
-    for (const device of [this.mouse, this.touch, this.gamepad]) device.release();
+    for (const device of this.devices) device.release();
+    this.gait = null;
     this.host.changed();
+  }
+
+  private readButtons(): void {
+    const devices = this.host.playing() ? this.devices : [];
+    const held = this.scheme.bindings.filter((binding) => devices.some((device) => device.holds(binding)));
+    const before = this.down;
+    this.down = new Set(held.map(({ action }) => action));
+    const began = (action: Action) => this.down.has(action) && !before.has(action);
+    for (const gait of GAITS)
+      if (began(gait) && this.device !== 'keyboard') this.gait = this.gait === gait ? null : gait;
+    if (began('swap')) this.weapons.step(1);
+    for (let slot = 1; slot <= this.scheme.means.weapons; slot++)
+      if (began(`weapon ${slot}`)) this.weapons.select(slot);
   }
 }

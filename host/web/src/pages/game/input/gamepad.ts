@@ -1,8 +1,13 @@
-import type { Command, Device, DeviceHost, Reading } from './device.js';
+import type { ChoiceKey, Command, Device, DeviceHost, Sticks } from './device.js';
+import type { Binding } from './scheme.js';
 
 /** The standard mapping's buttons, by their Xbox names. */
-const PAD = { a: 0, b: 1, x: 2, y: 3, rb: 5, lt: 6, rt: 7, view: 8, menu: 9, up: 12, down: 13, left: 14, right: 15 };
-const COMMANDS: [number, Command][] = [
+// prettier-ignore
+const PAD = {
+  a: 0, b: 1, x: 2, y: 3, leftBumper: 4, rightBumper: 5, leftTrigger: 6, rightTrigger: 7,
+  view: 8, menu: 9, leftStick: 10, rightStick: 11, up: 12, down: 13, left: 14, right: 15,
+};
+const COMMANDS = new Map<number, Command>([
   [PAD.menu, 'menu'],
   [PAD.view, 'help'],
   [PAD.left, 'yes'],
@@ -10,15 +15,24 @@ const COMMANDS: [number, Command][] = [
   [PAD.up, 'previous'],
   [PAD.down, 'next'],
   [PAD.a, 'confirm'],
-];
+]);
+/** Up and down bring back what was put away. */
+const CHOICE_KEYS = new Map<number, ChoiceKey[]>([
+  [PAD.up, ['up', 'toggle']],
+  [PAD.down, ['down', 'toggle']],
+  [PAD.left, ['left']],
+  [PAD.right, ['right']],
+  [PAD.a, ['confirm']],
+  [PAD.b, ['back']],
+]);
 const DEAD_ZONE = 0.16;
 const RADIANS_PER_SECOND = [3.2, 2.0] as const;
 
 /**
  * Browsers have no events for a pad's buttons, so it is polled once a frame.
  *
- * A press belongs to whatever had the controls when it began: the world, a dialog or another window. However long it is
- * held, it does nothing anywhere else.
+ * A press belongs to whatever had the controls when it began: the world, a choice, a dialog or another window. However
+ * long it is held, it does nothing anywhere else.
  */
 export class GamepadDevice implements Device {
   private pad: Gamepad | null = null;
@@ -43,29 +57,31 @@ export class GamepadDevice implements Device {
     this.pad = pads.find((pad) => pad?.mapping === 'standard') ?? null;
     const down = this.pad?.buttons.map(({ pressed }) => pressed) ?? [];
     const before = this.down ?? down;
-    const began = (index: number) => down[index] === true && before[index] !== true;
-    this.down = down;
-    this.held = down.map((isDown, index) => isDown && this.host.playing() && (this.held[index] || began(index)));
+    const playing = this.host.playing();
+    const began = [...down.keys()].filter((index) => down[index] && !before[index]);
+    const isChoice = (index: number) => playing && CHOICE_KEYS.get(index)?.some((key) => this.host.offer(key));
     const pushed = this.pad?.axes.some((axis) => Math.abs(axis) > 0.5);
     if (pushed || down.includes(true)) this.host.changed('gamepad');
-    for (const [index, command] of COMMANDS) if (began(index)) this.host.command(command);
+    const presses = began.filter((index) => !isChoice(index));
+    this.down = down;
+    this.held = down.map((isDown, index) => isDown && playing && (this.held[index] || presses.includes(index)));
+    for (const [index, command] of COMMANDS) if (presses.includes(index)) this.host.command(command);
   }
 
-  read(seconds: number, driving: boolean): Reading {
+  read(seconds: number): Sticks {
     const [x, y] = this.stick(0);
     const [lookX, lookY] = this.stick(2);
-    const pressed = (index: number) => this.held[index] ?? false;
     const pull = (index: number) => this.pad?.buttons[index]?.value ?? 0;
     // Squaring leaves most of the stick's travel for fine aim.
     const turn = (axis: number, speed: number) => -axis * Math.hypot(lookX, lookY) * speed * seconds;
     return {
-      move: [x, driving ? pull(PAD.rt) - pull(PAD.lt) : -y],
+      move: [x, this.host.scheme().pedals ? pull(PAD.rightTrigger) - pull(PAD.leftTrigger) : -y],
       turn: [turn(lookX, RADIANS_PER_SECOND[0]), turn(lookY, RADIANS_PER_SECOND[1])],
-      fire: pressed(PAD.rb) || (!driving && pressed(PAD.rt)),
-      jump: pressed(driving ? PAD.y : PAD.a),
-      use: pressed(PAD.x),
-      brake: driving && (pressed(PAD.a) || pressed(PAD.b)),
     };
+  }
+
+  holds({ pad }: Binding): boolean {
+    return pad.some((button) => this.held[PAD[button]]);
   }
 
   release(): void {

@@ -1,35 +1,49 @@
-import { el, setText } from '../../common/dom.js';
-import type { ButtonName, Device, DeviceHost, Reading, Seating } from './device.js';
+import { el, setText, withRole } from '../../common/dom.js';
+import { LiveList, type Row } from '../../common/live-list.js';
+import type { Device, DeviceHost, Sticks } from './device.js';
+import type { Action, Binding } from './scheme.js';
 
 const STICK_PIXELS = 48;
 const RADIANS_PER_PIXEL = 0.006;
+/** More buttons than this are drawn smaller. */
+const ROOMY_BUTTONS = 7;
 
 interface Finger {
-  role: 'stick' | 'look' | ButtonName;
+  role: 'stick' | 'look' | Action;
   start: [number, number];
   last: [number, number];
+}
+
+/** What a button shows besides its text. */
+export interface ButtonLook {
+  /** It is turned on, or would do something just now. */
+  lit?: boolean;
+  disabled?: boolean;
+  /** The share of it that a cooldown still covers, and the time left in words. */
+  waiting?: number;
+  note?: string;
 }
 
 /** A stick wherever the left thumb lands, looking with the right, and buttons. A thumb on a button looks too. */
 export class TouchDevice implements Device {
   private readonly knob = el('div', 'knob');
   private readonly stick = el('div', 'stick', this.knob);
-  private readonly buttons = {
-    fire: el('div', 'touch-button fire', 'Fire'),
-    jump: el('div', 'touch-button jump', 'Jump'),
-    use: el('div', 'touch-button use', 'Use'),
-    brake: el('div', 'touch-button brake', 'Brake'),
-  };
-  readonly element = el('div', 'touch', this.stick, ...Object.values(this.buttons));
+  /** Where the stick lies while no thumb has it. */
+  readonly stickRest = el('div', 'stick-rest', this.stick);
+  readonly buttons = el('div', 'touch-buttons');
+  private readonly buttonList = new LiveList<Binding & ButtonLook>(
+    this.buttons,
+    ({ action }) => action,
+    ({ action }) => this.button(action),
+  );
   private readonly fingers = new Map<number, Finger>();
-  private turn: Reading['turn'] = [0, 0];
+  private turn: Sticks['turn'] = [0, 0];
 
   constructor(
     canvas: HTMLCanvasElement,
     private readonly host: DeviceHost,
   ) {
     this.listen(canvas, ({ clientX }) => (clientX < innerWidth * 0.45 && !this.finger('stick') ? 'stick' : 'look'));
-    for (const [name, element] of Object.entries(this.buttons)) this.listen(element, () => name as ButtonName);
     addEventListener('pointermove', (event) => this.move(event));
     for (const type of ['pointerup', 'pointercancel'] as const) {
       addEventListener(type, ({ pointerId }) => {
@@ -38,24 +52,44 @@ export class TouchDevice implements Device {
     }
   }
 
-  showButtons({ driving, riding }: Seating): void {
-    this.element.classList.toggle('driving', driving);
-    this.element.classList.toggle('riding', riding);
-    setText(this.buttons.jump, driving ? 'Flip' : 'Jump');
-    setText(this.buttons.use, driving || riding ? 'Exit' : 'Use');
+  showButtons(lookOf: (action: Action) => ButtonLook): void {
+    const { bindings, means } = this.host.scheme();
+    const shown = bindings.filter(({ touch }) => touch !== null);
+    this.buttonList.show(shown.map((binding) => ({ ...binding, ...lookOf(binding.action) })));
+    this.buttons.classList.toggle('crowded', shown.length > ROOMY_BUTTONS);
+    this.stickRest.classList.toggle('idle', means.posture === 'riding' || means.posture === 'watching');
   }
 
-  read(): Reading {
+  read(): Sticks {
     const [x, y] = this.push();
     const { turn } = this;
     this.turn = [0, 0];
-    const held = (name: ButtonName) => this.finger(name) !== undefined;
-    return { move: [x, -y], turn, fire: held('fire'), jump: held('jump'), use: held('use'), brake: held('brake') };
+    return { move: [x, -y], turn };
+  }
+
+  holds({ action }: Binding): boolean {
+    return this.finger(action) !== undefined;
   }
 
   release(): void {
     this.fingers.clear();
-    this.draw();
+    this.drawStick();
+  }
+
+  private button(action: Action): Row<Binding & ButtonLook> {
+    const [text, small] = [el('span'), el('small')];
+    // Only the first word, since the rest of an ability's is a mission's.
+    const element = withRole('button', el('div', `touch-button ${action.replace(/ .*/s, '')}`, text, small));
+    this.listen(element, () => action);
+    const update = ({ touch, lit = false, disabled = false, waiting = 0, note = '' }: Binding & ButtonLook) => {
+      setText(text, touch ?? '');
+      setText(small, note);
+      element.classList.toggle('pressed', this.finger(action) !== undefined);
+      element.classList.toggle('lit', lit);
+      element.ariaDisabled = String(disabled);
+      element.style.setProperty('--waiting', waiting.toFixed(2));
+    };
+    return { element, update };
   }
 
   private listen(target: HTMLElement, roleOf: (event: PointerEvent) => Finger['role']): void {
@@ -77,7 +111,7 @@ export class TouchDevice implements Device {
       this.turn[1] -= (clientY - finger.last[1]) * RADIANS_PER_PIXEL;
     }
     finger.last = [clientX, clientY];
-    this.draw();
+    this.drawStick();
   }
 
   private finger(role: Finger['role']): Finger | undefined {
@@ -94,18 +128,18 @@ export class TouchDevice implements Device {
   }
 
   private changed(): void {
-    this.draw();
+    this.drawStick();
     this.host.changed('touch');
   }
 
-  private draw(): void {
+  private drawStick(): void {
     const start = this.finger('stick')?.start;
+    this.stick.classList.toggle('held', start !== undefined);
+    // The hint about the thumbs has done its work.
+    if (start) this.buttons.classList.add('learnt');
     this.stick.style.left = start ? `${start[0]}px` : '';
     this.stick.style.top = start ? `${start[1]}px` : '';
     const [x, y] = this.push();
     this.knob.style.translate = `${x * STICK_PIXELS}px ${y * STICK_PIXELS}px`;
-    for (const [name, element] of Object.entries(this.buttons)) {
-      element.classList.toggle('pressed', this.finger(name as ButtonName) !== undefined);
-    }
   }
 }

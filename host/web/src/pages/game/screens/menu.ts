@@ -2,10 +2,12 @@ import type { Client, RosterSeat } from '../../../client/index.js';
 import { button, el, tinted, type Child } from '../../common/dom.js';
 import { inviteField } from '../../common/invite.js';
 import { settings } from '../../common/storage.js';
-import { legendRows } from '../hud/hud.js';
+import { byPlace, ordinal } from '../../common/words.js';
+import { legendRows } from '../hud/legend-rows.js';
 import { scoreLine, seatNote } from '../hud/roster.js';
 import type { Legend } from '../input/legend.js';
 import type { Palette } from '../palette.js';
+import { sideOf } from '../teams.js';
 import { QUALITY_CHOICES, qualityChoice } from '../view/quality.js';
 
 export interface MenuContext {
@@ -19,7 +21,7 @@ export interface MenuContext {
 export function menuScreen(context: MenuContext): Child[] {
   const { client, party, resume } = context;
   const mission = client.welcome?.scene.mission;
-  const seats = client.roster.seats.filter(({ state }) => state !== 'gone');
+  const seats = client.roster.seats.filter(({ state }) => state !== 'gone').sort(byPlace);
   return [
     el('h2', '', mission?.title),
     el('p', 'dim', mission?.description),
@@ -34,13 +36,15 @@ function playerRow(seat: RosterSeat, { client, palette, resume }: MenuContext): 
   const { welcome } = client;
   const you = seat.seat === welcome?.seat;
   const votable = !you && seat.team === welcome?.team && welcome.run !== null && client.phase?.phase === 'live';
-  const notes = [you ? 'you' : seatNote(seat), scoreLine(seat.scores, 3)].filter(Boolean).join(' · ');
+  const notes = [you ? 'you' : seatNote(seat), seat.place && ordinal(seat.place), scoreLine(seat.scores, 3)]
+    .filter(Boolean)
+    .join(' · ');
   const voteOut = () => {
     client.vote(seat.seat, true);
     resume();
   };
   return tinted(
-    palette.team(seat.team),
+    palette.team(sideOf(seat)),
     el(
       'li',
       '',

@@ -1,6 +1,16 @@
 import type { Client, RunResult, SeatResult } from '../../../client/index.js';
 import { el, link, tinted, type Child } from '../../common/dom.js';
-import { clockTime, counted, outcomeLine, reasonLine, scoreName, scoreValue, teamName } from '../../common/words.js';
+import {
+  byPlace,
+  clockTime,
+  counted,
+  ordinal,
+  outcomeLine,
+  reasonLine,
+  scoreName,
+  scoreValue,
+  teamName,
+} from '../../common/words.js';
 import { seatName } from '../hud/frame.js';
 import { scoreLine } from '../hud/roster.js';
 import type { Palette } from '../palette.js';
@@ -15,7 +25,9 @@ export function resultScreen(result: RunResult, client: Client, palette: Palette
   const lost = !won && ['won', 'failed', 'error'].includes(result.outcome);
   const reason = reasonLine(result);
   const { run, teams } = splitScores(result.scores);
+  const place = result.seats.find(({ seat }) => seat === client.welcome?.seat)?.place;
   const facts = [
+    place !== undefined && `You came ${ordinal(place)}`,
     `Time ${clockTime(Math.round(result.durationS))}`,
     result.attempts > 1 && counted(result.attempts, 'attempt'),
     scoreLine(run, MOST_COLUMNS),
@@ -58,14 +70,15 @@ function splitScores(scores: Scores): { run: Scores; teams: Map<number, Scores> 
 function seatTable(result: RunResult, client: Client, palette: Palette): HTMLElement {
   const keys = [...new Set(result.seats.flatMap(({ scores }) => Object.keys(scores)))].slice(0, MOST_COLUMNS);
   const rank = ({ team }: SeatResult) => (team === result.winner ? -1 : team);
-  const place = ({ scores }: SeatResult) => scores.place ?? Number.MAX_VALUE;
+  const placed = result.seats.some(({ place }) => place !== undefined);
   const rows = result.seats
-    .toSorted((a, b) => place(a) - place(b) || rank(a) - rank(b))
+    .toSorted((a, b) => byPlace(a, b) || byPlace(a.scores, b.scores) || rank(a) - rank(b))
     .map((seat) => {
       const you = seat.seat === client.welcome?.seat;
       const note = seat.votedOut ? 'voted out' : seat.leftS !== null ? 'left' : you && 'you';
       const name = seatName(client, seat.seat) ?? `Seat ${seat.seat + 1}`;
-      const player = el('td', '', el('span', 'dot'), ` ${name} `, note && el('span', 'dim', note));
+      const place = placed && el('strong', 'place', seat.place === undefined ? '–' : ordinal(seat.place));
+      const player = el('td', '', place, el('span', 'dot'), ` ${name} `, note && el('span', 'dim', note));
       const scores = keys.map((key) =>
         el('td', '', seat.scores[key] === undefined ? '–' : scoreValue(seat.scores[key])),
       );

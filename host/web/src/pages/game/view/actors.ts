@@ -1,14 +1,15 @@
 import * as THREE from 'three';
-import type { EntityId, Kind, Movement, ShownEntity, View } from '../../../client/index.js';
+import type { EntityId, Kind, ShownEntity, View } from '../../../client/index.js';
+import { flat, length, wrapAngle } from '../../../client/math.js';
+import { outwardly } from '../disguise.js';
 import type { Palette } from '../palette.js';
-import { CarFigure } from './car-figure.js';
 import type { Figure } from './figure.js';
 import { Footing } from './footing.js';
-import { ModelFigure } from './model-figure.js';
-import { PersonFigure, SEATED_HEIGHT_M } from './person-figure.js';
-import { PropFigure } from './prop-figure.js';
+import { SEATED_HEIGHT_M } from './person-figure.js';
+import type { Wardrobe } from './wardrobe.js';
 
 const FLASH_S = 0.18;
+const WALKING_SPEED = 0.5;
 
 interface Actor {
   figure: Figure;
@@ -16,6 +17,8 @@ interface Actor {
   look: string;
   health: number | undefined;
   flash: number;
+  /** The way that a person who is disguised as a prop last walked. */
+  yaw: number;
 }
 
 /** Keeps a figure in the scene for each entity in view. */
@@ -25,8 +28,7 @@ export class Actors {
   private readonly footing = new Footing();
 
   constructor(
-    private readonly models: Map<string, THREE.Object3D>,
-    private readonly movement: Movement,
+    private readonly wardrobe: Wardrobe,
     private readonly palette: Palette,
     private readonly versus: boolean,
   ) {}
@@ -36,14 +38,15 @@ export class Actors {
     for (const id of this.actors.keys()) if (!view.entity(id)) this.remove(id);
     this.footing.update(view, seconds);
     const drivers = new Map(view.entities.filter(({ place }) => place === 0).map((rider) => [rider.parent, rider]));
-    for (const entity of view.entities) {
+    for (const real of view.entities) {
+      const entity = outwardly(real, view);
       const kind = view.kindOf(entity);
       if (!kind) continue;
       const color = this.palette.entity(entity, kind, this.versus ? drivers.get(entity.id) : undefined);
-      const actor = this.actorFor(entity, kind, color);
-      const hurt = (entity.health ?? 0) < (actor.health ?? 0);
+      const actor = this.actorFor(entity, kind, color, view);
+      const hurt = real.health !== undefined && real.health < (actor.health ?? 0);
       actor.flash = hurt ? 1 : Math.max(0, actor.flash - seconds / FLASH_S);
-      actor.health = entity.health;
+      actor.health = real.health;
       const { figure, flash } = actor;
       for (const { emissive } of figure.materials) emissive.setRGB(flash * 0.55, flash * 0.06, flash * 0.03);
       figure.root.visible = entity.id !== hidden;
@@ -52,32 +55,26 @@ export class Actors {
       // A driver faces the road wherever its player looks.
       const car = entity.place === 0 ? view.entity(entity.parent) : null;
       const velocity = kind.is === 'person' ? this.footing.strideOf(entity, view) : entity.velocity;
-      figure.pose({ ...entity, rotation: (car ?? entity).rotation, velocity }, seconds);
+      const rotation = entity !== real && kind.is === 'prop' ? restingRotation(actor, real, seconds) : entity.rotation;
+      figure.pose({ ...entity, rotation: car?.rotation ?? rotation, velocity }, seconds);
     }
   }
 
-  muzzleOf(id: EntityId): THREE.Vector3 | undefined {
-    return this.actors.get(id)?.figure.muzzle?.();
+  figureOf(id: EntityId): Figure | undefined {
+    return this.actors.get(id)?.figure;
   }
 
-  private actorFor(entity: ShownEntity, kind: Kind, color: string): Actor {
-    const look = [entity.kind, color, entity.hostile].join();
+  private actorFor(entity: ShownEntity, kind: Kind, color: string, view: View): Actor {
+    const looks = this.wardrobe.looksOf(entity, color, view);
+    const look = Object.values(looks).join();
     const known = this.actors.get(entity.id);
     if (known?.look === look) return known;
     this.remove(entity.id);
-    const actor = { figure: this.figureFor(entity, kind, color), look, health: entity.health, flash: 0 };
+    const figure = this.wardrobe.figureFor(kind, looks);
+    const actor = { figure, look, health: entity.health, flash: 0, yaw: entity.rotation[0] };
     this.actors.set(entity.id, actor);
-    this.root.add(actor.figure.root);
+    this.root.add(figure.root);
     return actor;
-  }
-
-  private figureFor(entity: ShownEntity, kind: Kind, color: string): Figure {
-    const model = kind.model === null ? undefined : this.models.get(kind.model);
-    if (model) return new ModelFigure(model, kind, this.movement.rideHeight);
-    if (kind.is === 'car') return new CarFigure(kind, this.movement, color);
-    if (kind.is === 'prop') return new PropFigure(kind, color);
-    const [armed, hostile] = [kind.weapon !== null, entity.hostile ?? false];
-    return new PersonFigure({ height: kind.size[1], color, armed, hostile, variant: entity.seat ?? entity.id });
   }
 
   private remove(id: EntityId): void {
@@ -86,6 +83,13 @@ export class Actors {
     figure?.dispose();
     this.actors.delete(id);
   }
+}
+
+/** A crate that turned whenever its player looked round would give itself away. */
+function restingRotation(actor: Actor, person: ShownEntity, seconds: number): ShownEntity['rotation'] {
+  const walks = length(flat(person.velocity)) > WALKING_SPEED;
+  if (walks) actor.yaw += wrapAngle(person.rotation[0] - actor.yaw) * Math.min(1, seconds * 12);
+  return [actor.yaw, 0, 0];
 }
 
 /** A rider's position is on its car's floor. In a tall car that is below the windows. */

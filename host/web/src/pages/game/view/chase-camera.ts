@@ -36,6 +36,8 @@ export class ChaseCamera {
   private lag: Vec3 = [0, 0, 0];
   private sinceTurnS = Infinity;
   private rush = 0;
+  /** The share of its height that the subject has, which is less while it crouches. */
+  private stature = 1;
 
   constructor(private readonly camera: THREE.PerspectiveCamera) {}
 
@@ -89,7 +91,8 @@ export class ChaseCamera {
     if (this.sinceTurnS > FREE_LOOK_S && (inCar ? subject === view.you || !steered : !steered)) {
       this.swingBehind(subject, inCar ? RESTING_PITCH.inCar : RESTING_PITCH.onFoot, seconds);
     }
-    const head = add(subject.position, [0, inCar ? height / 2 + 0.9 : height * 0.98, 0]);
+    this.stature = damp(this.stature, view.heightOf(subject) / height || 1, 10, seconds);
+    const head = add(subject.position, [0, inCar ? height / 2 + 0.9 : height * this.stature * 0.98, 0]);
     const shoulder = inCar ? 0 : this.camera.aspect < 1 ? 0.45 : 0.7;
     const pivot = addScaled(head, rightOf(this.look[0]), clearance(view, head, rightOf(this.look[0]), shoulder));
     this.absorbJump(subject, pivot, seconds);

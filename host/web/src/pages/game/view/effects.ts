@@ -3,6 +3,8 @@ import * as THREE from 'three';
 const MOST_STREAKS = 512;
 const TRACER_SPEED = 170;
 const TRACER_LENGTH_M = 7;
+const SWING_S = 0.2;
+const SWING_STREAKS = 10;
 const UNIT_Z = new THREE.Vector3(0, 0, 1);
 
 interface Streak {
@@ -13,7 +15,7 @@ interface Streak {
   at(age: number): [THREE.Vector3, THREE.Vector3, number];
 }
 
-/** Tracers, muzzle flashes and sparks: all bright streaks, drawn in one call. */
+/** Tracers, muzzle flashes, swings and sparks: all bright streaks, drawn in one call. */
 export class Effects {
   readonly root = new THREE.InstancedMesh(
     new THREE.OctahedronGeometry(0.5),
@@ -29,11 +31,15 @@ export class Effects {
     this.root.count = 0;
   }
 
-  shot(from: THREE.Vector3, to: THREE.Vector3, color: string): void {
+  flash(muzzle: THREE.Vector3, target: THREE.Vector3): void {
+    const tip = target.clone().sub(muzzle).clampLength(0, 0.55).add(muzzle);
+    this.add('#fff3c4', 0.05, () => [muzzle, tip, 0.22]);
+  }
+
+  tracer(from: THREE.Vector3, to: THREE.Vector3, color: string): void {
     const reach = from.distanceTo(to);
     const direction = to.clone().sub(from).normalize();
     const along = (metres: number) => from.clone().addScaledVector(direction, Math.min(reach, metres));
-    this.add('#fff3c4', 0.05, () => [from, along(0.55), 0.22]);
     this.add(color, Math.max(0.05, reach / TRACER_SPEED), (age) => {
       const tail = Math.min(age * TRACER_SPEED, reach * 0.8);
       // It widens as it goes, or it would soon be thinner than a pixel.
@@ -41,9 +47,27 @@ export class Effects {
     });
   }
 
-  sparks(at: THREE.Vector3, color: string): void {
-    for (let i = 0; i < 7; i++) {
-      const velocity = new THREE.Vector3().randomDirection().multiplyScalar(2 + 3 * Math.random());
+  /** A curve through the air, from right to left, that is `arc` radians wide. */
+  swing(eye: THREE.Vector3, target: THREE.Vector3, arc: number, range: number): void {
+    const ahead = target.clone().sub(eye);
+    ahead.setLength(range * 0.8);
+    const point = (share: number) => {
+      const way = ahead.clone().applyAxisAngle(THREE.Object3D.DEFAULT_UP, (share - 0.5) * arc);
+      return way.add(eye).addScaledVector(THREE.Object3D.DEFAULT_UP, -share * 0.6);
+    };
+    for (let i = 0; i < SWING_STREAKS; i++) {
+      const share = i / SWING_STREAKS;
+      const [from, to] = [point(share - 0.1), point(share + 0.2)];
+      // Each swells as the blow passes it.
+      const width = (age: number) => 0.16 * Math.max(0.1, 1 - 1.5 * Math.abs(age / SWING_S - share));
+      this.add('#ffffff', SWING_S, (age) => [from, to, width(age)]);
+    }
+  }
+
+  /** `size` multiplies how many there are and how far they fly. */
+  sparks(at: THREE.Vector3, color: string, size = 1): void {
+    for (let i = 0; i < 7 * size; i++) {
+      const velocity = new THREE.Vector3().randomDirection().multiplyScalar((2 + 3 * Math.random()) * size);
       const place = (age: number) =>
         at
           .clone()

@@ -11,6 +11,8 @@ export interface Figure {
   pose(entity: ShownEntity, seconds: number): void;
   /** Where its tracers start, if it shows a gun. */
   muzzle?(): THREE.Vector3;
+  /** Swings what it holds. */
+  strike?(): void;
   /** Frees what is this figure's alone. */
   dispose(): void;
 }

@@ -1,28 +1,63 @@
 import * as THREE from 'three';
-import { directionOf, type Look, type Shot, type Vec3, type View } from '../../../client/index.js';
+import {
+  directionOf,
+  distance,
+  type Blast,
+  type Kinds,
+  type Look,
+  type Shot,
+  type ShownEntity,
+  type State,
+  type Vec3,
+  type View,
+  type Weapon,
+} from '../../../client/index.js';
 import { addScaled } from '../../../client/math.js';
 import type { Actors } from './actors.js';
 import type { Effects } from './effects.js';
+import type { Fireballs } from './fireballs.js';
 
-const COLORS = { tracer: '#ffe08a', hostileTracer: '#ff6a4d', flesh: '#ff4b3e', dust: '#ffe9b8' };
+const COLORS = { tracer: '#ffe08a', hostileTracer: '#ff6a4d', flesh: '#ff4b3e', dust: '#ffe9b8', ember: '#ffb347' };
 const MOST_WAITING = 64;
+/** A shot that starts further than this from whoever is to blame came from a turret or a trap. */
+const IN_HAND_M = 4;
+/** A swing's range counts to a body's surface, and its shot may end in the middle. */
+const SWING_SLACK_M = 1;
 
-/** Draws shots: the player's own at once, without waiting for the server, and others' as they are reported. */
+type HeardShot = Shot & { inHand: boolean };
+
+/** Draws shots, swings and blasts: the player's own at once, without waiting for the server, and others' as reported. */
 export class Gunfire {
-  private waiting: Shot[] = [];
+  private shots: HeardShot[] = [];
+  private blasts: Blast[] = [];
   private reloadS = 0;
+  weapons: Kinds['weapons'] = {};
 
-  constructor(private readonly effects: Effects) {}
+  constructor(
+    private readonly effects: Effects,
+    private readonly fireballs: Fireballs,
+  ) {}
 
-  reported(shots: Shot[]): void {
+  reported({ shots, blasts = [], entities }: State): void {
+    const heard = shots.map((shot) => {
+      const shooter = entities.find(({ id }) => id === shot.by);
+      return { ...shot, inHand: shooter !== undefined && distance(shooter.position, shot.from) < IN_HAND_M };
+    });
     // No frames run in a hidden tab.
-    this.waiting = [...this.waiting, ...shots].slice(-MOST_WAITING);
+    this.shots = [...this.shots, ...heard].slice(-MOST_WAITING);
+    this.blasts = [...this.blasts, ...blasts].slice(-MOST_WAITING);
   }
 
   /** `firing` is the look that the player fires along, if it does. Returns whether it shot. */
   update(view: View, actors: Actors, firing: Look | null, seconds: number): boolean {
-    for (const shot of this.waiting.splice(0)) {
-      if (shot.by !== view.pawn?.id) this.draw(view, actors, shot);
+    for (const shot of this.shots.splice(0)) {
+      const shooter = shot.inHand ? view.entity(shot.by) : null;
+      if (!shooter || shooter !== view.pawn) this.draw(view, actors, shot, shooter && this.guess(shot, shooter, view));
+    }
+    for (const { position, radius } of this.blasts.splice(0)) {
+      const at = new THREE.Vector3(...position);
+      this.fireballs.add(at, radius);
+      this.effects.sparks(at, COLORS.ember, Math.min(6, 1 + radius));
     }
     this.reloadS -= seconds;
     const { pawn } = view;
@@ -36,16 +71,37 @@ export class Gunfire {
     const ray = { origin: view.eyeOf(pawn), direction: directionOf(firing) };
     const hit = view.raycast(ray, weapon.range);
     const to: Vec3 = hit?.point ?? addScaled(ray.origin, ray.direction, weapon.range);
-    this.draw(view, actors, { by: pawn.id, from: ray.origin, to, hit: hit?.entity?.id ?? null });
+    this.draw(view, actors, { by: pawn.id, from: ray.origin, to, hit: hit?.entity?.id ?? null, inHand: true }, weapon);
     return true;
   }
 
-  private draw(view: View, actors: Actors, shot: Shot): void {
-    const [shooter, victim] = [view.entity(shot.by), view.entity(shot.hit)];
+  /** A state doesn't say which of its weapons another person holds, so a shot that is short enough is taken for a swing. */
+  private guess({ from, to }: Shot, shooter: ShownEntity, view: View): Weapon | null {
+    const kind = view.kindOf(shooter);
+    if (kind?.is !== 'person') return null;
+    const names = kind.weapon === null ? Object.keys(this.weapons) : [kind.weapon, ...(kind.otherWeapons ?? [])];
+    const carried = names.flatMap((name) => this.weapons[name] ?? []);
+    const swung = carried.find(({ arc, range }) => arc && distance(from, to) < range + SWING_SLACK_M);
+    return swung ?? carried.find(({ arc, projectile }) => !arc && !projectile) ?? null;
+  }
+
+  private draw(view: View, actors: Actors, shot: HeardShot, weapon: Weapon | null): void {
     const [from, to] = [new THREE.Vector3(...shot.from), new THREE.Vector3(...shot.to)];
-    const spent = from.distanceTo(to) > ((shooter && view.weaponOf(shooter))?.range ?? Infinity) - 0.1;
-    this.effects.shot(actors.muzzleOf(shot.by) ?? from, to, shooter?.hostile ? COLORS.hostileTracer : COLORS.tracer);
-    const flesh = victim && view.kindOf(victim)?.is === 'person';
+    const figure = shot.inHand ? actors.figureOf(shot.by) : undefined;
+    const muzzle = figure?.muzzle?.() ?? from;
+    const color = view.entity(shot.by)?.hostile ? COLORS.hostileTracer : COLORS.tracer;
+    if (weapon?.arc) {
+      figure?.strike?.();
+      this.effects.swing(from, to, weapon.arc, weapon.range);
+    } else {
+      this.effects.flash(muzzle, to);
+      // The projectile itself is among the entities.
+      if (weapon?.projectile) return;
+      this.effects.tracer(muzzle, to, color);
+    }
+    const victim = view.entity(shot.hit);
+    const spent = !victim && from.distanceTo(to) > (weapon?.range ?? Infinity) - 0.1;
+    const flesh = victim && view.kindOf({ kind: victim.disguise ?? victim.kind })?.is === 'person';
     if (!spent) this.effects.sparks(to, flesh ? COLORS.flesh : COLORS.dust);
   }
 }

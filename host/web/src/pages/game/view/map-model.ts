@@ -3,6 +3,7 @@ import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import type { MapGeometry, PartState } from '../../../client/index.js';
 import { materialsOf, meshesOf, parseGlb, type Mesh } from './gltf.js';
 import { addPanelLines } from './panel-lines.js';
+import { posePart } from './part-pose.js';
 import { windowsOf } from './windows.js';
 
 /** Meshes within one square of this size are drawn together, and can still be culled apart from the rest. */
@@ -37,11 +38,11 @@ export class MapModel {
       // A node with several materials is a group, with a mesh for each.
       const node = indexes.get(mesh) ?? indexes.get(mesh.parent ?? mesh) ?? -1;
       if (hidden.has(node)) continue;
-      materialsOf(mesh).forEach(addPanelLines);
       const group = groupOfNode.get(node);
-      if (group) group.add(placed(mesh));
+      if (group) group.add(movable(mesh));
       else fixed.push(mesh);
     }
+    for (const material of new Set(fixed.flatMap(materialsOf))) addPanelLines(material);
     for (const mesh of batched(fixed)) this.root.add(mesh);
     this.root.add(windowsOf(fixed));
   }
@@ -49,7 +50,7 @@ export class MapModel {
   placeParts(states: PartState[]): void {
     for (const [name, group] of this.parts) {
       const state = states.find((state) => state.name === name);
-      group.position.fromArray(state?.offset ?? [0, 0, 0]);
+      posePart(group, state);
       group.visible = state?.visible ?? true;
     }
   }
@@ -60,6 +61,14 @@ function placed(mesh: Mesh): Mesh {
   const copy = mesh.clone(false);
   copy.matrix.copy(mesh.matrixWorld);
   copy.matrixAutoUpdate = false;
+  return copy;
+}
+
+/** A part's mesh has materials of its own, whose panel lines go with it. */
+function movable(mesh: Mesh): Mesh {
+  const copy = placed(mesh);
+  copy.material = Array.isArray(mesh.material) ? mesh.material.map((one) => one.clone()) : mesh.material.clone();
+  for (const material of materialsOf(copy)) addPanelLines(material, copy.matrix);
   return copy;
 }
 

@@ -5,6 +5,9 @@ import { approach } from '../../../client/math.js';
 import { orient, type Figure } from './figure.js';
 import { meshesOf } from './gltf.js';
 
+/** A model can't be bent, so it is squashed by this share of its height. */
+const CROUCH_SQUASH = 0.4;
+
 /** One of the mission's own models, scaled to fit its kind. */
 export class ModelFigure implements Figure {
   readonly root = new THREE.Group();
@@ -47,6 +50,7 @@ export class ModelFigure implements Figure {
     }
     this.fallen = approach(this.fallen, Number(entity.health === 0), seconds * 3);
     orient(this.root, [entity.rotation[0], (this.fallen ** 2 * Math.PI) / 2, 0]);
+    this.root.scale.y = approach(this.root.scale.y, entity.crouching ? 1 - CROUCH_SQUASH : 1, seconds * 3);
     // It can't be made to sit, and standing it would stick out of the roof.
     this.root.visible = entity.parent === undefined;
   }

@@ -13,13 +13,19 @@ const FRAGMENT = /* glsl */ `
   diffuseColor.rgb *= 1.0 + panelNear * (0.09 * panelTone - 0.14 * max(panelLine.x, panelLine.y));
 `;
 
-/** Gives a material without a texture faint panels. On one flat colour, the eye can tell neither speed nor distance. */
-export function addPanelLines(material: THREE.Material): void {
+/**
+ * Gives a material without a texture faint panels. On one flat colour, the eye can tell neither speed nor distance.
+ * With `atRest`, a mesh's place in the map, they stay on that mesh as it moves.
+ */
+export function addPanelLines(material: THREE.Material, atRest?: THREE.Matrix4): void {
   if (!(material instanceof THREE.MeshStandardMaterial) || material.map) return;
+  const matrix = atRest ? 'panelMatrix' : 'modelMatrix';
+  material.customProgramCacheKey = () => matrix;
   material.onBeforeCompile = (shader) => {
-    shader.vertexShader = `${VARYING}\n${shader.vertexShader}`.replace(
+    if (atRest) shader.uniforms.panelMatrix = { value: atRest };
+    shader.vertexShader = `${VARYING}\nuniform mat4 panelMatrix;\n${shader.vertexShader}`.replace(
       '#include <project_vertex>',
-      '$&\nvPanelPlace = (modelMatrix * vec4(transformed, 1.0)).xyz;',
+      `$&\nvPanelPlace = (${matrix} * vec4(transformed, 1.0)).xyz;`,
     );
     shader.fragmentShader = `${VARYING}\n${shader.fragmentShader}`.replace(
       '#include <color_fragment>',

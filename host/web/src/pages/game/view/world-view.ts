@@ -6,24 +6,27 @@ import { Actors } from './actors.js';
 import { Beacons } from './beacons.js';
 import { ChaseCamera } from './chase-camera.js';
 import { Effects } from './effects.js';
+import { Fireballs } from './fireballs.js';
 import { dispose, parseGlb } from './gltf.js';
 import { Gunfire } from './gunfire.js';
 import { MapModel } from './map-model.js';
 import { Stage } from './stage.js';
+import { Wardrobe } from './wardrobe.js';
 
 /** Everything in 3D. */
 export class WorldView {
   readonly stage = new Stage();
   readonly chase = new ChaseCamera(this.stage.camera);
   private readonly effects = new Effects();
-  readonly gunfire = new Gunfire(this.effects);
+  private readonly fireballs = new Fireballs();
+  readonly gunfire = new Gunfire(this.effects, this.fireballs);
   private readonly beacons = new Beacons();
   private actors: Actors | null = null;
   private map: MapModel | null = null;
   private overview = { center: [0, 0, 0] as Vec3, radius: 0 };
 
   constructor() {
-    this.stage.scene.add(this.effects.root, this.beacons.root);
+    this.stage.scene.add(this.effects.root, this.fireballs.root, this.beacons.root);
   }
 
   async showMap({ scene, model, models, geometry }: MapFiles): Promise<MapModel> {
@@ -32,8 +35,9 @@ export class WorldView {
       const parsed = await Promise.all(
         [...models].map(async ([key, glb]) => [key, (await parseGlb(glb)).scene] as const),
       );
-      const { mission, movement } = scene;
-      this.actors = new Actors(new Map(parsed), movement, new Palette(mission), mission.mode === 'versus');
+      const { mission, kinds } = scene;
+      this.gunfire.weapons = kinds.weapons;
+      this.actors = new Actors(new Wardrobe(new Map(parsed), scene), new Palette(mission), mission.mode === 'versus');
       this.stage.scene.add(this.actors.root);
     }
     if (this.map) dispose(this.map.root.removeFromParent());
@@ -55,6 +59,7 @@ export class WorldView {
     this.actors.update(view, seconds, this.chase.inside);
     const shot = this.gunfire.update(view, this.actors, firing, seconds);
     this.effects.update(seconds);
+    this.fireballs.update(seconds);
     this.beacons.update(markers, view);
     this.stage.render(seconds);
     return shot;

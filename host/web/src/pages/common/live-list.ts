@@ -28,7 +28,7 @@ export class LiveList<Item> {
     }
   }
 
-  /** The items that the operator is reading or acting on, which newer ones should not push off the page. */
+  /** The items that someone is reading or acting on, which newer ones should not push off the page. */
   inUse(): Item[] {
     const selection = getSelection();
     const isInUse = ({ element }: Row<Item>) =>
