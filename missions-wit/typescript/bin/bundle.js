@@ -27,6 +27,8 @@ export async function bundle({ esbuild }, folder, entry) {
       platform: 'neutral',
       mainFields: ['module', 'main'],
       target: 'es2023',
+      // As generators they run on the SDK's promises (src/promise.ts), and not on the engine's.
+      supported: { 'async-await': false, 'async-generator': false, 'for-await': false },
       // Bundling renames functions whose names clash, and a backtrace should have the author's.
       keepNames: true,
       sourcemap: 'external',

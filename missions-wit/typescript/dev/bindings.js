@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { format, resolveConfig } from 'prettier';
 import { readWit } from './wit.js';
 
-/** @import { Interface, Item } from './wit.js' */
+/** @import { Field, Interface, Item } from './wit.js' */
 
 const folder = new URL('../src/host/', import.meta.url);
 const read = (/** @type {string | URL} */ file) => readFileSync(new URL(file, import.meta.url), 'utf8');
@@ -13,6 +13,12 @@ const types = wit.interfaces.flatMap(({ items }) => items).filter(({ kind }) => 
 
 /** @type {Record<string, string | undefined>} */
 const PRIMITIVES = { bool: 'boolean', u32: 'number', u64: 'bigint', f32: 'number', f64: 'number', string: 'string' };
+
+/**
+ * The engine copies these whole.
+ * @type {Record<string, string | undefined>}
+ */
+const TYPED_ARRAYS = { 'list<u8>': 'Uint8Array', 'list<u32>': 'Uint32Array', 'list<f32>': 'Float32Array' };
 
 const camel = (/** @type {string} */ name) => name.replace(/-./g, (pair) => pair.slice(1).toUpperCase());
 const pascal = (/** @type {string} */ name) => camel(`-${name}`);
@@ -32,7 +38,7 @@ function split(type) {
 function typeOf(type, prefix, none = 'undefined') {
   const { outer, inner } = split(type);
   if (type === '' || type === '_') return 'void';
-  if (type === 'list<u8>') return 'Uint8Array';
+  if (TYPED_ARRAYS[type]) return TYPED_ARRAYS[type];
   if (outer === 'list') return `${typeOf(inner, prefix)}[]`;
   if (outer === 'option') return `${typeOf(inner, prefix)} | ${none}`;
   if (outer === 'result') return typeOf(inner, prefix);
@@ -50,13 +56,28 @@ function typeOf(type, prefix, none = 'undefined') {
 function checked(type, value, name, prefix) {
   const { outer, inner } = split(type);
   const named = types.find((item) => item.name === type);
-  if (type === 'list<u8>') return value;
+  if (TYPED_ARRAYS[type]) return value;
+  if (outer === 'list') return `check.list(${value}, '${name}', (each) => ${checked(inner, 'each', name, prefix)})`;
   if (outer === 'option') return `${value} == null ? null : ${checked(inner, value, name, prefix)}`;
   if (named?.kind === 'type') return checked(named.type, value, name, prefix);
   if (named) return `${prefix}check${pascal(type)}(${value})`;
   if (!PRIMITIVES[type]) throw new Error(`The bindings generator can't check a ${type}.`);
   return `check.${type}(${value}, '${name}')`;
 }
+
+/**
+ * The types that a value of this type is made of, and itself.
+ * @param {string} type
+ * @returns {string[]}
+ */
+function within(type) {
+  const { inner } = split(type);
+  const fields = types.find((item) => item.name === type)?.fields ?? [];
+  return [type, ...[inner, ...fields.map((field) => field.type)].filter(Boolean).flatMap(within)];
+}
+
+/** A check may mend a text, so a value with one is copied. Any other is passed on, since a new object is costly. */
+const isCopied = (/** @type {string} */ type) => within(type).includes('string');
 
 /** @param {Item} item */
 function declaration({ kind, name, fields, type }) {
@@ -77,15 +98,18 @@ function checker({ kind, name, fields }) {
     return `${start} { return check.oneOf(value, '${name}', ${JSON.stringify(fields.map((field) => field.name))}); }`;
   }
   if (kind === 'record') {
-    const each = fields.map((f) => `${camel(f.name)}: ${checked(f.type, `value.${camel(f.name)}`, f.name, '')}`);
-    return `${start} { return { ${each.join()} }; }`;
+    const checkOf = (/** @type {Field} */ field) => checked(field.type, `value.${camel(field.name)}`, field.name, '');
+    return isCopied(name)
+      ? `${start} { return { ${fields.map((field) => `${camel(field.name)}: ${checkOf(field)}`).join()} }; }`
+      : `${start} { ${fields.map(checkOf).join(';')}; return value; }`;
   }
   const cases = fields
     .filter((field) => field.type)
-    .map(
-      (f) =>
-        `if (value.tag === '${f.name}') return { tag: value.tag, val: ${checked(f.type, 'value.val', f.name, '')} };`,
-    );
+    .map((field) => {
+      const check = checked(field.type, 'value.val', field.name, '');
+      const action = isCopied(field.type) ? `return { tag: value.tag, val: ${check} }` : check;
+      return `if (value.tag === '${field.name}') ${action};`;
+    });
   return `${start} { ${cases.join('\n')} return value; }`;
 }
 
@@ -116,7 +140,8 @@ function importsFile({ name, items }) {
 function typesFile() {
   const imported = wit.interfaces.flatMap(({ imported, items }) => (imported ? items : []));
   const parameters = imported.flatMap(({ kind, fields }) => (kind === 'func' ? fields : []));
-  const sent = types.filter(({ kind, name }) => kind !== 'type' && parameters.some(({ type }) => type === name));
+  const sentNames = parameters.flatMap(({ type }) => within(type));
+  const sent = types.filter(({ kind, name }) => kind !== 'type' && sentNames.includes(name));
   return [`import * as check from '../check.js';`, ...types.map(declaration), ...sent.map(checker)];
 }
 

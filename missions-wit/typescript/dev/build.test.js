@@ -28,9 +28,9 @@ function build() {
 }
 
 /** All that one case of dev/probe prints: its log and its result. */
-function play(/** @type {string} */ name, seed = 1) {
+function play(/** @type {string} */ name, seed = 1, /** @type {string[]} */ flags = []) {
   const artifact = 'dist/probe.artifact.wasm';
-  return runhost('sim', artifact, '--bots', '1', '--seed', String(seed), '--param', `case=${name}`).text;
+  return runhost('sim', artifact, '--bots', '1', '--seed', String(seed), '--param', `case=${name}`, ...flags).text;
 }
 
 before(() => {
@@ -82,12 +82,37 @@ const CASES = [
     /TypeError: `seconds` must be a number, not undefined, at src\/faults.ts:/,
   ],
   ['an async method is refused', 'async', /can't be async/],
+  ['a task that throws ends the run', 'task-throws', /Refusal: .*"nowhere".*, at src\/faults.ts:36:/],
+  ['so does a rejection that nothing handles', 'rejected', /Error: unheard, at src\/faults.ts:43:/],
+  ['a formation of 200 props can move in every tick', 'formation', /probe@1.0.0: complete/],
+  ['25 props can be placed one by one in every tick', 'placing', /probe@1.0.0: complete/],
   ['every command reaches the host, and events give the same objects back', 'commands', /probe@1.0.0: complete/],
   ['a retry gets the checkpoint back', 'checkpoint', /restored é€😀 10000[^]*probe@1.0.0: complete/],
   ['listeners wait their turn', 'passes', /order a:pre,b:pre,a:wait,a:wait,a:on,a:start,b:on,b:start,a:post,b:post/],
   ['garbage that refers to itself is collected', 'garbage', /probe@1.0.0: complete/],
 ];
 for (const [title, name, expected] of CASES) void test(title, () => assert.match(play(name), expected));
+
+void test('tasks', async (t) => {
+  const text = play('tasks', 1, ['--max-mission-memory-bytes', String(4 * 2 ** 20)]);
+  await t.test('wake in the right tick', () => assert.match(text, /waits 0,1,31,40,41 true/));
+  await t.test('stop when they lose a race', () => assert.match(text, /races first shared goes on true/));
+  await t.test('never run on once cancelled', () => assert.match(text, /cancelling started,child false false/));
+  await t.test('use promises of any sort', () => assert.match(text, /promises 1,2,3,4,5,6,7,Error: caught,a,b true/));
+  await t.test('can catch mistakes', () => assert.match(text, /mistakes TypeError: this promise lost a `race`.* true/));
+  await t.test("don't grow in a long loop", () => assert.match(text, /probe@1.0.0: complete/));
+});
+
+void test("a round's end cancels its tasks and callbacks", () => {
+  assert.deepEqual(play('rounds').match(/\w+ from round \d/g), ['woken from round 2', 'called from round 2']);
+});
+
+void test('the calls of each group reach the host, and its events come back', async (t) => {
+  const text = play('groups');
+  for (const group of ['properties', 'bodies', 'movers', 'harm', 'senses', 'areas', 'widgets', 'verbs', 'seats']) {
+    await t.test(group, () => assert.ok(text.includes(`${group} passed`), text));
+  }
+});
 
 void test('a type error stops the build, with its place', () => {
   writeFileSync(inFolder('src/wrong.ts'), 'export const count: number = "three";\n');

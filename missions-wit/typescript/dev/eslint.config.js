@@ -1,4 +1,4 @@
-// Run from the repository's root, so that it reaches the template and the sample.
+// Run from the repository's root, so that it reaches the template and the samples.
 
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';

@@ -16,7 +16,7 @@ export function readWit(source) {
     name,
     imported: text.includes(`import ${name};`),
     items: body
-      .replace(/use [^;]*;/g, '')
+      .replace(/^ *use [^;]*;/gm, '')
       .split(/[;}]/)
       .filter((item) => item.trim())
       .map((item) => readItem(item.trim())),

@@ -24,6 +24,12 @@ export function string(value: unknown, name: string): string {
   return value.toWellFormed();
 }
 
+export function list<T>(value: readonly T[], name: string, check: (each: T) => unknown): unknown[] {
+  if (!Array.isArray(value)) throw mismatch(value, name, 'an array');
+  // Unlike `map`, this doesn't pass over holes.
+  return Array.from<T, unknown>(value, check);
+}
+
 export function oneOf(value: unknown, name: string, cases: unknown[]): unknown {
   if (!cases.includes(value)) throw mismatch(value, name, `one of ${cases.join(', ')}`);
   return value;

@@ -1,12 +1,38 @@
+import { type Audience, audienceToWit } from './audience.js';
+import * as bodies from './host/bodies.js';
 import * as host from './host/entities.js';
+import * as harm from './host/harm.js';
+import * as movers from './host/movers.js';
 import * as orders from './host/orders.js';
 import { seatOf } from './host/seats.js';
+import { seenBy } from './host/senses.js';
+import * as verbs from './host/verbs.js';
 import { entityOf, personOf } from './known.js';
-import { type Place, Pose, poseOf, positionOf, Vec3 } from './math.js';
-import { Seat, type Team } from './seat.js';
+import { type Place, Pose, positionOf, Vec3 } from './math.js';
+import { type Motion, motionToWit } from './motion.js';
+import { type PropertiesOf, propertyFromWit, propertyToWit } from './properties.js';
+import { Rotation } from './rotation.js';
+import { Seat } from './seat.js';
+import { type Side, sideToWit } from './side.js';
 
-/** Who attacks whom: the hostile attack every team, and teams attack the hostile and each other. */
-export type Side = 'neutral' | 'hostile' | Team;
+export interface CarriedWeapon {
+  name: string;
+  selected: boolean;
+  /** Nothing for a weapon with no magazine. */
+  loaded: number | undefined;
+  /** Nothing if its ammunition is endless. */
+  spare: number | undefined;
+}
+
+export interface UseRules {
+  users?: readonly Audience[];
+  /** In metres from the entity's box; 2 unless this says otherwise. */
+  reach?: number;
+  holdSeconds?: number;
+}
+
+/** `place` is often called in a loop, where a new pose for each call would take a fifth of the fuel. */
+const unturned = { position: Vec3.ZERO, yaw: 0 };
 
 /** A person, car or prop. Once it is gone its getters answer `undefined` and its commands are refused. */
 export class Entity {
@@ -33,6 +59,17 @@ export class Entity {
     return velocity && Vec3.from(velocity);
   }
 
+  get rotation(): Rotation | undefined {
+    const rotation = bodies.rotationOf(this.id);
+    return rotation && Rotation.from(rotation);
+  }
+
+  /** Its axis of turning, as long as its radians a second. */
+  get spin(): Vec3 | undefined {
+    const spin = bodies.spinOf(this.id);
+    return spin && Vec3.from(spin);
+  }
+
   /** Nothing for a prop that can't be hurt. */
   get health(): number | undefined {
     return host.healthOf(this.id);
@@ -48,6 +85,36 @@ export class Entity {
     return index === undefined ? undefined : Seat.at(index);
   }
 
+  /** The person whose blast, weapon, impulse or car threw it in the last four seconds. */
+  get shover(): Person | undefined {
+    const id = harm.shoverOf(this.id);
+    return id === undefined ? undefined : personOf(id);
+  }
+
+  /** The people of other sides in its `sight` now, the nearest first: at most 16. */
+  peopleInSight(): Person[] {
+    return seenBy(this.id).map(personOf);
+  }
+
+  /** The seats that hold the use key on it now, also after their use has counted. It needs `setUseRules`. */
+  holders(): Seat[] {
+    return verbs.holdersOf(this.id).map((index) => Seat.at(index));
+  }
+
+  /** The value in force. Unlike a getter, this is refused once the entity is gone. */
+  property<E extends Entity, K extends keyof PropertiesOf<E> & string>(this: E, name: K): PropertiesOf<E>[K] {
+    return propertyFromWit(name, bodies.propertyOf(this.id, name)) as PropertiesOf<E>[K];
+  }
+
+  /** With no value, it is its kind's again. A pawn's last until it respawns. */
+  setProperty<E extends Entity, K extends keyof PropertiesOf<E> & string>(
+    this: E,
+    name: K,
+    value: PropertiesOf<E>[K] | undefined,
+  ): void {
+    bodies.setProperty(this.id, name, propertyToWit(name, value));
+  }
+
   /** Infinite if either is gone, so that "nearer than" is simply false. */
   distanceTo(target: Place | Entity): number {
     const place = target instanceof Entity ? target.position : target;
@@ -60,7 +127,12 @@ export class Entity {
 
   /** Moves it, upright and at rest. A person leaves its car, and a prop its carrier. */
   place(at: Place): void {
-    host.place(this.id, poseOf(at));
+    if ('position' in at) {
+      host.place(this.id, at);
+    } else {
+      unturned.position = at;
+      host.place(this.id, unturned);
+    }
   }
 
   /** Adds to its velocity. */
@@ -68,8 +140,22 @@ export class Entity {
     host.push(this.id, velocity);
   }
 
+  setVelocity(velocity: Vec3): void {
+    bodies.setVelocity(this.id, velocity);
+  }
+
+  /** Strikes it with so many newton seconds, `at` a point of the world or else its middle. A person weighs 80 kg. */
+  applyImpulse(impulse: Vec3, { at, by }: { at?: Place; by?: Person } = {}): void {
+    bodies.applyImpulse(this.id, impulse, at && positionOf(at), by?.id);
+  }
+
   damage(amount: number): void {
     host.damage(this.id, amount);
+  }
+
+  /** Deals damage that a person is to blame for, as far as `run.allowHarm` lets it. */
+  hurt(amount: number, by: Person | undefined): void {
+    harm.hurt(this.id, amount, by?.id);
   }
 
   heal(amount: number): void {
@@ -81,7 +167,7 @@ export class Entity {
   }
 
   setSide(side: Side): void {
-    host.setSide(this.id, side === 'neutral' || side === 'hostile' ? { tag: side } : { tag: 'team', val: side.index });
+    host.setSide(this.id, sideToWit(side));
   }
 
   /** Sets the name shown above it, or removes it. */
@@ -93,6 +179,23 @@ export class Entity {
   setUsable(prompt: string | undefined): void {
     host.setUsable(this.id, prompt);
   }
+
+  /** Says who can use it while it has a prompt, from how far, and for how long the key must be held. */
+  setUseRules({ users = ['everyone'], reach = 2, holdSeconds = 0 }: UseRules): void {
+    verbs.setUse(this.id, users.map(audienceToWit), reach, holdSeconds);
+  }
+}
+
+/** What cars and props have in common: they can lean and tumble. */
+class Body extends Entity {
+  /** Turns it about its middle, at a stroke. */
+  setRotation(rotation: Rotation): void {
+    bodies.setRotation(this.id, rotation);
+  }
+
+  setSpin(spin: Vec3): void {
+    bodies.setSpin(this.id, spin);
+  }
 }
 
 /** A pawn, or one of the mission's people. Only the latter take orders, each of which replaces the last. */
@@ -103,6 +206,44 @@ export class Person extends Entity {
 
   setWeapon(weapon: string | undefined): void {
     host.setWeapon(this.id, weapon);
+  }
+
+  /** In the order of the keys that select them. */
+  weapons(): CarriedWeapon[] {
+    return harm.weaponsOf(this.id).map(({ name, selected, loaded, spare }) => ({
+      name,
+      selected,
+      loaded: loaded ?? undefined,
+      spare: spare ?? undefined,
+    }));
+  }
+
+  /** Adds a weapon with full ammunition, or fills the one that it has. It carries at most 8. */
+  giveWeapon(weapon: string): void {
+    harm.giveWeapon(this.id, weapon);
+  }
+
+  takeWeapon(weapon: string): void {
+    harm.takeWeapon(this.id, weapon);
+  }
+
+  selectWeapon(weapon: string): void {
+    harm.selectWeapon(this.id, weapon);
+  }
+
+  /** With no `spare`, that is endless. */
+  setAmmo(weapon: string, loaded: number, spare: number | undefined): void {
+    harm.setAmmo(this.id, weapon, loaded, spare);
+  }
+
+  /** Lets a pawn use one of the manifest's abilities, or stops it, until it respawns. */
+  allowAbility(name: string, allowed = true): void {
+    verbs.allowAbility(this.id, name, allowed);
+  }
+
+  /** Shows it as another kind of person or prop, or as itself again. Other teams don't see its name. */
+  setDisguise(kind: string | undefined): void {
+    bodies.setDisguise(this.id, kind);
   }
 
   /** Seats it at the car's wheel at once. */
@@ -155,12 +296,27 @@ export class Person extends Entity {
     orders.driveTo(this.id, positionOf(place), speed);
   }
 
+  /** Goes round up to 64 places for good, from the nearest, and waits at each. Unless `looped`, it goes once, in order. */
+  patrol(places: readonly Place[], { pauseSeconds = 0, looped = true } = {}): void {
+    orders.patrol(this.id, places.map(positionOf), pauseSeconds, looped);
+  }
+
+  /** Stands, and turns to look at a place. */
+  face(place: Place): void {
+    orders.face(this.id, positionOf(place));
+  }
+
+  /** The fastest that it walks or drives on this and later orders; with none, as fast as it can. */
+  setPace(speed: number | undefined): void {
+    orders.setPace(this.id, speed);
+  }
+
   stop(): void {
     orders.stop(this.id);
   }
 }
 
-export class Car extends Entity {
+export class Car extends Body {
   get driver(): Person | undefined {
     const id = host.driverOf(this.id);
     return id === undefined ? undefined : personOf(id);
@@ -172,7 +328,7 @@ export class Car extends Entity {
   }
 }
 
-export class Prop extends Entity {
+export class Prop extends Body {
   get carrier(): Entity | undefined {
     return parentOf(this);
   }
@@ -182,8 +338,22 @@ export class Prop extends Entity {
     host.attach(this.id, carrier.id);
   }
 
+  /** Fixes its middle at an offset from the carrier's, in the carrier's own frame: x right, y up, -z ahead. */
+  attachAt(carrier: Entity, offset: Vec3, rotation = Rotation.NONE): void {
+    bodies.attachAt(this.id, carrier.id, offset, rotation);
+  }
+
   detach(): void {
     host.detach(this.id);
+  }
+
+  /** Starts a motion in place of the last; with none, it stops where it is. It must have no mass, or not be solid. */
+  setMotion(motion: Motion | undefined): void {
+    movers.setMotion({ tag: 'prop', val: this.id }, motion && motionToWit(motion));
+  }
+
+  get isMoving(): boolean {
+    return movers.isMoving({ tag: 'prop', val: this.id });
   }
 
   /** Makes `run.pickedUp` report who comes to touch it. */

@@ -1,7 +1,8 @@
-// The language's own ways to reach chance, time and a terminal, led to the run's.
+// The language's own ways to reach chance, time, callbacks and a terminal, led to the run's.
 
 import { show } from './backtrace.js';
 import * as host from './host/run.js';
+import { promiseClass } from './promise.js';
 import { TICKS_PER_SECOND } from './timer.js';
 
 export function installGlobals(): void {
@@ -14,6 +15,7 @@ export function installGlobals(): void {
   Math.random = () => Number(host.random() >> 11n) / 2 ** 53;
   globalThis.performance = { now };
   globalThis.Date = dateOn(() => Math.floor(now()));
+  globalThis.Promise = promiseClass();
   const log = logger('');
   globalThis.console = { log, info: log, debug: log, warn: logger('warning: '), error: logger('error: ') };
   // The SDK's own frames count against this, and are then left out.

@@ -1,14 +1,25 @@
+import { type Audience, audienceToWit } from './audience.js';
 import { Entity } from './entity.js';
 import * as host from './host/hud.js';
 import type * as wit from './host/types.js';
 import { Zone } from './map.js';
 import { type Place, positionOf } from './math.js';
-import { Seat, type Team } from './seat.js';
+import { Widgets } from './widgets.js';
 
 /** What a player, or a bot, should do at a marker. */
 export type Verb = wit.Verb;
 
-export type Audience = 'everyone' | Team | Seat;
+/** How a bot should go about a marker. */
+export interface Advice {
+  /** Sneaking is crouched, and holds fire. */
+  gait?: wit.Gait;
+  /** Head straight for it: jump gaps and low things, wait at an edge, and ride what moves. */
+  straight?: boolean;
+  /** Come at the marker's entity from the side that drives it towards this place. */
+  towards?: Place;
+  /** Hold this ability while heading for the marker, or for `use` press it there. */
+  ability?: string;
+}
 
 /** What a marker points at: a place, a zone, or an entity that it then follows. */
 export type Anchor = Place | Zone | Entity | Around;
@@ -24,22 +35,17 @@ export function around(at: Place | Entity, radius: number): Anchor {
 }
 
 /** What one audience is shown. A seat sees everyone's, its team's and its own; for the same key, the narrowest. */
-export class Hud {
-  readonly #audience: wit.Audience;
-
+export class Hud extends Widgets {
   constructor(audience: Audience) {
-    this.#audience =
-      audience === 'everyone'
-        ? { tag: audience }
-        : { tag: audience instanceof Seat ? 'seat' : 'team', val: audience.index };
+    super(audienceToWit(audience));
   }
 
   objective(key: string, text: string): void {
-    host.setObjective(this.#audience, key, text);
+    host.setObjective(this.audience, key, text);
   }
 
   clearObjective(key: string): void {
-    host.setObjective(this.#audience, key, undefined);
+    host.setObjective(this.audience, key, undefined);
   }
 
   /** Bots go for the first marker that was set, and share out those with the verb `hold`. */
@@ -47,29 +53,35 @@ export class Hud {
     const { at, radius } = withRadius(anchor);
     const target: wit.Anchor =
       at instanceof Entity ? { tag: 'entity', val: at.id } : { tag: 'place', val: positionOf(at) };
-    host.setMarker(this.#audience, key, verb, target, radius, label);
+    host.setMarker(this.audience, key, verb, target, radius, label);
+  }
+
+  /** Adds advice to a marker. It stays when the marker is set again, until that is cleared. */
+  advise(key: string, { gait = 'walk', straight = false, towards, ability }: Advice): void {
+    const advice = { gait, straight, towards: towards ? positionOf(towards) : null, ability: ability ?? null };
+    host.advise(this.audience, key, advice);
   }
 
   clearMarker(key: string): void {
-    host.clearMarker(this.#audience, key);
+    host.clearMarker(this.audience, key);
   }
 
   /** Shows a countdown instead of the round's clock. */
   clock(label: string, seconds: number): void {
-    host.setClock(this.#audience, label, seconds);
+    host.setClock(this.audience, label, seconds);
   }
 
   clearClock(): void {
-    host.setClock(this.#audience, '', undefined);
+    host.setClock(this.audience, '', undefined);
   }
 
   notice(text: string): void {
-    host.notice(this.#audience, text);
+    host.notice(this.audience, text);
   }
 
   /** Sends a `data` message. The last value of each name is kept for those who connect later; `null` forgets it. */
   send(name: string, value: unknown): void {
-    host.send(this.#audience, name, JSON.stringify(value ?? null));
+    host.send(this.audience, name, JSON.stringify(value ?? null));
   }
 }
 

@@ -1,7 +1,10 @@
 import type { Entity } from './entity.js';
+import { removeZone } from './host/areas.js';
 import * as host from './host/level.js';
+import * as movers from './host/movers.js';
 import { entityOf } from './known.js';
 import { Pose, Vec3 } from './math.js';
+import { type Motion, motionToWit } from './motion.js';
 import { Refusal } from './refusal.js';
 import type { Seat } from './seat.js';
 
@@ -12,18 +15,11 @@ export interface RayHit {
   entity: Entity | undefined;
 }
 
-/** A named box of the map in play. */
-export class Zone {
-  /** The middle of its floor. */
-  readonly pose: Pose;
-  readonly size: Vec3;
+/** What the map's zones and the mission's have in common. */
+class Region {
+  constructor(readonly name: string) {}
 
-  constructor(readonly name: string) {
-    this.pose = Pose.from(host.zonePose(name));
-    this.size = Vec3.from(host.zoneSize(name));
-  }
-
-  /** The living people, and the cars and props, inside. It is empty if the zone was another map's. */
+  /** The living people, and the cars and props, inside. It is empty if the zone is no more. */
   entities(): Entity[] {
     return this.#ids().map(entityOf);
   }
@@ -47,6 +43,27 @@ export class Zone {
   }
 }
 
+/** A named box of the map in play. */
+export class Zone extends Region {
+  /** The middle of its floor. */
+  readonly pose: Pose;
+  readonly size: Vec3;
+
+  constructor(name: string) {
+    super(name);
+    this.pose = Pose.from(host.zonePose(name));
+    this.size = Vec3.from(host.zoneSize(name));
+  }
+}
+
+/** All the areas that `run.addZone` was given under one name. The round's cleanup removes them. */
+export class AddedZone extends Region {
+  /** What was in it leaves it. */
+  remove(): void {
+    removeZone(this.name);
+  }
+}
+
 /** A named piece of the map, such as a door. The round's cleanup puts it back. */
 export class Part {
   constructor(readonly name: string) {}
@@ -54,6 +71,16 @@ export class Part {
   /** Slides it to this offset from where the map has it. */
   slideTo(offset: Vec3, seconds: number): void {
     host.movePart(this.name, offset, seconds);
+  }
+
+  /** Starts a motion in place of the last; with none, it stops where it is. */
+  setMotion(motion: Motion | undefined): void {
+    movers.setMotion({ tag: 'part', val: this.name }, motion && motionToWit(motion));
+  }
+
+  /** Whether it has a motion or a slide that isn't over. */
+  get isMoving(): boolean {
+    return movers.isMoving({ tag: 'part', val: this.name });
   }
 
   setVisible(visible: boolean): void {

@@ -7,11 +7,16 @@ export type Place = Vec3 | Pose;
 export class Vec3 {
   static readonly ZERO = new Vec3(0, 0, 0);
 
-  constructor(
-    readonly x: number,
-    readonly y: number,
-    readonly z: number,
-  ) {}
+  // Without `declare` each would be set twice, which costs a fifth more fuel.
+  declare readonly x: number;
+  declare readonly y: number;
+  declare readonly z: number;
+
+  constructor(x: number, y: number, z: number) {
+    this.x = x;
+    this.y = y;
+    this.z = z;
+  }
 
   /** From plain numbers, such as a checkpoint gives back. */
   static from({ x, y, z }: wit.Vec3): Vec3 {

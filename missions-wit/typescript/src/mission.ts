@@ -7,7 +7,8 @@ export type Hook = wit.Hook;
 export type Pass = wit.Pass;
 
 /**
- * A mission, or a piece of one: an object, or an instance of a class, with any of these methods. None may be `async`.
+ * A mission, or a piece of one: an object, or an instance of a class, with any of these methods. None may be `async`,
+ * but any may start a task with `run.start`.
  *
  * Pieces that were given to `run.add` are called in that order, and the mission itself last.
  */

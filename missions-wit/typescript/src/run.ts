@@ -1,16 +1,23 @@
+import { type Area, areaToWit } from './area.js';
+import type { Audience } from './audience.js';
 import { decodeCheckpoint, encodeCheckpoint } from './checkpoint.js';
 import { Car, type Entity, Person, Prop } from './entity.js';
-import { Events } from './events.js';
+import * as areas from './host/areas.js';
 import * as entities from './host/entities.js';
+import * as harm from './host/harm.js';
 import * as level from './host/level.js';
+import { pathLength } from './host/orders.js';
 import * as host from './host/run.js';
-import { type Audience, Hud } from './hud.js';
+import { makeNoise } from './host/senses.js';
+import { Hud } from './hud.js';
 import { entityOf, remember } from './known.js';
-import { Part, type RayHit, Zone } from './map.js';
+import { AddedZone, Part, type RayHit, Zone } from './map.js';
 import { type Place, Pose, poseOf, positionOf, Vec3 } from './math.js';
 import type { Mission } from './mission.js';
 import { Scores } from './scores.js';
 import { allSeats, type Seat, Team } from './seat.js';
+import { type Side, sideToWit } from './side.js';
+import { Tasks } from './tasks.js';
 import { TICKS_PER_SECOND } from './timer.js';
 import { Verdict, verdictFromWit, verdictToWit } from './verdict.js';
 
@@ -21,8 +28,25 @@ export interface Shared {
   restored?: Uint8Array;
 }
 
+/** Damage falls to nothing at the radius, and so does the push, which is in metres a second. */
+export interface Blast {
+  radius: number;
+  damage?: number;
+  push?: number;
+  /** The person who is to blame. */
+  by?: Person;
+}
+
+/** A shot passes both, and the car that `by` sits in. */
+export interface Shooter {
+  /** The turret or trap that it comes out of. */
+  source?: Entity;
+  /** The person who is to blame. */
+  by?: Person;
+}
+
 /** The run that a mission plays: its time, roster, map, events and scores. */
-export class Run extends Events {
+export class Run extends Tasks {
   /** The result's `scores`. */
   readonly scores = new Scores(host.setScore);
   readonly #shared: Shared;
@@ -159,6 +183,27 @@ export class Run extends Events {
     return remember(new Prop(entities.spawnProp(kind, poseOf(at))));
   }
 
+  /** Fires one of the manifest's weapons once, from anywhere. Gives the projectile, if the weapon has one. */
+  shoot(weapon: string, start: Place, direction: Vec3, { source, by }: Shooter = {}): Prop | undefined {
+    const id = harm.shoot(weapon, positionOf(start), direction, source?.id, by?.id);
+    return id === undefined ? undefined : remember(new Prop(id));
+  }
+
+  /** Hurts and throws all that is in the radius and not behind something solid. */
+  explode(at: Place, { radius, damage = 0, push = 0, by }: Blast): void {
+    harm.explode(positionOf(at), { radius, damage, push }, by?.id);
+  }
+
+  /** Says whether one side can hurt another, or itself, for the rest of the run. A car is on its driver's side. */
+  allowHarm(attacker: Side, target: Side, allowed = true): void {
+    harm.allowHarm(sideToWit(attacker), sideToWit(target), allowed);
+  }
+
+  /** It carries `radius` metres in the open, and half as far through walls. */
+  makeNoise(at: Place, radius: number, by?: Person): void {
+    makeNoise(positionOf(at), radius, by?.id);
+  }
+
   /** The manifest's name for the map in play. */
   get map(): string {
     return level.mapName();
@@ -190,6 +235,25 @@ export class Run extends Events {
 
   zone(name: string): Zone {
     return new Zone(name);
+  }
+
+  /**
+   * Adds an area to the zone of this name, which is not one of the map's. With a `holder`, the area is counted from
+   * that entity's pose, and moves and goes with it; the holder is never in it.
+   */
+  addZone(name: string, area: Area, holder?: Entity): AddedZone {
+    areas.addZone(name, areaToWit(area), holder?.id);
+    return new AddedZone(name);
+  }
+
+  /** The living people, and the cars and props, of which any part is in the area now: the nearest first. */
+  findIn(area: Area): Entity[] {
+    return areas.findIn(areaToWit(area)).map(entityOf);
+  }
+
+  /** How far a person or car of this kind has to go; nothing if there is no way. */
+  pathLength(kind: string, start: Place, end: Place): number | undefined {
+    return pathLength(kind, positionOf(start), positionOf(end));
   }
 
   part(name: string): Part {

@@ -6,9 +6,12 @@ import { installGlobals } from './globals.js';
 import { explainTrap } from './host/run.js';
 import { checkVerdict } from './host/types.js';
 import type { Hook, Mission, Pass } from './mission.js';
+import { runCallbacks } from './promise.js';
 import { Run, type Shared } from './run.js';
+import { cancelRound } from './scope.js';
 import { Seat, Team } from './seat.js';
 import { type Verdict, verdictToWit } from './verdict.js';
+import { wakeTasks } from './waits.js';
 
 /** `load` runs the author's module and gives its default export. */
 export function exportsFor(load: () => unknown) {
@@ -24,7 +27,9 @@ export function exportsFor(load: () => unknown) {
     return (...values) => {
       try {
         if (shared.added.length > 0) listeners.push(...shared.added.splice(0));
-        return call(...values);
+        const answer = call(...values);
+        runCallbacks();
+        return answer;
       } catch (thrown) {
         explainTrap(explain(thrown));
         throw thrown;
@@ -58,6 +63,7 @@ export function exportsFor(load: () => unknown) {
       if (hook !== progress.hook || pass !== progress.pass) {
         progress = { hook, pass, finished: 0 };
         if (hook === 'round-start' && pass === 'pre') shared.blamed = [];
+        if (hook === 'round-end' && pass === 'pre') cancelRound();
       }
       for (const listener of listeners.slice(progress.finished)) {
         if (listener.listen?.(run, hook, pass) === 'wait') return false;
@@ -74,7 +80,9 @@ export function exportsFor(load: () => unknown) {
     spawned: exported((seat: number) => tellAll((listener) => listener.spawned?.(run, Seat.at(seat)))),
 
     poll: exported(() => {
+      wakeTasks();
       tellAll((listener) => listener.tick?.(run));
+      runCallbacks();
       return askAll((listener) => listener.roundOver?.(run));
     }),
 
@@ -113,8 +121,8 @@ const HOOKS: Record<Hook, (listener: Mission, run: Run) => unknown> = {
   'game-end': (listener, run) => listener.gameEnd?.(run, run.verdict),
 };
 
-/** The compiler lets an `async` method pass for one that returns nothing, and its exceptions would be lost. */
+/** The compiler lets an `async` method pass for one that returns nothing, but the host wouldn't wait for it. */
 function notAsync<T>(answer: T): T {
-  if (answer instanceof Promise) throw new TypeError("a mission's methods can't be async; wait with a Timer");
+  if (answer instanceof Promise) throw new TypeError("a mission's methods can't be async; give `run.start` a task");
   return answer;
 }

@@ -1,11 +1,27 @@
 import type { Person } from './entity.js';
 import * as run from './host/run.js';
 import * as host from './host/seats.js';
+import { steeringOf } from './host/verbs.js';
 import { personOf } from './known.js';
-import { type Place, poseOf } from './math.js';
+import { type Place, poseOf, Vec3 } from './math.js';
 import { Scores } from './scores.js';
 
 export type { Presence } from './host/types.js';
+
+/** What a player's hands are doing, whether or not its pawn can follow. */
+export interface Steering {
+  /** Its pawn's eye, and the direction that it looks in. */
+  eye: Vec3;
+  aim: Vec3;
+  /** Each from -1 to 1. */
+  right: number;
+  forward: number;
+  fire: boolean;
+  jump: boolean;
+  use: boolean;
+  sprint: boolean;
+  crouch: boolean;
+}
 
 const seats: Seat[] = [];
 const teams: Team[] = [];
@@ -15,7 +31,8 @@ const roster: Seat[] = [];
 export class Seat {
   /** Players see these, and the result has them. */
   readonly scores = new Scores((name, value) => host.setSeatScore(this.index, name, value));
-  #team?: Team;
+  #rosterTeam?: Team;
+  #hasChangedTeam = false;
 
   private constructor(readonly index: number) {}
 
@@ -28,8 +45,14 @@ export class Seat {
     return host.presenceOf(this.index);
   }
 
+  /** The team that it plays for. */
   get team(): Team {
-    return (this.#team ??= Team.at(host.teamOf(this.index)));
+    return this.#hasChangedTeam ? Team.at(host.teamOf(this.index)) : this.rosterTeam;
+  }
+
+  /** The team that the backend gave it, which its token, its votes and the result keep. */
+  get rosterTeam(): Team {
+    return (this.#rosterTeam ??= Team.at(host.rosterTeamOf(this.index)));
   }
 
   get name(): string {
@@ -49,6 +72,23 @@ export class Seat {
   get pawn(): Person | undefined {
     const id = host.pawnOf(this.index);
     return id === undefined ? undefined : personOf(id);
+  }
+
+  /** Nothing while it has no pawn in the world. */
+  get steering(): Steering | undefined {
+    const steering = steeringOf(this.index);
+    return steering && { ...steering, eye: Vec3.from(steering.eye), aim: Vec3.from(steering.aim) };
+  }
+
+  /** Gives it a team's side, HUD and enemies for the rest of the round. Every player is told, and no team forfeits. */
+  playFor(team: Team): void {
+    host.playFor(this.index, team.index);
+    this.#hasChangedTeam = true;
+  }
+
+  /** Sets its `place` in the result, from 1. Seats may share one. */
+  setPlace(place: number | undefined): void {
+    host.setPlace(this.index, place);
   }
 
   /** Says where the seat spawns for the rest of the round. */
@@ -91,7 +131,7 @@ export class Team {
     return run.teamName(this.index);
   }
 
-  /** Its seats that aren't gone. */
+  /** The seats that play for it and aren't gone. */
   seats(): Seat[] {
     return allSeats().filter((seat) => seat.team === this && seat.presence !== 'gone');
   }

@@ -11,7 +11,7 @@ export class Timer {
   ) {}
 
   static after(seconds: number): Timer {
-    return new Timer(ticks() + ticksIn(seconds));
+    return new Timer(ticksAfter(seconds));
   }
 
   static every(seconds: number): Timer {
@@ -38,6 +38,10 @@ export class Timer {
   get secondsLeft(): number | undefined {
     return this.due === Infinity ? undefined : Math.max(this.due - ticks(), 0) / TICKS_PER_SECOND;
   }
+}
+
+export function ticksAfter(seconds: number): number {
+  return ticks() + ticksIn(seconds);
 }
 
 function ticksIn(seconds: number): number {

@@ -39,6 +39,14 @@ export function setMarker(
   }
 }
 
+export function advise(audience: wit.Audience, key: string, advice: wit.Advice): void {
+  try {
+    return imported.advise(wit.checkAudience(audience), check.string(key, 'key'), wit.checkAdvice(advice));
+  } catch (error) {
+    throw refusal(error);
+  }
+}
+
 export function clearMarker(audience: wit.Audience, key: string): void {
   try {
     return imported.clearMarker(wit.checkAudience(audience), check.string(key, 'key'));

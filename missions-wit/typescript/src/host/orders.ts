@@ -76,3 +76,40 @@ export function stop(person: wit.Entity): void {
     throw refusal(error);
   }
 }
+
+export function patrol(person: wit.Entity, places: wit.Vec3[], pauseSeconds: number, looped: boolean): void {
+  try {
+    return imported.patrol(
+      check.u32(person, 'person'),
+      check.list(places, 'places', (each) => wit.checkVec3(each)),
+      check.f32(pauseSeconds, 'pause-seconds'),
+      check.bool(looped, 'looped'),
+    );
+  } catch (error) {
+    throw refusal(error);
+  }
+}
+
+export function face(person: wit.Entity, place: wit.Vec3): void {
+  try {
+    return imported.face(check.u32(person, 'person'), wit.checkVec3(place));
+  } catch (error) {
+    throw refusal(error);
+  }
+}
+
+export function setPace(person: wit.Entity, speed: number | undefined): void {
+  try {
+    return imported.setPace(check.u32(person, 'person'), speed == null ? null : check.f32(speed, 'speed'));
+  } catch (error) {
+    throw refusal(error);
+  }
+}
+
+export function pathLength(kind: string, start: wit.Vec3, end: wit.Vec3): number | undefined {
+  try {
+    return imported.pathLength(check.string(kind, 'kind'), wit.checkVec3(start), wit.checkVec3(end)) ?? undefined;
+  } catch (error) {
+    throw refusal(error);
+  }
+}

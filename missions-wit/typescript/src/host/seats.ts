@@ -96,3 +96,27 @@ export function setSeatScore(seat: wit.Seat, name: string, value: number): void 
     throw refusal(error);
   }
 }
+
+export function playFor(seat: wit.Seat, team: wit.Team): void {
+  try {
+    return imported.playFor(check.u32(seat, 'seat'), check.u32(team, 'team'));
+  } catch (error) {
+    throw refusal(error);
+  }
+}
+
+export function rosterTeamOf(seat: wit.Seat): wit.Team {
+  try {
+    return imported.rosterTeamOf(check.u32(seat, 'seat'));
+  } catch (error) {
+    throw refusal(error);
+  }
+}
+
+export function setPlace(seat: wit.Seat, place: number | undefined): void {
+  try {
+    return imported.setPlace(check.u32(seat, 'seat'), place == null ? null : check.u32(place, 'place'));
+  } catch (error) {
+    throw refusal(error);
+  }
+}

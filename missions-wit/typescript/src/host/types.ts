@@ -35,32 +35,128 @@ export type Verb = 'reach' | 'enter' | 'use' | 'attack' | 'hold';
 
 export type Anchor = { tag: 'place'; val: Vec3 } | { tag: 'entity'; val: Entity };
 
+export type Gait = 'walk' | 'sneak' | 'sprint';
+
+export type Advice = { gait: Gait; straight: boolean; towards: Vec3 | null; ability: string | null };
+
+export type Quat = { x: number; y: number; z: number; w: number };
+
+export type Touch = {
+  entity: Entity;
+  other: Entity | null;
+  part: string | null;
+  position: Vec3;
+  normal: Vec3;
+  impulse: number;
+};
+
+export type Mover = { tag: 'part'; val: string } | { tag: 'prop'; val: Entity };
+
+export type Keyframe = { seconds: number; offset: Vec3; rotation: Quat };
+
+export type Motion = {
+  keyframes: Keyframe[];
+  looped: boolean;
+  eased: boolean;
+  spin: Vec3;
+  pivot: Vec3 | null;
+  headStartSeconds: number;
+};
+
+export type AbilityUse = {
+  seat: Seat;
+  name: string;
+  pressed: boolean;
+  heldSeconds: number;
+  eye: Vec3;
+  point: Vec3;
+  normal: Vec3 | null;
+  target: Entity | null;
+  part: string | null;
+};
+
+export type Steering = {
+  eye: Vec3;
+  aim: Vec3;
+  right: number;
+  forward: number;
+  fire: boolean;
+  jump: boolean;
+  use: boolean;
+  sprint: boolean;
+  crouch: boolean;
+};
+
+export type CarriedWeapon = { name: string; selected: boolean; loaded: number | null; spare: number | null };
+
+export type Blast = { radius: number; damage: number; push: number };
+
+export type Shot = {
+  weapon: string;
+  by: Entity | null;
+  start: Vec3;
+  end: Vec3;
+  hit: Entity | null;
+  part: string | null;
+};
+
+export type Wound = {
+  target: Entity;
+  by: Entity | null;
+  seat: Seat | null;
+  damage: number;
+  killed: boolean;
+  weapon: string | null;
+  position: Vec3;
+};
+
+export type Sighting = { watcher: Entity; target: Entity; seen: boolean };
+
+export type NoiseKind = 'shot' | 'impact' | 'blast' | 'steps' | 'made';
+
+export type Noise = { listener: Entity; kind: NoiseKind; position: Vec3; by: Entity | null };
+
+export type Ball = { center: Vec3; radius: number };
+
+export type Block = { floor: Pose; size: Vec3 };
+
+export type Area = { tag: 'ball'; val: Ball } | { tag: 'block'; val: Block };
+
+export type Item = { id: string; label: string; detail: string; color: string | null; enabled: boolean };
+
+export type Choice = { seat: Seat; key: string; id: string };
+
 export type Hook = 'game-start' | 'round-start' | 'round-end' | 'game-end';
 
 export type Pass = 'pre' | 'on' | 'post';
 
 export function checkVec3(value: Vec3): unknown {
-  return { x: check.f32(value.x, 'x'), y: check.f32(value.y, 'y'), z: check.f32(value.z, 'z') };
+  check.f32(value.x, 'x');
+  check.f32(value.y, 'y');
+  check.f32(value.z, 'z');
+  return value;
 }
 
 export function checkPose(value: Pose): unknown {
-  return { position: checkVec3(value.position), yaw: check.f32(value.yaw, 'yaw') };
+  checkVec3(value.position);
+  check.f32(value.yaw, 'yaw');
+  return value;
 }
 
 export function checkVerdict(value: Verdict): unknown {
   if (value.tag === 'failed') return { tag: value.tag, val: check.string(value.val, 'failed') };
-  if (value.tag === 'won') return { tag: value.tag, val: check.u32(value.val, 'won') };
+  if (value.tag === 'won') check.u32(value.val, 'won');
   return value;
 }
 
 export function checkSide(value: Side): unknown {
-  if (value.tag === 'team') return { tag: value.tag, val: check.u32(value.val, 'team') };
+  if (value.tag === 'team') check.u32(value.val, 'team');
   return value;
 }
 
 export function checkAudience(value: Audience): unknown {
-  if (value.tag === 'team') return { tag: value.tag, val: check.u32(value.val, 'team') };
-  if (value.tag === 'seat') return { tag: value.tag, val: check.u32(value.val, 'seat') };
+  if (value.tag === 'team') check.u32(value.val, 'team');
+  if (value.tag === 'seat') check.u32(value.val, 'seat');
   return value;
 }
 
@@ -69,7 +165,86 @@ export function checkVerb(value: Verb): unknown {
 }
 
 export function checkAnchor(value: Anchor): unknown {
-  if (value.tag === 'place') return { tag: value.tag, val: checkVec3(value.val) };
-  if (value.tag === 'entity') return { tag: value.tag, val: check.u32(value.val, 'entity') };
+  if (value.tag === 'place') checkVec3(value.val);
+  if (value.tag === 'entity') check.u32(value.val, 'entity');
   return value;
+}
+
+export function checkGait(value: Gait): unknown {
+  return check.oneOf(value, 'gait', ['walk', 'sneak', 'sprint']);
+}
+
+export function checkAdvice(value: Advice): unknown {
+  return {
+    gait: checkGait(value.gait),
+    straight: check.bool(value.straight, 'straight'),
+    towards: value.towards == null ? null : checkVec3(value.towards),
+    ability: value.ability == null ? null : check.string(value.ability, 'ability'),
+  };
+}
+
+export function checkQuat(value: Quat): unknown {
+  check.f32(value.x, 'x');
+  check.f32(value.y, 'y');
+  check.f32(value.z, 'z');
+  check.f32(value.w, 'w');
+  return value;
+}
+
+export function checkMover(value: Mover): unknown {
+  if (value.tag === 'part') return { tag: value.tag, val: check.string(value.val, 'part') };
+  if (value.tag === 'prop') check.u32(value.val, 'prop');
+  return value;
+}
+
+export function checkKeyframe(value: Keyframe): unknown {
+  check.f32(value.seconds, 'seconds');
+  checkVec3(value.offset);
+  checkQuat(value.rotation);
+  return value;
+}
+
+export function checkMotion(value: Motion): unknown {
+  check.list(value.keyframes, 'keyframes', (each) => checkKeyframe(each));
+  check.bool(value.looped, 'looped');
+  check.bool(value.eased, 'eased');
+  checkVec3(value.spin);
+  value.pivot == null ? null : checkVec3(value.pivot);
+  check.f32(value.headStartSeconds, 'head-start-seconds');
+  return value;
+}
+
+export function checkBlast(value: Blast): unknown {
+  check.f32(value.radius, 'radius');
+  check.f32(value.damage, 'damage');
+  check.f32(value.push, 'push');
+  return value;
+}
+
+export function checkBall(value: Ball): unknown {
+  checkVec3(value.center);
+  check.f32(value.radius, 'radius');
+  return value;
+}
+
+export function checkBlock(value: Block): unknown {
+  checkPose(value.floor);
+  checkVec3(value.size);
+  return value;
+}
+
+export function checkArea(value: Area): unknown {
+  if (value.tag === 'ball') checkBall(value.val);
+  if (value.tag === 'block') checkBlock(value.val);
+  return value;
+}
+
+export function checkItem(value: Item): unknown {
+  return {
+    id: check.string(value.id, 'id'),
+    label: check.string(value.label, 'label'),
+    detail: check.string(value.detail, 'detail'),
+    color: value.color == null ? null : check.string(value.color, 'color'),
+    enabled: check.bool(value.enabled, 'enabled'),
+  };
 }

@@ -1,8 +1,5 @@
 import { around, eachRound, Person, Pose, type Run, Seat, Team, Timer, vec3, Vec3 } from 'runhost-sdk';
-
-function expect(holds: boolean | undefined): asserts holds {
-  if (!holds) throw new Error('not as expected');
-}
+import { expect } from './expect.js';
 
 /** Goes through the SDK's calls, to find any whose values the engine or the host won't take. */
 export const commands = () =>

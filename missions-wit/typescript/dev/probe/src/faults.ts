@@ -29,4 +29,18 @@ export const faults = {
 
   // eslint-disable-next-line @typescript-eslint/no-misused-promises -- That is the mistake under test.
   async: (): Mission => ({ tick: () => Promise.resolve() }),
+
+  'task-throws'(run: Run): Mission {
+    run.start(async () => {
+      await run.sleep(0.1);
+      run.marker('nowhere');
+    });
+    return {};
+  },
+
+  rejected: (): Mission => ({
+    tick() {
+      void Promise.reject(new Error('unheard')).then(String);
+    },
+  }),
 };
