@@ -103,7 +103,7 @@ test('a v2 frame goes on from the baseline that it names, whatever came between'
     const state = decoder.decode(frameV2(number, passedOver, { changed }));
     return [state?.tick, state?.entities[0]?.position[0]];
   };
-  decoder.decode(frameV2(253, null, { newTraits: `00${END}` }));
+  decoder.decode(frameV2(253, null, { newTraits: `000${END}` }));
   expect(after(254, 0, push(128))).toEqual([6, 1]);
   expect(after(255, 0, push(1280))).toEqual([9, 12]);
   expect(after(0, 0, '')).toEqual([12, 12]);
@@ -123,7 +123,7 @@ test('a baseline may be 32 frames back, and no more', () => {
 
 test('a property from a later release is passed over', () => {
   const half = (0x3f00_0000).toString(2).padStart(32, '0');
-  const newTraits = `00${unsigned(2)}${unsigned(200)}${half}${unsigned(2)}${half}`;
+  const newTraits = `000${unsigned(2)}${unsigned(200)}${half}${unsigned(2)}${half}`;
   const state = new StateDecoder().decode(frameV2(0, null, { newTraits }));
   expect(state?.entities[0]?.properties).toEqual({ gravity: 0.5 });
 });

@@ -511,9 +511,6 @@ test("the gear is the pawn's kind's until the server says otherwise, and again o
     { name: 'hop', allowed: false },
     { name: 'haste', readyTick: 99 },
   ]);
-  await vi.advanceTimersByTimeAsync(200);
-  const view = client.view();
-  expect(view.pawn && view.weaponOf(view.pawn)).toEqual(SCENE.kinds.weapons.knife);
 
   link.drop(1006);
   (await socket(1)).say({ type: 'welcome', ...WELCOME });
@@ -540,4 +537,10 @@ test("a property is the entity's own, else its kind's, else the usual", async ()
   const soldier = person(1, [0, 0, 0], { kind: 'soldier', properties: { crouch: 0, jumpSpeed: 9 } });
   const names = ['crouch', 'jumpSpeed', 'sprint', 'speed', 'gravity'] as const;
   expect(names.map((name) => client.view().propertyOf(soldier, name))).toEqual([0, 9, 1.5, 6, 1]);
+});
+
+test("a person holds its kind's weapon, unless the state names another or none", async () => {
+  const [client] = await joined();
+  const held = (weapon?: string) => client.view().weaponOf(person(1, [0, 0, 0], { kind: 'soldier', weapon }));
+  expect([held(), held('knife'), held('')]).toEqual([SCENE.kinds.weapons.rifle, SCENE.kinds.weapons.knife, null]);
 });

@@ -279,6 +279,7 @@ test('a jump pad throws the player before the server has said so', async () => {
 /** A radian a second to the left, about the origin, from step 0. */
 const SPIN: Motion = {
   startStep: 0,
+  headStartSteps: 0,
   from: { steps: 0, offset: [0, 0, 0], rotation: [0, 0, 0, 1] },
   keyframes: [],
   looped: false,

@@ -290,7 +290,6 @@ export class Client extends Emitter<ClientEvents> {
     const gear = resolveGear(this.gearSent, this.welcome.scene.kinds, this.pawnKind);
     if (JSON.stringify(gear) === JSON.stringify(this.gear)) return;
     this.gear = gear;
-    this.world.weaponInHand = gear.weapons[gear.selected]?.name ?? null;
     this.emit('gear', gear);
   }
 

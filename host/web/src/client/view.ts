@@ -33,7 +33,6 @@ export interface Moment {
   you: EntityId | null;
   watching: EntityId | null;
   seat: number | null;
-  weaponInHand: string | null;
 }
 
 /** The world at one instant, as the player sees it. */
@@ -51,7 +50,6 @@ export class View {
   readonly watching: ShownEntity | null;
 
   private readonly byId: Map<EntityId, ShownEntity>;
-  private readonly weaponInHand: string | null;
 
   constructor(
     moment: Moment,
@@ -60,7 +58,6 @@ export class View {
     this.tick = moment.tick;
     this.entities = moment.entities;
     this.parts = moment.parts;
-    this.weaponInHand = moment.weaponInHand;
     this.byId = new Map(moment.entities.map((entity) => [entity.id, entity]));
     this.you = this.entity(moment.you);
     this.watching = this.entity(moment.watching);
@@ -80,11 +77,11 @@ export class View {
     return propertyOf(entity, this.kindOf(entity), property);
   }
 
-  /** The weapon in the player's own hand, and for anyone else that of its kind. */
-  weaponOf(entity: ShownEntity): Weapon | null {
+  /** The weapon in a person's hands. */
+  weaponOf(entity: Entity): Weapon | null {
     const kind = this.kindOf(entity);
-    const name = entity.id === this.pawn?.id ? this.weaponInHand : kind?.is === 'person' ? kind.weapon : null;
-    return name === null ? null : (this.setting.weapons.get(name) ?? null);
+    const name = entity.weapon ?? (kind?.is === 'person' ? kind.weapon : null);
+    return this.setting.weapons.get(name ?? '') ?? null;
   }
 
   /** Less than its kind's for a person who crouches. */

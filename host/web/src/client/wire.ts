@@ -285,6 +285,10 @@ prompt?: string, crouching?: boolean,
  */
 disguise?: string,
 /**
+ * The weapon in its hands, if that may not be its kind's. Empty for none.
+ */
+weapon?: string,
+/**
  * Those that differ from its kind's.
  */
 properties?: { [key in Property]?: number }, };
@@ -715,7 +719,7 @@ export type PartTurn = { rotation: [number, number, number, number], pivot: [num
 
 export type Mover = { "part": string } | { "prop": EntityId };
 
-export type Motion = { startStep: number, from: Keyframe, keyframes: Array<Keyframe>, looped: boolean, eased: boolean, spin: [number, number, number], pivot: [number, number, number], rest: [[number, number, number], [number, number, number, number]], };
+export type Motion = { startStep: number, headStartSteps: number, from: Keyframe, keyframes: Array<Keyframe>, looped: boolean, eased: boolean, spin: [number, number, number], pivot: [number, number, number], rest: [[number, number, number], [number, number, number, number]], };
 
 export type Keyframe = { steps: number, offset: [number, number, number], rotation: [number, number, number, number], };
 
@@ -725,7 +729,7 @@ export type Widget = { key: string, } & ({ "kind": "bar", label: string, share: 
 
 export type WidgetContent = { "kind": "bar", label: string, share: number, color: string | null, } | { "kind": "counter", label: string, value: number, total: number | null, } | { "kind": "table", title: string, columns: Array<string>, rows: Array<Array<string>>, } | { "kind": "slots", items: Array<WidgetItem>, selected: string | null, } | { "kind": "dialogue", speaker: string, text: string, items: Array<WidgetItem>, } | { "kind": "menu", title: string, items: Array<WidgetItem>, once: boolean, };
 
-export type WidgetItem = { id: string, label: string, detail: string, enabled: boolean, };
+export type WidgetItem = { id: string, label: string, detail: string, enabled: boolean, color: string | null, };
 
 export type Advice = { gait: Gait, straight: boolean, towards: [number, number, number] | null, ability: string | null, };
 

@@ -26,7 +26,6 @@ const VIEW_FRESH_MS = 250;
 export class World {
   /** The parts that are sliding, as of the next state. */
   slides: Slide[] = [];
-  weaponInHand: string | null = null;
 
   private setting: Setting = { terrain: null, kinds: new Map(), weapons: new Map(), eyeShare: 1, stepHeight: 0 };
   private map: { scene: Scene; geometry: MapGeometry } | null = null;
@@ -122,10 +121,7 @@ export class World {
     // Rays must meet a platform where it is shown, or a camera on it would end up in its floor.
     this.setting.terrain?.placeParts(instant.parts);
     const [you, watching] = [latest?.you ?? null, latest?.watching ?? null];
-    return new View(
-      { tick, ...instant, you, watching, seat: this.seat, weaponInHand: this.weaponInHand },
-      this.setting,
-    );
+    return new View({ tick, ...instant, you, watching, seat: this.seat }, this.setting);
   }
 
   private begin({ seat, scene }: Welcome): void {

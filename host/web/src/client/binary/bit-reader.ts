@@ -44,10 +44,6 @@ export class BitReader {
     return utf8.decode(Uint8Array.from(this.list(() => this.byte())));
   }
 
-  optionalText(): string | null {
-    return this.flag() ? this.text() : null;
-  }
-
   /** A count and that many items. Every item takes at least a bit, so a false count soon runs out of frame. */
   list<T>(item: () => T): T[] {
     const items: T[] = [];

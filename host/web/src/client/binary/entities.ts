@@ -77,20 +77,19 @@ function readChannels(reader: BitReader): Channels {
 /** What is absent is left out, as in JSON. */
 function readTraits(reader: BitReader, version: 1 | 2): Traits {
   const traits: Traits = { kind: reader.text() };
+  const readTexts = (...keys: ('label' | 'prompt' | 'disguise' | 'weapon')[]) => {
+    for (const key of keys) if (reader.flag()) traits[key] = reader.text();
+  };
   for (const key of ['health', 'maxHealth', 'team', 'seat', 'parent', 'place'] as const) {
     const value = reader.optional();
     if (value !== null) traits[key] = value;
   }
   if (reader.flag()) traits.hostile = true;
-  for (const key of ['label', 'prompt'] as const) {
-    const value = reader.optionalText();
-    if (value !== null) traits[key] = value;
-  }
+  readTexts('label', 'prompt');
   if (version === 1) return traits;
 
   if (reader.flag()) traits.crouching = true;
-  const disguise = reader.optionalText();
-  if (disguise !== null) traits.disguise = disguise;
+  readTexts('disguise', 'weapon');
   for (const [property, value] of reader.list(() => [PROPERTIES[reader.unsigned()], reader.float()] as const)) {
     // A later release may have more properties.
     if (property) (traits.properties ??= {})[property] = value;
