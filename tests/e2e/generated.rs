@@ -31,7 +31,10 @@ fn the_typescript_types_are_the_rust_ones() {
 fn files_under(path: &Path) -> Vec<PathBuf> {
     let Ok(entries) = path.read_dir() else { return vec![path.to_owned()] };
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| !path.ends_with("dist") && !path.file_name().unwrap().to_string_lossy().starts_with('.'));
+    paths.retain(|path| {
+        !["dist", "node_modules"].iter().any(|output| path.ends_with(output))
+            && !path.file_name().unwrap().to_string_lossy().starts_with('.')
+    });
     paths.sort();
     paths.iter().flat_map(|path| files_under(path)).collect()
 }
@@ -58,7 +61,12 @@ fn the_committed_missions_were_built_from_their_present_sources() {
     let for_tests = ["probe", "reference", "spender"]
         .map(|id| (format!("tests/missions/{id}"), format!("tests/missions/built/{id}")));
     for (folder, built) in bundled.chain(for_tests) {
-        let inputs = [&folder, "sample-missions/Cargo.toml", "missions-wit/wit", "missions-wit/src/guest"];
+        let is_rust = repository().join(&folder).join("Cargo.toml").exists();
+        let sdk = match is_rust {
+            true => ["sample-missions/Cargo.toml", "missions-wit/wit", "missions-wit/src/guest"],
+            false => ["missions-wit/typescript/bin", "missions-wit/wit", "missions-wit/typescript/src"],
+        };
+        let inputs: Vec<&str> = [&folder[..]].into_iter().chain(sdk).collect();
         let sources = inputs.iter().flat_map(|input| files_under(&repository().join(input))).collect();
         build_if_stale(&repository().join(built).with_extension("wasm"), digest_of(sources), || {
             runhost_author::build(&repository().join(&folder), None, &Limits::default(), true).unwrap().file.to_vec()
@@ -70,7 +78,8 @@ fn the_committed_missions_were_built_from_their_present_sources() {
 fn the_module_that_clients_predict_with_was_built_from_the_present_world() {
     let built = repository().join("host/web/src/client/prediction/movement.wasm");
     let inputs = ["host/predictor", "host/world/Cargo.toml", "host/world/src"].into_iter().map(String::from);
-    let types = ["input", "kinds", "scene", "simulation", "state"].map(|name| format!("host/model/src/{name}.rs"));
+    let types = ["abilities", "input", "kinds", "motion", "properties", "scene", "simulation", "state"]
+        .map(|name| format!("host/model/src/{name}.rs"));
     // Paths and orders are the server's alone.
     let is_left_out = |path: &PathBuf| {
         ["tests", "nav", "grid", "orders.rs", "pilot.rs", "route.rs"]

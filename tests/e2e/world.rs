@@ -49,7 +49,7 @@ fn a_player_is_told_what_it_can_use_and_where_parts_slide_to() {
         ["usable", "e0", "Take"],
         ["slide", "door", [0, 3, 0], 1]
     ]));
-    let usable = Some(Usable { entity: EntityId(2), verb: Verb::Use });
+    let usable = Some(Usable { entity: EntityId(2), verb: Verb::Use, hold_s: 0.0 });
     let slides = vec![Slide { name: "door".into(), to: [0.0, 3.0, 0.0], ends_tick: Tick(421) }];
     let cues = [ServerMessage::Usable { usable }, ServerMessage::Slides { slides }];
     assert!(stage.at(6.5).room.greeting(SeatIndex(0)).ends_with(&cues));

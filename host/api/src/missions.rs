@@ -50,10 +50,6 @@ impl Catalogue {
         self.bundled.iter().filter(move |mission| mission.manifest.info.id == id)
     }
 
-    fn bundled<'a>(&'a self, id: &'a str) -> Option<&'a Mission> {
-        self.versions(id).next()
-    }
-
     fn latest_for<'a>(&'a self, id: &'a str, release: ReleaseLine) -> Option<&'a Mission> {
         self.versions(id).find(|mission| mission.needs <= release)
     }
@@ -72,9 +68,17 @@ impl Mission {
 }
 
 impl Shared {
+    /// The latest version, if the id is a bundled mission's. One that was published before its id came to be
+    /// bundled keeps that.
+    async fn bundled<'a>(&'a self, id: &'a str) -> HttpResult<Option<&'a Mission>> {
+        let Some(latest) = self.catalogue.versions(id).next() else { return Ok(None) };
+        let was_free = !runhost_bundled::was_in_the_first_release(id);
+        Ok((!was_free || !self.store.is_published(id).await?).then_some(latest))
+    }
+
     /// While no server can play a bundled mission's latest version, as in an upgrade, its id means an earlier one.
     pub async fn mission_to_open(&self, name: &str) -> HttpResult<Mission> {
-        if self.catalogue.bundled(name).is_some_and(|latest| latest.needs > ReleaseLine::FIRST) {
+        if self.bundled(name).await?.is_some_and(|latest| latest.needs > ReleaseLine::FIRST) {
             self.fleet.refresh(&self.store, false).await?;
             if let Some(mission) =
                 self.fleet.newest_release().and_then(|release| self.catalogue.latest_for(name, release))
@@ -88,7 +92,7 @@ impl Shared {
     /// `name` is an id, `id@version` or a digest.
     pub async fn mission(&self, name: &str) -> HttpResult<Mission> {
         let (id, version) = name.split_once('@').map_or((name, None), |(id, version)| (id, Some(version)));
-        let digest = match (name.parse::<Digest>(), self.catalogue.bundled(id)) {
+        let digest = match (name.parse::<Digest>(), self.bundled(id).await?) {
             _ if name.contains(char::is_control) => None,
             (Ok(digest), _) => Some(digest),
             (_, Some(_)) => {
@@ -131,15 +135,16 @@ impl Shared {
                 self.catalogue.versions(id).map(|mission| mission.manifest.info.version.clone()).collect();
             versions.reverse();
             versions.dedup();
-            self.catalogue.bundled(id).map(|mission| mission.entry(versions))
+            self.catalogue.versions(id).next().map(|mission| mission.entry(versions))
         };
-        let mut entries: Vec<_> = runhost_bundled::ids().filter_map(bundled_entry).collect();
         let mut published: BTreeMap<String, (Vec<String>, Option<Digest>)> = BTreeMap::new();
         for (id, version, current) in self.store.versions().await? {
             let (versions, digest) = published.entry(id).or_default();
             versions.push(version);
             *digest = digest.or(current);
         }
+        let unclaimed = runhost_bundled::ids().filter(|&id| !published.contains_key(id));
+        let mut entries: Vec<_> = unclaimed.filter_map(bundled_entry).collect();
         for (mut versions, digest) in published.into_values() {
             versions.sort_by_key(|version| semver::Version::parse(version).ok());
             entries.extend(self.mission_by_digest(digest).await?.map(|mission| mission.entry(versions)));
@@ -158,7 +163,7 @@ impl Shared {
         let checked = checked.await.unwrap_or_else(|_| Err("it is malformed".to_owned().into()));
         let (artifact, needs) = checked.map_err(|problems| ErrorCode::BadArtifact.because(problems.one_line()))?;
         let (id, version) = (&artifact.manifest.info.id, &artifact.manifest.info.version);
-        if self.catalogue.bundled(id).is_some() {
+        if self.bundled(id).await?.is_some() {
             return Err(ErrorCode::BundledId
                 .because(format!("`{id}` is a bundled mission's id; choose another in mission.toml"))
                 .into());

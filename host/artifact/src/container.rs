@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
-use runhost_model::{Digest, Limits, bounds};
+use runhost_model::{Digest, Limits, ReleaseLine, bounds};
 use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser};
 
@@ -11,8 +11,9 @@ use crate::Problem;
 use crate::problems::without_panic;
 use crate::{Artifact, Manifest, Problems};
 
-/// The version of the file's layout and of its manifest's JSON.
-const FORMAT: u64 = 1;
+/// The versions of the file's layout and of its manifest's JSON. The second only adds keys to the manifest, and an
+/// artifact that has none of them is written as the first, so that release 0.1 plays it.
+const FORMATS: [u64; 2] = [1, 2];
 const PREFIX: &str = "runhost.";
 const MANIFEST: &str = "runhost.manifest";
 const MAP: &str = "runhost.map.";
@@ -46,7 +47,7 @@ pub fn assemble(
         CustomSection { name: name.into(), data: data.into() }.append_to_component(&mut component);
     };
     let mut json = serde_json::json!(manifest);
-    json["format"] = FORMAT.into();
+    json["format"] = FORMATS[usize::from(manifest.release_needed() > ReleaseLine::FIRST)].into();
     add(MANIFEST.to_owned(), json.to_string().as_bytes());
     maps.iter().for_each(|(name, glb)| add(format!("{MAP}{name}"), glb));
     models.iter().for_each(|(name, glb)| add(format!("{MODEL}{name}"), glb));
@@ -89,10 +90,10 @@ fn read_manifest(json: &[u8]) -> Result<Manifest, Problem> {
     within("the manifest", json.len(), bounds::MANIFEST_BYTES as u64)?;
     let unreadable = |error: serde_json::Error| format!("the manifest can't be read: {error}");
     let value: serde_json::Value = serde_json::from_slice(json).map_err(unreadable)?;
-    if value["format"] != FORMAT {
+    if FORMATS.iter().all(|&format| value["format"] != format) {
         let format = value["format"].as_u64().map_or("unknown".to_owned(), |format| format.to_string());
         return Err(Problem(format!(
-            "the artifact's format is {format}; this release of runhost reads format {FORMAT}"
+            "the artifact's format is {format}; this release of runhost reads formats 1 and 2"
         )));
     }
     serde_json::from_value(value).map_err(unreadable).map_err(Problem)
@@ -154,8 +155,8 @@ mod tests {
     fn a_later_format_is_refused_by_number() {
         let mut file = sample();
         let at = file.windows(10).position(|bytes| bytes == b"\"format\":1").unwrap();
-        file[at + 9] = b'2';
-        assert!(problem(&file, &Limits::default()).contains("format is 2"));
+        file[at + 9] = b'3';
+        assert!(problem(&file, &Limits::default()).contains("format is 3"));
     }
 
     #[test]

@@ -87,6 +87,10 @@ impl<'a> Table<'a> {
         Some(Field::new(self.form, value, join(&self.path, key)))
     }
 
+    pub fn was_asked(&self, key: &str) -> bool {
+        self.asked.contains(&key)
+    }
+
     pub fn require(&mut self, key: &'static str) -> Option<Field<'a>> {
         let field = self.get(key);
         if field.is_none() {

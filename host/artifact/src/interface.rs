@@ -11,8 +11,25 @@ use crate::Problem;
 use crate::Problems;
 use crate::problems::without_panic;
 
-/// Each import that the first release lacked, by its interface and name, with the release that added it.
-const ADDED: &[(&str, &str, ReleaseLine)] = &[("events", "failed-orders", ReleaseLine(0, 2))];
+/// What the first release lacked, with the release that added it: an interface, and one of its functions or all.
+const ADDED: &[(&str, Option<&str>, ReleaseLine)] = &[
+    ("seats", Some("play-for"), ReleaseLine(0, 2)),
+    ("seats", Some("roster-team-of"), ReleaseLine(0, 2)),
+    ("seats", Some("set-place"), ReleaseLine(0, 2)),
+    ("orders", Some("patrol"), ReleaseLine(0, 2)),
+    ("orders", Some("face"), ReleaseLine(0, 2)),
+    ("orders", Some("set-pace"), ReleaseLine(0, 2)),
+    ("orders", Some("path-length"), ReleaseLine(0, 2)),
+    ("events", Some("failed-orders"), ReleaseLine(0, 2)),
+    ("hud", Some("advise"), ReleaseLine(0, 2)),
+    ("bodies", None, ReleaseLine(0, 2)),
+    ("movers", None, ReleaseLine(0, 2)),
+    ("verbs", None, ReleaseLine(0, 2)),
+    ("harm", None, ReleaseLine(0, 2)),
+    ("senses", None, ReleaseLine(0, 2)),
+    ("areas", None, ReleaseLine(0, 2)),
+    ("widgets", None, ReleaseLine(0, 2)),
+];
 
 const PACKAGE: &str = "runhost:mission/";
 const NO_WASI: &str = "a mission has no files, clock or network: build for wasm32-unknown-unknown, and use the \
@@ -37,15 +54,16 @@ fn decode(component: &[u8]) -> Result<(Resolve, WorldId), Problem> {
 /// The first release that offers all that the code imports.
 pub(crate) fn release_needed(component: &[u8]) -> Result<ReleaseLine, Problems> {
     let (resolve, world) = decode(component)?;
-    let imported = interfaces(&resolve, &resolve.worlds[world].imports);
-    let is_imported = |interface: &str, function: &str| {
-        let mut interfaces = imported.iter().filter_map(|(_, imported)| *imported);
-        interfaces
-            .any(|imported| imported.name.as_deref() == Some(interface) && imported.functions.contains_key(function))
-    };
-    let lines =
-        ADDED.iter().filter(|(interface, function, _)| is_imported(interface, function)).map(|(.., line)| *line);
+    let imported = interfaces(&resolve, &resolve.worlds[world].imports).into_iter().filter_map(|(_, found)| found);
+    let lines = imported.flat_map(|interface| {
+        interface.functions.keys().map(|function| added_in(interface.name.as_deref().unwrap_or_default(), function))
+    });
     Ok(lines.max().unwrap_or(ReleaseLine::FIRST))
+}
+
+fn added_in(interface: &str, function: &str) -> ReleaseLine {
+    let rows = ADDED.iter().filter(|(own, only, _)| *own == interface && only.is_none_or(|only| only == function));
+    rows.map(|(.., line)| *line).max().unwrap_or(ReleaseLine::FIRST)
 }
 
 pub(crate) fn check(component: &[u8]) -> Result<(), Problems> {
@@ -141,11 +159,13 @@ mod tests {
             let all = interfaces(resolve, &resolve.worlds[*world].imports).into_iter().filter_map(|(_, found)| found);
             all.flat_map(|one| one.functions.keys().map(|name| (one.name.clone().unwrap(), name.clone()))).collect()
         };
-        let new: Vec<_> = imports(&HOST).into_iter().filter(|import| !imports(&first).contains(import)).collect();
-        assert_eq!(
-            new,
-            ADDED.iter().map(|(interface, name, _)| (interface.to_string(), name.to_string())).collect::<Vec<_>>()
-        );
+        for import in imports(&HOST) {
+            assert_eq!(
+                added_in(&import.0, &import.1) == ReleaseLine::FIRST,
+                imports(&first).contains(&import),
+                "{import:?}"
+            );
+        }
     }
 
     #[test]

@@ -57,9 +57,9 @@ impl Artifact {
         problems.or(())
     }
 
-    /// The first release that can play it. No manifest needs more than the first yet.
+    /// The first release that can play it.
     pub fn release_needed(&self) -> Result<ReleaseLine, Problems> {
-        interface::release_needed(&self.code)
+        Ok(interface::release_needed(&self.code)?.max(self.manifest.release_needed()))
     }
 
     pub fn check_assets(&self, limits: &Limits) -> Result<(), Problems> {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 use runhost_artifact::manifest::read_toml_leniently;
-use runhost_artifact::map::{blockout_to_glb, pack_gltf};
+use runhost_artifact::map::{blockout_to_glb, hull_of, pack_gltf};
 use runhost_artifact::{Artifact, Problem, Problems, assemble, componentize};
 use runhost_protocol::Limits;
+use runhost_protocol::kinds::Shape;
 
 use crate::{Failure, read_file, toolchain};
 
@@ -41,11 +42,16 @@ pub fn build(folder: &Path, component: Option<&Path>, limits: &Limits, quiet: bo
         )));
     }
     let (source, mut problems) = read_toml_leniently(&read_file(&manifest_path)?);
-    let Some(source) = source else { return Err(problems.into()) };
+    let Some(mut source) = source else { return Err(problems.into()) };
     let mut convert_all = |files: &BTreeMap<String, String>| -> BTreeMap<String, Vec<u8>> {
         files.iter().filter_map(|(name, file)| Some((name.clone(), problems.absorb(to_glb(folder, file))?))).collect()
     };
     let (maps, models) = (convert_all(&source.map_files), convert_all(&source.model_files));
+    for (name, prop) in source.manifest.kinds.props.iter_mut().filter(|(_, prop)| prop.shape == Shape::Hull) {
+        let Some(model) = models.get(name) else { continue };
+        let hull = hull_of(model, prop.size, limits).map_err(|why| format!("model `{name}`: {why}").into());
+        prop.hull = problems.absorb(hull).unwrap_or_default();
+    }
     let code = match component.map(Path::to_path_buf).or_else(|| Some(folder.join(source.component_file.as_ref()?))) {
         Some(path) => read_file(&path),
         None => toolchain::build_code(folder, quiet),

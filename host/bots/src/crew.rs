@@ -43,9 +43,12 @@ impl Crew {
             self.take_over(room, seat);
             let Some((bot, scene)) = self.bots.get_mut(&seat).zip(self.scene.as_ref()) else { continue };
             let state = room.view(frame, seat, &mut entities);
-            if let Some(mut input) =
-                bot.think(&Sight { scene, hud: room.hud(seat), state: &state, entities: &entities })
-            {
+            let (hud, gear, usable) = (room.hud(seat), room.gear(seat), room.usable(seat));
+            let input = bot.think(&Sight { scene, hud, gear, usable, state: &state, entities: &entities });
+            if let Some((key, id)) = bot.choose(room.widgets(seat), state.tick) {
+                let _ = room.handle(room.now(), Input::Choose { seat, key, id });
+            }
+            if let Some(mut input) = input {
                 // Without a `seq`, a bot can follow a player on the same connection, or itself after a restart.
                 input.seq = None;
                 let _ = room.handle(room.now(), Input::Play { seat, input });

@@ -1,10 +1,10 @@
 //! Where a bot goes: wherever the markers say, and otherwise for a stroll.
 
-use glam::{EulerRot, Quat, Vec3};
+use glam::Vec3;
 use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::Marker;
-use runhost_protocol::{Controls, Entity, TICKS_PER_SECOND, TICKS_PER_STATE, Verb};
-use runhost_world::math::{flat, wrap, yaw_of};
+use runhost_protocol::{Controls, Entity, Property, TICKS_PER_SECOND, TICKS_PER_STATE, Verb};
+use runhost_world::math::{flat, rotation_of, wrap, yaw_of};
 use runhost_world::{Driving, Fit, Placement, Traveller, speed_for_turn};
 
 use crate::{Bot, Motion, Sight};
@@ -12,13 +12,46 @@ use crate::{Bot, Motion, Sight};
 /// A driver leaves the car this near to something that must be done on foot.
 const WALKING_DISTANCE_M: f32 = 14.0;
 const STOPPING_SPEED: f32 = 4.0;
+/// A driver uses an ability only within this many radians of its marker.
+const LINED_UP: f32 = 0.3;
 
 impl Bot {
-    pub(crate) fn errand(&mut self, sight: &Sight<'_>, own: &Entity) -> Motion {
-        let Some(marker) = self.choose_marker(sight, own) else { return self.roam(sight, own) };
+    pub(crate) fn errand(&mut self, sight: &Sight<'_>, own: &Entity, marker: Option<&Marker>) -> Motion {
+        let Some(marker) = marker else { return self.roam(sight, own) };
+        let Some(advice) = &marker.advice else { return self.heed_verb(sight, own, marker) };
+        let (place, target) = (sight.place_of(marker), marker.entity.and_then(|id| sight.entity(id)));
+        let way = flat(place - Vec3::from(own.position));
+        let bit = sight.scene.kinds.abilities.iter().position(|ability| Some(&ability.name) == advice.ability.as_ref());
+        let reach = bit.map_or(0.0, |bit| sight.scene.kinds.abilities[bit].reach);
+        let is_pointing = marker.verb == Verb::Use
+            && way.length() < reach * 0.8
+            && self.nav.can_see(sight.eye_of(own), place + Vec3::Y * 0.2);
+        let mut motion = match (advice.towards.zip(target), self.driving(sight, own)) {
+            _ if is_pointing => self.wait(own),
+            (Some((goal, target)), driving) => self.dribble(sight, own, driving, target, goal.into()),
+            (None, Some(driving)) if advice.straight => {
+                Motion::Ride(self.pilot.charge(&driving, place, TICKS_PER_STATE))
+            }
+            (None, None) if advice.straight && own.traits.parent.is_none() => self.leap(sight, own, place, target),
+            (None, _) => self.heed_verb(sight, own, marker),
+        };
+        let is_heading_there =
+            self.driving(sight, own).is_none_or(|driving| wrap(yaw_of(way) - driving.at.yaw).abs() < LINED_UP);
+        let wants =
+            if marker.verb == Verb::Use { is_pointing } else { is_heading_there && way.length() > marker.radius };
+        // A press acts once, so an ability that does nothing while it is held has to come up in between.
+        let is_held = bit.is_some_and(|bit| {
+            !sight.scene.kinds.abilities[bit].holding.is_empty() && sight.state.own.abilities_active >> bit & 1 == 1
+        });
+        let (Motion::Walk(_, controls) | Motion::Ride(controls)) = &mut motion;
+        controls.verbs.abilities =
+            bit.filter(|_| wants && (is_held || self.last.verbs.abilities == 0)).map_or(0, |bit| 1 << bit);
+        motion
+    }
+
+    fn heed_verb(&mut self, sight: &Sight<'_>, own: &Entity, marker: &Marker) -> Motion {
         let target = marker.entity.and_then(|id| sight.entity(id));
-        let (place, at) =
-            (Vec3::from(target.map_or(marker.position, |target| target.position)), Vec3::from(own.position));
+        let (place, at) = (sight.place_of(marker), Vec3::from(own.position));
         let distance = flat(place - at).length();
         match marker.verb {
             Verb::Enter if marker.entity.is_some() && own.traits.parent == marker.entity => self.wait(own),
@@ -38,7 +71,7 @@ impl Bot {
     }
 
     /// The first marker, unless there are places to hold: a team shares those out.
-    fn choose_marker<'a>(&self, sight: &Sight<'a>, own: &Entity) -> Option<&'a Marker> {
+    pub(crate) fn choose_marker<'a>(&self, sight: &Sight<'a>, own: &Entity) -> Option<&'a Marker> {
         let holds: Vec<&Marker> = sight.hud.markers.iter().filter(|marker| marker.verb == Verb::Hold).collect();
         let is_senior = |other: &&&Entity| {
             other.traits.team == own.traits.team && other.traits.seat.is_some_and(|seat| seat < self.seat)
@@ -91,37 +124,46 @@ impl Bot {
             let interact = Vec3::from(sight.state.own.velocity).length() < 2.0;
             return Motion::Ride(Controls { interact, ..Controls::default().held() });
         }
+        let offered = sight.usable.filter(|usable| target.is_some_and(|target| target.id == usable.entity));
+        if offered.is_some_and(|usable| usable.hold_s > 0.0) {
+            self.pilot.rest();
+            return Motion::Walk(Vec3::ZERO, Controls { interact: true, ..Controls::default() });
+        }
         let car = target.and_then(|target| sight.scene.kinds.cars.get(&*target.traits.kind));
-        let interact = distance < sight.scene.movement.use_reach - 0.2 + car.map_or(0.0, |car| car.size[2] / 2.0);
+        let interact = offered.is_some()
+            || distance < sight.scene.movement.use_reach - 0.2 + car.map_or(0.0, |car| car.size[2] / 2.0);
         match self.go(sight, own, place, 0.0) {
             Motion::Walk(way, controls) => Motion::Walk(way, Controls { interact, ..controls }),
             riding => riding,
         }
     }
 
-    fn go(&mut self, sight: &Sight<'_>, own: &Entity, place: Vec3, end_speed: f32) -> Motion {
-        let Some(car) = own.traits.parent.and_then(|car| sight.entity(car)) else {
-            let Some(kind) = sight.scene.kinds.people.get(&*own.traits.kind) else { return self.wait(own) };
-            let person = Traveller { id: own.id, fit: Fit::person(kind.size), speed: kind.speed };
-            let (way, jump) = self.pilot.walk(&mut self.nav, &person, own.position.into(), place, TICKS_PER_STATE);
-            return Motion::Walk(way, Controls { jump, ..Controls::default() });
-        };
-        let Some(kind) = sight.scene.kinds.cars.get(&*car.traits.kind).filter(|_| own.traits.place == Some(0)) else {
+    pub(crate) fn go(&mut self, sight: &Sight<'_>, own: &Entity, place: Vec3, end_speed: f32) -> Motion {
+        if let Some(driving) = self.driving(sight, own) {
+            let speeds = [driving.car.speed * self.daring, end_speed * self.daring];
+            return Motion::Ride(self.pilot.drive(&mut self.nav, &driving, place, speeds, TICKS_PER_STATE));
+        }
+        let kind = sight.scene.kinds.people.get(&*own.traits.kind);
+        let Some(kind) = kind.filter(|_| own.traits.parent.is_none() && sight.property(own, Property::Frozen) == 0.0)
+        else {
             return self.wait(own);
         };
-        let [yaw, pitch, roll] = car.rotation;
-        let rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
-        let driving = Driving {
-            at: Placement {
-                position: Vec3::from(car.position) - Vec3::Y * (kind.size[1] / 2.0 + sight.scene.movement.ride_height),
-                yaw,
-            },
+        let person =
+            Traveller { id: own.id, fit: Fit::person(kind.size), speed: sight.speed_of(own, self.last.verbs.sprint) };
+        let (way, jump) = self.pilot.walk(&mut self.nav, &person, own.position.into(), place, TICKS_PER_STATE);
+        Motion::Walk(way, Controls { jump, ..Controls::default() })
+    }
+
+    fn driving(&self, sight: &Sight<'_>, own: &Entity) -> Option<Driving> {
+        let car = sight.entity(own.traits.parent.filter(|_| own.traits.place == Some(0))?)?;
+        let (kind, rotation) = (sight.scene.kinds.cars.get(&*car.traits.kind)?, rotation_of(car.rotation));
+        let position = Vec3::from(car.position) - Vec3::Y * (kind.size[1] / 2.0 + sight.scene.movement.ride_height);
+        Some(Driving {
+            at: Placement { position, yaw: car.rotation[0] },
             speed: Vec3::from(sight.state.own.velocity).dot(rotation * Vec3::NEG_Z),
-            car: Traveller { id: car.id, fit: Fit::car(kind.size), speed: kind.top_speed },
+            car: Traveller { id: car.id, fit: Fit::car(kind.size), speed: sight.property(car, Property::TopSpeed) },
             overturned: (rotation * Vec3::Y).y < 0.5,
-        };
-        let speeds = [kind.top_speed * self.daring, end_speed * self.daring];
-        Motion::Ride(self.pilot.drive(&mut self.nav, &driving, place, speeds, TICKS_PER_STATE))
+        })
     }
 
     fn wait(&mut self, own: &Entity) -> Motion {

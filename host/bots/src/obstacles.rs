@@ -1,8 +1,9 @@
 //! What a bot sees standing in its way.
 
-use glam::{EulerRot, Quat, Vec3};
+use glam::Vec3;
 use runhost_protocol::{Entity, EntityId};
 use runhost_world::Blockage;
+use runhost_world::math::rotation_of;
 
 use crate::{Bot, Sight};
 
@@ -21,8 +22,7 @@ impl Bot {
             let car = kinds.cars.get(kind).filter(|_| is_parked(entity)).map(|car| car.size);
             let prop =
                 kinds.props.get(kind).filter(|prop| prop.solid && prop.mass == 0.0 && entity.traits.parent.is_none());
-            let (size, [yaw, pitch, roll]) = (car.or(prop.map(|prop| prop.size))?, entity.rotation);
-            let rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
+            let (size, rotation) = (car.or(prop.map(|prop| prop.size))?, rotation_of(entity.rotation));
             Some(Blockage {
                 id: entity.id,
                 center: entity.position.into(),

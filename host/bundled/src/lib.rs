@@ -17,7 +17,7 @@ macro_rules! missions {
 /// Each mission's id and artifact.
 pub type Missions = &'static [(&'static str, &'static [u8])];
 
-pub const MISSIONS: Missions = missions!("missions": "hold-out", "escort", "street-race", "turf-war", "city");
+pub const MISSIONS: Missions = missions!("missions": "hold-out", "escort", "street-race", "turf-war", "city", "bank-job", "car-football", "obstacle-course", "hide-and-seek");
 /// The latest release first.
 const RELEASED: &[Missions] = &[missions!("released/0.1.0": "hold-out", "escort", "street-race", "turf-war", "city")];
 
@@ -27,6 +27,11 @@ pub fn mission(id: &str) -> Option<&'static [u8]> {
 
 pub fn ids() -> impl Iterator<Item = &'static str> {
     MISSIONS.iter().map(|(id, _)| *id)
+}
+
+/// If not, a database may have a mission that was published under this id.
+pub fn was_in_the_first_release(id: &str) -> bool {
+    RELEASED.last().is_some_and(|first| first.iter().any(|(bundled, _)| *bundled == id))
 }
 
 /// This release's missions, and then those of earlier ones, the latest first.

@@ -7,8 +7,9 @@ use anyhow::{Context, anyhow};
 use runhost_bots::{Bot, Sight};
 use runhost_protocol::binary::{Malformed, StateDecoder};
 use runhost_protocol::scene::Scene;
-use runhost_protocol::socket::Hud;
-use runhost_protocol::{Controls, SeatIndex, Tick};
+use runhost_protocol::socket::{ClientMessage, Hud, ServerMessage};
+use runhost_protocol::widgets::Widget;
+use runhost_protocol::{Controls, Gear, SeatIndex, Tick, Usable};
 use runhost_service::random_seed;
 use runhost_world::{MeshBudget, Terrain};
 use url::Url;
@@ -21,7 +22,12 @@ const CIRCLING: [i8; 2] = [80, 37];
 
 #[derive(Default)]
 pub(crate) struct Hands {
-    pub hud: Hud,
+    hud: Hud,
+    widgets: Vec<Arc<Widget>>,
+    gear: Gear,
+    usable: Option<Usable>,
+    /// To be sent.
+    pub choice: Option<ClientMessage>,
     decoder: StateDecoder,
     /// Without one it goes in circles.
     brain: Option<(Bot, Scene)>,
@@ -38,12 +44,36 @@ impl Hands {
         Ok(())
     }
 
+    pub fn hear(&mut self, message: ServerMessage) {
+        match message {
+            ServerMessage::Hud(hud) => self.hud = hud,
+            ServerMessage::Gear(gear) => self.gear = gear,
+            ServerMessage::Usable { usable } => self.usable = usable,
+            ServerMessage::Widgets { set, removed } => {
+                self.widgets.retain(|old| !removed.contains(&old.key) && set.iter().all(|new| new.key != old.key));
+                self.widgets.extend(set.into_iter().map(Arc::new));
+            }
+            _ => {}
+        }
+    }
+
     /// The state's tick and `ack`.
     pub fn see(&mut self, frame: &[u8]) -> Result<(Tick, u32), Malformed> {
         let Some((bot, scene)) = &mut self.brain else { return self.decoder.skim(frame) };
         let state = self.decoder.decode(frame)?;
         let entities: Vec<_> = state.entities.iter().collect();
-        let input = bot.think(&Sight { scene, hud: &self.hud, state, entities: &entities });
+        let input = bot.think(&Sight {
+            scene,
+            hud: &self.hud,
+            gear: &self.gear,
+            usable: self.usable,
+            state,
+            entities: &entities,
+        });
+        self.choice = bot
+            .choose(&self.widgets, state.tick)
+            .map(|(key, id)| ClientMessage::Choose { key, id })
+            .or(self.choice.take());
         self.controls = input.map_or(self.controls, |input| input.controls);
         Ok((state.tick, state.ack))
     }

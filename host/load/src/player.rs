@@ -7,7 +7,9 @@ use std::time::Duration;
 use futures_util::{SinkExt, StreamExt};
 use runhost_protocol::binary::encode_input;
 use runhost_protocol::scene::Mode;
-use runhost_protocol::socket::{BINARY_SUBPROTOCOL, ClientMessage, Phase, ServerMessage, Welcome};
+use runhost_protocol::socket::{
+    BINARY_SUBPROTOCOL, BINARY_SUBPROTOCOL_2, ClientMessage, Phase, ServerMessage, Welcome,
+};
 use runhost_protocol::{CloseCode, PlayerInput, Tick};
 use runhost_service::random_seed;
 use tokio::net::TcpStream;
@@ -91,7 +93,9 @@ struct Link<'a> {
 impl<'a> Link<'a> {
     async fn open(load: &'a Load, place: Place, url: &str) -> Result<Self, Parting> {
         let uri = url.parse().map_err(|error| failed("CONNECT_FAILED", error))?;
-        let request = ClientRequestBuilder::new(uri).with_sub_protocol(BINARY_SUBPROTOCOL);
+        let request = ClientRequestBuilder::new(uri)
+            .with_sub_protocol(BINARY_SUBPROTOCOL_2)
+            .with_sub_protocol(BINARY_SUBPROTOCOL);
         let config = WebSocketConfig::default().read_buffer_size(2048);
         let opened = timeout(PATIENCE, connect_async_with_config(request, Some(config), true)).await;
         let opened = opened.map_err(|error| failed("CONNECT_FAILED", error))?;
@@ -143,6 +147,10 @@ impl<'a> Link<'a> {
     }
 
     async fn send_input(&mut self, now: Instant, waited: Duration) -> Result<(), Parting> {
+        if let Some(choice) = self.hands.choice.take() {
+            let sent = self.socket.send(Message::text(serde_json::json!(choice).to_string())).await;
+            sent.map_err(|error| failed("LINK_LOST", error))?;
+        }
         self.seq += 1;
         let input =
             PlayerInput { seq: Some(self.seq), seen_tick: Some(self.tick), controls: self.hands.controls(self.seq) };
@@ -210,16 +218,15 @@ impl<'a> Link<'a> {
             ServerMessage::Map { map } => {
                 self.welcome.iter_mut().for_each(|welcome| welcome.scene.map.clone_from(&map))
             }
-            ServerMessage::Hud(hud) => {
-                self.hands.hud = hud;
-                return Ok(());
-            }
             ServerMessage::Phase(info) if info.phase == Phase::Ended => return Err(Parting::Done),
             ServerMessage::Phase(info) if info.phase == Phase::Live => {
                 self.load.tally.lock().started(self.place.room);
                 return Ok(());
             }
-            _ => return Ok(()),
+            other => {
+                self.hands.hear(other);
+                return Ok(());
+            }
         }
         let Some(welcome) = &self.welcome else { return Ok(()) };
         let entered = self.hands.enter(self.load, &welcome.rejoin_url, welcome.seat, welcome.scene.clone()).await;

@@ -29,7 +29,9 @@ pub struct Kinds {
 impl Kinds {
     pub fn class_of(&self, kind: &str) -> Option<Class> {
         let person = self.people.contains_key(kind).then_some(Class::Person);
-        person.or(self.cars.contains_key(kind).then_some(Class::Car)).or(self.props.contains_key(kind).then_some(Class::Prop))
+        person
+            .or(self.cars.contains_key(kind).then_some(Class::Car))
+            .or(self.props.contains_key(kind).then_some(Class::Prop))
     }
 
     /// Every property of a kind, in the order of [`Property::ALL`].

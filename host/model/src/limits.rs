@@ -177,6 +177,8 @@ pub mod bounds {
     pub const TABLE_ROWS: usize = 16;
     pub const MENU_ITEMS: usize = 16;
     pub const SLOTS: usize = 10;
+    /// The widgets that one audience has at once.
+    pub const WIDGETS: usize = 16;
 
     // Missions and maps.
 

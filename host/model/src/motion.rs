@@ -18,6 +18,8 @@ pub enum Mover {
 pub struct Motion {
     /// The `step` of the world that it started in.
     pub start_step: u32,
+    /// How far along it was then.
+    pub head_start_steps: u32,
     /// Where it was then.
     pub from: Keyframe,
     pub keyframes: Vec<Keyframe>,

@@ -115,7 +115,9 @@ impl Property {
             }
             Allowed::Flag => (!is_whole_below(2)).then(|| "0 or 1".to_owned()),
             Allowed::Layer => (!is_whole_below(LAYERS)).then(|| format!("a whole number from 0 to {}", LAYERS - 1)),
-            Allowed::Layers => (!is_whole_below(1 << LAYERS)).then(|| format!("a set of layers from 0 to {}", LAYERS - 1)),
+            Allowed::Layers => {
+                (!is_whole_below(1 << LAYERS)).then(|| format!("a set of layers from 0 to {}", LAYERS - 1))
+            }
         }
     }
 }

@@ -124,6 +124,10 @@ pub struct Traits {
     #[serde(default, skip_serializing_if = "is_default")]
     #[ts(optional)]
     pub disguise: Option<Arc<str>>,
+    /// The weapon in its hands, if that may not be its kind's. Empty for none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional)]
+    pub weapon: Option<Arc<str>>,
     /// Those that differ from its kind's.
     #[serde(default, skip_serializing_if = "is_default")]
     #[ts(optional)]

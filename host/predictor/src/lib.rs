@@ -109,7 +109,8 @@ pub extern "C" fn poses() -> *const f64 {
         }
         poses.push(predictor.iter().flat_map(Predictor::parts).count() as f64);
         for (index, part) in predictor.iter().flat_map(Predictor::parts) {
-            let (rotation, pivot) = part.turn.map_or(([0.0, 0.0, 0.0, 1.0], [0.0; 3]), |turn| (turn.rotation, turn.pivot));
+            let (rotation, pivot) =
+                part.turn.map_or(([0.0, 0.0, 0.0, 1.0], [0.0; 3]), |turn| (turn.rotation, turn.pivot));
             poses.push(index as f64);
             poses.extend(part.offset.into_iter().chain(rotation).chain(pivot).map(f64::from));
         }

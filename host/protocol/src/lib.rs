@@ -12,8 +12,8 @@ mod result;
 pub mod rooms;
 pub mod socket;
 pub mod token;
-pub mod widgets;
 mod typescript;
+pub mod widgets;
 
 pub use error::{CloseCode, ErrorBody, ErrorCode};
 pub use fingerprint::seat_fingerprint;

@@ -14,15 +14,38 @@ pub struct Widget {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum WidgetContent {
     /// `share` is from 0 to 1, and `color` like `#ff8800`.
-    Bar { label: String, share: f32, color: Option<String> },
-    Counter { label: String, value: f64, total: Option<f64> },
-    Table { title: String, columns: Vec<String>, rows: Vec<Vec<String>> },
+    Bar {
+        label: String,
+        share: f32,
+        color: Option<String>,
+    },
+    Counter {
+        label: String,
+        value: f64,
+        total: Option<f64>,
+    },
+    Table {
+        title: String,
+        columns: Vec<String>,
+        rows: Vec<Vec<String>>,
+    },
     /// An inventory. `selected` is the id of one of its items.
-    Slots { items: Vec<WidgetItem>, selected: Option<String> },
+    Slots {
+        items: Vec<WidgetItem>,
+        selected: Option<String>,
+    },
     /// It is removed for a player who has answered.
-    Dialogue { speaker: String, text: String, items: Vec<WidgetItem> },
+    Dialogue {
+        speaker: String,
+        text: String,
+        items: Vec<WidgetItem>,
+    },
     /// With `once`, it is removed for a player who has chosen.
-    Menu { title: String, items: Vec<WidgetItem>, once: bool },
+    Menu {
+        title: String,
+        items: Vec<WidgetItem>,
+        once: bool,
+    },
 }
 
 /// One that is enabled can be chosen, with a `choose` message.
@@ -32,6 +55,8 @@ pub struct WidgetItem {
     pub label: String,
     /// A price, a count or a line about it. It may be empty.
     pub detail: String,
+    /// Like `#ff8800`.
+    pub color: Option<String>,
     pub enabled: bool,
 }
 

@@ -4,6 +4,7 @@ use runhost_protocol::socket::SeatState;
 use runhost_protocol::{EntityId, SeatIndex, binary, bounds};
 use runhost_rules::{Input as RulesInput, Refusal};
 use runhost_sandbox::wit::events::Action;
+use runhost_sandbox::wit::widgets::Choice;
 use runhost_world::Placement;
 
 use crate::game::Game;
@@ -47,6 +48,18 @@ impl Game {
                     return Err(Refusal::TooMuch);
                 }
                 self.inbox.actions.push(Action { seat: seat.0, name: name.clone(), json: json.clone() });
+            }
+            Input::Choose { seat, ref key, ref id } => {
+                self.present(seat)?;
+                let waiting = self.inbox.choices.iter().filter(|choice| choice.seat == seat.0).count();
+                if !self.rules.round_is_live() || waiting >= bounds::ACTIONS_PER_TICK {
+                    return Err(Refusal::NotLive);
+                }
+                if !self.widgets.choose(seat, self.team_of(seat), key, id) {
+                    return Err(Refusal::BadTarget);
+                }
+                self.inbox.choices.push(Choice { seat: seat.0, key: key.clone(), id: id.clone() });
+                self.tell(RulesInput::Acted(seat));
             }
             Input::AddSeat(ref spec) => self.ask(RulesInput::AddSeat(spec.clone()))?,
             Input::Enter(ref spec) => self.ask(RulesInput::Enter(spec.clone()))?,

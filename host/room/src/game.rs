@@ -1,22 +1,25 @@
 //! All of a room's state but the mission's own. It lives inside the sandbox's store, where the imports reach it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use runhost_artifact::manifest::RoundLimit;
 use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::{PhaseInfo, ServerMessage};
 use runhost_protocol::{
-    Limits, Millis, ReleaseLine, Scores, SeatIndex, Simulation, Slide, TICKS_PER_SECOND, TeamIndex, Tick, bounds,
+    Limits, Millis, Motion, Mover, ReleaseLine, Scores, SeatIndex, Simulation, Slide, TICKS_PER_SECOND, TeamIndex,
+    Tick, bounds,
 };
 use runhost_rules::{Input as RulesInput, Rules, Setup, Verdict};
 use runhost_sandbox::wit::types;
-use runhost_world::{Halt, World};
+use runhost_world::{Halt, Side, World};
 
 use crate::happenings::Inbox;
 use crate::hud::Boards;
 use crate::imports::Prices;
 use crate::journal::Note;
 use crate::players::Player;
+use crate::widgets::Widgets;
 use crate::{Audience, Opening, Output, Outputs, Package};
 
 pub(crate) struct Game {
@@ -35,6 +38,7 @@ pub(crate) struct Game {
     pub outputs: Outputs,
     pub inbox: Inbox,
     pub boards: Boards,
+    pub widgets: Widgets,
 
     pub map: String,
     pub next_map: Option<String>,
@@ -55,6 +59,8 @@ pub(crate) struct Game {
     /// What players were last told.
     pub told_phase: Option<PhaseInfo>,
     pub told_slides: Vec<Slide>,
+    pub told_motions: BTreeMap<Mover, Arc<Motion>>,
+    pub told_motions_edition: u32,
     pub roster_due: Option<Tick>,
 
     /// For the journal's timeline.
@@ -124,8 +130,12 @@ impl Game {
             waits_for_good: manifest.built_by == ReleaseLine::FIRST,
             halt: halt.clone(),
         };
+        let mut world = World::new(package.first_terrain.clone(), package.kinds.clone(), setup);
+        for team in (0..manifest.info.teams.len() as u32).map(TeamIndex).map(Side::Team) {
+            world.allow_harm(team, team, !manifest.spares_teammates);
+        }
         Self {
-            world: World::new(package.first_terrain.clone(), package.kinds.clone(), setup),
+            world,
             simulation: opening.simulation,
             prices: Prices::of(manifest, opening.simulation),
             halt,
@@ -135,6 +145,7 @@ impl Game {
             outputs: package.warnings.iter().cloned().map(Output::Log).collect(),
             inbox: Inbox::default(),
             boards: Boards::default(),
+            widgets: Widgets::default(),
             map: manifest.maps[0].clone(),
             next_map: None,
             switch_failure: None,
@@ -148,6 +159,8 @@ impl Game {
             open_seats_are_stale: false,
             told_phase: None,
             told_slides: Vec::new(),
+            told_motions: BTreeMap::new(),
+            told_motions_edition: 0,
             roster_due: None,
             notes: Vec::new(),
             input_sum: 0,
@@ -194,8 +207,9 @@ impl Game {
         (0..self.players.len() as u32).map(SeatIndex)
     }
 
+    /// The one that it plays for.
     pub fn team_of(&self, seat: SeatIndex) -> TeamIndex {
-        self.rules.seats()[seat.index()].spec.team
+        self.players[seat.index()].plays_for.unwrap_or(self.rules.seats()[seat.index()].spec.team)
     }
 
     pub fn count_round_tick(&mut self) {

@@ -92,7 +92,7 @@ impl Room {
                     Some(target),
                     format!("vote on seat {target}: {status}, {} of {} yes", vote.yes.len(), vote.needed),
                 );
-                game.send(Audience::Team(team), ServerMessage::Vote(vote));
+                game.send(Audience::Voters(team), ServerMessage::Vote(vote));
             }
             Event::TeamKill { by, target } => {
                 game.note("teamKill", Some(by), format!("seat {by} killed its teammate, seat {target}"))
@@ -193,7 +193,7 @@ impl Room {
 
     fn turn_over(&mut self) {
         let game = self.game_mut();
-        game.players.iter_mut().for_each(|player| player.forget_round());
+        game.forget_round();
         game.switch_terrain();
         if let Some(Verdict::Failed(_)) = game.last_verdict.take() {
             let checkpoint = game.checkpoint.clone();
@@ -239,6 +239,7 @@ impl Game {
     fn clean_up(&mut self) {
         self.world.clear();
         self.boards.clear_round();
+        self.widgets.clear();
         self.inbox = Default::default();
         self.clock.round_ticks = 0;
     }

@@ -2,24 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use runhost_protocol::socket::{Clock, Hud, Marker, Objective};
+use runhost_protocol::socket::{Advice, Clock, Hud, Marker, Objective};
 use runhost_protocol::{EntityId, SeatIndex, TeamIndex, Tick, bounds};
 use serde_json::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Audience {
     Everyone,
+    /// Those who play for it.
     Team(TeamIndex),
+    /// Those whom the roster has on it.
+    Voters(TeamIndex),
     Seat(SeatIndex),
 }
 
 impl Audience {
-    pub fn includes(self, seat: SeatIndex, team: TeamIndex) -> bool {
-        Self::of(seat, team).contains(&self)
-    }
-
     /// From the widest to the narrowest.
-    fn of(seat: SeatIndex, team: TeamIndex) -> [Self; 3] {
+    pub(crate) fn of(seat: SeatIndex, team: TeamIndex) -> [Self; 3] {
         [Self::Everyone, Self::Team(team), Self::Seat(seat)]
     }
 }
@@ -93,7 +92,20 @@ impl Boards {
         {
             marker.position = position;
         }
+        if let Some((old, marker)) = markers.iter().find(|old| old.key == key).zip(marker.as_mut()) {
+            marker.advice.clone_from(&old.advice);
+        }
         self.changed |= put_bounded(markers, key, marker, "markers")?;
+        Ok(())
+    }
+
+    pub fn advise(&mut self, audience: Audience, key: &str, advice: Advice) -> Result<(), String> {
+        let mut markers = self.boards.get_mut(&audience).into_iter().flat_map(|board| &mut board.markers);
+        let marker =
+            markers.find(|marker| marker.key == key).ok_or_else(|| format!("that audience has no marker {key:?}"))?;
+        let advice = Some(advice).filter(|advice| *advice != Advice::default());
+        self.changed |= marker.advice != advice;
+        marker.advice = advice;
         Ok(())
     }
 

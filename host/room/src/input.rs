@@ -64,6 +64,12 @@ pub enum Input {
         name: String,
         json: String,
     },
+    /// An item of a widget.
+    Choose {
+        seat: SeatIndex,
+        key: String,
+        id: String,
+    },
     AddSeat(SeatSpec),
     /// Finds the account a place in a level room.
     Enter(SeatSpec),
@@ -104,6 +110,7 @@ impl Input {
                 )));
             }
             ClientMessage::Action { name, value } => Self::Action { seat, name, json: value.to_string() },
+            ClientMessage::Choose { key, id } => Self::Choose { seat, key, id },
         })
     }
 }

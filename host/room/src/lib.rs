@@ -15,9 +15,11 @@ mod hud;
 mod imports;
 mod input;
 pub mod journal;
+mod link;
 mod package;
 mod players;
 mod view;
+mod widgets;
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -1,21 +1,19 @@
 //! Each seat's pawn, and the input that steers it.
 
+use std::sync::Arc;
+
 use runhost_artifact::manifest::PAWN_KIND;
 use runhost_protocol::socket::{Gate, Hud, SeatState};
-use runhost_protocol::{
-    Controls, EntityId, Millis, PlayerInput, Scores, SeatIndex, TICKS_PER_SECOND, TICKS_PER_STATE, Tick, Usable, bounds,
-};
+use runhost_protocol::widgets::Widget;
+use runhost_protocol::{EntityId, Gear, Millis, Property, Scores, SeatIndex, TeamIndex, Tick, Usable, bounds};
 use runhost_rules::Input as RulesInput;
 use runhost_world::{Class, Entity, Placement, Side};
 
 use crate::game::Game;
+use crate::link::Link;
 
 /// A stick nearer to rest than this, in 127ths, moves nothing on purpose.
 const DEAD_ZONE: u8 = 12;
-/// An input that was made this long ago comes from a stalled link's backlog.
-const STALE_TICKS: u32 = 2 * TICKS_PER_SECOND;
-/// The longest that a turn overrules a player who moves its look.
-const TURN_TICKS: u32 = TICKS_PER_SECOND;
 
 #[derive(Default)]
 pub(crate) struct Player {
@@ -23,6 +21,8 @@ pub(crate) struct Player {
     pub pawn: Option<EntityId>,
     pub pawn_kind: Option<String>,
     pub spawn: Option<Placement>,
+    /// Instead of the roster's team.
+    pub plays_for: Option<TeamIndex>,
     /// In the mission's ticks.
     pub respawn_at: Option<u32>,
     pub excused_by_mission: bool,
@@ -37,33 +37,10 @@ pub(crate) struct Player {
     /// What it was last sent.
     pub hud: Hud,
     pub usable: Option<Usable>,
+    pub gear: Gear,
+    pub widgets: Vec<Arc<Widget>>,
     /// The heading that it has been turned to since the last state.
     pub untold_turn: Option<f32>,
-}
-
-/// What has come over the seat's present connection.
-#[derive(Default)]
-pub(crate) struct Link {
-    latest: PlayerInput,
-    /// The buttons that went down since the last tick, so that a press lasts at least one.
-    pressed: Controls,
-    is_new: bool,
-    lag: u32,
-    pub silent: bool,
-    /// Until the next tick, what arrives is the backlog of a silence.
-    pub in_backlog: bool,
-    pub ack: u32,
-    pub ack_tick: Tick,
-    turn: Option<Turn>,
-}
-
-/// The mission has turned the pawn, and inputs that were made before the player saw that must not turn it back.
-#[derive(Clone, Copy)]
-struct Turn {
-    /// The first state that shows it.
-    shown: Tick,
-    /// What the player was sending.
-    old_look: [i16; 2],
 }
 
 impl Player {
@@ -77,77 +54,8 @@ impl Player {
     }
 
     fn turn(&mut self, yaw: f32, tick: Tick) {
-        let old_look = self.link.turn.map_or(self.link.latest.controls.look, |turn| turn.old_look);
-        self.link.turn = Some(Turn { shown: Tick(tick.0.next_multiple_of(TICKS_PER_STATE)), old_look });
-        self.link.latest.controls.set_look(yaw, 0.0);
+        self.link.turn(yaw, tick);
         self.untold_turn = Some(self.link.latest.controls.yaw());
-    }
-
-    pub fn forget_round(&mut self) {
-        (self.spawn, self.respawn_at, self.excused_by_mission) = (None, None, false);
-    }
-}
-
-impl Turn {
-    /// An input that doesn't say what it saw is taken to be old for as long as its look is.
-    fn overrules(&self, input: &PlayerInput, tick: Tick) -> bool {
-        let is_old_look = input.controls.look == self.old_look;
-        let seen = input.seen_tick.filter(|seen| seen.0 > 0);
-        seen.map_or(is_old_look, |seen| seen < self.shown && (is_old_look || tick.0 < self.shown.0 + TURN_TICKS))
-    }
-}
-
-impl Link {
-    /// A new connection counts its inputs afresh, and holds no key.
-    pub fn reset(&mut self) {
-        let controls = Controls { look: self.latest.controls.look, ..Controls::default() };
-        *self = Self { latest: PlayerInput { controls, ..PlayerInput::default() }, ..Self::default() };
-    }
-
-    /// False if the input is older than one already taken.
-    pub fn take(&mut self, mut input: PlayerInput, tick: Tick) -> bool {
-        if input.seq.zip(self.latest.seq).is_some_and(|(seq, last)| seq < last) {
-            return false;
-        }
-        if input.seen_tick.is_some_and(|seen| seen.0 > 0 && tick.0.saturating_sub(seen.0) > STALE_TICKS) {
-            (input.controls.fire, input.controls.interact) = (false, false);
-        }
-        self.turn = self.turn.filter(|turn| turn.overrules(&input, tick));
-        if self.turn.is_some() {
-            input.controls.look = self.latest.controls.look;
-        }
-        let (now, before) = (input.controls, self.latest.controls);
-        if !self.in_backlog {
-            self.pressed.fire |= now.fire && !before.fire;
-            self.pressed.jump |= now.jump && !before.jump;
-            self.pressed.brake |= now.brake && !before.brake;
-            self.pressed.interact |= now.interact && !before.interact;
-            if now.movement != [0; 2] && before.movement == [0; 2] {
-                self.pressed.movement = now.movement;
-            }
-        }
-        self.latest = PlayerInput { seq: input.seq.or(self.latest.seq), ..input };
-        self.is_new = true;
-        true
-    }
-
-    /// The controls for this tick, and whether fire has just gone down.
-    fn controls_for(&mut self, tick: Tick) -> (Controls, bool) {
-        if std::mem::take(&mut self.is_new) {
-            (self.ack, self.ack_tick) = (self.latest.seq.unwrap_or(0), tick);
-            self.lag = self.latest.seen_tick.filter(|seen| seen.0 > 0).map_or(0, |seen| tick.0.saturating_sub(seen.0));
-        }
-        let (held, pressed) = (self.latest.controls, std::mem::take(&mut self.pressed));
-        let controls = Controls {
-            movement: if held.movement == [0; 2] { pressed.movement } else { held.movement },
-            look: held.look,
-            fire: held.fire || pressed.fire,
-            jump: held.jump || pressed.jump,
-            brake: held.brake || pressed.brake,
-            interact: pressed.interact,
-        };
-        let in_backlog = std::mem::take(&mut self.in_backlog);
-        (if in_backlog { controls.held() } else { controls }, pressed.fire)
     }
 }
 
@@ -183,9 +91,28 @@ impl Game {
                 if self.rules.is_level() {
                     self.players[seat.index()] = Player::default();
                     self.boards.forget(seat);
+                    self.widgets.forget(seat);
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Drops what the mission set for the seats in the last round.
+    pub fn forget_round(&mut self) {
+        for seat in self.seat_indexes() {
+            let player = &mut self.players[seat.index()];
+            (player.spawn, player.respawn_at, player.excused_by_mission) = (None, None, false);
+            self.set_team(seat, self.rules.seats()[seat.index()].spec.team);
+        }
+    }
+
+    pub fn set_team(&mut self, seat: SeatIndex, team: TeamIndex) {
+        let (player, own) = (&mut self.players[seat.index()], self.rules.seats()[seat.index()].spec.team);
+        let plays_for = Some(team).filter(|&team| team != own);
+        if std::mem::replace(&mut player.plays_for, plays_for) != plays_for {
+            player.pawn.into_iter().for_each(|pawn| self.world.set_pawn_side(pawn, Side::Team(team)));
+            (self.roster_due, self.boards.changed, self.widgets.changed) = (Some(self.tick.next()), true, true);
         }
     }
 
@@ -260,6 +187,7 @@ impl Game {
             player.watch_turn = player.watch_turn.wrapping_add(fire_went_down.into());
             if let Some(pawn) = player.pawn {
                 self.world.set_controls(pawn, if is_held { controls.held() } else { controls }, player.link.lag);
+                self.world.set_use_key(pawn, !is_held && (controls.interact || player.link.latest.controls.interact));
             }
         }
     }
@@ -280,15 +208,18 @@ impl Game {
         }
     }
 
-    /// A seat is excused while it is out with no respawn to come, or while the mission says so.
+    /// A seat is excused while it is out with no respawn to come, is frozen, is part of the way through a use that
+    /// takes holding, or while the mission says so.
     pub fn update_excuses(&mut self) {
         if !matches!(self.rules.gate(), Some(Gate::Live | Gate::EndGrace)) {
             return;
         }
         for seat in self.seat_indexes() {
             let player = &self.players[seat.index()];
-            let is_out = self.pawn_of(seat).is_none_or(Entity::is_dead) && player.respawn_at.is_none();
-            let excused = is_out || player.excused_by_mission;
+            let pawn = self.pawn_of(seat);
+            let is_out = pawn.is_none_or(Entity::is_dead) && player.respawn_at.is_none();
+            let must_stand = pawn.is_some_and(|pawn| pawn.is(Property::Frozen) || self.world.is_busy(pawn));
+            let excused = is_out || must_stand || player.excused_by_mission;
             if excused != player.excused && self.rules.seats()[seat.index()].state == SeatState::Present {
                 self.players[seat.index()].excused = excused;
                 self.tell(RulesInput::Excuse { seat, excused });

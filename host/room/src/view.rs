@@ -1,10 +1,15 @@
 //! What players and the platform are told of a room. Nothing here changes the run.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use runhost_protocol::rooms::{RoomStatus, SeatStatus};
 use runhost_protocol::scene::Scene;
 use runhost_protocol::socket::{Clock, Gate, Hud, PhaseInfo, Roster, RosterSeat, SeatState, ServerMessage};
-use runhost_protocol::{Entity, OwnMotion, PartState, SeatIndex, Shot, State, Tick, Traits, bounds};
+use runhost_protocol::widgets::Widget;
+use runhost_protocol::{
+    Blast, Entity, Gear, OwnMotion, PartState, Property, SeatIndex, Shot, State, Tick, Traits, Usable, bounds,
+};
 use runhost_world::Side;
 
 use crate::game::Game;
@@ -16,27 +21,33 @@ pub struct Frame {
     /// In order of id.
     pub entities: Vec<Entity>,
     pub shots: Vec<Shot>,
+    pub blasts: Vec<Blast>,
     pub parts: Vec<PartState>,
 }
 
 impl Room {
     /// The world, if a state has come due since the last call.
     pub fn take_frame(&mut self) -> Option<Frame> {
-        std::mem::take(&mut self.frame_is_due)
-            .then(|| Frame { shots: std::mem::take(&mut self.game_mut().world.shots), ..self.frame() })
+        std::mem::take(&mut self.frame_is_due).then(|| {
+            let world = &mut self.game_mut().world;
+            Frame { shots: std::mem::take(&mut world.shots), blasts: std::mem::take(&mut world.blasts), ..self.frame() }
+        })
     }
 
-    /// The world as it is now, without shots.
+    /// The world as it is now, without shots and blasts.
     pub fn frame(&self) -> Frame {
         let game = self.game();
+        let health_of = |entity: &runhost_world::Entity| {
+            entity.health.filter(|_| entity.is_dead() || !entity.is(Property::Invulnerable))
+        };
         let entities = game.world.entities().iter().map(|entity| Entity {
             id: entity.id,
             position: entity.position.to_array(),
             rotation: entity.angles(),
             traits: Traits {
                 kind: entity.kind.clone(),
-                health: entity.health.map(|health| whole(health.now)),
-                max_health: entity.health.map(|health| whole(health.full)),
+                health: health_of(entity).map(|health| whole(health.now)),
+                max_health: health_of(entity).map(|health| whole(health.full)),
                 team: if let Side::Team(team) = entity.side { Some(team) } else { None },
                 seat: entity.is_pawn().then(|| game.seat_of(entity.id)).flatten(),
                 parent: entity.parent,
@@ -44,11 +55,21 @@ impl Room {
                 hostile: entity.side == Side::Hostile,
                 label: entity.label.clone(),
                 prompt: entity.prompt.clone(),
+                crouching: entity.is_crouching(),
+                disguise: entity.disguise.clone(),
+                weapon: entity.has_own_weapons().then(|| entity.weapon_in_hand().cloned().unwrap_or_default()),
+                properties: entity.public_overrides.clone(),
             },
         });
         // After a stretch without ticks the last one is long past, and a client sets its clock by this.
         let tick = self.next_tick.map_or(game.tick, |next| Tick(next.0 - 1));
-        Frame { tick, entities: entities.collect(), shots: Vec::new(), parts: game.world.changed_parts() }
+        Frame {
+            tick,
+            entities: entities.collect(),
+            shots: Vec::new(),
+            blasts: Vec::new(),
+            parts: game.world.changed_parts(),
+        }
     }
 
     /// A seat's state without its entities, which are put into `seen` instead of being copied.
@@ -85,16 +106,20 @@ impl Room {
                 _ => index += 1,
             }
         }
+        let mut own = OwnMotion { held: game.is_held(seat), ..you.map(|you| you.own_motion()).unwrap_or_default() };
+        pawn.into_iter().for_each(|pawn| game.world.tell_verbs(pawn, &mut own));
         State {
             tick: frame.tick,
             ack: player.link.ack,
             ack_tick: player.link.ack_tick,
             you: you.map(|you| you.id),
             watching: watching.map(|watched| watched.id),
-            own: OwnMotion { held: game.is_held(seat), ..you.map(|you| you.own_motion()).unwrap_or_default() },
+            own,
             entities: Vec::new(),
             shots: frame.shots.iter().filter(|shot| is_near(shot.from) || is_near(shot.to)).copied().collect(),
             parts: frame.parts.clone(),
+            blasts: frame.blasts.iter().filter(|blast| is_near(blast.position)).copied().collect(),
+            step: (!game.told_motions.is_empty()).then(|| game.world.steps()),
         }
     }
 
@@ -117,12 +142,31 @@ impl Room {
             game.boards.data_for(seat, team).into_iter().map(|(name, value)| ServerMessage::Data { name, value }),
         );
         messages.extend(game.cues_for(seat));
-        messages.extend(game.rules.open_vote(team).map(ServerMessage::Vote));
+        messages.extend(game.rules.open_vote(game.rules.seats()[seat.index()].spec.team).map(ServerMessage::Vote));
         messages
     }
 
     pub fn hud(&self, seat: SeatIndex) -> &Hud {
         &self.game().players[seat.index()].hud
+    }
+
+    pub fn widgets(&self, seat: SeatIndex) -> &[Arc<Widget>] {
+        &self.game().players[seat.index()].widgets
+    }
+
+    pub fn gear(&self, seat: SeatIndex) -> &Gear {
+        &self.game().players[seat.index()].gear
+    }
+
+    pub fn usable(&self, seat: SeatIndex) -> Option<Usable> {
+        self.game().players[seat.index()].usable
+    }
+
+    pub fn is_in(&self, audience: Audience, seat: SeatIndex) -> bool {
+        match audience {
+            Audience::Voters(team) => self.rules().seats()[seat.index()].spec.team == team,
+            _ => Audience::of(seat, self.game().team_of(seat)).contains(&audience),
+        }
     }
 
     pub fn map(&self) -> &str {
@@ -209,6 +253,8 @@ impl Game {
             state: seat.state,
             pawn: player.pawn,
             scores: player.scores.clone(),
+            plays_for: player.plays_for,
+            place: seat.place,
         });
         Roster { seats: seats.collect(), teams: self.team_scores.clone() }
     }
@@ -226,6 +272,7 @@ impl Game {
         if !with_state && !seat_changed {
             return;
         }
+        self.announce_widgets(seat_changed);
         self.boards.drop_markers_of_gone(|id| self.world.get(id).is_some());
         let offset = self.rules.round_is_live().then(|| (tick.0 + 1).saturating_sub(self.clock.total_ticks));
         let offset_moved = std::mem::replace(&mut self.boards.clock_offset, offset) != offset;

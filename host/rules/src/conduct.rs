@@ -22,8 +22,8 @@ pub(crate) struct Conduct {
 
 impl Rules {
     pub(crate) fn team_hit(&mut self, hit: &TeamHit) {
-        let team_of = |seat: SeatIndex| self.seats.get(seat.index()).map(|seat| seat.spec.team);
-        let teammates = hit.by != hit.target && team_of(hit.by).is_some() && team_of(hit.by) == team_of(hit.target);
+        let are_seats = hit.by.max(hit.target).index() < self.seats.len();
+        let teammates = hit.by != hit.target && are_seats && hit.teams[0] == hit.teams[1];
         if teammates && self.round_is_live() {
             let conduct = &mut self.seats[hit.by.index()].conduct;
             conduct.team_damage += f64::from(hit.damage);

@@ -95,6 +95,7 @@ impl Rules {
             team: seat.spec.team,
             bot: seat.spec.bot,
             scores,
+            place: seat.place,
             joined_s: seat.joined_at.map(|at| self.since_live(at)),
             left_s: (seat.state == SeatState::Gone).then(|| self.since_live(left_at)),
             connected_s: seat.connected.as_secs_f64(),

@@ -67,6 +67,11 @@ impl Rules {
         }
     }
 
+    pub(crate) fn acted(&mut self, seat: SeatIndex) {
+        let (held, free) = (self.inputs_held(), self.setup.timing.afk);
+        self.seats.get_mut(seat.index()).filter(|_| !held).into_iter().for_each(|seat| seat.idling.end_stretch(free));
+    }
+
     pub(crate) fn placed(&mut self, seat: SeatIndex, position: [f32; 3]) {
         if let Some(seat) = self.seats.get_mut(seat.index()) {
             (seat.idling.position, seat.idling.anchor) = (position, position);

@@ -55,11 +55,17 @@ pub enum Input {
         seat: SeatIndex,
         excused: bool,
     },
+    /// The mission has taken a press of an ability, or a choice.
+    Acted(SeatIndex),
     TeamHit(TeamHit),
     HitMissionPerson(SeatIndex),
 
     // From the mission, and from the room that calls it.
     OpenSeats(Vec<u32>),
+    Rank {
+        seat: SeatIndex,
+        place: Option<u32>,
+    },
     CheckpointSaved,
     MapSwitched,
     /// In `respawn`: spawn those who were staged.
@@ -85,6 +91,8 @@ pub enum Input {
 pub struct TeamHit {
     pub by: SeatIndex,
     pub target: SeatIndex,
+    /// Those that the two played for at that moment.
+    pub teams: [TeamIndex; 2],
     /// Without overkill.
     pub damage: f32,
     pub full_health: f32,

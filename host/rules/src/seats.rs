@@ -13,6 +13,8 @@ use crate::{Event, Refusal, Rules};
 pub struct Seat {
     pub spec: SeatSpec,
     pub state: SeatState,
+    /// Its placing, from 1.
+    pub place: Option<u32>,
     /// When it was added; `None` for the original roster.
     pub(crate) joined_at: Option<Millis>,
     /// When its player last stopped being there; `None` while present, and for one that never came.
@@ -33,6 +35,7 @@ impl Seat {
         Self {
             state: if spec.bot { SeatState::Present } else { SeatState::Waiting },
             spec,
+            place: None,
             joined_at: None,
             left_at: None,
             connected: Millis::ZERO,

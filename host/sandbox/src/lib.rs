@@ -28,7 +28,9 @@ pub mod wit {
     }
 
     pub use generated::exports::runhost::mission::runtime::{Hook, Pass};
-    pub use generated::runhost::mission::{entities, events, hud, level, orders, run, seats, types};
+    pub use generated::runhost::mission::{
+        areas, bodies, entities, events, harm, hud, level, movers, orders, run, seats, senses, types, verbs, widgets,
+    };
     pub(crate) use generated::{Mission as Exports, MissionPre};
 }
 
@@ -44,6 +46,13 @@ pub trait Host:
     + wit::orders::Host
     + wit::events::Host
     + wit::hud::Host
+    + wit::bodies::Host
+    + wit::movers::Host
+    + wit::verbs::Host
+    + wit::harm::Host
+    + wit::senses::Host
+    + wit::areas::Host
+    + wit::widgets::Host
     + 'static
 {
     /// The fuel for the work done since this was last asked. Wasm's own fuel doesn't count the host's work.

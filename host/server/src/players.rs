@@ -82,7 +82,7 @@ async fn connect(
                 let exp = server.config.clock.unix_s() as f64 + bounds::RUN_LIFE.as_secs_f64();
                 let rejoin_url = base.join_url(&id, &server.config.secret.sign(&JoinClaims { exp, ..claims.clone() }));
                 let loads = matches!(asked.loads.as_deref(), Some("1" | "true"));
-                let join = Box::new(Join { claims, rejoin_url, loads, is_binary: socket.is_binary });
+                let join = Box::new(Join { claims, rejoin_url, loads, binary: socket.binary });
                 open.network.send(Command::Join(open.key, link, join, socket));
             }
             Err(ErrorBody { code, message, .. }) => {

@@ -39,7 +39,8 @@ fn refused(code: CloseCode, reason: impl Into<String>) -> Ending {
 
 /// A connection that has just been upgraded.
 pub struct Socket {
-    pub is_binary: bool,
+    /// `None` for the JSON protocol.
+    pub binary: Option<runhost_protocol::binary::Version>,
     pub(crate) tcp: TcpStream,
     /// What came with the request.
     pub(crate) read_ahead: Vec<u8>,

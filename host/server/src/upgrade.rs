@@ -7,7 +7,8 @@ use axum::response::{IntoResponse, Response};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use runhost_protocol::ErrorCode;
-use runhost_protocol::socket::{BINARY_SUBPROTOCOL, JSON_SUBPROTOCOL};
+use runhost_protocol::binary::Version;
+use runhost_protocol::socket::{BINARY_SUBPROTOCOL, BINARY_SUBPROTOCOL_2, JSON_SUBPROTOCOL};
 use runhost_service::{Connection, HttpError};
 
 use crate::socket::Socket;
@@ -33,7 +34,9 @@ impl<S: Sync> FromRequestParts<S> for Upgrade {
         let key = headers.get(header::SEC_WEBSOCKET_KEY).filter(|_| is_websocket);
         let (key, on_upgrade) =
             key.zip(parts.extensions.remove()).ok_or(ErrorCode::BadRequest.because("this route is a WebSocket"))?;
-        let known = |word: &str| [BINARY_SUBPROTOCOL, JSON_SUBPROTOCOL].into_iter().find(|known| *known == word);
+        let known = |word: &str| {
+            [BINARY_SUBPROTOCOL_2, BINARY_SUBPROTOCOL, JSON_SUBPROTOCOL].into_iter().find(|known| *known == word)
+        };
         Ok(Self {
             on_upgrade,
             connection: parts.extensions.get().cloned(),
@@ -53,8 +56,12 @@ impl Upgrade {
                 return;
             };
             let Ok(tcp) = parts.io.into_inner().into_std().map(mio::net::TcpStream::from_std) else { return };
-            let is_binary = subprotocol == Some(BINARY_SUBPROTOCOL);
-            then(Socket { is_binary, tcp, read_ahead: parts.read_buf.to_vec(), connection }).await;
+            let binary = match subprotocol {
+                Some(BINARY_SUBPROTOCOL) => Some(Version::V1),
+                Some(BINARY_SUBPROTOCOL_2) => Some(Version::V2),
+                _ => None,
+            };
+            then(Socket { binary, tcp, read_ahead: parts.read_buf.to_vec(), connection }).await;
         });
         let headers = [
             (header::CONNECTION, "upgrade"),

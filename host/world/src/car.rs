@@ -3,16 +3,17 @@
 use glam::Vec3;
 use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
 use rapier3d::prelude::{
-    ColliderBuilder, MassProperties, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
+    ColliderBuilder, InteractionGroups, MassProperties, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
 };
 use runhost_model::kinds::{CarKind, MOVEMENT};
-use runhost_model::{Controls, EntityId};
+use runhost_model::{Controls, EntityId, Property};
 
 use crate::entity::Body;
+use crate::properties::groups_of;
 use crate::solid::Owner;
 use crate::support::Support;
 use crate::underfoot::Underfoot;
-use crate::{DT, Placement, World};
+use crate::{DT, Entity, Placement, World};
 
 /// Of each wheel, for each kilogram of the car.
 const STIFFNESS: f32 = 30.0;
@@ -32,7 +33,9 @@ const BLAME_TICKS: u32 = 240;
 
 pub(crate) struct Car {
     pub vehicle: DynamicRayCastVehicleController,
+    /// Its kind, with the properties in force.
     pub tuning: CarKind,
+    gravity: f32,
     /// One for each place; the first drives.
     pub riders: Vec<Option<EntityId>>,
     pub locked: bool,
@@ -55,8 +58,11 @@ impl Car {
             Vec3::new(squares.y + squares.z, squares.x + squares.z, squares.x + squares.y) * tuning.mass / 3.0;
         // The weight sits at the floor, so that a car slides before it rolls.
         let mass = MassProperties::new(Vec3::NEG_Y * half.y, tuning.mass, inertia);
-        let shape =
-            ColliderBuilder::cuboid(half.x, half.y, half.z).mass_properties(mass).friction(0.1).restitution(0.1);
+        let shape = ColliderBuilder::cuboid(half.x, half.y, half.z)
+            .mass_properties(mass)
+            .friction(0.1)
+            .restitution(0.1)
+            .collision_groups(groups_of(0, 0));
         let (chassis, _) = physics.insert(RigidBodyBuilder::dynamic().angular_damping(0.5), shape);
         physics.bodies[chassis].recompute_mass_properties_from_colliders(&physics.colliders);
 
@@ -68,7 +74,7 @@ impl Car {
             suspension_damping: DAMPING,
             max_suspension_travel: 0.5,
             side_friction_stiffness: 1.0,
-            friction_slip: tuning.grip.max(tuning.braking / 2.0) * 2.0 / MOVEMENT.gravity,
+            friction_slip: friction_slip(tuning),
             max_suspension_force: tuning.mass * 25.0,
         };
         let sag = MOVEMENT.gravity / (4.0 * STIFFNESS);
@@ -80,6 +86,7 @@ impl Car {
         Self {
             vehicle,
             tuning: tuning.clone(),
+            gravity: 1.0,
             riders: vec![None; tuning.places as usize],
             locked: false,
             steer: 0.0,
@@ -92,13 +99,18 @@ impl Car {
         }
     }
 
-    pub fn to_blame(&self, step: u32) -> Option<EntityId> {
-        self.last_driver.filter(|(_, drove_at)| step - drove_at <= BLAME_TICKS).map(|(driver, _)| driver)
+    pub fn retune(&mut self, physics: &mut PhysicsWorld, value: impl Fn(Property) -> f32) {
+        let tuning = &mut self.tuning;
+        (tuning.top_speed, tuning.acceleration) = (value(Property::TopSpeed), value(Property::Acceleration));
+        (tuning.braking, tuning.grip) = (value(Property::Braking), value(Property::Grip));
+        self.vehicle.wheels_mut().iter_mut().for_each(|wheel| wheel.friction_slip = friction_slip(tuning));
+        self.gravity = value(Property::Gravity);
+        self.unpark(physics);
     }
 
     pub fn unpark(&mut self, physics: &mut PhysicsWorld) {
         self.still_ticks = 0;
-        physics.bodies[self.vehicle.chassis].set_gravity_scale(1.0, true);
+        physics.bodies[self.vehicle.chassis].set_gravity_scale(self.gravity, true);
     }
 
     /// Wheels' brakes alone let a car creep down a slope. So a parked car is weightless and its wheels are left
@@ -129,7 +141,7 @@ impl Car {
         self.still_ticks == PARK_TICKS
     }
 
-    fn drive(&mut self, physics: &mut PhysicsWorld, controls: &Controls) {
+    fn drive(&mut self, physics: &mut PhysicsWorld, controls: &Controls, groups: Option<InteractionGroups>) {
         let [steer, throttle] = controls.axes();
         self.steer += (steer - self.steer).clamp(-MOVEMENT.steer_rate * DT, MOVEMENT.steer_rate * DT);
         if self.stays_parked(physics, controls) {
@@ -151,7 +163,7 @@ impl Car {
             pedals(tuning, speed, if controls.brake { None } else { Some(throttle) }, self.steer);
         // rapier's tyres and springs take a part to be still, and its brakes don't. So on a moving part the car is
         // driven in that part's frame, and braked by its engine.
-        let frame = Some(self.support.velocity).filter(|_| matches!(self.support.on, Some(Owner::Part(_))));
+        let frame = Some(self.support.velocity).filter(|_| self.support.on.is_some_and(Owner::is_mover));
         let frame = frame.filter(|velocity| *velocity != Vec3::ZERO);
         if let Some(frame) = frame {
             physics.bodies[chassis].set_linvel(velocity - frame, true);
@@ -167,7 +179,7 @@ impl Car {
         }
         let underfoot = self.underfoot.around(physics, chassis);
         let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } = physics;
-        let filter = QueryFilter::default().exclude_rigid_body(chassis);
+        let filter = QueryFilter { groups, ..QueryFilter::default().exclude_rigid_body(chassis) };
         let mut queries = broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, filter);
         queries.bvh = underfoot.unwrap_or(queries.bvh);
         self.vehicle.update_vehicle(DT, queries);
@@ -177,6 +189,10 @@ impl Car {
         }
         self.grounded = self.vehicle.wheels().iter().any(|wheel| wheel.raycast_info().is_in_contact);
     }
+}
+
+fn friction_slip(tuning: &CarKind) -> f32 {
+    tuning.grip.max(tuning.braking / 2.0) * 2.0 / MOVEMENT.gravity
 }
 
 /// The engine's and the brakes' acceleration; rapier ignores the brakes unless the engine's is zero.
@@ -200,7 +216,7 @@ impl World {
         let follows_support = self.simulation().cars_follow_their_support();
         for index in 0..self.entities.len() {
             let entity = &self.entities[index];
-            let Some(car) = entity.car() else { continue };
+            let Some(car) = entity.car().filter(|_| !entity.is(Property::Frozen)) else { continue };
             let driver = car.riders[0].and_then(|driver| self.get(driver));
             let controls = driver.and_then(|driver| driver.person()).map(|person| person.controls);
             let controls = controls.unwrap_or(Controls::default().held());
@@ -213,16 +229,38 @@ impl World {
                 self.follow_support(index);
             }
             let entity = &mut self.entities[index];
+            let groups = self.in_use.layers.then(|| entity.groups());
             let Body::Car(car) = &mut entity.body else { continue };
             car.last_driver = driver.map(|driver| (driver, self.steps)).or(car.last_driver);
-            car.drive(&mut self.physics, &controls);
+            car.drive(&mut self.physics, &controls, groups);
             let all_wheels_down = car.vehicle.wheels().iter().all(|wheel| wheel.raycast_info().is_in_contact);
             let is_on_the_map = !follows_support || car.support.on == Some(Owner::Map);
             entity.has_fallen &= !all_wheels_down;
             if all_wheels_down && is_on_the_map && self.steps.is_multiple_of(60) {
                 entity.last_safe = entity.placement();
             }
+            if controls.jump {
+                self.jump_car(index);
+            }
+            if self.in_use.launchers {
+                self.props_under(index).into_iter().for_each(|pad| self.launch_from(pad, index));
+            }
         }
+    }
+
+    /// Its wheels stay down for a few ticks, so it is brought up to its speed and never given more.
+    fn jump_car(&mut self, index: usize) {
+        let entity = &self.entities[index];
+        let Some(car) = entity.car().filter(|car| car.grounded && entity.is(Property::JumpSpeed)) else { return };
+        let (up, velocity) = (entity.rotation * Vec3::Y, self.physics.bodies[car.vehicle.chassis].linvel());
+        let lacking = (entity.value(Property::JumpSpeed) - (velocity - car.support.velocity).dot(up)).max(0.0);
+        self.give_velocity(index, velocity + up * lacking);
+    }
+
+    /// Whoever has just thrown a car, or else whoever has just driven it.
+    pub(crate) fn to_blame_for(&self, car: &Entity) -> Option<EntityId> {
+        let driver = car.car()?.last_driver.filter(|(_, drove_at)| self.steps - drove_at <= BLAME_TICKS);
+        self.shover_of(car).or(driver.map(|(driver, _)| driver))
     }
 
     /// It is among them itself.
@@ -239,12 +277,12 @@ impl World {
         let Some(handle) = self.entities[index].handle().filter(|_| jolt > CRASH_SPEED) else { return };
         let bodies = self.bodies_touching(handle);
         let cars = bodies.filter_map(|body| self.get(EntityId(self.physics.bodies[body].user_data as u32)));
-        let travel = |car: &&crate::Entity| {
+        let travel = |car: &&Entity| {
             let [then, now] = [2, 1].map(|ago| car.pose_at(self.steps.saturating_sub(ago)).translation);
             then.distance(now)
         };
         let fastest = cars.filter(|other| other.car().is_some()).max_by(|a, b| travel(a).total_cmp(&travel(b)));
-        let driver = fastest.unwrap_or(&self.entities[index]).car().and_then(|car| car.to_blame(self.steps));
+        let driver = self.to_blame_for(fastest.unwrap_or(&self.entities[index]));
         self.hurt(index, (jolt - CRASH_SPEED + 1.0) * DAMAGE_PER_SPEED, driver);
     }
 }

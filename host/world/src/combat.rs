@@ -1,19 +1,38 @@
-//! Rays, shots, damage and death.
+//! Rays, shots and swings.
+
+use std::sync::Arc;
 
 use glam::Vec3;
 use parry3d::query::RayCast;
 use parry3d::shape::{Capsule, Cuboid};
 use rapier3d::prelude::{Ray, RayIntersection};
-use runhost_model::{Controls, EntityId, Shot, TICKS_PER_SECOND};
+use runhost_model::{EntityId, Shot, TICKS_PER_SECOND};
 
+use crate::arsenal::Armament;
+use crate::harm::Cause;
 use crate::meter::cost;
+use crate::solid::{Owner, Solid};
 use crate::turns::Stage;
-use crate::{Class, Entity, Event, Hit, Refused, World, math};
+use crate::{Blast, Class, Entity, Event, NoiseKind, Refused, Touched, World, math};
 
-/// How long one of the mission's people lies dead before it is removed.
-const CORPSE_TICKS: u32 = 5 * TICKS_PER_SECOND;
-/// What the wrecking of a car does to each person in it.
-const WRECK_DAMAGE: f32 = 50.0;
+/// How far a shot is heard, unless its weapon says; a swing; and either where it lands.
+const SHOT_NOISE_M: f32 = 40.0;
+const SWING_NOISE_M: f32 = 4.0;
+const IMPACT_NOISE_M: f32 = 8.0;
+/// A blast goes off this far before what was hit, so that it isn't behind that.
+const BLAST_STANDOFF_M: f32 = 0.1;
+const PART_SEARCH_M: f32 = 0.01;
+
+/// A shot, a swing, or a projectile's whole flight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Strike {
+    /// Its place in the kinds' weapons.
+    pub weapon: usize,
+    pub by: Option<EntityId>,
+    pub start: Vec3,
+    pub end: Vec3,
+    pub hit: Option<Touched>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct RayHit {
@@ -32,7 +51,7 @@ impl World {
     }
 
     /// People and cars are where they were `lag` steps ago.
-    fn trace(&self, ray: &Ray, length: f32, lag: u32, counts: impl Fn(&Entity) -> bool) -> Option<RayHit> {
+    pub(crate) fn trace(&self, ray: &Ray, length: f32, lag: u32, counts: impl Fn(&Entity) -> bool) -> Option<RayHit> {
         let mut nearest = self.nav.layout.cast_ray(ray, length).map(|hit| (hit, None));
         self.nav.layout.meter.charge_each(self.entities.len(), cost::GLANCE);
         for entity in self.entities.iter().filter(|entity| entity.parent.is_none()) {
@@ -62,80 +81,147 @@ impl World {
 
     fn fire(&mut self, index: usize) {
         let now = self.steps as f32;
+        let Some(person) = self.entities[index].person() else { return };
+        let wanted = person.arsenal.in_hand().filter(|_| person.controls.fire && now >= person.may_fire_at);
+        let Some(armament) = wanted.cloned().filter(|armament| self.has_room_for(&armament.weapon)) else { return };
         let Some(person) = self.entities[index].person_mut() else { return };
-        let Some(weapon) = person.weapon.filter(|_| person.controls.fire && now >= person.reloaded_at) else { return };
+        if !person.arsenal.spend_round() {
+            return;
+        }
         // Kept fire carries the fraction of a tick over, so that the rate is exact.
-        let fired_at = if now - person.reloaded_at < 1.0 { person.reloaded_at } else { now };
-        person.reloaded_at = fired_at + TICKS_PER_SECOND as f32 / weapon.rate;
+        let fired_at = if now - person.may_fire_at < 1.0 { person.may_fire_at } else { now };
+        person.may_fire_at = fired_at + TICKS_PER_SECOND as f32 / armament.weapon.rate;
         let (mut yaw, mut pitch, lag) = (person.controls.yaw(), person.controls.pitch(), person.lag);
         if person.mind.is_some() {
-            yaw += self.random_signed() * weapon.spread;
-            pitch += self.random_signed() * weapon.spread * 0.5;
+            yaw += self.random_signed() * armament.weapon.spread;
+            pitch += self.random_signed() * armament.weapon.spread * 0.5;
         }
         let shooter = &self.entities[index];
-        let ray = Ray::new(shooter.eye(), math::direction(yaw, pitch));
-        // The mission's people shoot past their own side; players must mind theirs.
-        let counts = |other: &Entity| {
-            other.id != shooter.id && Some(other.id) != shooter.parent && (shooter.is_pawn() || !shooter.shuns(other))
+        let cause = self.cause(Some(shooter.id), Some(armament.index));
+        self.discharge(&armament, cause, Ray::new(shooter.eye(), math::direction(yaw, pitch)), lag);
+    }
+
+    /// Gives the projectile, if the weapon has one.
+    pub fn shoot(
+        &mut self,
+        weapon: &str,
+        [start, direction]: [Vec3; 2],
+        source: Option<EntityId>,
+        by: Option<EntityId>,
+    ) -> Result<Option<EntityId>, Refused> {
+        let armament = Armament::named(&self.kinds, weapon)?;
+        let direction = direction.try_normalize().ok_or("the direction has no length")?;
+        self.check_culprit(by)?;
+        source.map(|source| self.entities.find(source)).transpose()?;
+        if !self.has_room_for(&armament.weapon) {
+            return Err("the room is at its limit of projectiles or of entities; try again later".to_owned());
+        }
+        self.list_fixed_props();
+        let mut cause = self.cause(by, Some(armament.index));
+        cause.source = source;
+        self.discharge(&armament, cause, Ray::new(start, direction), 0);
+        Ok(self.launch_projectiles())
+    }
+
+    /// It adds and removes no entity.
+    fn discharge(&mut self, armament: &Arc<Armament>, cause: Cause, ray: Ray, lag: u32) {
+        let (weapon, by) = (&armament.weapon, cause.by);
+        let usual_noise = if weapon.arc > 0.0 { SWING_NOISE_M } else { SHOT_NOISE_M };
+        self.add_noise(NoiseKind::Shot, ray.origin, weapon.noise.unwrap_or(usual_noise), cause);
+        if weapon.projectile.is_some() {
+            return self.queue_launch(armament.clone(), cause, ray);
+        }
+        let counts = self.targets_of(cause);
+        let hits = if weapon.arc > 0.0 { self.sweep(&ray, armament, lag, &counts) } else { Vec::new() };
+        let first = hits.first().copied().or_else(|| self.trace(&ray, weapon.range, lag, counts));
+        let touched = first.map(|first| self.touched_by(&ray, &first));
+        let (end, hit) = first.map_or((ray.point_at(weapon.range), None), |first| (first.position, first.entity));
+        // No entity has the id 0.
+        self.shots.push(Shot {
+            by: cause.source.or(by).unwrap_or_default(),
+            from: ray.origin.to_array(),
+            to: end.to_array(),
+            hit,
+        });
+        self.land(
+            armament,
+            cause,
+            Strike { weapon: armament.index, by, start: ray.origin, end, hit: touched },
+            ray.dir,
+        );
+        for other in hits.iter().skip(1).filter(|_| weapon.blast == 0.0) {
+            other.entity.into_iter().for_each(|other| self.strike_entity(other, armament, cause, ray.dir));
+        }
+    }
+
+    /// All that a swing reaches, the nearest first.
+    fn sweep(&self, ray: &Ray, armament: &Armament, lag: u32, counts: impl Fn(&Entity) -> bool) -> Vec<RayHit> {
+        let (weapon, layout) = (&armament.weapon, &self.nav.layout);
+        let (ahead, least_cosine) =
+            (math::flat(ray.dir).normalize_or_zero(), libm::cosf(weapon.arc.min(std::f32::consts::TAU) / 2.0));
+        layout.meter.charge_each(self.entities.len(), cost::GLANCE * 2);
+        let reached = |other: &Entity| {
+            let since = other.position - other.pose_at(self.steps.saturating_sub(lag)).translation;
+            let position = other.nearest_to(ray.origin + since) - since;
+            let way = position - ray.origin;
+            let is_in_arc = math::flat(way).try_normalize().is_none_or(|way| way.dot(ahead) >= least_cosine);
+            let is_clear =
+                || layout.first_between(ray.origin, position, |solid| solid.owner != Owner::Entity(other.id)).is_none();
+            (way.length() <= weapon.range && is_in_arc && counts(other) && is_clear()).then(|| RayHit {
+                position,
+                normal: -way.normalize_or_zero(),
+                entity: Some(other.id),
+            })
         };
-        let hit = self.trace(&ray, weapon.range, lag, counts);
-        let (by, target) = (shooter.id, hit.and_then(|hit| hit.entity));
-        let to = hit.map_or(ray.point_at(weapon.range), |hit| hit.position);
-        self.shots.push(Shot { by, from: ray.origin.to_array(), to: to.to_array(), hit: target });
-        if let Some(target) = target.and_then(|target| self.entities.index_of(target)) {
-            self.hurt(target, weapon.damage, Some(by));
-        }
-    }
-
-    /// Deals damage by the same path as a shot.
-    pub fn damage(&mut self, target: EntityId, amount: f32, by: Option<EntityId>) -> Result<(), Refused> {
-        self.entities.find(target).map(|index| self.hurt(index, amount, by))
-    }
-
-    pub(crate) fn hurt(&mut self, index: usize, amount: f32, by: Option<EntityId>) {
-        let entity = &mut self.entities[index];
-        let missions_person = entity.class() == Class::Person && !entity.is_pawn();
-        let Some(health) = entity.health.as_mut().filter(|health| self.live && amount > 0.0 && health.now > 0.0) else {
-            return;
+        let is_there = |other: &&Entity| {
+            other.parent.is_none() && other.person().map_or(other.handle().is_some(), |_| !other.is_dead())
         };
-        let damage = amount.min(health.now);
-        health.now -= damage;
-        let (killed, full_health) = (health.now <= 0.0, health.full);
-        self.events.push(Event::Hit(Hit { target: entity.id, by, damage, full_health, killed, missions_person }));
-        if !killed {
-            return;
+        let mut hits: Vec<RayHit> = self.entities.iter().filter(is_there).filter_map(reached).collect();
+        hits.sort_by(|a, b| {
+            a.position.distance_squared(ray.origin).total_cmp(&b.position.distance_squared(ray.origin))
+        });
+        hits
+    }
+
+    /// What a shot does where it ends. It was going along `direction`.
+    pub(crate) fn land(&mut self, armament: &Armament, cause: Cause, strike: Strike, direction: Vec3) {
+        self.events.push(Event::Strike(strike));
+        if armament.weapon.blast > 0.0 {
+            return self.queue_blast(strike.end - direction * BLAST_STANDOFF_M, Blast::of(&armament.weapon), cause);
         }
-        let riders = entity.car().map(|car| car.riders.clone()).unwrap_or_default();
-        if let Some(person) = entity.person_mut() {
-            person.controls = Controls { look: person.controls.look, ..Controls::default() };
-            person.died_at = Some(self.steps);
-        }
-        self.unload(index);
-        self.set_down_if_riding(index);
-        for rider in riders.into_iter().flatten() {
-            self.entities.index_of(rider).into_iter().for_each(|rider| self.hurt(rider, WRECK_DAMAGE, by));
+        self.add_noise(NoiseKind::Impact, strike.end - direction * BLAST_STANDOFF_M, IMPACT_NOISE_M, cause);
+        if let Some(Touched::Entity(target)) = strike.hit {
+            self.strike_entity(target, armament, cause, direction);
         }
     }
 
-    fn set_down_if_riding(&mut self, index: usize) {
-        if self.entities[index].class() == Class::Person {
-            self.set_down(index);
+    fn strike_entity(&mut self, target: EntityId, armament: &Armament, cause: Cause, direction: Vec3) {
+        let Some(index) = self.entities.index_of(target) else { return };
+        if self.live && armament.weapon.push > 0.0 {
+            self.shove(index, self.thrown(index, direction) * armament.weapon.push, cause.by);
         }
+        self.hurt_with(index, armament.weapon.damage, cause);
     }
 
-    pub(crate) fn bury_dead(&mut self) {
-        let is_due = |entity: &&Entity| {
-            let died_at = entity.person().and_then(|person| person.died_at);
-            died_at.is_some_and(|died_at| self.steps - died_at >= CORPSE_TICKS) && !entity.is_pawn()
-        };
-        let due: Vec<EntityId> = self.entities.iter().filter(is_due).map(|entity| entity.id).collect();
-        due.into_iter().for_each(|id| self.discard(id));
+    /// The mission's people shoot past their own side; players must mind theirs.
+    pub(crate) fn targets_of(&self, cause: Cause) -> impl Fn(&Entity) -> bool + use<> {
+        let shooter = cause.by.and_then(|by| self.get(by));
+        let passed = [cause.by, shooter.and_then(|shooter| shooter.parent), cause.source];
+        let shunned = shooter.filter(|shooter| !shooter.is_pawn()).map(|shooter| shooter.side);
+        move |other| !passed.contains(&Some(other.id)) && !shunned.is_some_and(|side| side.is_with(other.side))
     }
-}
 
-impl Entity {
-    fn shuns(&self, other: &Self) -> bool {
-        self.side == other.side && self.side != crate::Side::Neutral
+    /// A trace doesn't tell the map from its parts, so this looks again just there.
+    pub(crate) fn touched_by(&self, ray: &Ray, hit: &RayHit) -> Touched {
+        let (layout, step) = (&self.nav.layout, ray.dir * PART_SEARCH_M);
+        let is_part = |solid: &Solid| matches!(solid.owner, Owner::Part(_));
+        let part =
+            || layout.first_between(hit.position - step, hit.position + step, is_part).map(|(solid, _)| solid.owner);
+        match (hit.entity, (hit.entity.is_none() && !layout.parts.all().is_empty()).then(part).flatten()) {
+            (Some(entity), _) => Touched::Entity(entity),
+            (None, Some(Owner::Part(index))) => Touched::Part(index),
+            _ => Touched::Map,
+        }
     }
 }
 
@@ -154,7 +240,10 @@ fn intersect(entity: &Entity, step: u32, ray: &Ray, length: f32) -> Option<RayIn
         }
         Class::Car | Class::Prop => {
             entity.handle()?;
-            Cuboid::new(half).cast_ray_and_get_normal(&pose, ray, length, true)
+            match entity.prop().and_then(|prop| prop.shape.as_ref()) {
+                Some(shape) => shape.cast_ray_and_get_normal(&pose, ray, length, true),
+                None => Cuboid::new(half).cast_ray_and_get_normal(&pose, ray, length, true),
+            }
         }
     }
 }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
-use rapier3d::prelude::{ColliderBuilder, Pose, RigidBodyBuilder};
+use rapier3d::prelude::Pose;
 use runhost_artifact::hint;
-use runhost_model::kinds::Weapon;
-use runhost_model::{Controls, EntityId, bounds};
+use runhost_model::{Controls, EntityId, Property, bounds};
 
+use crate::arsenal::Arsenal;
 use crate::car::Car;
-use crate::entity::{Body, Person, Prop};
+use crate::entity::{Body, Person};
 use crate::meter::cost;
-use crate::{Class, Entity, Health, Placement, Refused, Side, TOP_SPEED, World, seams};
+use crate::{Class, Entity, Health, Placement, Refused, Side, TOP_SPEED, World};
 
 /// A person or car is set on ground that is this near, above or below.
 const GROUND_REACH_M: f32 = 1.0;
@@ -57,18 +57,7 @@ impl World {
             }
             Class::Prop => {
                 let tuning = named(&kinds.props, "kind of prop", kind)?;
-                let handle = tuning.solid.then(|| {
-                    let [x, y, z] = tuning.size.map(|side| side / 2.0);
-                    let shape = ColliderBuilder::cuboid(x, y, z).mass(tuning.mass).friction(0.6);
-                    if tuning.mass > 0.0 {
-                        self.physics.insert(RigidBodyBuilder::dynamic(), shape).0
-                    } else {
-                        self.physics
-                            .insert(RigidBodyBuilder::fixed(), shape.active_hooks(seams::hooks(self.simulation())))
-                            .0
-                    }
-                });
-                (Body::Prop(Prop { handle, pickup: false, touching: Vec::new() }), tuning.size, tuning.health)
+                (Body::Prop(self.prop_of_kind(kind, tuning)), tuning.size, tuning.health)
             }
         };
         let id = self.entities.new_id();
@@ -85,7 +74,13 @@ impl World {
         let person = Person {
             speed: tuning.speed,
             jump_speed: tuning.jump_speed,
-            weapon: self.weapon(tuning.weapon.as_deref())?,
+            gravity: 1.0,
+            upright_half_height: None,
+            arsenal: Arsenal::of_kind(&self.kinds, tuning)?,
+            abilities: Default::default(),
+            keeps_using: false,
+            holding: None,
+            pace: f32::INFINITY,
             controls: Controls::default(),
             lag: 0,
             mind: None,
@@ -97,15 +92,11 @@ impl World {
             resting: false,
             shove: Vec3::ZERO,
             place: 0,
-            reloaded_at: 0.0,
+            may_fire_at: 0.0,
             safe_from_cars_until: 0,
             died_at: None,
         };
         Ok((Body::Person(person), tuning.size, tuning.health))
-    }
-
-    fn weapon(&self, name: Option<&str>) -> Result<Option<Weapon>, Refused> {
-        name.map(|name| named(&self.kinds.weapons, "weapon", name).copied()).transpose()
     }
 
     fn insert(
@@ -127,6 +118,11 @@ impl World {
             parent: None,
             label: None,
             prompt: None,
+            disguise: None,
+            public_overrides: None,
+            values: self.kinds.values_of(kind),
+            holding: 0,
+            extras: None,
             rotation: Quat::IDENTITY,
             half_size: Vec3::from(size) / 2.0,
             body,
@@ -142,6 +138,8 @@ impl World {
             self.physics.bodies[handle].user_data = id.0.into();
         }
         self.put(index, at);
+        self.apply_properties(index);
+        self.note_arsenal(index);
         index
     }
 
@@ -160,6 +158,7 @@ impl World {
     }
 
     pub(crate) fn put_exactly(&mut self, index: usize, at: Placement) {
+        self.stop_prop(index);
         self.body_changes(index);
         let entity = &mut self.entities[index];
         entity.position = at.position + Vec3::Y * entity.height_of_position();
@@ -172,6 +171,8 @@ impl World {
             None => entity.rotation = Quat::from_rotation_y(at.yaw),
         }
         entity.forget_history();
+        let pose = (entity.position, entity.rotation);
+        entity.prop_mut().into_iter().for_each(|prop| prop.rest = pose);
         if let Some(handle) = entity.handle() {
             self.was_rearranged = true;
             let body = &mut self.physics.bodies[handle];
@@ -206,6 +207,8 @@ impl World {
     /// Takes an entity out if it is there, a pawn too. What it held is set down.
     pub fn discard(&mut self, id: EntityId) {
         let Some(index) = self.entities.index_of(id) else { return };
+        self.release_abilities(index);
+        self.stop_prop(index);
         self.unload(index);
         self.unparent(index);
         self.leave_zones(index);
@@ -230,7 +233,17 @@ impl World {
         if entity.parent.is_some() || (entity.person().is_none() && entity.handle().is_none()) {
             return Err(format!("entity {id} doesn't move by itself: it is carried, or not solid"));
         }
-        let pushed = (entity.velocity + velocity).clamp_length_max(TOP_SPEED);
+        let pushed = entity.velocity + velocity;
+        self.give_velocity(index, pushed);
+        Ok(())
+    }
+
+    /// A car or prop that is frozen, or has a motion, goes on as it does.
+    pub(crate) fn give_velocity(&mut self, index: usize, velocity: Vec3) {
+        let (entity, pushed) = (&mut self.entities[index], velocity.clamp_length_max(TOP_SPEED));
+        if entity.person().is_none() && (entity.is(Property::Frozen) || entity.motion().is_some()) {
+            return;
+        }
         if let Some(person) = entity.person_mut() {
             (person.resting, person.grounded) = (false, person.grounded && pushed.y <= 0.0);
         }
@@ -238,7 +251,6 @@ impl World {
             self.physics.bodies[handle].set_linvel(pushed, true);
         }
         entity.velocity = pushed;
-        Ok(())
     }
 
     pub fn heal(&mut self, id: EntityId, amount: f32) -> Result<(), Refused> {
@@ -268,9 +280,17 @@ impl World {
         Ok(())
     }
 
-    pub fn set_weapon(&mut self, id: EntityId, weapon: Option<&str>) -> Result<(), Refused> {
-        let (index, weapon) = (self.entities.find_of(id, Class::Person)?, self.weapon(weapon)?);
-        self.entities[index].person_mut().into_iter().for_each(|person| person.weapon = weapon);
+    /// For a seat that now plays for another team.
+    pub fn set_pawn_side(&mut self, pawn: EntityId, side: Side) {
+        self.entity_mut(pawn).into_iter().for_each(|pawn| pawn.side = side);
+    }
+
+    pub fn set_disguise(&mut self, id: EntityId, kind: Option<&str>) -> Result<(), Refused> {
+        let index = self.entities.find_of(id, Class::Person)?;
+        if let Some(kind) = kind.filter(|&kind| !self.kinds.people.contains_key(kind)) {
+            named(&self.kinds.props, "kind of person or prop", kind)?;
+        }
+        self.entities[index].disguise = kind.map(Arc::from);
         Ok(())
     }
 
@@ -297,11 +317,11 @@ impl World {
         Ok(())
     }
 
-    fn entity_mut(&mut self, id: EntityId) -> Result<&mut Entity, Refused> {
+    pub(crate) fn entity_mut(&mut self, id: EntityId) -> Result<&mut Entity, Refused> {
         self.entities.find(id).map(|index| &mut self.entities[index])
     }
 }
 
-fn named<'a, T>(table: &'a BTreeMap<String, T>, what: &str, name: &str) -> Result<&'a T, Refused> {
+pub(crate) fn named<'a, T>(table: &'a BTreeMap<String, T>, what: &str, name: &str) -> Result<&'a T, Refused> {
     table.get(name).ok_or_else(|| format!("the manifest has no {what} {name:?}; {}", hint(name, table.keys())))
 }

@@ -1,9 +1,10 @@
 //! People among people, and among cars. Sorted by x, each finds its neighbours without a search.
 
 use glam::Vec3;
+use runhost_model::Property;
 
-use crate::World;
 use crate::math::{flat, right_and_forward};
+use crate::{Entity, World};
 
 /// Bounds the work in a pile of people.
 const MOST_NEIGHBOURS: usize = 12;
@@ -37,10 +38,14 @@ impl World {
                 if flat(apart).length_squared() >= room * room || apart.y.abs() > a.half_size.y + b.half_size.y {
                     continue;
                 }
+                if !a.collides_with(b) {
+                    continue;
+                }
                 let away = flat(apart).try_normalize().unwrap_or_else(|| right_and_forward(b.id.0 as f32).0);
                 let shove = away * ((room - flat(apart).length()) * 0.25 + 0.001);
                 for (index, shove) in [(one, -shove), (other, shove)] {
-                    self.entities[index].person_mut().into_iter().for_each(|person| person.shove += shove);
+                    let entity = Some(&mut self.entities[index]).filter(|entity| !entity.is(Property::Frozen));
+                    entity.and_then(Entity::person_mut).into_iter().for_each(|person| person.shove += shove);
                 }
             }
         }
@@ -62,7 +67,7 @@ impl World {
     fn strike(&mut self, car: usize, victim: usize) {
         let (vehicle, target) = (&self.entities[car], &self.entities[victim]);
         let reach = vehicle.half_size.length() + target.half_size.length() + 0.5;
-        if vehicle.position.distance_squared(target.center()) > reach * reach {
+        if vehicle.position.distance_squared(target.center()) > reach * reach || !vehicle.collides_with(target) {
             return;
         }
         let gap = target.center() - vehicle.nearest_to(target.center());
@@ -73,13 +78,14 @@ impl World {
         let ground = target.person().map_or(Vec3::ZERO, |person| person.footing.velocity);
         let closing = (vehicle.velocity - ground).dot(away);
         let blow = flat(vehicle.velocity) * 1.1 + flat(target.position - vehicle.position).normalize_or_zero() * 2.0;
-        let (driver, steps) = (vehicle.car().and_then(|car| car.to_blame(self.steps)), self.steps);
+        let (driver, steps) = (self.to_blame_for(vehicle), self.steps);
         let target = &mut self.entities[victim];
         let Some(person) = target.person_mut() else { return };
         person.resting = false;
         if touches && closing > HARMLESS_SPEED && steps >= person.safe_from_cars_until {
             (person.safe_from_cars_until, person.grounded) = (steps + BLOW_TICKS, false);
             target.velocity = blow + Vec3::Y * 4.0;
+            self.note_shover(victim, driver);
             self.hurt(victim, (closing - HARMLESS_SPEED + 1.0) * DAMAGE_PER_SPEED, driver);
         }
     }

@@ -5,15 +5,20 @@ use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
-use rapier3d::prelude::{Pose, RigidBodyHandle};
-use runhost_model::kinds::{MOVEMENT, Weapon};
-use runhost_model::{Controls, EntityId, OwnMotion, TeamIndex, Usable, bounds};
+use rapier3d::prelude::{Pose, RigidBodyHandle, SharedShape};
+use runhost_model::kinds::{Class, MOVEMENT};
+use runhost_model::{Controls, EntityId, OwnMotion, Properties, Property, TeamIndex, Usable, bounds};
 
-use crate::Refused;
+use crate::arsenal::Arsenal;
 use crate::car::Car;
 use crate::math::{self, Placement};
+use crate::movers::Moving;
 use crate::orders::Mind;
+use crate::projectiles::Flight;
+use crate::using::Holding;
+use crate::verbs::Abilities;
 use crate::walk::{Clearing, Footing};
+use crate::{Refused, Touched, UseRule};
 
 const HISTORY: usize = bounds::REWIND_TICKS as usize + 1;
 
@@ -29,6 +34,14 @@ pub struct Entity {
     pub parent: Option<EntityId>,
     pub label: Option<Arc<str>>,
     pub prompt: Option<Arc<str>>,
+    pub disguise: Option<Arc<str>>,
+    /// Those of its overrides that clients are told.
+    pub public_overrides: Option<Arc<Properties>>,
+    /// Every property in force.
+    pub(crate) values: [f32; Property::ALL.len()],
+    /// The abilities whose `holding` is among them.
+    pub(crate) holding: u16,
+    pub(crate) extras: Option<Box<Extras>>,
     /// A person stays upright; its heading is in its controls.
     pub(crate) rotation: Quat,
     pub(crate) half_size: Vec3,
@@ -49,11 +62,20 @@ pub struct Entity {
     pub(crate) history: Option<Box<[(Vec3, Quat); HISTORY]>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Person,
-    Car,
-    Prop,
+/// What few entities have.
+#[derive(Default)]
+pub(crate) struct Extras {
+    /// The properties that the mission has set for it.
+    pub overrides: Properties,
+    pub use_rule: Option<UseRule>,
+    /// Who last threw it, and in which step.
+    pub shover: Option<(EntityId, u32)>,
+    /// What it touched in the last step, and from which side.
+    pub touching: Vec<(Touched, Vec3)>,
+    /// The nearest first.
+    pub seen: Vec<EntityId>,
+    /// The step at which a prop that has blown up is removed.
+    pub gone_at: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +84,7 @@ pub struct Health {
     pub full: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {
     Neutral,
     Hostile,
@@ -73,6 +95,11 @@ impl Side {
     pub fn fights(self, other: Self) -> bool {
         self != other && self != Self::Neutral && other != Self::Neutral
     }
+
+    /// The neutral are each on their own.
+    pub fn is_with(self, other: Self) -> bool {
+        self == other && self != Self::Neutral
+    }
 }
 
 pub(crate) enum Body {
@@ -82,9 +109,19 @@ pub(crate) enum Body {
 }
 
 pub(crate) struct Person {
+    /// With sprinting and crouching taken into account.
     pub speed: f32,
     pub jump_speed: f32,
-    pub weapon: Option<Weapon>,
+    pub gravity: f32,
+    /// While it crouches, half its height upright.
+    pub upright_half_height: Option<f32>,
+    pub arsenal: Arsenal,
+    pub abilities: Abilities,
+    /// Its player has `use` down, and what that is held on.
+    pub keeps_using: bool,
+    pub holding: Option<Holding>,
+    /// The fastest that it goes on its orders.
+    pub pace: f32,
     pub controls: Controls,
     /// How many ticks behind its player sees others.
     pub lag: u32,
@@ -104,14 +141,23 @@ pub(crate) struct Person {
     /// Its place in its car; 0 drives.
     pub place: usize,
     /// The steps at which it may fire, and may be run over, again.
-    pub reloaded_at: f32,
+    pub may_fire_at: f32,
     pub safe_from_cars_until: u32,
     pub died_at: Option<u32>,
 }
 
+#[derive(Default)]
 pub(crate) struct Prop {
     /// Only a solid prop has a body.
     pub handle: Option<RigidBodyHandle>,
+    /// `None` for a box.
+    pub shape: Option<SharedShape>,
+    /// Where its middle was last put, and how it was turned. Its motions are counted from there.
+    pub rest: (Vec3, Quat),
+    pub moving: Option<Box<Moving>>,
+    /// Where it sits on its carrier, if not on top.
+    pub mount: Option<(Vec3, Quat)>,
+    pub flight: Option<Box<Flight>>,
     pub pickup: bool,
     /// The pawns that touched it in the last step.
     pub touching: Vec<EntityId>,
@@ -132,6 +178,32 @@ impl Entity {
 
     pub fn is_pawn(&self) -> bool {
         self.person().is_some_and(|person| person.mind.is_none())
+    }
+
+    pub fn value(&self, property: Property) -> f32 {
+        self.values[property as usize]
+    }
+
+    /// For a property that is a flag.
+    pub fn is(&self, property: Property) -> bool {
+        self.value(property) != 0.0
+    }
+
+    pub fn is_crouching(&self) -> bool {
+        self.person().is_some_and(|person| person.upright_half_height.is_some())
+    }
+
+    /// A person's is its heading.
+    pub fn whole_rotation(&self) -> Quat {
+        self.person().map_or(self.rotation, |person| Quat::from_rotation_y(person.controls.yaw()))
+    }
+
+    pub(crate) fn is_ball(&self) -> bool {
+        self.prop().and_then(|prop| prop.shape.as_ref()).is_some_and(|shape| shape.as_ball().is_some())
+    }
+
+    pub(crate) fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
     }
 
     pub fn is_in_zone(&self, zone: usize) -> bool {
@@ -178,7 +250,11 @@ impl Entity {
         if self.person().is_some() { self.position + Vec3::Y * self.half_size.y } else { self.position }
     }
 
-    pub(crate) fn eye(&self) -> Vec3 {
+    /// A car or prop looks from its middle.
+    pub fn eye(&self) -> Vec3 {
+        if self.person().is_none() {
+            return self.position;
+        }
         self.position + Vec3::Y * (self.half_size.y * 2.0 * MOVEMENT.eye_share)
     }
 
@@ -189,6 +265,9 @@ impl Entity {
 
     /// The nearest point that is at least `inset` inside its box.
     pub(crate) fn nearest_within(&self, point: Vec3, inset: f32) -> Vec3 {
+        if self.is_ball() {
+            return self.position + (point - self.position).clamp_length_max(self.half_size.x - inset);
+        }
         let (local, half_size) = (self.rotation.conjugate() * (point - self.center()), self.half_size - inset);
         self.center() + self.rotation * local.clamp(-half_size, half_size)
     }
@@ -236,6 +315,20 @@ impl Entity {
 
     pub(crate) fn car_mut(&mut self) -> Option<&mut Car> {
         if let Body::Car(car) = &mut self.body { Some(car) } else { None }
+    }
+
+    pub(crate) fn prop(&self) -> Option<&Prop> {
+        if let Body::Prop(prop) = &self.body { Some(prop) } else { None }
+    }
+
+    pub(crate) fn prop_mut(&mut self) -> Option<&mut Prop> {
+        if let Body::Prop(prop) = &mut self.body { Some(prop) } else { None }
+    }
+
+    /// What a car or prop collides as.
+    pub(crate) fn shape(&self) -> SharedShape {
+        let own = self.prop().and_then(|prop| prop.shape.clone());
+        own.unwrap_or_else(|| SharedShape::cuboid(self.half_size.x, self.half_size.y, self.half_size.z))
     }
 
     pub fn own_motion(&self) -> OwnMotion {

@@ -1,6 +1,6 @@
 //! The entities that stand in the way as the map does: fixed props, and for paths also parked cars.
 
-use rapier3d::prelude::{Pose, SharedShape};
+use rapier3d::prelude::Pose;
 
 use crate::meter::cost;
 use crate::nav::Blockage;
@@ -9,6 +9,12 @@ use crate::{Class, Entity, World};
 
 /// A car that is slower is parked.
 const PARKED_SPEED: f32 = 0.1;
+
+impl Entity {
+    pub(crate) fn solid(&self) -> Solid {
+        Solid::new(Pose::from_parts(self.position, self.rotation), self.shape(), Owner::Entity(self.id))
+    }
+}
 
 impl World {
     /// Call it when an entity is put somewhere, picked up or removed.
@@ -22,11 +28,8 @@ impl World {
         if !std::mem::take(&mut self.props_changed) || !self.simulation().people_have_footing() {
             return;
         }
-        let solid = |prop: &Entity| {
-            let shape = SharedShape::cuboid(prop.half_size.x, prop.half_size.y, prop.half_size.z);
-            Solid::new(Pose::from_parts(prop.position, prop.rotation), shape, Owner::Entity(prop.id))
-        };
-        let props: Vec<Solid> = self.entities.iter().filter(|entity| self.is_fixed(entity)).map(solid).collect();
+        let props: Vec<Solid> =
+            self.entities.iter().filter(|entity| self.is_fixed(entity)).map(Entity::solid).collect();
         self.nav.layout.meter.charge(self.entities.len() as u64 * cost::GLANCE + props.len() as u64 * cost::INDEX);
         self.nav.layout.props = Solids::new(props);
     }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use rapier3d::prelude::{Ray, RayIntersection};
+use rapier3d::prelude::{Pose, Ray, RayIntersection};
 use runhost_model::{PartState, Simulation};
 
 use crate::meter::{Halt, Meter, cost};
 use crate::solid::{Solid, Solids};
-use crate::{Terrain, simulation_1};
+use crate::{Terrain, parts, simulation_1};
 
 pub(crate) struct Layout {
     pub simulation: Simulation,
@@ -18,6 +18,8 @@ pub(crate) struct Layout {
     pub parts: Solids,
     /// The solid props that stay where they are put.
     pub props: Solids,
+    /// Those that have a motion, where they are now.
+    pub movers: Solids,
     pub meter: Meter,
     changed_parts: Vec<PartState>,
 }
@@ -30,6 +32,7 @@ impl Layout {
             terrain,
             parts,
             props: Solids::default(),
+            movers: Solids::default(),
             meter: Meter::new(halt),
             changed_parts: Vec::new(),
         }
@@ -45,8 +48,12 @@ impl Layout {
         for (part, own) in self.terrain.map().geometry.parts.iter().zip(self.terrain.part_solids()) {
             let state = changed.next_if(|state| *state.name == part.name);
             let offset = state.map_or(Vec3::ZERO, |state| state.offset.into());
+            let turned = state.filter(|state| state.turn.is_some()).map(parts::pose_of);
             if state.is_none_or(|state| state.solid) {
-                solids.extend(own.iter().map(|solid| solid.moved(offset)));
+                let turn = |solid: &Solid, pose: Pose| Solid::new(pose * solid.pose, solid.shape.clone(), solid.owner);
+                solids.extend(
+                    own.iter().map(|solid| turned.map_or_else(|| solid.moved(offset), |pose| turn(solid, pose))),
+                );
             }
         }
         self.meter.charge_each(solids.len(), cost::INDEX);
@@ -54,8 +61,8 @@ impl Layout {
         true
     }
 
-    pub fn groups(&self) -> [&Solids; 3] {
-        [self.terrain.solids(), &self.parts, &self.props]
+    pub fn groups(&self) -> [&Solids; 4] {
+        [self.terrain.solids(), &self.parts, &self.props, &self.movers]
     }
 
     pub fn solids_in(&self, area: Aabb) -> impl Iterator<Item = &Solid> {

@@ -6,15 +6,22 @@
 //! Cars and props are rapier's. People are kept out of its solver, which halves the cost of a tick: each is moved
 //! by a few queries against the colliders.
 
+mod areas;
+mod arsenal;
+mod blasts;
+mod bodies;
 mod car;
 mod combat;
 mod commands;
 mod crowd;
 mod entity;
 mod fixtures;
+mod harm;
 mod layout;
 pub mod math;
 mod meter;
+mod motion;
+mod movers;
 mod nav;
 mod orders;
 mod outline;
@@ -23,46 +30,63 @@ mod parts;
 mod piece;
 mod pilot;
 mod prediction;
+mod projectiles;
+mod properties;
 mod reaching;
 mod rescue;
 mod riding;
 mod route;
 mod scenery;
 mod seams;
+mod senses;
 mod simulation_1;
 mod solid;
 mod support;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod touches;
 mod turns;
 mod underfoot;
+mod using;
+mod verbs;
 mod walk;
 mod zones;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hasher;
 use std::sync::Arc;
 
 use glam::Vec3;
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
-use rapier3d::prelude::{BroadPhaseBvh, BvhOptimizationStrategy, PhysicsWorld};
+use rapier3d::prelude::{BroadPhaseBvh, BvhOptimizationStrategy, PhysicsWorld, SharedShape};
 use runhost_model::kinds::{Kinds, MOVEMENT};
 use runhost_model::{EntityId, Shot, Simulation, TICKS_PER_SECOND};
 
-pub use combat::RayHit;
-pub use entity::{Class, Entity, Health, Side};
+pub use areas::Area;
+pub use blasts::Blast;
+pub use combat::{RayHit, Strike};
+pub use entity::{Entity, Health, Side};
 pub use math::Placement;
 pub use meter::Halt;
+pub use motion::Course;
 pub use nav::{Blockage, Fit, MeshBudget, Nav, Traveller};
 pub use orders::Order;
 pub use pilot::{Driving, Pilot, speed_for_turn};
 pub use prediction::Predictor;
+pub use runhost_model::kinds::Class;
+pub use senses::{Noise, NoiseKind};
 pub use terrain::Terrain;
+pub use touches::{Touch, Touched};
+pub use using::{UseRule, Users};
+pub use verbs::AbilityUse;
 
+use areas::MadeZones;
+use blasts::WaitingBlast;
 use entity::{Body, Entities};
 use parts::Part;
+use projectiles::Launch;
 use seams::Seams;
 use turns::Turns;
 
@@ -104,16 +128,48 @@ pub struct World {
     /// The layout's list of fixed props is out of date.
     props_changed: bool,
     turns: Turns,
+    in_use: InUse,
+    /// The shapes of the kinds of prop that are hulls, once one has been needed.
+    hulls: BTreeMap<String, SharedShape>,
+    /// Counts the starts and ends of motions.
+    motions_edition: u32,
+    made_zones: MadeZones,
+    /// Each an attacker's side, and a side that it can't hurt.
+    spared: BTreeSet<(Side, Side)>,
+    projectiles_in_flight: usize,
+    /// What has come of one stage of a step, for a later one to deal with.
+    presses: Vec<AbilityUse>,
+    launches: Vec<Launch>,
+    waiting_blasts: std::collections::VecDeque<WaitingBlast>,
+    noises: Vec<Noise>,
     /// Nothing is hurt, and nothing is used or picked up, while this is off.
     pub live: bool,
     pub events: Vec<Event>,
     pub shots: Vec<Shot>,
+    pub blasts: Vec<runhost_model::Blast>,
+}
+
+/// What has been used in this round. The stages for the rest are skipped, so that it costs a room nothing.
+#[derive(Default)]
+struct InUse {
+    /// Sprinting, crouching, freezing or abilities.
+    verbs: bool,
+    /// A magazine, or a choice of weapons.
+    arsenals: bool,
+    layers: bool,
+    moving_props: bool,
+    launchers: bool,
+    touches: bool,
+    senses: bool,
+    use_rules: bool,
+    /// A prop has blown up.
+    debris: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Hit(Hit),
-    /// `zone` indexes the map's zones.
+    /// `zone` is for [`World::zone_name`].
     Crossed {
         entity: EntityId,
         zone: usize,
@@ -130,6 +186,18 @@ pub enum Event {
     OrderFinished(EntityId),
     /// It was given up. An `OrderFinished` follows.
     OrderFailed(EntityId),
+    Ability(AbilityUse),
+    Strike(Strike),
+    Touch(Touch),
+    Sighting {
+        watcher: EntityId,
+        target: EntityId,
+        seen: bool,
+    },
+    Heard {
+        listener: EntityId,
+        noise: Noise,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -143,6 +211,11 @@ pub struct Hit {
     pub killed: bool,
     /// The target is one of the mission's people.
     pub missions_person: bool,
+    /// The sides of `by` and of the target at that moment, and where that was.
+    pub sides: (Option<Side>, Side),
+    pub position: Vec3,
+    /// Its place in the kinds' weapons.
+    pub weapon: Option<usize>,
 }
 
 impl World {
@@ -161,9 +234,20 @@ impl World {
             supports_changed: false,
             props_changed: false,
             turns: Turns::default(),
+            in_use: InUse::default(),
+            hulls: BTreeMap::new(),
+            motions_edition: 0,
+            made_zones: MadeZones::default(),
+            spared: BTreeSet::new(),
+            projectiles_in_flight: 0,
+            presses: Vec::new(),
+            launches: Vec::new(),
+            waiting_blasts: Default::default(),
+            noises: Vec::new(),
             live: false,
             events: Vec::new(),
             shots: Vec::new(),
+            blasts: Vec::new(),
             setup,
         };
         world.build_map();
@@ -192,6 +276,16 @@ impl World {
         self.reset_parts();
         self.events.clear();
         self.shots.clear();
+        self.blasts.clear();
+        self.waiting_blasts.clear();
+        self.noises.clear();
+        self.nav.layout.movers = Default::default();
+        (self.in_use, self.made_zones, self.projectiles_in_flight) = Default::default();
+        self.motions_edition += 1;
+    }
+
+    pub fn steps(&self) -> u32 {
+        self.steps
     }
 
     pub fn switch_terrain(&mut self, terrain: Arc<Terrain>) {
@@ -220,10 +314,18 @@ impl World {
         self.follow_orders();
         self.move_everything()?;
         self.entities.remember_poses(self.steps);
+        self.aim_presses();
         self.use_things();
+        self.hold_things();
+        self.handle_weapons();
         self.fire_weapons();
+        self.fly_projectiles();
+        self.set_off_blasts();
         self.sense_zones();
+        self.sense_made_zones();
         self.sense_pickups();
+        self.sense_touches();
+        self.look_and_listen();
         self.bury_dead();
         self.offer_things();
         Ok(())
@@ -231,7 +333,9 @@ impl World {
 
     /// The part of a step that a client predicts.
     fn move_everything(&mut self) -> Result<(), Refused> {
+        self.use_verbs();
         self.slide_parts();
+        self.move_props();
         self.check_overlaps()?;
         self.bring_in_scenery();
         self.was_rearranged = false;
@@ -263,7 +367,8 @@ impl World {
 
     /// Whether nothing is falling, rolling or sliding any more.
     pub fn is_quiet(&self) -> bool {
-        self.entities.iter().all(|entity| entity.velocity.length_squared() < 0.01) && !self.parts_are_sliding()
+        let is_at_rest = |entity: &Entity| entity.velocity.length_squared() < 0.01 || entity.motion().is_some();
+        self.entities.iter().all(is_at_rest) && !self.parts_are_sliding()
     }
 
     pub fn random(&mut self) -> u64 {
@@ -293,7 +398,9 @@ impl World {
         let bounds = self.terrain().bounds();
         for index in 0..self.entities.len() {
             let entity = &mut self.entities[index];
-            let Some(handle) = entity.handle().filter(|_| entity.parent.is_none()) else { continue };
+            let Some(handle) = entity.handle().filter(|_| entity.parent.is_none() && entity.motion().is_none()) else {
+                continue;
+            };
             let body = &self.physics.bodies[handle];
             if body.is_sleeping() {
                 (entity.velocity, entity.has_fallen) = (Vec3::ZERO, false);

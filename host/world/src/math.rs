@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Quat, Vec3};
+use glam::{EulerRot, Quat, Vec3};
 use runhost_artifact::map;
 use runhost_model::Controls;
 
@@ -36,6 +36,11 @@ pub fn yaw_of(direction: Vec3) -> f32 {
 
 pub fn pitch_of(direction: Vec3) -> f32 {
     libm::atan2f(direction.y, flat(direction).length())
+}
+
+/// Of the angles in a state.
+pub fn rotation_of([yaw, pitch, roll]: [f32; 3]) -> Quat {
+    Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
 }
 
 pub fn heading(rotation: Quat) -> f32 {

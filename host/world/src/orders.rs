@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 use runhost_model::kinds::MOVEMENT;
-use runhost_model::{Controls, EntityId, bounds};
+use runhost_model::{Controls, EntityId, Property, bounds};
 
-use crate::math::{flat, look_along, right_and_forward, walk_along};
+use crate::commands::named;
+use crate::math::{flat, look_along, right_and_forward, walk_along, wrap, yaw_of};
 use crate::meter::cost;
 use crate::turns::Stage;
-use crate::{Class, Driving, Entity, Event, Fit, Pilot, Refused, Traveller, World};
+use crate::{Class, DT, Driving, Entity, Event, Fit, Pilot, Refused, Traveller, World};
 
 /// A person thinks this seldom, and each in another tick.
 const THINK_TICKS: u32 = 4;
@@ -19,6 +20,12 @@ const FOLLOW_DISTANCE_M: f32 = 3.0;
 const DEAD_END_TICKS: u32 = 60;
 /// A place may be this far above or below the ground that is meant.
 const PLACE_HEIGHT_M: f32 = 2.5;
+/// Radians a second, for one who is told to face something.
+const TURN_RATE: f32 = 5.0;
+/// How long one with a cone of sight goes on after an enemy that it has lost.
+const MEMORY_TICKS: u32 = 300;
+/// A looped patrol that gets no nearer to a place for this long goes on to the next.
+const BEAT_PATIENCE_TICKS: u32 = 180;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Order {
@@ -44,6 +51,12 @@ pub enum Order {
         place: Vec3,
         speed: f32,
     },
+    /// Round the mind's `beat`.
+    Patrol {
+        pause_ticks: u32,
+        looped: bool,
+    },
+    Face(Vec3),
 }
 
 #[derive(Default)]
@@ -53,6 +66,12 @@ pub(crate) struct Mind {
     enemy: Option<EntityId>,
     /// How long the enemy has been in sight.
     seen_ticks: u32,
+    /// How long one with a cone of sight has not had its enemy in that.
+    lost_ticks: u32,
+    /// The places of a patrol, which of them is next, and how long it has stood there.
+    beat: Vec<Vec3>,
+    next_on_beat: usize,
+    paused_ticks: u32,
 }
 
 impl World {
@@ -82,6 +101,41 @@ impl World {
         Ok(())
     }
 
+    /// The same patrol again goes on as it does. Another that is looped starts with the nearest place.
+    pub fn patrol(&mut self, id: EntityId, places: Vec<Vec3>, pause_ticks: u32, looped: bool) -> Result<(), Refused> {
+        if !(1..=bounds::PATROL_PLACES).contains(&places.len()) {
+            return Err(format!("a patrol has from 1 to {} places, not {}", bounds::PATROL_PLACES, places.len()));
+        }
+        self.order(id, Order::Patrol { pause_ticks, looped })?;
+        let entity = self.entity_mut(id)?;
+        let distance = |index: &usize| places[*index].distance_squared(entity.position);
+        let nearest =
+            (0..places.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).filter(|_| looped).unwrap_or(0);
+        if let Some(mind) =
+            entity.person_mut().and_then(|person| person.mind.as_mut()).filter(|mind| mind.beat != places)
+        {
+            (mind.beat, mind.next_on_beat, mind.paused_ticks) = (places, nearest, 0);
+        }
+        Ok(())
+    }
+
+    pub fn set_pace(&mut self, id: EntityId, speed: Option<f32>) -> Result<(), Refused> {
+        let person = self.entity_mut(id)?.person_mut().filter(|person| person.mind.is_some());
+        person.ok_or_else(|| format!("entity {id} is none of the mission's people"))?.pace =
+            speed.unwrap_or(f32::INFINITY);
+        Ok(())
+    }
+
+    pub fn path_length(&mut self, kind: &str, from: Vec3, to: Vec3) -> Result<Option<f32>, Refused> {
+        let fit = match self.kinds.cars.get(kind) {
+            Some(car) => Fit::car(car.size),
+            None => Fit::person(named(&self.kinds.people, "kind of person or car", kind)?.size),
+        };
+        self.nav.layout.meter.charge_each(self.entities.len(), cost::GLANCE);
+        self.nav.survey(self.blockages());
+        self.nav.path_length(&fit, from, to)
+    }
+
     pub(crate) fn follow_orders(&mut self) {
         self.nav.earn(1);
         self.in_turns(Stage::Think, Self::follow_order);
@@ -103,7 +157,11 @@ impl World {
             return;
         };
         // Like the players, they wait for the round to go live.
-        let mut controls = if self.live { self.think(index, &mut mind, idle) } else { Some(idle) };
+        let mut controls = if self.live && !self.entities[index].is(Property::Frozen) {
+            self.think(index, &mut mind, idle)
+        } else {
+            Some(idle)
+        };
         if controls.take_if(|_| self.gives_up(&mind)).is_some() {
             self.events.push(Event::OrderFailed(id));
         }
@@ -128,6 +186,7 @@ impl World {
             }
             Order::DriveTo { place, speed } => {
                 let driving = self.driving(index).filter(|_| !self.has_reached(index, at, place, 4.0))?;
+                let speed = speed.min(self.pace_of(index));
                 Some(mind.pilot.drive(&mut self.nav, &driving, place, [speed, 4.0], THINK_TICKS))
             }
             Order::GetIn { car, drive } => {
@@ -140,6 +199,14 @@ impl World {
                 let place = vehicle.placement().position;
                 self.set_down(index);
                 Some(self.travel(index, mind, place, idle))
+            }
+            Order::Patrol { pause_ticks, looped } => self.walk_beat(index, mind, pause_ticks, looped, idle),
+            Order::Face(place) => {
+                let turn = wrap(yaw_of(flat(place - at)) - idle.yaw());
+                let most = TURN_RATE * DT * THINK_TICKS as f32;
+                let mut controls = mind.pause(idle);
+                controls.set_look(idle.yaw() + turn.clamp(-most, most), 0.0);
+                (controls.look[0].abs_diff(idle.look[0]) > 1 && flat(place - at) != Vec3::ZERO).then_some(controls)
             }
             Order::Follow(leader) => self.follow(index, mind, leader, idle),
             Order::Flee { threat, distance } => {
@@ -166,6 +233,33 @@ impl World {
         }
     }
 
+    fn walk_beat(
+        &mut self,
+        index: usize,
+        mind: &mut Mind,
+        pause_ticks: u32,
+        looped: bool,
+        idle: Controls,
+    ) -> Option<Controls> {
+        let place = *mind.beat.get(mind.next_on_beat)?;
+        let reach = if self.entities[index].parent.is_some() { 4.0 } else { 0.6 };
+        let is_there = mind.paused_ticks > 0 || self.has_reached(index, self.entities[index].position, place, reach);
+        let passes_over = looped && mind.pilot.route.stalled_ticks >= BEAT_PATIENCE_TICKS;
+        if !is_there && !passes_over {
+            return Some(self.travel(index, mind, place, idle));
+        }
+        mind.paused_ticks += THINK_TICKS;
+        if mind.paused_ticks > pause_ticks {
+            (mind.next_on_beat, mind.paused_ticks) = (mind.next_on_beat + 1, 0);
+            mind.next_on_beat %= if looped { mind.beat.len() } else { usize::MAX };
+        }
+        Some(mind.pause(idle))
+    }
+
+    fn pace_of(&self, index: usize) -> f32 {
+        self.entities[index].person().map_or(f32::INFINITY, |person| person.pace)
+    }
+
     /// Near the place, on its floor, and on its side of any wall.
     fn has_reached(&self, index: usize, at: Vec3, place: Vec3, reach: f32) -> bool {
         if !self.simulation().paths_use_a_mesh() {
@@ -188,8 +282,10 @@ impl World {
         let is_hopeless = route.ended_ticks >= DEAD_END_TICKS && !self.nav.can_change();
         let is_weary = route.stalled_ticks >= bounds::PATIENCE_TICKS && !self.setup.waits_for_good;
         match mind.order {
-            Order::Stand | Order::Hunt | Order::Guard { .. } => false,
-            Order::GoTo(_) | Order::DriveTo { .. } => is_hopeless || is_weary,
+            Order::Stand | Order::Hunt | Order::Guard { .. } | Order::Patrol { looped: true, .. } | Order::Face(_) => {
+                false
+            }
+            Order::GoTo(_) | Order::DriveTo { .. } | Order::Patrol { .. } => is_hopeless || is_weary,
             Order::Follow(_) | Order::Attack(_) | Order::Flee { .. } | Order::GetIn { .. } => is_weary,
         }
     }
@@ -225,8 +321,12 @@ impl World {
 
     fn choose_enemy(&self, index: usize, mind: &mut Mind, around: Vec3, radius: f32) -> Option<EntityId> {
         let own = &self.entities[index];
+        let is_in_view = |enemy: EntityId| !own.is(Property::Sight) || own.seen().contains(&enemy);
+        mind.lost_ticks = if mind.enemy.is_none_or(is_in_view) { 0 } else { mind.lost_ticks + THINK_TICKS };
+        let remembered = mind.enemy.filter(|_| mind.lost_ticks < MEMORY_TICKS);
         let is_enemy = |other: &&Entity| {
             other.class() == Class::Person
+                && (is_in_view(other.id) || Some(other.id) == remembered)
                 && own.side.fights(other.side)
                 && !other.is_dead()
                 && other.position.distance_squared(around) <= radius * radius
@@ -253,7 +353,7 @@ impl World {
         let target = target.parent.and_then(|car| self.get(car)).unwrap_or(target);
         let own = &self.entities[index];
         let (aim, place) = (target.center() - own.eye(), target.placement().position);
-        let range = own.person()?.weapon.map_or(2.0, |weapon| weapon.range);
+        let range = own.person()?.arsenal.in_hand().map_or(2.0, |armament| armament.weapon.range);
         let in_sight = aim.length() < range && self.nav.can_see(own.eye(), target.center());
         mind.seen_ticks = if in_sight { mind.seen_ticks + THINK_TICKS } else { 0 };
         let (on_foot, rams) = (own.parent.is_none(), own.place() == Some(0));
@@ -275,19 +375,21 @@ impl World {
     /// Heads for a place: at the wheel if it has one, else on foot. A passenger can only sit.
     fn travel(&mut self, index: usize, mind: &mut Mind, place: Vec3, idle: Controls) -> Controls {
         if let Some(driving) = self.driving(index) {
-            return mind.pilot.drive(&mut self.nav, &driving, place, [driving.car.speed, 12.0], THINK_TICKS);
+            let speeds = [driving.car.speed.min(self.pace_of(index)), 12.0];
+            return mind.pilot.drive(&mut self.nav, &driving, place, speeds, THINK_TICKS);
         }
         let own = &self.entities[index];
         if own.parent.is_some() {
             return idle;
         }
-        let speed = own.person().map_or(0.0, |person| person.speed);
+        let top_speed = own.person().map_or(0.0, |person| person.speed);
+        let speed = top_speed.min(self.pace_of(index));
         let person = Traveller { id: own.id, fit: Fit::person((own.half_size * 2.0).into()), speed };
         let (way, jump) = mind.pilot.walk(&mut self.nav, &person, own.position, place, THINK_TICKS);
         let mut controls = Controls { jump, look: idle.look, ..Controls::default() };
         if way != Vec3::ZERO {
             look_along(&mut controls, way);
-            controls.set_axes([0.0, way.length()]);
+            controls.set_axes([0.0, if speed < top_speed { way.length() * speed / top_speed } else { way.length() }]);
         }
         controls
     }

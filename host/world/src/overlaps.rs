@@ -58,7 +58,8 @@ impl World {
             let Some(body) = entity.handle().map(|handle| &self.physics.bodies[handle]) else { continue };
             let swept = entity.swept_box(body).loosened(BODY_MARGIN_M);
             if body.is_enabled() {
-                if body.is_dynamic() && !body.is_sleeping() { &mut awake } else { &mut asleep }.push(swept);
+                if body.is_kinematic() || body.is_dynamic() && !body.is_sleeping() { &mut awake } else { &mut asleep }
+                    .push(swept);
             }
         }
         (awake, asleep)

@@ -20,6 +20,8 @@ const WALKING_BRAKING: f32 = 15.0;
 const SHARP_CORNER: f32 = 0.7;
 /// A walker is at a place when it is this near.
 const THERE_M: f32 = 0.2;
+/// In the open a driver takes a turn this much faster than between buildings.
+const CHARGING_EXTRA_SPEED: f32 = 2.0;
 
 #[derive(Default)]
 pub struct Pilot {
@@ -111,6 +113,23 @@ impl Pilot {
         controls.set_axes([
             -error * gain * if speed < -0.5 { -1.0 } else { 1.0 },
             (wanted * 1.15 / driving.car.speed).max(0.1),
+        ]);
+        controls
+    }
+
+    /// Drives straight at a point as fast as the turn allows, minding no path.
+    pub fn charge(&mut self, driving: &Driving, goal: Vec3, ticks: u32) -> Controls {
+        let error = wrap(yaw_of(flat(goal - driving.at.position)) - driving.at.yaw);
+        let mut controls = Controls { jump: driving.overturned, ..Controls::default() };
+        if self.is_escaping(driving.at.position, ticks, 0.8, 40 + 15 * (self.escapes % 3)) {
+            controls.set_axes([error.signum(), -1.0]);
+            return controls;
+        }
+        let wanted = speed_for_turn(error) + CHARGING_EXTRA_SPEED;
+        controls.brake = driving.speed > wanted + 2.0;
+        controls.set_axes([
+            -error * 2.5 * if driving.speed < -0.5 { -1.0 } else { 1.0 },
+            (wanted * 1.15 / driving.car.speed).max(0.3),
         ]);
         controls
     }

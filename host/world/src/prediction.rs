@@ -5,14 +5,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{EulerRot, Quat, Vec3};
-use rapier3d::prelude::{Pose, RigidBodyHandle};
+use glam::Vec3;
+use rapier3d::prelude::{Pose, RigidBodyHandle, SharedShape};
 use runhost_model::kinds::{Kinds, MOVEMENT};
-use runhost_model::{Controls, Entity as Seen, EntityId, Simulation, Slide, State, Tick};
+use runhost_model::{
+    Controls, Entity as Seen, EntityId, Motion, MotionChange, Mover, PartState, Simulation, Slide, State, Tick,
+};
 
 use crate::entity::Body;
 use crate::layout::area_around;
+use crate::math::rotation_of;
 use crate::solid::Owner;
+use crate::verbs::Abilities;
 use crate::walk::{Capsule, Footing};
 use crate::{Class, DT, Entity, Halt, Placement, Setup, Side, TOP_SPEED, Terrain, World};
 
@@ -33,7 +37,10 @@ pub struct Predictor {
     take_off: Vec3,
     /// When the player last touched each thing.
     touched: BTreeMap<EntityId, Tick>,
-    course: Option<Course>,
+    motions: BTreeMap<Mover, Arc<Motion>>,
+    /// They take long to make, so each world passes them on to the next.
+    hulls: BTreeMap<String, SharedShape>,
+    forecast: Option<Forecast>,
 }
 
 #[derive(Default)]
@@ -42,7 +49,7 @@ struct Sight {
     slides: Vec<Slide>,
 }
 
-struct Course {
+struct Forecast {
     world: World,
     /// Whose controls the player has.
     pawn: EntityId,
@@ -61,8 +68,16 @@ impl Predictor {
             before: Sight::default(),
             take_off: Vec3::ZERO,
             touched: BTreeMap::new(),
-            course: None,
+            motions: BTreeMap::new(),
+            hulls: BTreeMap::new(),
+            forecast: None,
         }
+    }
+
+    /// All that there are, for the next states.
+    pub fn set_motions(&mut self, motions: Vec<MotionChange>) {
+        self.motions =
+            motions.into_iter().filter_map(|change| Some((change.mover, Arc::new(change.motion?)))).collect();
     }
 
     /// Takes each state in order. False while the player steers nothing.
@@ -70,18 +85,20 @@ impl Predictor {
         self.touched.retain(|_, when| state.tick.0.abs_diff(when.0) < SHOWN_TICKS);
         self.before = std::mem::replace(&mut self.now, Sight { state, slides });
         self.rewind();
-        let footing = self.course.as_ref().and_then(|course| Some(course.world.get(course.pawn)?.person()?.footing));
+        let footing =
+            self.forecast.as_ref().and_then(|forecast| Some(forecast.world.get(forecast.pawn)?.person()?.footing));
         self.take_off = footing.map_or(Vec3::ZERO, |footing| footing.velocity.with_y(0.0));
-        self.course.is_some()
+        self.forecast.is_some()
     }
 
     /// Goes back to the last state.
     pub fn rewind(&mut self) {
-        self.course = self.build_course();
+        self.forecast = self.build_forecast();
+        self.forecast.iter().for_each(|forecast| self.hulls.clone_from(&forecast.world.hulls));
     }
 
     pub fn step(&mut self, controls: Controls) {
-        let Some(Course { world, pawn, ids, .. }) = &mut self.course else { return };
+        let Some(Forecast { world, pawn, ids, .. }) = &mut self.forecast else { return };
         world.set_controls(*pawn, if self.now.state.own.held { controls.held() } else { controls }, 0);
         world.steps += 1;
         if world.move_everything().is_err() {
@@ -96,26 +113,26 @@ impl Predictor {
         }
     }
 
-    /// What the player steers, and then what it has touched, each with its id in the state.
+    /// What the player steers, and then what it has touched or is likely to, each with its id in the state.
+    ///
+    /// A ball or a moving prop is shown ahead all the time. Else it would be met where it isn't seen.
     pub fn entities(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
-        self.course.iter().flat_map(|course| {
-            let shown = course
-                .ids
-                .iter()
-                .enumerate()
-                .filter(|(index, (seen, _))| *index == 0 || self.touched.contains_key(seen));
-            shown.filter_map(|(_, &(seen, own))| Some((seen, course.world.get(own)?)))
+        self.forecast.iter().flat_map(|forecast| {
+            let all = forecast.ids.iter().filter_map(|&(seen, own)| Some((seen, forecast.world.get(own)?)));
+            all.filter(|(seen, entity)| {
+                let is_likely = entity.is_ball() || self.motions.contains_key(&Mover::Prop(*seen));
+                *seen == forecast.ids[0].0 || self.touched.contains_key(seen) || is_likely
+            })
         })
     }
 
-    /// The parts that were sliding in the state: each one's index in the map, and its offset now.
-    pub fn parts(&self) -> impl Iterator<Item = (usize, Vec3)> {
-        self.course
-            .iter()
-            .flat_map(|course| course.sliding.iter().map(|&index| (index, course.world.part_offset(index))))
+    /// The parts that were moving in the state: each one's index in the map, and where it is now.
+    pub fn parts(&self) -> impl Iterator<Item = (usize, &PartState)> {
+        let forecast = self.forecast.iter();
+        forecast.flat_map(|forecast| forecast.sliding.iter().map(|&index| (index, forecast.world.part_state(index))))
     }
 
-    fn build_course(&self) -> Option<Course> {
+    fn build_forecast(&self) -> Option<Forecast> {
         let state = &self.now.state;
         let you = state.entities.iter().find(|entity| Some(entity.id) == state.you)?;
         if you.traits.parent.is_some() || you.traits.health == Some(0) {
@@ -124,19 +141,26 @@ impl Predictor {
         let (simulation, halt) = (self.simulation, Halt::default());
         let setup = Setup { simulation, seed: 0, most_entities: usize::MAX, waits_for_good: false, halt };
         let mut world = World::new(self.terrain.clone(), self.kinds.clone(), setup);
+        (world.steps, world.hulls) = (state.step.unwrap_or(0), self.hulls.clone());
         let sliding = self.place_parts(&mut world);
 
         let own = if self.kinds.cars.contains_key(&*you.traits.kind) {
             world.add_seen(you, state.own.velocity.into(), self.motion_of(you).1.with_y(state.own.yaw_rate))?
         } else {
             let pawn = world.new_id();
-            world.spawn_pawn(pawn, &you.traits.kind, Side::Neutral, Placement::default()).ok().map(|()| pawn)?
+            world.spawn_pawn(pawn, &you.traits.kind, Side::Neutral, Placement::default()).ok()?;
+            world.take_traits(pawn, you);
+            pawn
         };
         let mut ids = vec![(you.id, own)];
         for other in self.bodies_near(you) {
             let (velocity, spin) = self.motion_of(other);
             let Some(id) = world.add_seen(other, velocity, spin) else { continue };
             ids.push((other.id, id));
+            if let Some((motion, index)) = self.motions.get(&Mover::Prop(other.id)).zip(world.entities.index_of(id)) {
+                world.start_prop(index, motion.clone());
+                world.move_prop(index, true);
+            }
             let is_driven = state
                 .entities
                 .iter()
@@ -147,9 +171,11 @@ impl Predictor {
             }
         }
         world.list_fixed_props();
+        world.list_moving_props();
         let pawn = world.add_driver(own).unwrap_or(own);
+        world.entity_mut(pawn).ok()?.person_mut()?.abilities = Abilities::as_told(&state.own);
         self.take_up_motion(&mut world, you, own);
-        Some(Course { world, pawn, ids, sliding })
+        Some(Forecast { world, pawn, ids, sliding })
     }
 
     fn bodies_near(&self, you: &Seen) -> Vec<&Seen> {
@@ -170,7 +196,7 @@ impl Predictor {
         let before =
             self.before.state.entities.iter().find(|before| before.id == entity.id && before.traits.parent.is_none());
         let motion = before.map(|before| {
-            let turn = rotation_of(entity) * rotation_of(before).inverse();
+            let turn = rotation_of(entity.rotation) * rotation_of(before.rotation).inverse();
             let way = Vec3::from(entity.position) - Vec3::from(before.position);
             let spin =
                 if entity.rotation == before.rotation { Vec3::ZERO } else { (turn * turn.w.signum()).to_scaled_axis() };
@@ -185,6 +211,11 @@ impl Predictor {
         world.set_parts(&now.state.parts);
         let mut sliding = Vec::new();
         for (index, part) in self.terrain.map().geometry.parts.iter().enumerate() {
+            if let Some(motion) = self.motions.get(&Mover::Part(part.name.clone())) {
+                world.resume_part(index, motion.clone());
+                sliding.push(index);
+                continue;
+            }
             let (old, new) = (before.slide_of(&part.name), now.slide_of(&part.name));
             if let Some(Moving { to, ticks, .. }) = new {
                 let _ = world.move_part(&part.name, to, ticks as f32 * DT);
@@ -197,8 +228,9 @@ impl Predictor {
                 + old.map_or(Vec3::ZERO, |old| old.velocity * old.ticks.min(passed) as f32 * DT);
             let is_as_expected = expected.distance(now.offset_of(&part.name)) < ROUNDING_M;
             let moving = if is_as_expected { old.filter(|old| old.ticks >= passed) } else { new };
-            world.parts[index].velocity = moving.map_or(Vec3::ZERO, |moving| moving.velocity);
+            world.parts[index].stride.velocity = moving.map_or(Vec3::ZERO, |moving| moving.velocity);
         }
+        world.parts_changed();
         sliding
     }
 
@@ -247,18 +279,15 @@ impl Sight {
     }
 }
 
-fn rotation_of(entity: &Seen) -> Quat {
-    let [yaw, pitch, roll] = entity.rotation;
-    Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
-}
-
 impl World {
     fn add_seen(&mut self, seen: &Seen, velocity: Vec3, spin: Vec3) -> Option<EntityId> {
         let class = if self.kinds.cars.contains_key(&*seen.traits.kind) { Class::Car } else { Class::Prop };
         let id = self.spawn(class, &seen.traits.kind, Placement { position: seen.position.into(), yaw: 0.0 }).ok()?;
         let index = self.entities.index_of(id)?;
+        self.take_traits(id, seen);
         let entity = &mut self.entities[index];
-        (entity.position, entity.rotation, entity.velocity) = (seen.position.into(), rotation_of(seen), velocity);
+        (entity.position, entity.rotation, entity.velocity) =
+            (seen.position.into(), rotation_of(seen.rotation), velocity);
         let handle = entity.handle()?;
         let body = &mut self.physics.bodies[handle];
         body.set_position(Pose::from_parts(entity.position, entity.rotation), true);
@@ -274,6 +303,17 @@ impl World {
         Some(id)
     }
 
+    fn take_traits(&mut self, id: EntityId, seen: &Seen) {
+        let Some(index) = self.entities.index_of(id) else { return };
+        if let Some(overrides) = &seen.traits.properties {
+            self.entities[index].extras_mut().overrides = (**overrides).clone();
+            self.overrides_changed(index);
+        }
+        if seen.traits.crouching {
+            self.entities[index].crouch();
+        }
+    }
+
     fn add_driver(&mut self, car: EntityId) -> Option<EntityId> {
         self.get(car)?.car()?;
         let (kinds, pawn) = (self.kinds.clone(), self.new_id());
@@ -286,7 +326,7 @@ impl World {
         let (entity, step) = (&self.entities[index], MOVEMENT.step_height);
         // Under a car's body, so that it doesn't find itself.
         let feet = position - Vec3::Y * entity.height_of_position();
-        let nearby = self.nearby(area_around(feet, feet, entity.half_size.x, step, step))?;
+        let nearby = self.nearby_for(Some(entity), area_around(feet, feet, entity.half_size.x, step, step))?;
         let under_foot = || nearby.under_foot(&Capsule::of(entity.half_size), feet, feet.y - step, feet.y + ROUNDING_M);
         let middle = nearby.under_middle(feet, feet.y - step / 4.0, feet.y + step / 4.0);
         middle.or_else(under_foot).map(|ground| ground.owner)

@@ -1,7 +1,7 @@
 //! Pickups, and the `use` key.
 
 use runhost_model::kinds::MOVEMENT;
-use runhost_model::{EntityId, TICKS_PER_STATE, Usable, Verb};
+use runhost_model::{EntityId, Property, TICKS_PER_STATE, Usable, Verb};
 
 use crate::entity::Body;
 use crate::meter::cost;
@@ -64,10 +64,10 @@ impl World {
                 return;
             }
             match (pawn.id, world.usable_by(pawn)) {
-                (pawn, Some(Usable { entity, verb: Verb::Enter })) => {
+                (pawn, Some(Usable { entity, verb: Verb::Enter, .. })) => {
                     let _ = world.board(pawn, entity, true).or_else(|_| world.board(pawn, entity, false));
                 }
-                (pawn, Some(Usable { entity, .. })) if world.live => {
+                (pawn, Some(Usable { entity, hold_s: 0.0, .. })) if world.live => {
                     world.events.push(Event::Used { pawn, target: entity })
                 }
                 _ => {}
@@ -83,17 +83,23 @@ impl World {
         self.in_turns(Stage::Offer, |world, index| {
             let pawn = &world.entities[index];
             if pawn.is_pawn() {
-                let usable = (pawn.parent.is_none() && !pawn.is_dead()).then(|| world.usable_by(pawn)).flatten();
+                let usable = (pawn.parent.is_none() && !pawn.is_dead() && !pawn.is(Property::Frozen))
+                    .then(|| world.usable_by(pawn))
+                    .flatten();
                 world.entities[index].person_mut().into_iter().for_each(|person| person.usable = usable);
             }
         });
     }
 
     fn usable_by(&self, pawn: &Entity) -> Option<Usable> {
-        let thing = self.nearest_in_reach(pawn, |other| other.prompt.is_some());
-        thing.map(|entity| Usable { entity, verb: Verb::Use }).or_else(|| {
-            let car = self.nearest_in_reach(pawn, |other| other.car().is_some() && self.welcomes(other, pawn));
-            car.map(|entity| Usable { entity, verb: Verb::Enter })
+        let thing = self.nearest_in_reach(pawn, |other| other.is_usable_by(pawn), Entity::use_reach);
+        thing.map(|thing| Usable { entity: thing.id, verb: Verb::Use, hold_s: thing.use_hold_s() }).or_else(|| {
+            let car = self.nearest_in_reach(
+                pawn,
+                |other| other.car().is_some() && self.welcomes(other, pawn),
+                |_| MOVEMENT.use_reach,
+            );
+            car.map(|car| Usable { entity: car.id, verb: Verb::Enter, hold_s: 0.0 })
         })
     }
 
@@ -104,26 +110,30 @@ impl World {
         })
     }
 
-    fn nearest_in_reach(&self, pawn: &Entity, wanted: impl Fn(&Entity) -> bool) -> Option<EntityId> {
+    fn nearest_in_reach(
+        &self,
+        pawn: &Entity,
+        wanted: impl Fn(&Entity) -> bool,
+        reach_of: impl Fn(&Entity) -> f32,
+    ) -> Option<&Entity> {
         self.nav.layout.meter.charge_each(self.entities.len(), cost::GLANCE);
         let hand = pawn.center();
         let is_near = |other: &Entity| {
-            let reach = MOVEMENT.use_reach + other.half_size.element_sum() * 2.0;
+            let reach = reach_of(other) + other.half_size.element_sum() * 2.0;
             other.position.distance_squared(hand) <= reach * reach
         };
         let others =
             self.entities.iter().filter(|other| is_near(other) && other.id != pawn.id && other.parent.is_none());
         let mut in_reach: Vec<(f32, &Entity)> =
             others.filter(|other| wanted(other)).map(|other| (other.nearest_to(hand).distance(hand), other)).collect();
-        in_reach.retain(|(distance, _)| *distance <= MOVEMENT.use_reach);
+        in_reach.retain(|(distance, other)| *distance <= reach_of(other));
         in_reach.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut others = in_reach.into_iter().map(|(_, other)| other);
-        let found = if self.simulation().reaching_needs_a_clear_line() {
+        if self.simulation().reaching_needs_a_clear_line() {
             others.take(MOST_CANDIDATES).find(|other| self.can_reach(pawn, other))
         } else {
             others.find(|other| self.nav.can_see(hand, other.nearest_to(hand).move_towards(hand, SUNK_M)))
-        };
-        found.map(|other| other.id)
+        }
     }
 
     /// Whether no solid is between the target and the taker's hand, or else its eye.

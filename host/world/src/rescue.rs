@@ -56,7 +56,7 @@ impl World {
         self.nav.layout.first_between(from, to, |_| true).is_none()
     }
 
-    fn has_room(&self, feet: Vec3, half_size: Vec3, minds_bodies: bool) -> bool {
+    pub(crate) fn has_room(&self, feet: Vec3, half_size: Vec3, minds_bodies: bool) -> bool {
         // A prop is too low for a capsule that floats, and takes a person's room.
         let capsule = Capsule::of(half_size.with_y(half_size.y.max(half_size.x + MOVEMENT.step_height / 2.0)));
         let is_inside = !self.terrain().bounds().confine(&mut { feet }, &mut Vec3::default());

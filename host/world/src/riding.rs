@@ -44,13 +44,40 @@ impl World {
         if self.entities[self.entities.find_alive(carrier)?].class() == Class::Prop {
             return Err(format!("entity {carrier} is a prop; only a person or a car carries one"));
         }
-        (self.entities[index].parent, self.entities[index].zoned_at) = (Some(carrier), None);
+        self.load(index, carrier, None);
+        Ok(())
+    }
+
+    /// A prop that carries is never mounted, nor mounted on while it is carried. So no chain grows long.
+    pub fn attach_at(
+        &mut self,
+        prop: EntityId,
+        carrier: EntityId,
+        offset: Vec3,
+        rotation: Quat,
+    ) -> Result<(), Refused> {
+        let index = self.entities.find_of(prop, Class::Prop)?;
+        let base = &self.entities[self.entities.find_alive(carrier)?];
+        self.nav.layout.meter.charge_each(self.entities.len(), cost::SKIM);
+        if base.class() == Class::Prop && (base.parent.is_some() || carrier == prop) {
+            return Err(format!("prop {carrier} is carried, or is the same prop, so it can't carry"));
+        } else if self.entities.iter().any(|load| load.parent == Some(prop)) {
+            return Err(format!("prop {prop} carries something itself; detach that first"));
+        }
+        self.load(index, carrier, Some((offset, rotation)));
+        Ok(())
+    }
+
+    fn load(&mut self, index: usize, carrier: EntityId, mount: Option<(Vec3, Quat)>) {
+        self.stop_prop(index);
+        let entity = &mut self.entities[index];
+        (entity.parent, entity.zoned_at) = (Some(carrier), None);
+        entity.prop_mut().into_iter().for_each(|prop| (prop.mount, prop.flight) = (mount, None));
         self.body_changes(index);
         if let Some(handle) = self.entities[index].handle() {
             self.physics.bodies[handle].set_enabled(false);
         }
         self.carry(index);
-        Ok(())
     }
 
     pub fn detach(&mut self, prop: EntityId) -> Result<(), Refused> {
@@ -82,6 +109,9 @@ impl World {
         if self.entities[index].parent.is_none() {
             return;
         }
+        if self.entities[index].prop().is_some_and(|prop| prop.mount.is_some()) {
+            return self.unmount(index);
+        }
         self.list_fixed_props();
         let Some(mut carrier) = self.entities[index].parent.and_then(|parent| self.get(parent)) else { return };
         carrier = carrier.parent.and_then(|car| self.get(car)).unwrap_or(carrier);
@@ -112,6 +142,16 @@ impl World {
         let entity = &mut self.entities[index];
         entity.velocity = velocity + flat(ground);
         entity.person_mut().into_iter().for_each(|person| person.footing.velocity = flat(ground));
+    }
+
+    /// It goes on from where it is, as it is.
+    fn unmount(&mut self, index: usize) {
+        let entity = &self.entities[index];
+        let (at, rotation, velocity) = (entity.placement(), entity.rotation, entity.velocity);
+        self.unparent(index);
+        self.put_exactly(index, at);
+        self.turn_to(index, rotation);
+        self.shove(index, velocity, None);
     }
 
     /// People first, since a passenger may carry a prop.
@@ -149,8 +189,12 @@ impl World {
         let load = &self.entities[index];
         let Some(carrier) = load.parent.and_then(|parent| self.get(parent)) else { return };
         let (half, mut rotation) = (carrier.half_size, Quat::IDENTITY);
-        let position = match (load.place(), carrier.car()) {
-            (Some(place), Some(car)) => {
+        let position = match (load.place(), carrier.car(), load.prop().and_then(|prop| prop.mount)) {
+            (_, _, Some((offset, turn))) => {
+                rotation = carrier.whole_rotation() * turn;
+                carrier.center() + carrier.whole_rotation() * offset
+            }
+            (Some(place), Some(car), _) => {
                 let rows = car.riders.len().div_ceil(2) as f32;
                 let across = if car.riders.len() == 1 { 0.0 } else { (place % 2) as f32 * 0.9 - 0.45 };
                 let along = ((place / 2) as f32 + 0.5) / rows - 0.5;

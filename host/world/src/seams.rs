@@ -24,7 +24,7 @@ const MOST_DEPTH_M: f32 = 0.05;
 /// Bounds the work where many solids meet.
 const MOST_PIECES: usize = 64;
 
-pub(crate) struct Seams<'a>(pub [&'a Solids; 3]);
+pub(crate) struct Seams<'a>(pub [&'a Solids; 4]);
 
 /// For the colliders of the map, of its parts and of fixed props.
 pub(crate) fn hooks(simulation: Simulation) -> ActiveHooks {

@@ -14,7 +14,7 @@ use runhost_model::scene::{Collider, OrientedBox};
 use crate::meter::{Meter, cost};
 use crate::piece::Piece;
 
-/// A box, or a mesh of triangles.
+/// A box, a mesh of triangles, or a prop's own shape.
 #[derive(Clone)]
 pub(crate) struct Solid {
     pub pose: Pose,
@@ -28,10 +28,17 @@ pub(crate) enum Owner {
     Map,
     /// By its index in the map.
     Part(usize),
-    /// A fixed prop; in the way of paths, also a parked car.
+    /// A prop with no mass; in the way of paths, also a parked car.
     Entity(EntityId),
     /// A car or a loose prop.
     Body(RigidBodyHandle),
+}
+
+impl Owner {
+    /// Of what a wheel stands on, whether it is a part or a prop with a motion.
+    pub fn is_mover(self) -> bool {
+        matches!(self, Self::Part(_) | Self::Entity(_))
+    }
 }
 
 /// The tree is made when it is first needed: a sliding part makes a new list in every tick.
@@ -78,9 +85,9 @@ impl Solid {
         Piece::of(&self.pose, &*self.shape, number)
     }
 
-    /// Only a box has an inside.
+    /// A mesh has no inside.
     pub fn holds(&self, point: Vec3) -> bool {
-        self.shape.as_cuboid().is_some() && self.shape.contains_point(&self.pose, point)
+        self.shape.as_trimesh().is_none() && self.shape.contains_point(&self.pose, point)
     }
 
     pub fn moved(&self, offset: Vec3) -> Self {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use rapier3d::control::Wheel;
 use rapier3d::prelude::RigidBodyHandle;
+use runhost_model::EntityId;
 use runhost_model::kinds::MOVEMENT;
 
 use crate::entity::Body;
+use crate::math::heading;
 use crate::solid::Owner;
 use crate::{Class, TOP_SPEED, World};
 
@@ -49,8 +51,13 @@ impl World {
         if under.into_iter().flatten().any(moves) || self.supports_changed && under != [Some(Owner::Map); 4] {
             self.physics.wake_up(chassis, true);
         }
+        // Tyres take their ground to be still, so they would not turn the car with it.
+        if let Some((turn, _)) = on.and_then(|on| self.stride_of(on).turn) {
+            let body = &mut self.physics.bodies[chassis];
+            body.set_rotation((Quat::from_rotation_y(heading(turn)) * *body.rotation()).normalize(), true);
+        }
         let entity = &mut self.entities[index];
-        if matches!(on, Some(Owner::Part(_))) && on == before.on && velocity != before.velocity {
+        if on.is_some_and(Owner::is_mover) && on == before.on && velocity != before.velocity {
             let (body, change) = (&mut self.physics.bodies[chassis], velocity - before.velocity);
             body.set_linvel(body.linvel() + change, true);
             // So that it isn't taken for a crash.
@@ -95,10 +102,21 @@ impl World {
     fn under(&self, wheel: &Wheel) -> Option<Owner> {
         let collider = self.physics.colliders.get(wheel.raycast_info().ground_object?)?;
         let Some(handle) = collider.parent() else { return Some(Owner::Map) };
-        let part = self.physics.bodies[handle]
-            .is_kinematic()
-            .then(|| self.parts.iter().position(|part| part.handle == handle));
-        Some(part.flatten().map_or(Owner::Body(handle), Owner::Part))
+        let body = &self.physics.bodies[handle];
+        if !body.is_kinematic() {
+            return Some(Owner::Body(handle));
+        }
+        let part = self.parts.iter().position(|part| part.handle == handle);
+        Some(part.map_or(Owner::Entity(EntityId(body.user_data as u32)), Owner::Part))
+    }
+
+    /// The props with no mass that a car's wheels are on.
+    pub(crate) fn props_under(&self, index: usize) -> Vec<EntityId> {
+        let wheels = self.entities[index].car().into_iter().flat_map(|car| car.vehicle.wheels());
+        let bodies =
+            wheels.filter_map(|wheel| self.physics.colliders.get(wheel.raycast_info().ground_object?)?.parent());
+        let bodies = bodies.map(|handle| &self.physics.bodies[handle]).filter(|body| !body.is_dynamic());
+        bodies.map(|body| EntityId(body.user_data as u32)).collect()
     }
 }
 

@@ -16,7 +16,12 @@ pub(crate) enum Stage {
     Offer,
     PawnsFire,
     OthersFire,
+    Projectiles,
     Zones,
+    MadeZones,
+    Touches,
+    Look,
+    Listen,
     Pickups,
 }
 

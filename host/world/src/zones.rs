@@ -70,17 +70,23 @@ impl World {
 }
 
 impl Entity {
-    fn may_reach(&self, area: &OrientedBox, way: Vec3) -> bool {
+    /// Whether it is in the area, or was anywhere on the `way` that it has come.
+    pub(crate) fn has_met(&self, area: &OrientedBox, way: Vec3) -> bool {
+        self.block_in(area).meets(&Block::of_zone(area), -way)
+    }
+
+    pub(crate) fn may_reach(&self, area: &OrientedBox, way: Vec3) -> bool {
         let reach = (Vec3::from(area.half_size) + way.abs()).element_sum() + self.half_size.element_sum() + 1.0;
         self.center().distance_squared(area.center.into()) <= reach * reach
     }
 
-    /// Its box, down to the ground if it is on wheels. A person is round, so its box is turned with the zone.
+    /// Its box, down to the ground if it is on wheels. A person or a ball is round, so its box is turned with the zone.
     fn block_in(&self, area: &OrientedBox) -> Block {
         let on_wheels = self.class() == Class::Car || self.place().is_some();
         let below = if on_wheels { MOVEMENT.ride_height } else { 0.0 };
         let rotation = match self.class() {
             Class::Person => Quat::from_rotation_y(math::heading(Quat::from_array(area.rotation))),
+            Class::Prop if self.is_ball() => Quat::from_array(area.rotation),
             Class::Car | Class::Prop => self.rotation,
         };
         let half_size =

@@ -51,6 +51,16 @@ pub enum Side {
     Team(Team),
 }
 
+impl Side {
+    pub(super) fn for_host(self) -> entities::Side {
+        match self {
+            Self::Neutral => entities::Side::Neutral,
+            Self::Hostile => entities::Side::Hostile,
+            Self::Team(team) => entities::Side::Team(team.0),
+        }
+    }
+}
+
 impl Entity {
     pub fn kind(self) -> Option<String> {
         entities::kind_of(self.0)
@@ -121,12 +131,7 @@ impl Entity {
 
     #[track_caller]
     pub fn set_side(self, side: Side) -> Result {
-        let side = match side {
-            Side::Neutral => entities::Side::Neutral,
-            Side::Hostile => entities::Side::Hostile,
-            Side::Team(team) => entities::Side::Team(team.0),
-        };
-        asked(entities::set_side(self.0, side))
+        asked(entities::set_side(self.0, side.for_host()))
     }
 
     /// Sets the name shown above it, or with `None` removes it.
@@ -220,6 +225,30 @@ impl Person {
     #[track_caller]
     pub fn stop(self) -> Result {
         asked(orders::stop(self.0.0))
+    }
+
+    /// Goes round the places for good, from the nearest, and waits at each.
+    #[track_caller]
+    pub fn patrol(self, places: &[Vec3], pause_seconds: f32) -> Result {
+        asked(orders::patrol(self.0.0, places, pause_seconds, true))
+    }
+
+    /// Goes to each of the places once, in order.
+    #[track_caller]
+    pub fn go_along(self, places: &[Vec3]) -> Result {
+        asked(orders::patrol(self.0.0, places, 0.0, false))
+    }
+
+    /// Stands, and turns to look at a place.
+    #[track_caller]
+    pub fn face(self, place: impl Into<Vec3>) -> Result {
+        asked(orders::face(self.0.0, place.into()))
+    }
+
+    /// The fastest that it goes on this and later orders, or with `None` as fast as it can.
+    #[track_caller]
+    pub fn set_pace(self, speed: impl Into<Option<f32>>) -> Result {
+        asked(orders::set_pace(self.0.0, speed.into()))
     }
 }
 

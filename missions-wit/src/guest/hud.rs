@@ -7,9 +7,18 @@ use super::{Entity, Pose, Result, Run, Seat, Team, Vec3, Zone};
 /// What a player, or a bot, should do at a marker.
 pub use hud::Verb;
 
+/// How a bot should go about a marker. Start from [`Advice::default`].
+pub use hud::{Advice, Gait};
+
+impl Default for Advice {
+    fn default() -> Self {
+        Self { gait: Gait::Walk, straight: false, towards: None, ability: None }
+    }
+}
+
 /// [`Everyone`], a [`Team`] or a [`Seat`].
 #[derive(Clone, Copy)]
-pub struct Audience(hud::Audience);
+pub struct Audience(pub(super) hud::Audience);
 
 #[derive(Clone, Copy)]
 pub struct Everyone;
@@ -23,7 +32,7 @@ pub struct Anchor {
 
 /// What one audience is shown. A seat sees everyone's, its team's and its own; for the same key, the narrowest.
 #[derive(Clone, Copy)]
-pub struct Hud(hud::Audience);
+pub struct Hud(pub(super) hud::Audience);
 
 impl Run {
     pub fn hud(&self, audience: impl Into<Audience>) -> Hud {
@@ -47,6 +56,12 @@ impl Hud {
     pub fn marker(self, key: &str, verb: Verb, at: impl Into<Anchor>, label: impl AsRef<str>) -> Result {
         let Anchor { at, radius } = at.into();
         asked(hud::set_marker(self.0, key, verb, at, radius, label.as_ref()))
+    }
+
+    /// Adds advice for bots to a marker, until that is cleared.
+    #[track_caller]
+    pub fn advise(self, key: &str, advice: &Advice) -> Result {
+        asked(hud::advise(self.0, key, advice))
     }
 
     #[track_caller]

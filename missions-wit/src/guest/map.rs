@@ -1,8 +1,8 @@
 use super::error::asked;
-use super::host::level;
+use super::host::{level, orders};
 use super::{Entity, Pose, Result, Run, Seat, Vec3};
 
-/// A named box of the map in play.
+/// A named box of the map in play, or the areas that the mission has given a name.
 #[derive(Clone, Debug)]
 pub struct Zone {
     pub name: String,
@@ -13,7 +13,7 @@ pub struct Zone {
 
 /// A named piece of the map, such as a door. The round's cleanup puts it back.
 #[derive(Clone, Copy, Debug)]
-pub struct Part<'a>(&'a str);
+pub struct Part<'a>(pub(super) &'a str);
 
 #[derive(Clone, Copy, Debug)]
 pub struct RayHit {
@@ -64,6 +64,12 @@ impl Run {
 
     pub fn part<'a>(&self, name: &'a str) -> Part<'a> {
         Part(name)
+    }
+
+    /// How far a person or car of this kind has to go; `None` if there is no way.
+    #[track_caller]
+    pub fn path_length(&self, kind: &str, start: impl Into<Vec3>, end: impl Into<Vec3>) -> Result<Option<f32>> {
+        asked(orders::path_length(kind, start.into(), end.into()))
     }
 
     /// The first thing between two points, other than `ignore` and the car that it sits in.

@@ -6,6 +6,9 @@ pub use super::host::types::Vec3;
 /// A place and a heading. A yaw of 0 faces -z and grows to the left.
 pub use super::host::types::Pose;
 
+/// A whole rotation.
+pub use super::host::bodies::Quat;
+
 pub const fn vec3(x: f32, y: f32, z: f32) -> Vec3 {
     Vec3 { x, y, z }
 }
@@ -19,6 +22,15 @@ impl Vec3 {
 
     pub fn distance(self, other: Self) -> f32 {
         (self - other).length()
+    }
+
+    pub fn dot(self, other: Self) -> f32 {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    /// The same direction with length 1, or zero for zero.
+    pub fn normalized(self) -> Self {
+        self * (1.0 / self.length().max(f32::MIN_POSITIVE))
     }
 
     /// A pose here that faces `target`.
@@ -48,6 +60,44 @@ impl Mul<f32> for Vec3 {
 
     fn mul(self, factor: f32) -> Self {
         vec3(self.x * factor, self.y * factor, self.z * factor)
+    }
+}
+
+impl Quat {
+    pub const IDENTITY: Self = Self { x: 0.0, y: 0.0, z: 0.0, w: 1.0 };
+
+    /// Anticlockwise, seen from where the axis points.
+    pub fn about(axis: Vec3, radians: f32) -> Self {
+        let (sin, w) = (radians / 2.0).sin_cos();
+        let Vec3 { x, y, z } = axis.normalized() * sin;
+        Self { x, y, z, w }
+    }
+
+    pub fn from_yaw(radians: f32) -> Self {
+        Self::about(vec3(0.0, 1.0, 0.0), radians)
+    }
+}
+
+/// `other` first, and then this.
+impl Mul for Quat {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self {
+            x: self.w * other.x + self.x * other.w + self.y * other.z - self.z * other.y,
+            y: self.w * other.y - self.x * other.z + self.y * other.w + self.z * other.x,
+            z: self.w * other.z + self.x * other.y - self.y * other.x + self.z * other.w,
+            w: self.w * other.w - self.x * other.x - self.y * other.y - self.z * other.z,
+        }
+    }
+}
+
+impl Mul<Vec3> for Quat {
+    type Output = Vec3;
+
+    fn mul(self, Vec3 { x, y, z }: Vec3) -> Vec3 {
+        let turned = self * Self { x, y, z, w: 0.0 } * Self { x: -self.x, y: -self.y, z: -self.z, w: self.w };
+        vec3(turned.x, turned.y, turned.z)
     }
 }
 

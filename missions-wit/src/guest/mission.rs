@@ -23,7 +23,7 @@ pub trait Mission: 'static {
         Ok(())
     }
 
-    /// Sixty times a second while a round is live. Events can be read only here and in [`Self::round_over`].
+    /// Sixty times a second while a round is live. Events can be read only here, in tasks, and in [`Self::round_over`].
     fn tick(&mut self, run: &mut Run) -> Result {
         Ok(())
     }

@@ -1,31 +1,50 @@
+mod areas;
+mod bodies;
 mod entity;
 mod error;
 mod events;
+mod harm;
 mod hud;
 mod map;
 mod math;
 mod mission;
+mod motion;
 pub mod pieces;
+mod property;
 mod run;
 #[doc(hidden)]
 pub mod runtime;
 mod seat;
+mod senses;
+mod tasks;
 mod timer;
+mod verbs;
+mod widgets;
 
+pub use areas::Area;
+pub use bodies::Touch;
 pub use entity::{Car, Entity, Person, Prop, Side};
 pub use error::{Error, Result};
 pub use events::{Action, Crossing, Hit};
-pub use hud::{Anchor, Audience, Everyone, Hud, Verb};
+pub use harm::{Blast, CarriedWeapon, Shot, Wound};
+pub use hud::{Advice, Anchor, Audience, Everyone, Gait, Hud, Verb};
 pub use map::{Part, RayHit, Zone};
-pub use math::{Pose, Vec3, vec3};
+pub use math::{Pose, Quat, Vec3, vec3};
 pub use mission::{Hook, Mission, Pass, Progress, Verdict};
+pub use motion::Motion;
+pub use property::{Layers, Property};
 pub use run::Run;
 pub use seat::{Presence, Seat, Team};
+pub use senses::{Noise, NoiseKind, Sighting};
+pub use tasks::{Task, Winner, race};
 pub use timer::Timer;
+pub use verbs::{AbilityUse, Steering};
+pub use widgets::{Choice, Item};
 
 /// All that most missions use.
 pub mod prelude {
     pub use super::pieces::*;
+    pub use super::{Advice, Area, Blast, Gait, Item, Motion, NoiseKind, Property, Quat, Task, Winner, race};
     pub use super::{Car, Entity, Everyone, Hit, Hook, Mission, Pass, Person, Pose, Presence, Progress, Prop};
     pub use super::{Result, Run, Seat, Side, Team, Timer, Vec3, Verb, Verdict, Zone, vec3};
     pub use crate::mission;

@@ -1,26 +1,42 @@
+use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::error::asked;
 use super::host::{entities, run, seats};
+use super::tasks::Running;
 use super::{Car, Entity, Mission, Person, Pose, Presence, Prop, Result, Seat, Team, Verdict};
 
 /// The run that a mission plays: its time, roster, map, events and scores.
 #[derive(Default)]
-pub struct Run {
-    pub(super) added: Vec<Box<dyn Mission>>,
-    pub(super) blamed: Vec<Seat>,
-    pub(super) restored: Option<Vec<u8>>,
+pub struct Run(Rc<RefCell<RunState>>);
+
+/// The listeners and every task share it. No borrow of it is held while their code runs.
+#[derive(Default)]
+pub(super) struct RunState {
+    pub added: Vec<Box<dyn Mission>>,
+    pub tasks: Vec<Running>,
+    pub blamed: Vec<Seat>,
+    pub restored: Option<Vec<u8>>,
     team_scores: BTreeMap<(Team, String), f64>,
-    pub(super) seat_scores: BTreeMap<(Seat, String), f64>,
+    pub seat_scores: BTreeMap<(Seat, String), f64>,
 }
 
 impl Run {
+    pub(super) fn state(&self) -> RefMut<'_, RunState> {
+        self.0.borrow_mut()
+    }
+
+    pub(super) fn share(&self) -> Self {
+        Self(self.0.clone())
+    }
+
     /// Adds a listener or an end condition, such as one of [`pieces`](crate::pieces).
     pub fn add(&mut self, piece: impl Mission) {
-        self.added.push(Box::new(piece));
+        self.state().added.push(Box::new(piece));
     }
 
     /// The run's params, with the manifest's defaults filled in.
@@ -90,7 +106,7 @@ impl Run {
 
     /// Counts this attempt as the seat's sabotage, if it fails and the seat hit one of the mission's people.
     pub fn blame(&mut self, seat: impl Into<Option<Seat>>) {
-        self.blamed.extend(seat.into());
+        self.state().blamed.extend(seat.into());
     }
 
     /// How the round ended, until the next one starts; in `game_end`, how the game did.
@@ -107,7 +123,8 @@ impl Run {
     /// What this attempt resumes from: nothing on the first, or if nothing was saved.
     #[track_caller]
     pub fn checkpoint<T: DeserializeOwned>(&self) -> Result<Option<T>> {
-        Ok(self.restored.as_deref().map(serde_json::from_slice).transpose()?)
+        let restored = self.state().restored.clone();
+        Ok(restored.as_deref().map(serde_json::from_slice).transpose()?)
     }
 
     /// The seats that aren't gone.
@@ -147,14 +164,14 @@ impl Run {
     }
 
     pub fn team_score(&self, team: Team, name: &str) -> f64 {
-        self.team_scores.get(&(team, name.to_owned())).copied().unwrap_or(0.0)
+        self.state().team_scores.get(&(team, name.to_owned())).copied().unwrap_or(0.0)
     }
 
     #[track_caller]
     pub fn set_team_score(&mut self, team: Team, name: &str, value: impl Into<f64>) -> Result {
         let value = value.into();
         asked(run::set_team_score(team.0, name, value))?;
-        self.team_scores.insert((team, name.to_owned()), value);
+        self.state().team_scores.insert((team, name.to_owned()), value);
         Ok(())
     }
 
@@ -173,14 +190,14 @@ impl Run {
     }
 
     pub fn seat_score(&self, seat: Seat, name: &str) -> f64 {
-        self.seat_scores.get(&(seat, name.to_owned())).copied().unwrap_or(0.0)
+        self.state().seat_scores.get(&(seat, name.to_owned())).copied().unwrap_or(0.0)
     }
 
     #[track_caller]
     pub fn set_seat_score(&mut self, seat: Seat, name: &str, value: impl Into<f64>) -> Result {
         let value = value.into();
         asked(seats::set_seat_score(seat.0, name, value))?;
-        self.seat_scores.insert((seat, name.to_owned()), value);
+        self.state().seat_scores.insert((seat, name.to_owned()), value);
         Ok(())
     }
 

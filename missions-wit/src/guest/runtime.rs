@@ -35,7 +35,7 @@ thread_local! {
 
 fn with_state<T>(call: impl FnOnce(&mut State) -> Result<T>) -> T {
     STATE.with_borrow_mut(|state| {
-        state.listeners.append(&mut state.run.added);
+        state.listeners.append(&mut state.run.state().added);
         call(state).unwrap_or_else(|error| {
             host::run::explain_trap(&error.to_string());
             std::process::abort()
@@ -66,9 +66,12 @@ impl<E: Entry> runtime::Guest for Exports<E> {
             // A forfeit can cut a pass short, so a different pass starts from the first listener.
             if state.pass.replace((hook, pass)) != Some((hook, pass)) {
                 state.finished = 0;
+                if (hook, pass) == (Hook::RoundEnd, Pass::Pre) {
+                    state.run.cancel_tasks();
+                }
             }
             if (hook, pass) == (Hook::RoundStart, Pass::Pre) {
-                state.run.blamed.clear();
+                state.run.state().blamed.clear();
             }
             while let Some(listener) = state.listeners.get_mut(state.finished) {
                 match listener.listen(&mut state.run, hook, pass)? {
@@ -81,7 +84,7 @@ impl<E: Entry> runtime::Guest for Exports<E> {
     }
 
     fn restore(checkpoint: Option<Vec<u8>>) {
-        STATE.with_borrow_mut(|state| state.run.restored = checkpoint);
+        STATE.with_borrow_mut(|state| state.run.state().restored = checkpoint);
     }
 
     fn spawned(seat: u32) {
@@ -91,6 +94,7 @@ impl<E: Entry> runtime::Guest for Exports<E> {
     fn poll() -> Option<types::Verdict> {
         with_state(|state| {
             state.tell_all(|listener, run| listener.tick(run))?;
+            state.run.run_tasks()?;
             Ok(state.ask_all(|listener, run| listener.round_over(run)))
         })
     }
@@ -114,12 +118,12 @@ impl<E> roster::Guest for Exports<E> {
             // A seat stops being gone only in a level, where its place has gone to a new player.
             let reused =
                 std::mem::replace(&mut state.gone, seats.clone()).into_iter().filter(|seat| !seats.contains(seat));
-            reused.for_each(|seat| state.run.seat_scores.retain(|(owner, _), _| *owner != seat));
+            reused.for_each(|seat| state.run.state().seat_scores.retain(|(owner, _), _| *owner != seat));
             state.tell_all(|listener, run| listener.gone(run, &seats))
         });
     }
 
     fn sabotage() -> Vec<u32> {
-        with_state(|state| Ok(state.run.blamed.iter().map(|seat| seat.0).collect()))
+        with_state(|state| Ok(state.run.state().blamed.iter().map(|seat| seat.0).collect()))
     }
 }

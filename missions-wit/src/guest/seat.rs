@@ -22,9 +22,28 @@ impl Seat {
         known(seats::presence_of(self.0))
     }
 
+    /// The team that it plays for.
     #[track_caller]
     pub fn team(self) -> Team {
         Team(known(seats::team_of(self.0)))
+    }
+
+    /// The team that the backend gave it, which the result keeps.
+    #[track_caller]
+    pub fn roster_team(self) -> Team {
+        Team(known(seats::roster_team_of(self.0)))
+    }
+
+    /// Changes its side, its HUD and whom it may hurt, for the rest of the round. Every player is told.
+    #[track_caller]
+    pub fn play_for(self, team: Team) -> Result {
+        asked(seats::play_for(self.0, team.0))
+    }
+
+    /// Sets its `place` in the result, from 1.
+    #[track_caller]
+    pub fn set_place(self, place: impl Into<Option<u32>>) -> Result {
+        asked(seats::set_place(self.0, place.into()))
     }
 
     #[track_caller]

@@ -53,6 +53,7 @@ impl Race {
         }
         self.finishers.push(seat);
         run.set_seat_score(seat, "place", self.finishers.len() as f64)?;
+        seat.set_place(self.finishers.len() as u32)?;
         run.set_seat_score(seat, "seconds", (f64::from(run.seconds()) * 100.0).round() / 100.0)?;
         run.hud(Everyone).notice(format!("{} finishes in place {}", seat.name(), self.finishers.len()))?;
         if self.finishers.len() == 1 {

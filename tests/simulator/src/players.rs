@@ -117,7 +117,15 @@ impl Player {
             team: Some(TeamIndex(0)),
             name: None,
         };
-        Event::Join(link, Box::new(Join { claims, rejoin_url: String::new(), loads: false, is_binary: true }))
+        Event::Join(
+            link,
+            Box::new(Join {
+                claims,
+                rejoin_url: String::new(),
+                loads: false,
+                binary: Some(runhost_protocol::binary::Version::V2),
+            }),
+        )
     }
 
     fn lose_link(&mut self, fate: &Fate) {

@@ -63,6 +63,10 @@ impl Store {
         row.map(|row| Ok(row.try_get::<String, _>(0)?.parse()?)).transpose()
     }
 
+    pub async fn is_published(&self, mission: &str) -> Stored<bool> {
+        Ok(self.database.row(query("SELECT id FROM missions WHERE id = $1").bind(mission)).await?.is_some())
+    }
+
     /// Each published mission and version, with the digest if it is the current one.
     pub async fn versions(&self) -> Stored<Vec<(String, String, Option<Digest>)>> {
         let select =

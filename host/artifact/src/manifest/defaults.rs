@@ -1,6 +1,7 @@
 //! The kinds that every mission has, and that its own start from.
 
-use runhost_model::kinds::{CarKind, Kinds, PersonKind, PropKind, Weapon};
+use runhost_model::Properties;
+use runhost_model::kinds::{CarKind, Kinds, PersonKind, PropKind, Shape, Weapon};
 
 /// The kind of a seat's pawn, unless the mission sets another.
 pub const PAWN_KIND: &str = "player";
@@ -13,6 +14,8 @@ pub(super) const PERSON: PersonKind = PersonKind {
     weapon: None,
     model: None,
     color: None,
+    other_weapons: Vec::new(),
+    properties: Properties::new(),
 };
 
 pub(super) const CAR: CarKind = CarKind {
@@ -27,12 +30,38 @@ pub(super) const CAR: CarKind = CarKind {
     places: 4,
     model: None,
     color: None,
+    properties: Properties::new(),
+    explodes: None,
 };
 
-pub(super) const PROP: PropKind =
-    PropKind { size: [1.0; 3], mass: 25.0, solid: true, health: None, model: None, color: None };
+pub(super) const PROP: PropKind = PropKind {
+    size: [1.0; 3],
+    mass: 25.0,
+    solid: true,
+    health: None,
+    model: None,
+    color: None,
+    shape: Shape::Box,
+    hull: Vec::new(),
+    properties: Properties::new(),
+    explodes: None,
+};
 
-pub(super) const WEAPON: Weapon = Weapon { damage: 20.0, range: 80.0, rate: 5.0, spread: 0.06 };
+pub(super) const WEAPON: Weapon = Weapon {
+    damage: 20.0,
+    range: 80.0,
+    rate: 5.0,
+    spread: 0.06,
+    arc: 0.0,
+    projectile: None,
+    speed: 0.0,
+    blast: 0.0,
+    push: 0.0,
+    magazine: 0,
+    reload_s: 0.0,
+    ammo: None,
+    noise: None,
+};
 
 pub fn built_in_kinds() -> Kinds {
     let armed = |weapon: &str| Some(weapon.to_owned());
@@ -51,8 +80,9 @@ pub fn built_in_kinds() -> Kinds {
         .into(),
         weapons: [
             ("rifle".to_owned(), WEAPON),
-            ("pistol".to_owned(), Weapon { damage: 6.0, range: 24.0, rate: 1.2, spread: 0.09 }),
+            ("pistol".to_owned(), Weapon { damage: 6.0, range: 24.0, rate: 1.2, spread: 0.09, ..WEAPON }),
         ]
         .into(),
+        abilities: Vec::new(),
     }
 }

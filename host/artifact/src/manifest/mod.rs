@@ -1,6 +1,8 @@
 //! What a mission declares about itself, and what that allows a run to ask for.
 
 mod defaults;
+mod kind_rules;
+mod kind_tables;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -8,7 +10,7 @@ mod toml;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use runhost_model::kinds::Kinds;
+use runhost_model::kinds::{Kinds, Shape, Weapon};
 use runhost_model::scene::{MissionInfo, Mode};
 use runhost_model::{JsonObject, Limits, Param, ParamType, ReleaseLine, SeatSpec, Timing, TimingOverrides};
 use serde::{Deserialize, Serialize};
@@ -35,6 +37,9 @@ pub struct Manifest {
     /// Play starts on the first.
     pub maps: Vec<String>,
     pub kinds: Kinds,
+    /// Teammates can't hurt each other, unless the mission allows it.
+    #[serde(default, skip_serializing_if = "runhost_model::is_default")]
+    pub spares_teammates: bool,
     /// The release that made the artifact. It keeps what its code may count on from then, such as prices.
     #[serde(default = "ReleaseLine::first")]
     pub built_by: ReleaseLine,
@@ -61,6 +66,24 @@ impl Manifest {
         let Kinds { people, cars, props, .. } = &self.kinds;
         let models = people.values().map(|kind| &kind.model);
         models.chain(cars.values().map(|kind| &kind.model)).chain(props.values().map(|kind| &kind.model)).flatten()
+    }
+
+    /// The first release that knows all that it says. An earlier one would pass over the rest, and play another game.
+    pub fn release_needed(&self) -> ReleaseLine {
+        let Kinds { people, cars, props, weapons, abilities } = &self.kinds;
+        let is_plain = |weapon: &Weapon| {
+            let Weapon { damage, range, rate, spread, .. } = *weapon;
+            *weapon == Weapon { damage, range, rate, spread, ..Weapon::default() }
+        };
+        let fits_the_first = people.values().all(|kind| kind.properties.is_empty() && kind.other_weapons.is_empty())
+            && cars.values().all(|kind| kind.properties.is_empty() && kind.explodes.is_none())
+            && props
+                .values()
+                .all(|kind| kind.properties.is_empty() && kind.explodes.is_none() && kind.shape == Shape::Box)
+            && weapons.values().all(is_plain)
+            && abilities.is_empty()
+            && !self.spares_teammates;
+        if fits_the_first { ReleaseLine::FIRST } else { ReleaseLine(0, 2) }
     }
 
     /// Checks all that a run asks for. A level room has no roster.

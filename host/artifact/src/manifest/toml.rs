@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use runhost_model::kinds::Kinds;
 use runhost_model::scene::{JoinInProgress, MissionInfo, Mode, Team};
 use runhost_model::{JsonObject, Param, ParamType, TimingOverrides};
 use serde_json::Value;
 
-use super::{Manifest, RoundLimit, defaults};
+use super::kind_tables::read_kinds;
+use super::{Manifest, RoundLimit};
 use crate::Problems;
 use crate::form::{self, Field, Table};
 
@@ -47,6 +47,7 @@ pub fn read_toml_leniently(bytes: &[u8]) -> (Option<Source>, Problems) {
             params: entries(&mut root, "params").map(|(name, table)| (name, read_param(table))).collect(),
             maps: maps.iter().map(|(name, _)| name.clone()).collect(),
             kinds: read_kinds(&mut root, &mut model_files),
+            spares_teammates: root.value("friendlyFire") == Some(false),
             built_by: runhost_model::ReleaseLine::CURRENT,
         };
         let map_files = maps.into_iter().filter_map(|(name, file)| Some((name, file.value()?))).collect();
@@ -117,54 +118,10 @@ fn read_param(mut table: Table<'_>) -> Param {
     }
 }
 
-fn entries<'a>(root: &mut Table<'a>, key: &'static str) -> impl Iterator<Item = (String, Table<'a>)> + use<'a> {
+pub(super) fn entries<'a>(
+    root: &mut Table<'a>,
+    key: &'static str,
+) -> impl Iterator<Item = (String, Table<'a>)> + use<'a> {
     let entries = root.table(key).map(Table::entries).unwrap_or_default();
     entries.into_iter().filter_map(|(name, field)| Some((name, field.table()?)))
-}
-
-fn read_kinds(root: &mut Table<'_>, model_files: &mut BTreeMap<String, String>) -> Kinds {
-    let mut kinds = defaults::built_in_kinds();
-    let mut model = |name: &String, table: &mut Table<'_>| {
-        model_files.insert(name.clone(), table.value("model")?);
-        Some(name.clone())
-    };
-    for (name, mut table) in entries(root, "people") {
-        let person = kinds.people.entry(name.clone()).or_insert(defaults::PERSON);
-        table.update("size", &mut person.size);
-        table.update("health", &mut person.health);
-        table.update("speed", &mut person.speed);
-        table.update("jumpSpeed", &mut person.jump_speed);
-        table.update("weapon", &mut person.weapon);
-        person.weapon.take_if(|weapon| weapon == "none");
-        (person.model, person.color) = (model(&name, &mut table), table.value("color"));
-    }
-    for (name, mut table) in entries(root, "cars") {
-        let car = kinds.cars.entry(name.clone()).or_insert(defaults::CAR);
-        table.update("size", &mut car.size);
-        table.update("health", &mut car.health);
-        table.update("mass", &mut car.mass);
-        table.update("topSpeed", &mut car.top_speed);
-        table.update("acceleration", &mut car.acceleration);
-        table.update("braking", &mut car.braking);
-        table.update("steering", &mut car.steering);
-        table.update("grip", &mut car.grip);
-        table.update("places", &mut car.places);
-        (car.model, car.color) = (model(&name, &mut table), table.value("color"));
-    }
-    for (name, mut table) in entries(root, "props") {
-        let prop = kinds.props.entry(name.clone()).or_insert(defaults::PROP);
-        table.update("size", &mut prop.size);
-        table.update("mass", &mut prop.mass);
-        table.update("solid", &mut prop.solid);
-        table.update("health", &mut prop.health);
-        (prop.model, prop.color) = (model(&name, &mut table), table.value("color"));
-    }
-    for (name, mut table) in entries(root, "weapons") {
-        let weapon = kinds.weapons.entry(name).or_insert(defaults::WEAPON);
-        table.update("damage", &mut weapon.damage);
-        table.update("range", &mut weapon.range);
-        table.update("rate", &mut weapon.rate);
-        table.update("spread", &mut weapon.spread);
-    }
-    kinds
 }

@@ -2,6 +2,7 @@
 
 mod blockout;
 mod glb;
+mod hull;
 mod names;
 mod read;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use runhost_model::{Limits, TeamIndex};
 
 pub use blockout::blockout_to_glb;
 pub use glb::{check_model, pack_gltf};
+pub use hull::hull_of;
 
 use crate::Problem;
 use crate::problems::without_panic;

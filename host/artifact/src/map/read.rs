@@ -41,6 +41,26 @@ pub(super) fn read_map(file: &[u8], most_triangles: u64) -> Result<Map, Problem>
     reader.finish().map(|map| Map { triangles, ..map })
 }
 
+/// Every vertex of a model's scene, whatever its nodes are named.
+pub(super) fn read_vertices(file: &[u8], most_triangles: u64) -> Result<Vec<Vec3>, Problem> {
+    let (root, binary) = glb::open_packed(file)?;
+    let document = geometry_only(root)?;
+    let scene = document.default_scene().or_else(|| document.scenes().next()).ok_or("it has no scene")?;
+    let mut reader = Reader { binary: &binary, most_triangles, ..Reader::default() };
+    let (mut vertices, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut stack: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
+    while let Some((node, above)) = stack.pop() {
+        if !seen.insert(node.index()) {
+            return Err(Problem(format!("node {} is in the scene twice", node.index())));
+        }
+        let transform = above * Mat4::from_cols_array_2d(&node.transform().matrix());
+        let mesh = node.mesh().map(|mesh| reader.mesh(&mesh)).transpose()?.unwrap_or_default();
+        vertices.extend(mesh.vertices.into_iter().map(|vertex| transform.transform_point3(vertex)));
+        stack.extend(node.children().map(|child| (child, transform)));
+    }
+    Ok(vertices)
+}
+
 /// Materials and animations are for clients, and may use extensions that the validator doesn't know.
 fn geometry_only(mut root: Value) -> Result<gltf::Document, Problem> {
     for key in ["extensionsRequired", "textures", "materials", "images", "animations"] {

@@ -192,14 +192,13 @@ impl Simulation {
             }
             Action::Give(_, input) => self.room.handle(now, input.clone()).map_err(code),
             Action::Expect { seat, objective, notice } => {
-                let team =
-                    self.room.rules().seats().get(seat.index()).ok_or_else(|| code(Refusal::NoSuchSeat))?.spec.team;
+                self.room.rules().seats().get(seat.index()).ok_or_else(|| code(Refusal::NoSuchSeat))?;
                 let objectives: Vec<&String> =
                     self.room.hud(*seat).objectives.iter().map(|objective| &objective.text).collect();
                 let notices = self
                     .notices
                     .iter()
-                    .filter(|(audience, _)| audience.includes(*seat, team))
+                    .filter(|(audience, _)| self.room.is_in(*audience, *seat))
                     .map(|(_, text)| text)
                     .collect();
                 for (what, wanted, seen) in [("objective", objective, objectives), ("notice", notice, notices)] {

@@ -145,8 +145,8 @@ fn routes(theatre: Arc<Theatre>) -> Router {
 struct Viewer {
     reader: Reader,
     writer: Writer,
-    is_binary: bool,
-    encoder: StateEncoder,
+    /// `None` for the JSON protocol.
+    encoder: Option<StateEncoder>,
     snapshot: Snapshot,
 }
 
@@ -189,10 +189,12 @@ impl Theatre {
             let seat = SeatIndex(controls.follow.0.min(room.rules().seats().len().saturating_sub(1) as u32));
             let Some(team) = room.rules().seats().get(seat.index()).map(|seat| seat.spec.team) else { continue };
             let (frame, tick) = (room.take_frame().unwrap_or_else(|| room.frame()), Tick::first_after(clock.now()));
-            let mut news: Vec<_> = std::iter::from_fn(|| room.poll_output())
+            let outputs: Vec<_> = std::iter::from_fn(|| room.poll_output()).collect();
+            let mut news: Vec<_> = outputs
+                .into_iter()
                 .filter_map(|output| match output {
                     Output::Message(audience, message @ (ServerMessage::Notice { .. } | ServerMessage::Vote(_)))
-                        if audience.includes(seat, team) =>
+                        if room.is_in(audience, seat) =>
                     {
                         Some(message)
                     }
@@ -204,6 +206,11 @@ impl Theatre {
                 news.push(ServerMessage::Map { map: map.clone() });
             }
             let mut standing = room.greeting(seat);
+            // A viewer steers and predicts nothing.
+            standing.retain(|message| !matches!(message, ServerMessage::Gear(_) | ServerMessage::Motions { .. }));
+            let shown = widget_keys(&standing);
+            let removed: Vec<String> = widget_keys(&told).into_iter().filter(|key| !shown.contains(key)).collect();
+            news.extend((!removed.is_empty()).then_some(ServerMessage::Widgets { set: Vec::new(), removed }));
             for message in &mut standing {
                 if let ServerMessage::Hud(runhost_protocol::socket::Hud { clock: Some(clock), .. }) = message {
                     clock.ends_tick = Tick((clock.ends_tick.0 + tick.0).saturating_sub(frame.tick.0));
@@ -249,11 +256,18 @@ impl Theatre {
     }
 }
 
+fn widget_keys(messages: &[ServerMessage]) -> Vec<String> {
+    let sets = messages
+        .iter()
+        .filter_map(|message| if let ServerMessage::Widgets { set, .. } = message { Some(set) } else { None });
+    sets.flatten().map(|widget| widget.key.clone()).collect()
+}
+
 impl Viewer {
     fn new(socket: Socket) -> Self {
-        let is_binary = socket.is_binary;
+        let encoder = socket.binary.map(StateEncoder::new);
         let (reader, writer) = socket.split(&Default::default());
-        Self { reader, writer, is_binary, encoder: StateEncoder::default(), snapshot: Snapshot::default() }
+        Self { reader, writer, encoder, snapshot: Snapshot::default() }
     }
 
     fn show(&mut self, messages: &[ServerMessage], state: &runhost_protocol::State) -> Result<(), Ending> {
@@ -266,10 +280,10 @@ impl Viewer {
         }
         let text = |message: &ServerMessage| Frame::Text(json!(message).to_string().into());
         messages.iter().for_each(|message| self.writer.queue(text(message)));
-        if self.is_binary {
+        if let Some(encoder) = &mut self.encoder {
             let mut frame = Vec::new();
             self.snapshot.update(&state.entities);
-            self.encoder.encode(state, &self.snapshot, &state.entities.iter().collect::<Vec<_>>(), &mut frame);
+            encoder.encode(state, &self.snapshot, &state.entities.iter().collect::<Vec<_>>(), &mut frame);
             self.writer.queue(Frame::Binary(frame));
         } else {
             self.writer.queue(text(&ServerMessage::State(state.clone())));

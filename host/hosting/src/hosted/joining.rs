@@ -82,7 +82,7 @@ impl HostedRoom {
         if self.life != Life::Open {
             return self.turn_away(Event::Join(link, Box::new(join)));
         }
-        self.links.insert(link, Link::new(seat, join.is_binary, self.room.now(), self.turn_at));
+        self.links.insert(link, Link::new(seat, join.binary, self.room.now(), self.turn_at));
         (self.quiet_until, self.status_is_stale) = (Millis::ZERO, true);
         self.show_status();
 

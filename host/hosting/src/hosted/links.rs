@@ -3,7 +3,7 @@
 //! A seat has at most one link, and a link that is replaced is forgotten at once. So nothing that an old connection
 //! does later can reach the seat.
 
-use runhost_protocol::binary::StateEncoder;
+use runhost_protocol::binary::{StateEncoder, Version};
 use runhost_protocol::socket::ServerMessage;
 use runhost_protocol::{CloseCode, Millis, SeatIndex, State, bounds};
 use runhost_room::{Audience, Input};
@@ -27,8 +27,8 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub fn new(seat: SeatIndex, is_binary: bool, heard_at: Millis, server_now: Millis) -> Self {
-        let encoder = is_binary.then(StateEncoder::default);
+    pub fn new(seat: SeatIndex, binary: Option<Version>, heard_at: Millis, server_now: Millis) -> Self {
+        let encoder = binary.map(StateEncoder::new);
         Self { seat, encoder, heard_at, is_silent: false, ping_due: server_now + PING_EVERY, is_congested: false }
     }
 
@@ -86,7 +86,8 @@ impl HostedRoom {
 
     fn give_from(&mut self, seat: SeatIndex, input: Input) {
         let (now, is_vote) = (self.room.now(), matches!(input, Input::Vote { .. }));
-        let needed = if let Input::Action { .. } = input { bounds::SHARE_KEPT_FOR_STEERING } else { 0 };
+        let needed =
+            if let Input::Action { .. } | Input::Choose { .. } = input { bounds::SHARE_KEPT_FOR_STEERING } else { 0 };
         if !self.allowance(seat).journal_bytes.has(needed, now) && !matches!(input, Input::Leave(_)) {
             return;
         }
@@ -139,9 +140,9 @@ impl HostedRoom {
     }
 
     pub(super) fn broadcast(&mut self, audience: Audience, message: &ServerMessage) {
-        let (seats, mut text) = (self.room.rules().seats(), None);
+        let mut text = None;
         for (&id, link) in &self.links {
-            if audience.includes(link.seat, seats[link.seat.index()].spec.team) {
+            if self.room.is_in(audience, link.seat) {
                 self.actions.push_back(Action::Send(id, text.get_or_insert_with(|| text_of(message)).clone()));
             }
         }

@@ -43,7 +43,8 @@ pub struct Join {
     pub rejoin_url: String,
     /// Its client says when it has loaded a map.
     pub loads: bool,
-    pub is_binary: bool,
+    /// `None` for the JSON protocol.
+    pub binary: Option<binary::Version>,
 }
 
 #[derive(Clone, Debug)]

@@ -11,7 +11,8 @@ use super::{
     Version, combine, position_from,
 };
 use crate::{
-    Blast, Entity, EntityId, OwnMotion, PartState, Properties, Property, SeatIndex, Shot, State, TeamIndex, Tick, Traits,
+    Blast, Entity, EntityId, OwnMotion, PartState, Properties, Property, SeatIndex, Shot, State, TeamIndex, Tick,
+    Traits,
 };
 
 /// It reads either version, by each frame's first byte.
@@ -125,13 +126,14 @@ impl Baseline {
         parts::read(&mut self.parts, reader)?;
         let state = &mut self.state;
         state.parts = self.parts.iter().map(SteppedPart::state).collect();
-        state.blasts =
-            reader.list(|reader| Ok(Blast { position: position_from(reader.all_signed()?), radius: reader.float()? }))?;
+        state.blasts = reader
+            .list(|reader| Ok(Blast { position: position_from(reader.all_signed()?), radius: reader.float()? }))?;
         if reader.flag()? {
             self.verbs = [reader.unsigned()?, reader.unsigned()?, reader.unsigned()?, reader.unsigned()?];
         }
         let ([down, active, blocked, progress], own) = (self.verbs, &mut state.own);
-        [own.abilities_down, own.abilities_active, own.abilities_blocked] = [down, active, blocked].map(|bits| bits as u16);
+        [own.abilities_down, own.abilities_active, own.abilities_blocked] =
+            [down, active, blocked].map(|bits| bits as u16);
         own.use_progress = progress as f32 / STEPS_PER_SHARE;
         if reader.flag()? {
             self.step_lag = reader.flag()?.then(|| reader.signed()).transpose()?.map(i32::cast_unsigned);
@@ -212,10 +214,12 @@ fn read_traits(reader: &mut Reader<'_>, version: Version) -> Result<Traits, Malf
         ..Traits::default()
     };
     if version == Version::V2 {
-        (traits.crouching, traits.disguise) = (reader.flag()?, reader.optional_text()?);
+        traits.crouching = reader.flag()?;
+        (traits.disguise, traits.weapon) = (reader.optional_text()?, reader.optional_text()?);
         let listed = reader.list(|reader| Ok((reader.unsigned()?, reader.float()?)))?;
         // A later release may have more properties.
-        let known = listed.into_iter().filter_map(|(number, value)| Some((*Property::ALL.get(number as usize)?, value)));
+        let known =
+            listed.into_iter().filter_map(|(number, value)| Some((*Property::ALL.get(number as usize)?, value)));
         traits.properties = Some(known.collect::<Properties>()).filter(|known| !known.is_empty()).map(Arc::new);
     }
     Ok(traits)

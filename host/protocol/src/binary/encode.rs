@@ -152,7 +152,11 @@ impl StateEncoder {
             out.all_signed(combine(&moved, change, i32::wrapping_sub));
             (*last, *change) = (*now, moved);
             if out.flag(new_traits) {
-                write_traits(&entities[entities.partition_point(|entity| entity.id < now.id)].traits, self.version, out);
+                write_traits(
+                    &entities[entities.partition_point(|entity| entity.id < now.id)].traits,
+                    self.version,
+                    out,
+                );
             }
         }
         out.unsigned(0);
@@ -191,6 +195,7 @@ fn write_traits(traits: &Traits, version: Version, out: &mut Writer<'_>) {
     if version == Version::V2 {
         out.flag(traits.crouching);
         out.optional_text(traits.disguise.as_deref());
+        out.optional_text(traits.weapon.as_deref());
         out.unsigned(traits.properties.as_ref().map_or(0, |properties| properties.len() as u32));
         for (&property, &value) in traits.properties.iter().flat_map(|properties| properties.iter()) {
             out.unsigned(property as u32);

@@ -1,12 +1,12 @@
 use runhost_protocol::EntityId;
 use runhost_sandbox::wit::types::{Pose, Vec3};
 use runhost_sandbox::wit::{entities, orders};
-use runhost_world::{Class, Entity, Order, Side};
+use runhost_world::{Class, Entity, Order};
 
-use super::{Answer, number, placement, shown, vector, wit_pose, wit_vector};
-use crate::game::Game;
+use super::{Answer, number, placement, seconds, shown, vector, wit_pose, wit_vector};
+use crate::game::{Game, ticks_in};
 
-fn amount(value: f32) -> Answer<f32> {
+pub(super) fn amount(value: f32) -> Answer<f32> {
     number("the amount", value, 0.0..=1e9)
 }
 
@@ -25,13 +25,26 @@ impl Game {
         if class == Some(Class::Person) { self.prices.person } else { self.prices.body }
     }
 
-    fn entity(&self, id: u32) -> Option<&Entity> {
+    pub(super) fn entity(&self, id: u32) -> Option<&Entity> {
         self.world.get(EntityId(id))
     }
 
     /// For what moves an entity at a stroke, and so has to find all that it holds.
-    fn rearrange(&mut self, id: u32, work: impl FnOnce(&mut runhost_world::World, EntityId) -> Answer) -> Answer {
-        self.serve(self.body_price(self.entity(id).map(Entity::class)) + self.search_price(), &[], |game| {
+    pub(super) fn rearrange(
+        &mut self,
+        id: u32,
+        work: impl FnOnce(&mut runhost_world::World, EntityId) -> Answer,
+    ) -> Answer {
+        self.rearrange_for(self.body_price(self.entity(id).map(Entity::class)), id, work)
+    }
+
+    fn rearrange_for(
+        &mut self,
+        price: u64,
+        id: u32,
+        work: impl FnOnce(&mut runhost_world::World, EntityId) -> Answer,
+    ) -> Answer {
+        self.serve(price + self.search_price(), &[], |game| {
             work(&mut game.world, EntityId(id))?;
             game.pawns_were_placed(EntityId(id));
             Ok(())
@@ -86,7 +99,9 @@ impl entities::Host for Game {
 
     fn place(&mut self, entity: u32, pose: Pose) -> Answer {
         let heading = self.entity(entity).map(|entity| entity.placement().yaw);
-        self.rearrange(entity, |world, id| world.place(id, placement(pose)?))?;
+        let class = self.entity(entity).map(Entity::class);
+        let price = if class == Some(Class::Prop) { self.prices.placing } else { self.body_price(class) };
+        self.rearrange_for(price, entity, |world, id| world.place(id, placement(pose)?))?;
         self.turn_placed_pawn(EntityId(entity), heading);
         Ok(())
     }
@@ -108,14 +123,7 @@ impl entities::Host for Game {
     }
 
     fn set_side(&mut self, entity: u32, side: entities::Side) -> Answer {
-        self.serve(0, &[], |game| {
-            let side = match side {
-                entities::Side::Neutral => Side::Neutral,
-                entities::Side::Hostile => Side::Hostile,
-                entities::Side::Team(team) => Side::Team(game.team(team)?),
-            };
-            game.world.set_side(EntityId(entity), side)
-        })
+        self.serve(0, &[], |game| game.world.set_side(EntityId(entity), game.side(side)?))
     }
 
     fn set_weapon(&mut self, person: u32, weapon: Option<String>) -> Answer {
@@ -199,5 +207,27 @@ impl orders::Host for Game {
 
     fn stop(&mut self, person: u32) -> Answer {
         self.order(person, || Ok(Order::Stand))
+    }
+
+    fn patrol(&mut self, person: u32, places: Vec<Vec3>, pause: f32, looped: bool) -> Answer {
+        self.serve(self.prices.change + places.len() as u64 * self.prices.item, &[], |game| {
+            let places = places.into_iter().map(vector).collect::<Answer<_>>()?;
+            game.world.patrol(EntityId(person), places, ticks_in(seconds(pause)?), looped)
+        })
+    }
+
+    fn face(&mut self, person: u32, place: Vec3) -> Answer {
+        self.order(person, || Ok(Order::Face(vector(place)?)))
+    }
+
+    fn set_pace(&mut self, person: u32, speed: Option<f32>) -> Answer {
+        self.serve(0, &[], |game| {
+            game.world
+                .set_pace(EntityId(person), speed.map(|speed| number("the speed", speed, 0.1..=1000.0)).transpose()?)
+        })
+    }
+
+    fn path_length(&mut self, kind: String, start: Vec3, end: Vec3) -> Answer<Option<f32>> {
+        self.serve(self.prices.ray, &[&kind], |game| game.world.path_length(&kind, vector(start)?, vector(end)?))
     }
 }

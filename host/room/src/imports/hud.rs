@@ -1,4 +1,4 @@
-use runhost_protocol::socket::{Clock, Marker, Objective, ServerMessage};
+use runhost_protocol::socket::{Advice, Clock, Gait, Marker, Objective, ServerMessage};
 use runhost_protocol::{EntityId, Tick, Verb};
 use runhost_sandbox::wit::hud;
 
@@ -7,7 +7,7 @@ use crate::Audience;
 use crate::game::{Game, ticks_in};
 
 impl Game {
-    fn audience(&self, audience: hud::Audience) -> Answer<Audience> {
+    pub(super) fn audience(&self, audience: hud::Audience) -> Answer<Audience> {
         Ok(match audience {
             hud::Audience::Everyone => Audience::Everyone,
             hud::Audience::Team(team) => Audience::Team(self.team(team)?),
@@ -53,9 +53,34 @@ impl hud::Host for Game {
                 hud::Verb::Hold => Verb::Hold,
             };
             let radius = number("the radius", radius, 0.0..=1e4)?;
-            let marker =
-                Marker { key: name.clone(), verb, label: shown(&label), position: position.to_array(), entity, radius };
+            let marker = Marker {
+                key: name.clone(),
+                verb,
+                label: shown(&label),
+                position: position.to_array(),
+                entity,
+                radius,
+                advice: None,
+            };
             game.boards.set_marker(game.audience(audience)?, key(&name)?, Some(marker))
+        })
+    }
+
+    fn advise(&mut self, audience: hud::Audience, name: String, advice: hud::Advice) -> Answer {
+        let hud::Advice { gait, straight, towards, ability } = advice;
+        self.serve(self.prices.label, &[&name, ability.as_deref().unwrap_or_default()], |game| {
+            let gait = match gait {
+                hud::Gait::Walk => Gait::Walk,
+                hud::Gait::Sneak => Gait::Sneak,
+                hud::Gait::Sprint => Gait::Sprint,
+            };
+            ability.iter().try_for_each(|ability| game.world.ability_named(ability).map(drop))?;
+            let towards = towards.map(vector).transpose()?.map(Into::into);
+            game.boards.advise(
+                game.audience(audience)?,
+                key(&name)?,
+                Advice { gait, straight, towards, ability: ability.clone() },
+            )
         })
     }
 

@@ -18,7 +18,7 @@ impl Game {
     fn zone(&mut self, name: &str) -> Answer<(usize, OrientedBox)> {
         let zones = &self.world.terrain().map().geometry.zones;
         self.fuel_owed += zones.len() as u64 * self.prices.work * NAME_WORK;
-        let found = zones.iter().position(|zone| zone.name == name).map(|index| (index, zones[index].area));
+        let found = self.world.zone_named(name).and_then(|zone| Some((zone, self.world.zone_box(zone)?)));
         found.ok_or_else(|| {
             format!("map `{}` has no zone {name:?}; {}", self.map, hint(name, zones.iter().map(|zone| &zone.name)))
         })

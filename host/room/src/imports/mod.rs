@@ -1,18 +1,25 @@
 //! The host's side of the WIT. Nothing that a mission says is trusted: each argument is checked and paid for.
 
+mod areas;
+mod bodies;
 mod entities;
+mod harm;
 mod hud;
 mod level;
+mod movers;
 mod prices;
 mod run;
 mod seats;
+mod senses;
+mod verbs;
+mod widgets;
 
 use std::ops::RangeInclusive;
 
-use glam::Vec3;
-use runhost_protocol::{Scores, SeatIndex, TeamIndex, bounds};
+use glam::{Quat, Vec3};
+use runhost_protocol::{EntityId, Scores, SeatIndex, TeamIndex, bounds};
 use runhost_sandbox::wit::{self, events, types};
-use runhost_world::Placement;
+use runhost_world::{Placement, Side, Touched};
 
 use crate::game::Game;
 pub(crate) use prices::Prices;
@@ -58,6 +65,34 @@ impl Game {
         self.world.entities().len() as u64 * self.prices.glance
     }
 
+    /// For JSON that is made once and sent to so many seats. With a full roster it is about what a broadcast costs.
+    fn sending_price(&self, bytes: u64, seats: usize) -> u64 {
+        bytes * (self.prices.item + seats as u64 * self.prices.broadcast_byte / 64)
+    }
+
+    /// For events that have names in them.
+    fn paid_with_names<T>(&mut self, list: Vec<T>) -> Vec<T> {
+        self.fuel_owed += list.len() as u64 * self.prices.change;
+        list
+    }
+
+    /// The entity, and the name of the part.
+    fn name_touched(&self, touched: Option<Touched>) -> (Option<u32>, Option<String>) {
+        match touched {
+            Some(Touched::Entity(entity)) => (Some(entity.0), None),
+            Some(Touched::Part(index)) => (None, Some(self.world.terrain().map().geometry.parts[index].name.clone())),
+            Some(Touched::Map) | None => (None, None),
+        }
+    }
+
+    fn side(&self, side: wit::entities::Side) -> Answer<Side> {
+        Ok(match side {
+            wit::entities::Side::Neutral => Side::Neutral,
+            wit::entities::Side::Hostile => Side::Hostile,
+            wit::entities::Side::Team(team) => Side::Team(self.team(team)?),
+        })
+    }
+
     fn seat(&self, seat: u32) -> Answer<SeatIndex> {
         let count = self.players.len();
         Some(SeatIndex(seat))
@@ -89,6 +124,16 @@ fn vector(vector: types::Vec3) -> Answer<Vec3> {
 
 fn placement(pose: types::Pose) -> Answer<Placement> {
     Ok(Placement { position: vector(pose.position)?, yaw: number("yaw", pose.yaw, -1e6..=1e6)? })
+}
+
+fn rotation(wit::bodies::Quat { x, y, z, w }: wit::bodies::Quat) -> Answer<Quat> {
+    let unit = glam::Vec4::new(x, y, z, w).try_normalize();
+    unit.map(|unit| Quat::from_vec4(unit + 0.0))
+        .ok_or_else(|| "the rotation must be four finite numbers that aren't all 0".to_owned())
+}
+
+fn ids(entities: impl IntoIterator<Item = EntityId>) -> Vec<u32> {
+    entities.into_iter().map(|entity| entity.0).collect()
 }
 
 fn wit_vector(Vec3 { x, y, z }: Vec3) -> types::Vec3 {

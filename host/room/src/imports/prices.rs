@@ -19,7 +19,9 @@ pub(crate) struct Prices {
     pub ray: u64,
     /// Spawning, placing or removing a car or a prop, which the physics then has to take in.
     pub body: u64,
-    /// The same for a person, who has no body.
+    /// Placing a prop that is there already.
+    pub placing: u64,
+    /// Spawning, placing or removing a person, who has no body.
     pub person: u64,
     pub part: u64,
     /// Wording one.
@@ -39,6 +41,7 @@ const FLAT: Prices = Prices {
     label: 2_000,
     ray: 2_000,
     body: 10_000,
+    placing: 10_000,
     person: 10_000,
     part: 50_000,
     refusal: 20_000,
@@ -46,7 +49,7 @@ const FLAT: Prices = Prices {
     work: 0,
 };
 
-const METERED: Prices = Prices { bytes_a_unit: 4, glance: 1, label: 600, person: 1_000, work: 1, ..FLAT };
+const METERED: Prices = Prices { bytes_a_unit: 4, glance: 1, label: 600, placing: 500, person: 1_000, work: 1, ..FLAT };
 
 impl Prices {
     /// A server of release 0.1 charges any artifact its own prices, so simulation 1 does.

@@ -1,6 +1,6 @@
 use runhost_protocol::EntityId;
 use runhost_protocol::socket::SeatState;
-use runhost_rules::Seat;
+use runhost_rules::{Input as RulesInput, Seat};
 use runhost_sandbox::wit::seats::{self, Presence};
 use runhost_sandbox::wit::types::Pose;
 
@@ -33,7 +33,7 @@ impl seats::Host for Game {
     }
 
     fn team_of(&mut self, seat: u32) -> Answer<u32> {
-        self.read_seat(seat, |seat| seat.spec.team.0)
+        self.serve(0, &[], |game| Ok(Game::team_of(game, game.seat(seat)?).0))
     }
 
     fn name_of(&mut self, seat: u32) -> Answer<String> {
@@ -93,6 +93,34 @@ impl seats::Host for Game {
     fn set_seat_score(&mut self, seat: u32, name: String, value: f64) -> Answer {
         self.serve(self.prices.change, &[&name], |game| {
             set_score(&mut game.player(seat)?.scores, &name, value).map(|changed| game.scores_changed(changed))
+        })
+    }
+
+    fn play_for(&mut self, seat: u32, team: u32) -> Answer {
+        self.serve(self.prices.change, &[], |game| {
+            let (seat, team) = (game.seat(seat)?, game.team(team)?);
+            if Game::team_of(game, seat) != team {
+                // Everyone is sent the roster again, and this seat another HUD.
+                game.fuel_owed += game.prices.part + game.players.len() as u64 * game.prices.body;
+                game.set_team(seat, team);
+            }
+            Ok(())
+        })
+    }
+
+    fn roster_team_of(&mut self, seat: u32) -> Answer<u32> {
+        self.read_seat(seat, |seat| seat.spec.team.0)
+    }
+
+    fn set_place(&mut self, seat: u32, place: Option<u32>) -> Answer {
+        self.serve(self.prices.change, &[], |game| {
+            let (seat, most) = (game.seat(seat)?, game.players.len() as u32);
+            if let Some(place) = place.filter(|place| !(1..=most).contains(place)) {
+                return Err(format!("the place is {place}; it must be from 1 to {most}, the number of seats"));
+            }
+            game.scores_changed(game.rules.seats()[seat.index()].place != place);
+            game.tell(RulesInput::Rank { seat, place });
+            Ok(())
         })
     }
 }

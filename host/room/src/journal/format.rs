@@ -2,7 +2,7 @@
 //!
 //! These types are frozen, and made of nothing that isn't. A new entry goes last, and brings a new format.
 
-use runhost_protocol::{Controls, Millis, PlayerInput, SeatIndex, Tick};
+use runhost_protocol::{Controls, Millis, PlayerInput, SeatIndex, Tick, Verbs};
 use runhost_sandbox::Stop;
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +46,18 @@ pub(super) enum StoredInput {
     Restart,
     Hit { seat: u32, target: StoredTarget, damage: f32 },
     Place { seat: u32, position: [f32; 3], yaw: f32 },
+    // Since format 2.
+    PlayWithVerbs(u32, StoredPlay, StoredVerbs),
+    Choose { seat: u32, key: String, id: String },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredVerbs {
+    sprint: bool,
+    crouch: bool,
+    reload: bool,
+    weapon: u8,
+    abilities: u16,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,7 +108,12 @@ impl From<Input> for StoredInput {
     fn from(input: Input) -> Self {
         let json = |spec| serde_json::to_string(&spec).expect("every key is a string");
         match input {
-            Input::Play { seat, input } => Self::Play(seat.0, input.into()),
+            Input::Play { seat, input } if input.controls.verbs == Verbs::default() => Self::Play(seat.0, input.into()),
+            Input::Play { seat, input } => {
+                let Verbs { sprint, crouch, reload, weapon, abilities } = input.controls.verbs;
+                Self::PlayWithVerbs(seat.0, input.into(), StoredVerbs { sprint, crouch, reload, weapon, abilities })
+            }
+            Input::Choose { seat, key, id } => Self::Choose { seat: seat.0, key, id },
             Input::Connect { seat, loads } => Self::Connect { seat: seat.0, loads },
             Input::Drop(seat) => Self::Drop(seat.0),
             Input::Leave(seat) => Self::Leave(seat.0),
@@ -128,6 +145,12 @@ impl TryFrom<StoredInput> for Input {
     fn try_from(stored: StoredInput) -> serde_json::Result<Self> {
         Ok(match stored {
             StoredInput::Play(seat, play) => Self::Play { seat: SeatIndex(seat), input: play.into() },
+            StoredInput::PlayWithVerbs(seat, play, StoredVerbs { sprint, crouch, reload, weapon, abilities }) => {
+                let mut input = PlayerInput::from(play);
+                input.controls.verbs = Verbs { sprint, crouch, reload, weapon, abilities };
+                Self::Play { seat: SeatIndex(seat), input }
+            }
+            StoredInput::Choose { seat, key, id } => Self::Choose { seat: SeatIndex(seat), key, id },
             StoredInput::Connect { seat, loads } => Self::Connect { seat: SeatIndex(seat), loads },
             StoredInput::Drop(seat) => Self::Drop(SeatIndex(seat)),
             StoredInput::Leave(seat) => Self::Leave(SeatIndex(seat)),
@@ -157,13 +180,17 @@ impl TryFrom<StoredInput> for Input {
 
 impl From<PlayerInput> for StoredPlay {
     fn from(PlayerInput { seq, seen_tick, controls }: PlayerInput) -> Self {
-        let Controls { movement, look, fire, jump, interact, brake } = controls;
+        let Controls { movement, look, fire, jump, interact, brake, verbs: _ } = controls;
         Self { seq, seen_tick: seen_tick.map(|tick| tick.0), movement, look, fire, jump, interact, brake }
     }
 }
 
 impl From<StoredPlay> for PlayerInput {
     fn from(StoredPlay { seq, seen_tick, movement, look, fire, jump, interact, brake }: StoredPlay) -> Self {
-        Self { seq, seen_tick: seen_tick.map(Tick), controls: Controls { movement, look, fire, jump, interact, brake } }
+        Self {
+            seq,
+            seen_tick: seen_tick.map(Tick),
+            controls: Controls { movement, look, fire, jump, interact, brake, verbs: Verbs::default() },
+        }
     }
 }

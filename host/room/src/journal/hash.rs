@@ -66,6 +66,10 @@ impl Room {
                     bytes.write(part.name.as_bytes());
                     part.offset.iter().for_each(|metres| bytes.write(&(metres + 0.0).to_le_bytes()));
                     bytes.write(&[part.visible.into(), part.solid.into()]);
+                    part.turn
+                        .iter()
+                        .flat_map(|turn| turn.rotation)
+                        .for_each(|number| bytes.write(&number.to_le_bytes()));
                 }
             } else {
                 // The fuel that is left follows every instruction that the mission has run since the last tick.

@@ -3,7 +3,8 @@ use super::*;
 impl Fixture {
     fn hit(&mut self, by: u32, target: u32, damage: f32, full_health: f32, killed: bool) {
         let (by, target) = (SeatIndex(by), SeatIndex(target));
-        self.send(Input::TeamHit(TeamHit { by, target, damage, full_health, killed })).unwrap();
+        let teams = [by, target].map(|seat| self.rules.seats()[seat.index()].spec.team);
+        self.send(Input::TeamHit(TeamHit { by, target, teams, damage, full_health, killed })).unwrap();
     }
 }
 

@@ -646,9 +646,6 @@ entity: EntityId | null, radius: number, advice?: Advice, };
 
 export type Verb = "reach" | "enter" | "use" | "attack" | "hold";
 
-/**
- * What to do at a marker.
- */
 export type Clock = { label: string,
 /**
  * The tick at which it shows zero.
@@ -703,35 +700,165 @@ export type Ability = { name: string, label: string,
 /**
  * A `KeyboardEvent.code`, `MouseLeft` or `MouseRight`. An ability takes its key from whatever that does otherwise.
  */
-key: string, gamepad: GamepadButton | null, touch: string, cooldownS: number, reach: number, push: [number, number, number], holding: { [key in Property]?: number }, };
+key: string, gamepad: GamepadButton | null,
+/**
+ * The text of its button on a touch screen.
+ */
+touch: string,
+/**
+ * From one press to the next.
+ */
+cooldownS: number,
+/**
+ * How far ahead the mission is told what the player aimed at.
+ */
+reach: number,
+/**
+ * What a press adds to the velocity of what the player steers: right, up and ahead.
+ */
+push: [number, number, number],
+/**
+ * What the player steers has these while the ability is down.
+ */
+holding: { [key in Property]?: number }, };
 
+/**
+ * By the names of the standard layout. An ability takes its button from whatever that does otherwise.
+ */
 export type GamepadButton = "a" | "b" | "x" | "y" | "leftBumper" | "rightBumper" | "leftTrigger" | "rightTrigger" | "leftStick" | "rightStick";
 
-export type Gear = { weapons: Array<CarriedWeapon> | null, selected: number, reloadedTick: Tick | null, abilities: Array<AbilityState>, };
+/**
+ * A pawn's weapons and abilities. The default says that it has its kind's weapon, with endless ammunition.
+ */
+export type Gear = {
+/**
+ * An input's `weapon` counts these from 1. Null for the kind's own.
+ */
+weapons: Array<CarriedWeapon> | null,
+/**
+ * The index of the one in hand.
+ */
+selected: number, reloadedTick: Tick | null,
+/**
+ * One for each of `Kinds.abilities`.
+ */
+abilities: Array<AbilityState>, };
 
-export type CarriedWeapon = { name: string, loaded: number | null, spare: number | null, };
+export type CarriedWeapon = {
+/**
+ * A key of `Kinds.weapons`.
+ */
+name: string,
+/**
+ * Null for a weapon with no magazine.
+ */
+loaded: number | null,
+/**
+ * Null for endless ammunition.
+ */
+spare: number | null, };
 
-export type AbilityState = { allowed: boolean, readyTick: Tick | null, };
+export type AbilityState = { allowed: boolean,
+/**
+ * When its cooldown ends, if it has one running.
+ */
+readyTick: Tick | null, };
 
 export type Blast = { position: [number, number, number], radius: number, };
 
-export type PartTurn = { rotation: [number, number, number, number], pivot: [number, number, number], };
+/**
+ * A point `p` of the part, as the map has it, is at `rotation * (p - pivot) + pivot + offset`.
+ */
+export type PartTurn = {
+/**
+ * A quaternion: x, y, z, w.
+ */
+rotation: [number, number, number, number], pivot: [number, number, number], };
 
 export type Mover = { "part": string } | { "prop": EntityId };
 
-export type Motion = { startStep: number, headStartSteps: number, from: Keyframe, keyframes: Array<Keyframe>, looped: boolean, eased: boolean, spin: [number, number, number], pivot: [number, number, number], rest: [[number, number, number], [number, number, number, number]], };
+/**
+ * A point `p` of the mover at rest is at `rotation * (p - pivot) + pivot + offset`.
+ */
+export type Motion = {
+/**
+ * The `step` of the world that it started in.
+ */
+startStep: number,
+/**
+ * How far along it was then.
+ */
+headStartSteps: number,
+/**
+ * Where it was then.
+ */
+from: Keyframe, keyframes: Array<Keyframe>,
+/**
+ * After the last keyframe it heads for the first again.
+ */
+looped: boolean,
+/**
+ * It slows down into each keyframe.
+ */
+eased: boolean,
+/**
+ * A steady turning on top of the keyframes: its axis, as long as its radians a second.
+ */
+spin: [number, number, number], pivot: [number, number, number],
+/**
+ * A prop's middle and rotation at rest.
+ */
+rest: [[number, number, number], [number, number, number, number]], };
 
-export type Keyframe = { steps: number, offset: [number, number, number], rotation: [number, number, number, number], };
+export type Keyframe = {
+/**
+ * Since the keyframe before.
+ */
+steps: number, offset: [number, number, number],
+/**
+ * A quaternion: x, y, z, w.
+ */
+rotation: [number, number, number, number], };
 
-export type MotionChange = { mover: Mover, motion: Motion | null, };
+export type MotionChange = { mover: Mover,
+/**
+ * Null once it has stopped or gone.
+ */
+motion: Motion | null, };
 
 export type Widget = { key: string, } & ({ "kind": "bar", label: string, share: number, color: string | null, } | { "kind": "counter", label: string, value: number, total: number | null, } | { "kind": "table", title: string, columns: Array<string>, rows: Array<Array<string>>, } | { "kind": "slots", items: Array<WidgetItem>, selected: string | null, } | { "kind": "dialogue", speaker: string, text: string, items: Array<WidgetItem>, } | { "kind": "menu", title: string, items: Array<WidgetItem>, once: boolean, });
 
 export type WidgetContent = { "kind": "bar", label: string, share: number, color: string | null, } | { "kind": "counter", label: string, value: number, total: number | null, } | { "kind": "table", title: string, columns: Array<string>, rows: Array<Array<string>>, } | { "kind": "slots", items: Array<WidgetItem>, selected: string | null, } | { "kind": "dialogue", speaker: string, text: string, items: Array<WidgetItem>, } | { "kind": "menu", title: string, items: Array<WidgetItem>, once: boolean, };
 
-export type WidgetItem = { id: string, label: string, detail: string, enabled: boolean, color: string | null, };
+/**
+ * One that is enabled can be chosen, with a `choose` message.
+ */
+export type WidgetItem = { id: string, label: string,
+/**
+ * A price, a count or a line about it. It may be empty.
+ */
+detail: string,
+/**
+ * Like `#ff8800`.
+ */
+color: string | null, enabled: boolean, };
 
-export type Advice = { gait: Gait, straight: boolean, towards: [number, number, number] | null, ability: string | null, };
+/**
+ * How a bot should go about a marker.
+ */
+export type Advice = { gait: Gait,
+/**
+ * Head straight for it: jump gaps and low things, wait at an edge, and ride what moves.
+ */
+straight: boolean,
+/**
+ * Come at its entity from the side that drives that towards this place.
+ */
+towards: [number, number, number] | null,
+/**
+ * The name of an ability to hold on the way, or for `use` to press there.
+ */
+ability: string | null, };
 
 export type Gait = "walk" | "sneak" | "sprint";
 

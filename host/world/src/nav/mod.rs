@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{Pose, SharedShape};
+use runhost_model::kinds::PropKind;
 use runhost_model::{EntityId, PartState, Simulation};
 
 pub use fit::Fit;
@@ -27,7 +28,7 @@ use crate::layout::Layout;
 use crate::meter::cost;
 use crate::simulation_1::Grid;
 use crate::solid::{Owner, Solid, Solids};
-use crate::{Halt, Terrain};
+use crate::{Halt, Refused, Terrain, Touched};
 use graph::Obstacles;
 use queue::Queue;
 
@@ -173,14 +174,48 @@ impl Nav {
 
     /// `None` says to ask again later.
     pub(crate) fn find_path(&mut self, traveller: &Traveller, from: Vec3, to: Vec3) -> Option<Path> {
-        let (meshes, fit) = (&self.layout.terrain.meshes, &traveller.fit);
-        let mesh = meshes
-            .iter()
-            .position(|mesh| mesh.fit == *fit)
-            .or_else(|| meshes.iter().position(|mesh| mesh.fit.holds(fit)));
-        match mesh {
+        match self.mesh_for(&traveller.fit) {
             Some(mesh) => self.queue.find(&self.layout, traveller.id, mesh, from, to),
             None => Some(Path::straight(to)),
         }
+    }
+
+    /// At once, and outside the turns that travellers take: whoever asks pays for it.
+    pub(crate) fn path_length(&mut self, fit: &Fit, from: Vec3, to: Vec3) -> Result<Option<f32>, Refused> {
+        let mesh = self.mesh_for(fit).ok_or("the map has no navigation mesh for that size")?;
+        let Path { corners, reach, .. } = self.queue.find_now(&self.layout, mesh, from, to);
+        let length = corners.iter().fold((0.0, from), |(length, last), &next| (length + last.distance(next), next)).0;
+        match reach {
+            Reach::Goal => Ok(Some(length)),
+            Reach::Nearest => Ok(None),
+            Reach::Partway => Err("the way is too long to measure in one call; ask for a part of it".to_owned()),
+        }
+    }
+
+    fn mesh_for(&self, fit: &Fit) -> Option<usize> {
+        let meshes = &self.layout.terrain.meshes;
+        meshes.iter().position(|mesh| mesh.fit == *fit).or_else(|| meshes.iter().position(|mesh| mesh.fit.holds(fit)))
+    }
+
+    /// For one who has only a player's view: the props with no mass, which a state shows apart from the map.
+    pub fn set_props<'a>(&mut self, props: impl Iterator<Item = (&'a runhost_model::Entity, &'a PropKind)>) {
+        let solid = |(prop, kind): (&runhost_model::Entity, &PropKind)| {
+            let [x, y, z] = kind.size.map(|side| side / 2.0);
+            let shape = crate::bodies::round_shape(kind).unwrap_or_else(|| SharedShape::cuboid(x, y, z));
+            let pose = Pose::from_parts(prop.position.into(), crate::math::rotation_of(prop.rotation));
+            Solid::new(pose, shape, Owner::Entity(prop.id))
+        };
+        self.layout.props = Solids::new(props.map(solid).collect());
+    }
+
+    /// The first point of the map, a part or such a prop between two points, and what it is of.
+    pub fn first_between(&self, from: Vec3, to: Vec3) -> Option<(Vec3, Touched)> {
+        let (solid, hit) = self.layout.first_between(from, to, |_| true)?;
+        let touched = match solid.owner {
+            Owner::Part(index) => Touched::Part(index),
+            Owner::Entity(id) => Touched::Entity(id),
+            Owner::Map | Owner::Body(_) => Touched::Map,
+        };
+        Some((from.move_towards(to, hit.time_of_impact), touched))
     }
 }

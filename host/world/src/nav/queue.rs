@@ -7,11 +7,11 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::Vec3;
 use runhost_model::EntityId;
-use runhost_model::bounds::SEARCH_WORK_PER_TICK;
+use runhost_model::bounds::{PATH_LENGTH_WORK, SEARCH_WORK_PER_TICK};
 
-use super::Path;
 use super::graph::{Cuts, Graph, Obstacles};
 use super::search::Search;
+use super::{Path, Reach};
 use crate::layout::Layout;
 
 const TURN_WORK: u64 = 50_000;
@@ -105,6 +105,17 @@ impl Queue {
             }
         }
         self.found.remove(&traveller).map(|(path, _)| path)
+    }
+
+    /// A start that is off the mesh has no way, and a search that is too long gets only `Partway`.
+    pub fn find_now(&mut self, layout: &Layout, mesh: usize, from: Vec3, to: Vec3) -> Path {
+        let (mesh, cuts) = (&layout.terrain.meshes[mesh], &mut self.cuts[mesh]);
+        let mut graph = Graph { mesh, layout, obstacles: &self.obstacles, cuts };
+        let nowhere = |reach| Path { goal: to, corners: Vec::new(), reach };
+        if graph.spot_near(from).is_none() || graph.spot_near(to).is_none() {
+            return nowhere(Reach::Nearest);
+        }
+        Search::new(from, to).advance(&mut graph, PATH_LENGTH_WORK).unwrap_or(nowhere(Reach::Partway))
     }
 
     /// One that isn't finished goes among the long ones: a new one to the end of its sort, another to the end of

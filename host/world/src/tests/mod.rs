@@ -20,6 +20,15 @@ use runhost_model::{Controls, EntityId, Limits, TeamIndex};
 
 use crate::*;
 
+const NEUTRAL: Controls = Controls {
+    movement: [0; 2],
+    look: [0; 2],
+    fire: false,
+    jump: false,
+    interact: false,
+    brake: false,
+    verbs: runhost_model::Verbs { sprint: false, crouch: false, reload: false, weapon: 0, abilities: 0 },
+};
 const GROUND: &str = "box at 0 -1 0 size 400 1 400\n";
 
 fn terrain(blockout: &str) -> Terrain {

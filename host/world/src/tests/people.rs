@@ -1,7 +1,6 @@
 use super::*;
 
-const FIRE: Controls =
-    Controls { movement: [0; 2], look: [0; 2], fire: true, jump: false, interact: false, brake: false };
+const FIRE: Controls = Controls { fire: true, jump: false, ..NEUTRAL };
 
 /// Where a pawn is after walking towards -z.
 fn after_walking(blockout: &str, seconds: f32) -> Vec3 {

@@ -65,7 +65,7 @@ fn reaches(map: &str, wall_at: Option<f32>, thing: [f32; 3]) -> [bool; 3] {
     world.set_pickup(card, true).unwrap();
     world.set_prompt(card, Some("Take")).unwrap();
     world.hold(pawn, Controls { interact: true, ..keys(0.0, 0.0) }, 0.1);
-    let offered = world.get(pawn).unwrap().usable() == Some(Usable { entity: card, verb: Verb::Use });
+    let offered = world.get(pawn).unwrap().usable() == Some(Usable { entity: card, verb: Verb::Use, hold_s: 0.0 });
     [
         world.events.contains(&Event::PickedUp { pawn, prop: card }),
         offered,

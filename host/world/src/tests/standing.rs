@@ -2,8 +2,7 @@
 
 use super::*;
 
-const JUMP: Controls =
-    Controls { movement: [0; 2], look: [0; 2], fire: false, jump: true, interact: false, brake: false };
+const JUMP: Controls = Controls { fire: false, jump: true, ..NEUTRAL };
 
 /// A pit with this many sides, `depth` below a plain, as one mesh.
 fn funnel(sides: u32, degrees: f32, depth: f32) -> World {

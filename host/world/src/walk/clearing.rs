@@ -47,7 +47,8 @@ impl World {
     pub(super) fn has_only_the_map(&self, area: &Aabb) -> bool {
         let layout = &self.nav.layout;
         layout.meter.charge(cost::INDEX);
-        let mut groups = [&layout.parts, &layout.props].into_iter().filter(|group| !group.all().is_empty());
+        let mut groups =
+            [&layout.parts, &layout.props, &layout.movers].into_iter().filter(|group| !group.all().is_empty());
         let queries = self.physics.query_pipeline();
         let mut colliders = queries.intersect_aabb_conservative(*area);
         groups.all(|group| group.within(area).next().is_none())

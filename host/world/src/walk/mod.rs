@@ -104,6 +104,8 @@ impl World {
             self.bring_back(index);
         } else if is_stuck {
             self.unstick(index);
+        } else if let Some(Owner::Entity(ground)) = footing.on {
+            self.launch_from(ground, index);
         }
     }
 }
@@ -111,6 +113,7 @@ impl World {
 /// One tick of one person.
 struct Walker<'a> {
     world: &'a World,
+    entity: &'a Entity,
     capsule: Capsule,
     from: Vec3,
     position: Vec3,
@@ -129,9 +132,15 @@ struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    fn new(world: &'a World, entity: &Entity, person: &Person, pushes: &'a mut Vec<(RigidBodyHandle, Vec3)>) -> Self {
+    fn new(
+        world: &'a World,
+        entity: &'a Entity,
+        person: &Person,
+        pushes: &'a mut Vec<(RigidBodyHandle, Vec3)>,
+    ) -> Self {
         Self {
             world,
+            entity,
             capsule: Capsule::of(entity.half_size),
             from: entity.position,
             position: entity.position,
@@ -165,7 +174,7 @@ impl<'a> Walker<'a> {
             (self.position, self.velocity.y, self.is_over_ground) = (self.from + flat(own), 0.0, true);
             return;
         }
-        let Some(nearby) = self.world.nearby(area) else {
+        let Some(nearby) = self.world.nearby_for(Some(self.entity), area) else {
             return self.stay();
         };
         // The ground has moved already, and so have any walls that it has.
@@ -205,13 +214,14 @@ impl<'a> Walker<'a> {
         let rate = if self.footing.on.is_some() { MOVEMENT.ground_acceleration } else { MOVEMENT.air_acceleration };
         let (base, top_speed) = (self.footing.velocity, self.stride() / DT);
         let level = flat(self.velocity - base).move_towards(wish, rate * DT).clamp_length_max(top_speed);
+        let fall = MOVEMENT.person_gravity * person.gravity * DT;
         let rise = match self.footing.on {
             Some(_) if person.controls.jump => {
                 self.footing.on = None;
                 base.y + person.jump_speed
             }
-            Some(_) => base.y - MOVEMENT.person_gravity * DT,
-            None => (self.velocity.y - MOVEMENT.person_gravity * DT).clamp(-TERMINAL_SPEED, TERMINAL_SPEED),
+            Some(_) => base.y - fall,
+            None => (self.velocity.y - fall).clamp(-TERMINAL_SPEED, TERMINAL_SPEED),
         };
         self.velocity = (level + base).with_y(rise);
     }

@@ -7,10 +7,10 @@ use rapier3d::prelude::{Pose, Ray, RayIntersection};
 use runhost_model::bounds::PIECES_NEAR_A_PERSON;
 use runhost_model::kinds::MOVEMENT;
 
-use crate::World;
 use crate::meter::{Meter, cost};
 use crate::piece::Piece;
 use crate::solid::{Owner, Solid};
+use crate::{Entity, World};
 
 /// Bounds the work for a person in a pile of props. Solids are never left out.
 const MOST_BODIES: usize = 16;
@@ -94,6 +94,16 @@ impl Obstacle<'_> {
 impl World {
     /// `None` where the map is so dense that nobody can be there.
     pub(crate) fn nearby(&self, area: Aabb) -> Option<Nearby<'_>> {
+        self.nearby_for(None, area)
+    }
+
+    /// Without what `person` passes through.
+    pub(crate) fn nearby_for(&self, person: Option<&Entity>, area: Aabb) -> Option<Nearby<'_>> {
+        let groups = person.filter(|_| self.in_use.layers).map(Entity::groups);
+        let passes = |solid: &&Solid| match (groups, solid.owner) {
+            (Some(groups), Owner::Entity(id)) => self.get(id).is_some_and(|prop| !prop.groups().test(groups)),
+            _ => false,
+        };
         let (meter, mut obstacles, mut room) = (&self.nav.layout.meter, Vec::new(), PIECES_NEAR_A_PERSON);
         let colliders = self
             .physics
@@ -105,16 +115,17 @@ impl World {
         let loose = colliders.into_iter().map(|handle| &self.physics.colliders[handle]).filter_map(|collider| {
             let body =
                 collider.parent().filter(|&body| collider.is_enabled() && self.physics.bodies[body].is_dynamic())?;
+            groups.is_none_or(|groups| collider.collision_groups().test(groups)).then_some(())?;
             let (pose, shape, aabb) = (collider.position(), collider.shape(), collider.compute_aabb());
             Some(Obstacle { owner: Owner::Body(body), is_firm: false, pose, shape, aabb, solid: None, pieces: 1 })
         });
         obstacles.extend(loose.take(MOST_BODIES));
-        for solid in self.nav.layout.solids_in(area) {
+        for solid in self.nav.layout.solids_in(area).filter(|solid| !passes(solid)) {
             let pieces = solid.pieces_in(&area).take(room + 1).count();
             meter.charge_each(pieces.max(1), cost::PIECE);
             room = room.checked_sub(pieces.max(1))?;
             let Solid { pose, shape, aabb, owner } = solid;
-            let is_firm = self.velocity_of(*owner, Vec3::ZERO) == Vec3::ZERO;
+            let is_firm = self.stride_of(*owner).is_still();
             obstacles.push(Obstacle {
                 owner: *owner,
                 is_firm,
@@ -131,8 +142,8 @@ impl World {
     /// How fast the point of it that is at `point` moves.
     pub(crate) fn velocity_of(&self, owner: Owner, point: Vec3) -> Vec3 {
         match owner {
-            Owner::Map | Owner::Entity(_) => Vec3::ZERO,
-            Owner::Part(index) => self.parts.get(index).map_or(Vec3::ZERO, |part| part.velocity),
+            Owner::Map => Vec3::ZERO,
+            Owner::Part(_) | Owner::Entity(_) => self.stride_of(owner).velocity_at(point),
             Owner::Body(handle) => {
                 let body = self.physics.bodies.get(handle).filter(|body| body.is_enabled() && !body.is_sleeping());
                 body.map_or(Vec3::ZERO, |body| body.velocity_at_point(point))
@@ -169,8 +180,10 @@ impl<'a> Nearby<'a> {
         })
     }
 
+    /// A round shape or a hull has none, so only the ray under a person's middle finds it.
     pub fn pieces_in(&self, area: Aabb) -> impl Iterator<Item = (Owner, Piece)> {
-        self.numbers_in(area).map(|(obstacle, number)| {
+        let has_faces = |shape: &dyn Shape| shape.as_cuboid().is_some() || shape.as_trimesh().is_some();
+        self.numbers_in(area).filter(move |(obstacle, _)| has_faces(obstacle.shape)).map(|(obstacle, number)| {
             self.meter.charge(cost::CONTACT);
             (obstacle.owner, Piece::of(obstacle.pose, obstacle.shape, number))
         })

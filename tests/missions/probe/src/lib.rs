@@ -2,6 +2,8 @@
 //! and logs each answer.
 
 mod commands;
+mod reports;
+mod tasks;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +15,7 @@ use serde_json::Value;
 #[serde(rename_all = "camelCase")]
 struct Params {
     on: BTreeMap<String, Vec<Vec<Value>>>,
+    report: Vec<String>,
     trace: bool,
     waits: BTreeMap<String, u32>,
     pieces: bool,
@@ -74,6 +77,30 @@ impl Probe {
     fn run_all(&mut self, run: &mut Run, commands: Vec<Vec<Value>>) -> Result {
         for command in commands {
             let name = command[0].as_str().unwrap_or_default();
+            match name {
+                "task" => {
+                    tasks::start(run, command[1].as_str().unwrap_or_default());
+                    continue;
+                }
+                // Runs the commands that follow so many times, or until the fuel is gone, and says nothing.
+                "flood" => {
+                    for command in command[2..]
+                        .iter()
+                        .map(commands::list)
+                        .cycle()
+                        .take(command[1].as_u64().unwrap_or(u64::MAX) as usize)
+                    {
+                        let _ = commands::run(
+                            run,
+                            command[0].as_str().unwrap_or_default(),
+                            &command[1..],
+                            &mut self.spawned,
+                        );
+                    }
+                    continue;
+                }
+                _ => {}
+            }
             match commands::run(run, name.trim_end_matches('?'), &command[1..], &mut self.spawned) {
                 Ok(answer) if answer == "()" => {}
                 Ok(answer) => run.log(format!("{name} -> {answer}")),
@@ -100,6 +127,7 @@ impl Mission for Probe {
             self.run_all(run, action.value().unwrap_or_default())?;
         }
         run.failed_orders().into_iter().for_each(|person| run.log(format!("gave up {}", person.0.0)));
+        self.params.report.iter().for_each(|events| reports::log(run, events));
         self.at(run, "tick")
     }
 

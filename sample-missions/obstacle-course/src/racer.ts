@@ -1,0 +1,98 @@
+import {
+  around,
+  type Hud,
+  type Place,
+  type Pose,
+  type Prop,
+  type Run,
+  type Seat,
+  type Vec3,
+  type Zone,
+} from 'runhost-sdk';
+
+/** How far below its checkpoint a racer has fallen off the course. */
+const FALL_METRES = 4;
+
+/** One player in the race. The course runs towards -z, so progress is a matter of z alone. */
+export class Racer {
+  readonly hud: Hud;
+  /** Where its pawn was last seen. */
+  position: Vec3;
+  /** How long it took, once it has finished. */
+  seconds: number | undefined;
+  private checkpoint: Pose;
+  private furthestZ: number;
+  private readonly startZ: number;
+  private readonly finishZ: number;
+
+  constructor(
+    private readonly run: Run,
+    readonly seat: Seat,
+  ) {
+    const finish = run.zone('finish');
+    this.hud = run.hud(seat);
+    this.checkpoint = run.marker('start');
+    this.position = this.checkpoint.position;
+    this.furthestZ = this.startZ = this.position.z;
+    this.finishZ = finish.pose.position.z + finish.size.z / 2;
+    seat.scores.set('falls', 0);
+  }
+
+  get hasFinished(): boolean {
+    return this.seconds !== undefined;
+  }
+
+  get hasFallen(): boolean {
+    return this.position.y < this.checkpoint.position.y - FALL_METRES;
+  }
+
+  /** The share of the course that it has covered at best. Only the finish makes it 1. */
+  get progress(): number {
+    return this.hasFinished ? 1 : Math.min((this.startZ - this.furthestZ) / (this.startZ - this.finishZ), 0.99);
+  }
+
+  /** Asks the host once in a tick, for all that wants to know where it is. */
+  track(): void {
+    this.position = this.seat.pawn?.position ?? this.position;
+    this.furthestZ = Math.min(this.furthestZ, this.position.z);
+  }
+
+  isIn(zone: Zone): boolean {
+    // The first test is far cheaper, and nearly always settles it.
+    if (this.position.z > zone.pose.position.z + zone.size.z / 2) return false;
+    const { pawn } = this.seat;
+    return pawn !== undefined && zone.contains(pawn);
+  }
+
+  /** Waits until it has come about as far along the course as this place. */
+  async drawsLevelWith(place: Vec3): Promise<void> {
+    await this.run.until(() => this.position.z < place.z + 1);
+  }
+
+  /** Shows a player the way, and is all that a bot knows of the course. */
+  pointTo(target: Place | Prop, label: string): void {
+    this.hud.marker('way', 'reach', around(target, 0.5), label);
+    this.hud.advise('way', { straight: true });
+  }
+
+  takeCheckpoint(checkpoint: Pose): void {
+    this.checkpoint = checkpoint;
+    this.hud.notice('Checkpoint');
+  }
+
+  returnToCheckpoint(): void {
+    this.seat.pawn?.place(this.checkpoint);
+    this.position = this.checkpoint.position;
+    this.seat.scores.add('falls');
+    this.hud.notice('Splash! Back to your checkpoint');
+  }
+
+  finish(): void {
+    this.seconds = this.run.seconds;
+    this.seat.scores.set('seconds', Math.round(this.seconds * 100) / 100);
+    this.seat.excuse();
+    this.hud.objective('stage', 'You made it');
+    // Without a marker, a bot would stroll back onto the course.
+    this.hud.marker('way', 'hold', this.run.zone('finish'), 'Finish');
+  }
+}
