@@ -114,6 +114,15 @@ void test('the calls of each group reach the host, and its events come back', as
   }
 });
 
+void test("the manual's code for tasks and fuel is the probe's", () => {
+  const unindented = (/** @type {string} */ file) => readFileSync(path.join(SDK, file), 'utf8').replace(/^ +|\r/gm, '');
+  const built = unindented('dev/probe/src/tasks.ts') + unindented('dev/probe/src/fuel.ts');
+  const [, manual = ''] = unindented('../../docs/typescript.md').split('## Tasks');
+  const snippets = [...manual.matchAll(/```ts\n(.*?)```/gs)].map(([, code = '']) => code);
+  assert.ok(snippets.length > 0);
+  for (const code of snippets) assert.ok(built.includes(code), code);
+});
+
 void test('a type error stops the build, with its place', () => {
   writeFileSync(inFolder('src/wrong.ts'), 'export const count: number = "three";\n');
   const { status, text } = runhost('mission', 'build', '.');

@@ -8,8 +8,13 @@ import { TICKS_PER_SECOND } from './timer.js';
 
 const known = new Map<number, Entity>();
 
-/** What the mission spawned, in the order to be looked at, with the tick at which each was first missed. */
-const spawned = new Map<number, number | undefined>();
+/** So many take little memory, and looking for the gone ones would cost more fuel than spawning does. */
+const KEPT_UNCHECKED = 256;
+
+/** What the mission spawned, which `cursor` goes round, and the tick at which each that is gone was first missed. */
+const spawned: number[] = [];
+let cursor = 0;
+const missed = new Map<number, number>();
 
 export function entityOf(id: number): Entity {
   return known.get(id) ?? (seatOf(id) === undefined ? new Entity(id) : personOf(id));
@@ -26,20 +31,27 @@ export function personOf(id: number): Person {
 
 export function remember<T extends Entity>(entity: T): T {
   // Two for each one that is added, so that a level which runs for days stays small with no costly sweep.
-  lookAtOldest();
-  lookAtOldest();
+  if (spawned.length >= KEPT_UNCHECKED) {
+    lookAtNext();
+    lookAtNext();
+  }
   known.set(entity.id, entity);
-  spawned.set(entity.id, undefined);
+  spawned.push(entity.id);
   return entity;
 }
 
-function lookAtOldest(): void {
-  const oldest = spawned.entries().next().value;
-  if (!oldest) return;
-  const [id, missedAt] = oldest;
-  spawned.delete(id);
-  if (missedAt === undefined) spawned.set(id, kindOf(id) === undefined ? ticks() : undefined);
+function lookAtNext(): void {
+  cursor = (cursor + 1) % spawned.length;
+  const id = spawned[cursor] as number;
+  const missedAt = missed.get(id);
+  if (missedAt === undefined) {
+    if (kindOf(id) === undefined) missed.set(id, ticks());
+    return;
+  }
   // Events can still name an entity just after it has gone.
-  else if (ticks() - missedAt < TICKS_PER_SECOND) spawned.set(id, missedAt);
-  else known.delete(id);
+  if (ticks() - missedAt < TICKS_PER_SECOND) return;
+  known.delete(id);
+  missed.delete(id);
+  spawned[cursor--] = spawned.at(-1) as number;
+  spawned.pop();
 }

@@ -89,7 +89,8 @@ export class MissionPromise extends Scope {
 
   private resolve(value: unknown): void {
     try {
-      const then = (value as { then?: Executor } | null | undefined)?.then;
+      const isObject = typeof value === 'object' || typeof value === 'function';
+      const then = isObject ? (value as { then?: Executor } | null)?.then : undefined;
       if (typeof then !== 'function') this.settle('fulfilled', value);
       else if (value === this) throw new TypeError("a promise can't wait for itself");
       else if (value instanceof MissionPromise) this.follow(value);

@@ -84,7 +84,7 @@ function* steps(run: Run) {
   expect(death?.target instanceof Person && death.by === undefined && death.seat === undefined);
 
   // Entities that come and go must not push out those that stay.
-  for (const timer = Timer.after(3); !timer.rings(); yield) run.spawnProp('pickup', post).remove();
+  for (const timer = Timer.after(8); !timer.rings(); yield) run.spawnProp('pickup', post).remove();
   prop.attachTo(car);
   expect(prop.carrier === car);
   run.complete();

@@ -143,7 +143,7 @@ async function verbs(run: Run, pawn: Person): Promise<void> {
 function seats(): undefined {
   const seat = Seat.at(0);
   seat.playFor(seat.rosterTeam);
-  seat.setPlace(3);
+  seat.setPlace(1);
   expect(seat.team === seat.rosterTeam);
 }
 
