@@ -50,7 +50,7 @@ function ferries(run: Run): Guide {
   return async (racer) => {
     for (const { ferry, deck, far, landing } of crossings) {
       racer.pointTo(ferry, 'Ferry');
-      await run.until(() => racer.position.z < far.z || deck.seats().includes(racer.seat));
+      await run.until(() => racer.position.z < far.z || racer.isIn(deck));
       racer.pointTo(landing, 'Get off');
       await racer.drawsLevelWith(landing);
     }

@@ -66,7 +66,7 @@ async function attempt(run: Run, racer: Racer, stage: Stage): Promise<'passed' |
   const outcome = await run.next(() => {
     racer.track();
     if (racer.hasFallen) return 'fell';
-    return racer.isIn(stage.goal) ? 'passed' : undefined;
+    return racer.hasReached(stage.goal) ? 'passed' : undefined;
   });
   guide.cancel();
   return outcome;

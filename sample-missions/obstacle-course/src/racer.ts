@@ -1,4 +1,5 @@
 import {
+  type AddedZone,
   around,
   type Hud,
   type Place,
@@ -6,6 +7,7 @@ import {
   type Prop,
   type Run,
   type Seat,
+  Timer,
   type Vec3,
   type Zone,
 } from 'runhost-sdk';
@@ -21,6 +23,7 @@ export class Racer {
   /** How long it took, once it has finished. */
   seconds: number | undefined;
   private checkpoint: Pose;
+  private readonly trackingDue = Timer.every(1 / 15);
   private furthestZ: number;
   private readonly startZ: number;
   private readonly finishZ: number;
@@ -51,15 +54,19 @@ export class Racer {
     return this.hasFinished ? 1 : Math.min((this.startZ - this.furthestZ) / (this.startZ - this.finishZ), 0.99);
   }
 
-  /** Asks the host once in a tick, for all that wants to know where it is. */
+  /** Asking the host for eight positions in every tick would take a third of the fuel. */
   track(): void {
+    if (!this.trackingDue.rings()) return;
     this.position = this.seat.pawn?.position ?? this.position;
     this.furthestZ = Math.min(this.furthestZ, this.position.z);
   }
 
-  isIn(zone: Zone): boolean {
-    // The first test is far cheaper, and nearly always settles it.
-    if (this.position.z > zone.pose.position.z + zone.size.z / 2) return false;
+  /** The first test is far cheaper, and nearly always settles it. The second is exact to the tick. */
+  hasReached(goal: Zone): boolean {
+    return this.position.z < goal.pose.position.z + goal.size.z && this.isIn(goal);
+  }
+
+  isIn(zone: Zone | AddedZone): boolean {
     const { pawn } = this.seat;
     return pawn !== undefined && zone.contains(pawn);
   }
@@ -77,6 +84,7 @@ export class Racer {
 
   takeCheckpoint(checkpoint: Pose): void {
     this.checkpoint = checkpoint;
+    this.position = checkpoint.position;
     this.hud.notice('Checkpoint');
   }
 
