@@ -44,9 +44,10 @@ async fn until_ready_says(server: &Process, status: u16) -> Value {
     until("`/ready` to change", ask).await.1
 }
 
-fn journal_bytes(data: &Path) -> u64 {
+/// `None` until its first write.
+fn journal_bytes(data: &Path) -> Option<u64> {
     let journal = list(&data.join("rooms")).into_iter().find(|path| path.extension().unwrap() == "journal");
-    journal.expect("the journal is there").metadata().unwrap().len()
+    journal.map(|journal| journal.metadata().unwrap().len())
 }
 
 async fn play_for_states(player: &mut Client, states: usize) {
@@ -186,11 +187,15 @@ async fn a_server_outlives_a_journal_that_reaches_the_limit_on_a_files_size() {
     let host = Process::start("host", &folder, ports[1], &[]);
     let (run, mut player) = live_run(&api).await;
     player.send_at_once(vec![json!({"type": "action", "name": "pad", "value": "x".repeat(4000)}); 10]).await;
-    until("the journal to grow", async || (journal_bytes(&folder) > 40_000).then_some(())).await;
+    until("the journal to grow", async || journal_bytes(&folder).filter(|&bytes| bytes > 40_000)).await;
     drop(host);
 
-    let host =
-        Process::limited("host", &folder, ports[1], &format!("--fsize={}:unlimited", journal_bytes(&folder) + 5));
+    let host = Process::limited(
+        "host",
+        &folder,
+        ports[1],
+        &format!("--fsize={}:unlimited", journal_bytes(&folder).unwrap() + 5),
+    );
     let mut player = join(&run).await;
     play_for_states(&mut player, 25).await;
     host.set_limit("--fsize=unlimited");

@@ -52,6 +52,8 @@ spec:
               valueFrom: { secretKeyRef: { name: runhost, key: webhook-url, optional: true } }
             - name: RUNHOST_WEBHOOK_SECRET
               valueFrom: { secretKeyRef: { name: runhost, key: webhook-secret, optional: true } }
+            - name: RUNHOST_WEBHOOK_SECRET_ALSO
+              valueFrom: { secretKeyRef: { name: runhost, key: webhook-secret-also, optional: true } }
           # It answers nothing until it has migrated the database.
           startupProbe:
             httpGet: { path: /health, port: http }
