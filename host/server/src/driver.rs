@@ -1,7 +1,7 @@
-//! A room's thread: it gives the hosted room its mail and the time, and carries out what that asks for.
+//! Gives a hosted room its mail and the time, and carries out what that asks for.
 //!
-//! The system schedules these threads, so a room that is stuck holds up no other. One that takes more than its share
-//! is played on a second thread of low priority, while its first waits for it to calm down.
+//! Its turns are taken by the workers. One that takes more than its share is played on a thread of its own, at a low
+//! priority, until it has calmed down.
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -10,70 +10,61 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use runhost_hosting::{Action, Event, HostedRoom, LinkId, ReadyRoom, RequestId, Settings};
-use runhost_protocol::{ErrorBody, ErrorCode, Millis, TICKS_PER_SECOND};
+use runhost_protocol::{ErrorCode, Millis, TICKS_PER_SECOND};
 
 use crate::load::Debt;
-use crate::mailbox::{Inbox, Mail, SeatReply};
+use crate::mailbox::{Inbox, Mail, SeatReply, Sleeper};
 use crate::network::{Command, Network, RoomKey, link_ended};
 use crate::registry::{Entry, Open, Stage, no_such_room};
 use crate::socket::Writer;
 use crate::state::State;
 use crate::threads;
 
-/// Asking for a thread's CPU time is a system call.
-const MEASURE_EVERY: Duration = Duration::from_millis(250);
+const CHARGE_EVERY: Duration = Duration::from_millis(250);
 /// A room's share of the fuel that it may burn. On a quick machine all of it is less than its share of CPU time, but a
 /// crowd of such rooms would still be the ones that fill the cores.
 const FUEL_SHARE: f64 = 0.5;
 
-/// A thread that waits for its room. It is started first, so that nothing is left to fail once a run is on disk.
-pub(crate) struct RoomThread(std::sync::mpsc::Sender<Driver>);
-
-impl RoomThread {
-    pub fn start() -> Result<Self, ErrorBody> {
-        let (hand_over, handed) = std::sync::mpsc::channel();
-        let spawned = threads::for_missions("room").spawn(move || handed.recv().into_iter().for_each(Driver::run));
-        spawned.map(|_| Self(hand_over)).map_err(|error| threads::no_thread(&error))
+pub(crate) fn launch(state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready: ReadyRoom) {
+    let (config, (key, network)) = (&state.config, state.place_room());
+    if !network.send(Command::Add(key, entry.mailbox.clone())) {
+        return state.registry.remove(entry, ErrorCode::Unavailable.because("this server is stopping"));
     }
-
-    pub fn launch(self, state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready: ReadyRoom) {
-        let (config, (key, network)) = (&state.config, state.place_room());
-        if !network.send(Command::Add(key, entry.mailbox.clone())) {
-            return state.registry.remove(entry, ErrorCode::Unavailable.because("this server is stopping"));
+    let (package, simulation) = (ready.room.package().clone(), ready.room.simulation());
+    let run = ready.files().map(|_| &ready.room.rules().setup().run);
+    let span = tracing::info_span!(parent: None, "room", room = entry.id, run);
+    let settings = Settings {
+        messages_per_second: config.limits.messages_per_second,
+        catch_up: config.catch_up,
+        stall: config.stall,
+    };
+    let fuel = ready.room.usage().fuel_in_all;
+    let mut driver = Driver {
+        hosted: HostedRoom::new(ready, settings, config.clock.now()),
+        cpu: Duration::ZERO,
+        charged: Usage { at: Instant::now(), cpu: Duration::ZERO, fuel, ticks_skipped: 0 },
+        state: state.clone(),
+        entry: entry.clone(),
+        inbox,
+        key,
+        network: network.clone(),
+        writers: BTreeMap::new(),
+        seat_replies: BTreeMap::new(),
+        last_request: 0,
+        events: Vec::new(),
+        debt: Debt::default(),
+        lateness_metric: metrics::histogram!("runhost_tick_lateness_seconds"),
+        span,
+    };
+    driver.act();
+    entry.stage.send_if_modified(|stage| {
+        let is_wanted = !matches!(stage, Stage::Gone(_));
+        if is_wanted {
+            *stage = Stage::Open(Open { network, key, package, simulation });
         }
-        let (package, simulation) = (ready.room.package().clone(), ready.room.simulation());
-        let run = ready.files().map(|_| &ready.room.rules().setup().run);
-        let span = tracing::info_span!(parent: None, "room", room = entry.id, run);
-        let settings = Settings {
-            messages_per_second: config.limits.messages_per_second,
-            catch_up: config.catch_up,
-            stall: config.stall,
-        };
-        let mut driver = Driver {
-            hosted: HostedRoom::new(ready, settings, config.clock.now()),
-            state: state.clone(),
-            entry: entry.clone(),
-            inbox,
-            key,
-            network: network.clone(),
-            writers: BTreeMap::new(),
-            seat_replies: BTreeMap::new(),
-            last_request: 0,
-            events: Vec::new(),
-            debt: Debt::default(),
-            lateness_metric: metrics::histogram!("runhost_tick_lateness_seconds"),
-            span,
-        };
-        driver.act();
-        entry.stage.send_if_modified(|stage| {
-            let is_wanted = !matches!(stage, Stage::Gone(_));
-            if is_wanted {
-                *stage = Stage::Open(Open { network, key, package, simulation });
-            }
-            is_wanted
-        });
-        self.0.send(driver).expect("the thread waits for this");
-    }
+        is_wanted
+    });
+    Box::new(driver).sleep_as_light();
 }
 
 struct Driver {
@@ -88,12 +79,16 @@ struct Driver {
     last_request: u64,
     /// For the next turn.
     events: Vec<(Millis, Event)>,
+    /// What its turns have taken so far.
+    cpu: Duration,
+    charged: Usage,
     debt: Debt,
     lateness_metric: metrics::Histogram,
     span: tracing::Span,
 }
 
-/// What a room and its thread had used at one moment.
+/// What a room had used at one moment.
+#[derive(Clone, Copy)]
 struct Usage {
     at: Instant,
     cpu: Duration,
@@ -102,49 +97,74 @@ struct Usage {
 }
 
 impl Driver {
-    fn run(mut self) {
-        if catch_unwind(AssertUnwindSafe(|| self.play())).is_err() {
-            tracing::error!(
-                room = self.entry.id,
-                "a room's thread has failed; its run stays on disk for the next start"
-            );
+    fn sleep_as_light(self: Box<Self>) {
+        let (mailbox, workers, is_due) =
+            (self.entry.mailbox.clone(), self.state.workers.clone(), self.ask_to_be_woken());
+        mailbox.sleep(Sleeper::Light(workers, Box::new(move || self.play_as_light())), is_due);
+    }
+
+    fn play_as_light(mut self: Box<Self>) {
+        if !self.play_a_turn() {
+            return self.finish();
+        } else if !self.debt.is_heavy() {
+            return self.sleep_as_light();
+        }
+        // It is handed over once there is a thread. Without one, it stays with the workers.
+        let (hand_over, handed) = std::sync::mpsc::channel();
+        match threads::for_missions("heavy-room").spawn(move || handed.recv().into_iter().for_each(Self::play_as_heavy))
+        {
+            Ok(_) => hand_over.send(self).expect("the thread waits for this"),
+            Err(_) => self.sleep_as_light(),
+        }
+    }
+
+    fn play_as_heavy(mut self: Box<Self>) {
+        threads::lower_priority();
+        self.state.load.heavy_rooms.fetch_add(1, Ordering::Relaxed);
+        let mut goes_on = true;
+        while goes_on && self.debt.is_heavy() {
+            let is_due = self.ask_to_be_woken();
+            self.entry.mailbox.sleep(Sleeper::Heavy(std::thread::current()), is_due);
+            while self.entry.mailbox.is_asleep() {
+                std::thread::park();
+            }
+            goes_on = self.play_a_turn();
+        }
+        self.state.load.heavy_rooms.fetch_sub(1, Ordering::Relaxed);
+        if !goes_on {
+            return self.finish();
+        }
+        // A worker that this thread started would have its low priority.
+        self.state.runtime.clone().spawn(async move { self.sleep_as_light() });
+    }
+
+    /// True if it is due already.
+    fn ask_to_be_woken(&self) -> bool {
+        let is_due = !self.events.is_empty() || self.hosted.due() <= self.state.config.clock.now();
+        if !is_due {
+            self.network.post(Command::WakeAt(self.key, self.hosted.due()));
+        }
+        is_due
+    }
+
+    /// False once the room is finished.
+    fn play_a_turn(&mut self) -> bool {
+        let (_entered, cpu_before) = (self.span.clone().entered(), threads::cpu_time());
+        self.inbox.wake();
+        if catch_unwind(AssertUnwindSafe(|| self.take_turn())).is_err() {
+            tracing::error!("a room's turn has failed; its run stays on disk for the next start");
             self.state.registry.remove(&self.entry, no_such_room());
+            return false;
         }
+        self.cpu += threads::cpu_time() - cpu_before;
+        if self.charged.at.elapsed() >= CHARGE_EVERY || self.hosted.is_finished() {
+            self.charge();
+        }
+        !self.hosted.is_finished()
+    }
+
+    fn finish(self) {
         self.network.send(Command::Remove(self.key, self.inbox));
-    }
-
-    fn play(&mut self) {
-        let state = self.state.clone();
-        while !self.hosted.is_finished() {
-            self.play_while(false);
-            if self.debt.is_heavy() {
-                state.load.heavy_rooms.fetch_add(1, Ordering::Relaxed);
-                let spawned = std::thread::scope(|scope| {
-                    let work = || (threads::lower_priority(), self.play_while(true));
-                    threads::for_missions("heavy-room").spawn_scoped(scope, work).is_ok()
-                });
-                if !spawned {
-                    self.play_while(true);
-                }
-                state.load.heavy_rooms.fetch_sub(1, Ordering::Relaxed);
-            }
-        }
-    }
-
-    fn play_while(&mut self, is_heavy: bool) {
-        let _entered = self.span.clone().entered();
-        let mut measured = self.usage();
-        while !self.hosted.is_finished() && self.debt.is_heavy() == is_heavy {
-            if self.events.is_empty() && self.hosted.due() > self.state.config.clock.now() {
-                self.network.post(Command::WakeAt(self.key, self.hosted.due()));
-                let _ = self.inbox.bell.recv();
-            }
-            self.take_turn();
-            if measured.at.elapsed() >= MEASURE_EVERY || self.hosted.is_finished() {
-                let before = std::mem::replace(&mut measured, self.usage());
-                self.charge(&before, &measured);
-            }
-        }
     }
 
     fn take_turn(&mut self) {
@@ -229,12 +249,10 @@ impl Driver {
         }
     }
 
-    fn usage(&self) -> Usage {
+    fn charge(&mut self) {
         let (fuel, ticks_skipped) = (self.hosted.room().usage().fuel_in_all, self.hosted.ticks_skipped());
-        Usage { at: Instant::now(), cpu: threads::cpu_time(), fuel, ticks_skipped }
-    }
-
-    fn charge(&mut self, before: &Usage, after: &Usage) {
+        let after = Usage { at: Instant::now(), cpu: self.cpu, fuel, ticks_skipped };
+        let before = std::mem::replace(&mut self.charged, after);
         let (config, fuel) = (&self.state.config, after.fuel - before.fuel);
         metrics::counter!("runhost_mission_fuel_total").increment(fuel);
         let Some(cpu_share) = config.heavy_room else { return };

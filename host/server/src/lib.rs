@@ -3,8 +3,8 @@
 //! It has no database, and knows the API only as URLs to report to. [Start](GameServer::start) one, and serve its
 //! [`router`](GameServer::router).
 //!
-//! HTTP, compiling and reporting are async. Rooms are not: each has a thread, which never waits for the disk or for a
-//! socket. No two modules here use each other, however indirectly.
+//! HTTP, compiling and reporting are async. Rooms are not: workers take their turns, and never wait for the disk or for
+//! a socket. No two modules here use each other, however indirectly.
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
@@ -30,6 +30,7 @@ mod socket;
 mod state;
 mod threads;
 mod upgrade;
+mod workers;
 
 pub use agones::Agones;
 pub use compiler::{COMPILE_COMMAND, compile_from_stdin};

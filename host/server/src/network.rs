@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::thread::Thread;
 use std::time::Duration;
 
@@ -19,6 +19,7 @@ use tokio::sync::oneshot;
 
 use crate::mailbox::{Inbox, Mail, Mailbox};
 use crate::socket::{Ending, Reader, Socket, Writer};
+use crate::workers::{STUCK_AFTER, Workers};
 
 /// A quarter of a tick, so that an input is dated to its own tick or the next.
 const READ_EVERY: Duration = Duration::from_millis(4);
@@ -44,11 +45,12 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub fn start(clock: Clock, limits: Limits) -> io::Result<Self> {
+    pub fn start(clock: Clock, limits: Limits, workers: Arc<Workers>) -> io::Result<Self> {
         let (commands, queue) = mpsc::channel();
         let dispatcher = Dispatcher {
             clock,
             limits,
+            workers,
             runtime: Handle::current(),
             poll: Poll::new()?,
             rooms: BTreeMap::new(),
@@ -77,6 +79,7 @@ impl Network {
 struct Dispatcher {
     clock: Clock,
     limits: Limits,
+    workers: Arc<Workers>,
     runtime: Handle,
     poll: Poll,
     /// Each with its entry in `deadlines`.
@@ -105,9 +108,10 @@ impl Dispatcher {
             self.read_sockets(&mut events);
             queue.try_iter().for_each(|command| self.obey(command));
             self.wake_rooms();
+            let longest = if self.workers.rouse() { STUCK_AFTER } else { READ_EVERY };
             if !self.rooms.is_empty() {
                 let next = self.deadlines.first().map_or(READ_EVERY, |(due, _)| self.clock.wait_for(*due));
-                std::thread::park_timeout(next.min(READ_EVERY));
+                std::thread::park_timeout(next.min(longest));
             } else if self.stopping.is_none() {
                 std::thread::park();
             } else {
@@ -221,7 +225,10 @@ impl Dispatcher {
             self.deadlines.pop_first();
             self.to_wake.push(key);
         }
-        self.to_wake.drain(..).filter_map(|key| self.rooms.get(&key)).for_each(|(mailbox, _)| mailbox.ring());
+        self.to_wake
+            .drain(..)
+            .filter_map(|key| self.rooms.get(&key))
+            .for_each(|(mailbox, _)| drop(mailbox.queue_turn()));
     }
 }
 

@@ -9,7 +9,7 @@ use runhost_protocol::{Digest, ErrorBody, ErrorCode, is_safe_id, name_problem};
 use runhost_room::Package;
 use runhost_service::{new_id, random_seed};
 
-use crate::driver::RoomThread;
+use crate::driver::launch;
 use crate::mailbox::Inbox;
 use crate::registry::{Count, Entry, Stage, provisional_status};
 use crate::state::State;
@@ -96,7 +96,6 @@ async fn start(
     if let Some(agones) = &state.config.agones {
         agones.allocate().await.map_err(|why| ErrorCode::Unavailable.because(format!("{why:#}")))?;
     }
-    let thread = RoomThread::start()?;
     let new = NewRoom {
         id: entry.id.clone(),
         request,
@@ -107,7 +106,7 @@ async fn start(
         halt: entry.halt.clone(),
     };
     let ready = runhost_hosting::open(&state.machine, &Starter(state), new).await?;
-    thread.launch(state, entry, inbox, ready);
+    launch(state, entry, inbox, ready);
     Ok(())
 }
 

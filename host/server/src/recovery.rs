@@ -5,20 +5,18 @@ use std::sync::atomic::Ordering;
 
 use runhost_hosting::outbox::Progress;
 use runhost_hosting::storage::{Folder, RunFiles};
-use runhost_hosting::{Builder, Found, FoundLetter, FoundRun, Machine, Recovered};
+use runhost_hosting::{Builder, Found, FoundLetter, FoundRun, Recovered};
 use runhost_protocol::rooms::RoomStatus;
 use runhost_protocol::socket::{Phase, SeatState};
-use runhost_protocol::{Digest, ErrorBody, Millis};
+use runhost_protocol::{Digest, ErrorBody};
 use runhost_room::Package;
 use tokio::sync::Semaphore;
 
-use crate::driver::RoomThread;
+use crate::driver::launch;
 use crate::mailbox::Inbox;
 use crate::registry::{Entry, Stage, no_such_room, provisional_status};
 use crate::state::State;
 use crate::threads;
-
-const THREAD_AGAIN_AFTER: Millis = Millis::from_secs(5);
 
 /// How many replays run at once. Rooms that players are waiting for have a queue of their own.
 struct Places {
@@ -83,18 +81,9 @@ fn entry_of_letter(FoundLetter { files, letter, .. }: &FoundLetter) -> Arc<Entry
 impl Rebuilder {
     async fn recover(self, run: FoundRun, inbox: Inbox) {
         let Self { state, entry, .. } = &self;
-        let thread = loop {
-            match RoomThread::start() {
-                Ok(thread) => break thread,
-                Err(error) => {
-                    tracing::error!(room = entry.id, why = error.message, "a run can't be rebuilt yet, and waits")
-                }
-            }
-            state.machine.sleep(THREAD_AGAIN_AFTER).await;
-        };
         match runhost_hosting::recover(&state.machine, &self, run, entry.halt.clone()).await {
             Recovered::Resumed(ready) => {
-                thread.launch(state, entry, inbox, *ready);
+                launch(state, entry, inbox, *ready);
                 tracing::info!(room = entry.id, "rebuilt");
             }
             Recovered::Ended(ended) => state.reports.start(*ended, unlist_when_settled(state, entry.clone())),

@@ -1,5 +1,6 @@
 //! What all the parts of a game server share.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use parking_lot::Mutex;
@@ -20,6 +21,7 @@ use crate::network::{Network, RoomKey};
 use crate::registry::Registry;
 use crate::reports::Reports;
 use crate::threads::until_stopped;
+use crate::workers::Workers;
 
 pub(crate) struct State {
     pub config: Config,
@@ -30,6 +32,7 @@ pub(crate) struct State {
     pub registry: Registry,
     pub artifacts: ArtifactCache,
     pub networks: Vec<Network>,
+    pub workers: Arc<Workers>,
     pub reports: Reports,
     pub load: Load,
     /// Why the machine couldn't hold another run, as of the last look.
@@ -46,13 +49,16 @@ impl State {
     pub fn new(config: Config, folder: DataFolder) -> anyhow::Result<Self> {
         let shortage = find_shortage(&folder);
         let machine = RealMachine::start(folder, config.clock.clone())?;
-        let networks = (0..config.threads.max(1)).map(|_| Network::start(config.clock.clone(), config.limits));
+        let workers = Workers::new(config.threads.max(1));
+        let networks =
+            (0..config.threads.max(1)).map(|_| Network::start(config.clock.clone(), config.limits, workers.clone()));
         Ok(Self {
             instance: random_token(),
             runtime: Handle::current(),
             registry: Registry::default(),
             artifacts: ArtifactCache::new(&config)?,
             networks: networks.collect::<Result<_, _>>()?,
+            workers,
             reports: Reports::new(machine.clone()),
             load: Load::default(),
             shortage: Mutex::new(shortage),

@@ -13,10 +13,6 @@ pub(crate) fn for_missions(name: &str) -> Builder {
     Builder::new().name(name.to_owned()).stack_size(STACK_BYTES)
 }
 
-pub(crate) fn no_thread(error: &std::io::Error) -> ErrorBody {
-    ErrorCode::Unavailable.because(format!("this server can't start a thread: {error}"))
-}
-
 /// Runs `work` on a new thread, which `yields` to rooms if asked to.
 pub(crate) async fn compute<T: Send + 'static>(
     yields: bool,
@@ -29,7 +25,7 @@ pub(crate) async fn compute<T: Send + 'static>(
         }
         let _ = done.send(work());
     });
-    spawned.map_err(|error| no_thread(&error))?;
+    spawned.map_err(|error| ErrorCode::Unavailable.because(format!("this server can't start a thread: {error}")))?;
     outcome.await.map_err(|_| ErrorCode::Internal.because("the game server failed; see its log"))
 }
 
