@@ -481,6 +481,16 @@ test('taps within one instant are all sent, each with the move of its moment', a
   ]);
 });
 
+test('an input that is set once is repeated with the tick that is seen by then', async () => {
+  const [client, link] = await joined({ protocol: 'runhost.json.v1' });
+  client.setInput({ use: true });
+  await vi.advanceTimersByTimeAsync(3000);
+  expect(link.texts.at(-1)).toMatchObject({
+    use: true,
+    seenTick: expect.toSatisfy((tick: number) => tick > 150) as unknown,
+  });
+});
+
 test('an ability that is held from before the welcome is sent', async () => {
   const client = new Client(JOIN_URL, { WebSocket: FakeSocket, predict: false });
   client.setInput({ abilities: ['haste'] });

@@ -78,7 +78,7 @@ export class Client extends Emitter<ClientEvents> {
 
   private readonly rejoin: RejoinStore;
   private readonly world = new World();
-  private readonly pacer = new InputPacer((input, seenTick) => this.sendInput(input, seenTick));
+  private readonly pacer = new InputPacer((input) => this.sendInput(input));
   private connection: Connection | null = null;
   /** Null until the first `setInput`. Its abilities are names, which have no bits before the first welcome. */
   private input: Input | null = null;
@@ -127,7 +127,7 @@ export class Client extends Emitter<ClientEvents> {
     const look = input.look ?? this.controls.look;
     this.controls = controlsOf({ ...input, look }, this.welcome?.scene.kinds.abilities ?? []);
     this.input = { ...this.controls, abilities: input.abilities?.slice() };
-    if (this.status.is !== 'closed') this.pacer.set(this.controls, this.world.lastSeenTick(performance.now()));
+    if (this.status.is !== 'closed') this.pacer.set(this.controls);
   }
 
   /** A yes opens a vote to remove a teammate, or joins the open one. */
@@ -324,10 +324,13 @@ export class Client extends Emitter<ClientEvents> {
     this.map = map;
   }
 
-  private sendInput(input: Controls, seenTick: number): void {
+  private sendInput(input: Controls): void {
     if (this.status.is !== 'connected' || !this.connection) return;
-    const sent = this.connection.sendInput(input, ++this.seq, Math.round(this.world.sinceTurn(seenTick)));
-    this.world.inputSent(this.seq, sent, performance.now());
+    const now = performance.now();
+    // Afresh for a repeat too: the server lets go of the keys of an input that saw the world seconds ago.
+    const seenTick = Math.round(this.world.sinceTurn(this.world.lastSeenTick(now)));
+    const sent = this.connection.sendInput(input, ++this.seq, seenTick);
+    this.world.inputSent(this.seq, sent, now);
   }
 
   private end(refusal: Refusal): void {

@@ -27,7 +27,7 @@ export class InputPacer {
   private sent: { input: Controls; at: number } | null = null;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(private readonly send: (input: Controls, seenTick: number) => void) {}
+  constructor(private readonly send: (input: Controls) => void) {}
 
   /** Stops until the next `set`, which is then sent at once. */
   stop(): void {
@@ -35,15 +35,15 @@ export class InputPacer {
     this.sent = null;
   }
 
-  set(input: Controls, seenTick: number): void {
+  set(input: Controls): void {
     clearTimeout(this.timer);
     const now = performance.now();
     let wait = this.sent ? this.sent.at + sendDelay(this.sent.input, input) - now : 0;
     if (wait <= 0) {
-      this.send(input, seenTick);
+      this.send(input);
       this.sent = { input, at: now };
       wait = STEADY_MS;
     }
-    this.timer = setTimeout(() => this.set(input, seenTick), wait);
+    this.timer = setTimeout(() => this.set(input), wait);
   }
 }
