@@ -2,20 +2,25 @@
 
 import { cpus } from 'node:os';
 import { Server } from '../browser/support/server.js';
+import { offPads } from './feel/bouncing.js';
+import { kickBalls } from './feel/kicking.js';
 import { inCar, onFoot } from './feel/moving.js';
 import { startRelay } from './feel/relay.js';
 import { onPart } from './feel/riding.js';
 import { quantile } from './feel/rig.js';
 import { shootRunners, SocketWithoutRewind, type Tally } from './feel/shooting.js';
+import { onSpinner } from './feel/spinning.js';
 
 const LINK = { roundTripMs: 150, jitterMs: 15 };
+/** One frame, and the unevenness of timers. */
+const AT_ONCE_MS = 25;
 
 function seeded(seed: number): () => number {
   return () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 }
 
 function report(what: string, figures: string, met: boolean): void {
-  console.log(`${met ? 'ok    ' : 'MISSED'} ${what.padEnd(44)} ${figures}`);
+  console.log(`${met ? 'ok    ' : 'MISSED'} ${what.padEnd(58)} ${figures}`);
   if (!met) process.exitCode = 1;
 }
 
@@ -23,6 +28,12 @@ function reportCorrections(where: string, metres: number[], goal: number): void 
   const [median, p95, worst] = [0.5, 0.95, 1].map((share) => quantile(metres, share).toFixed(3));
   const figures = `median ${median} m, 95% ${p95} m, worst ${worst} m, of ${metres.length} states`;
   report(`corrections ${where} (95% < ${goal} m)`, figures, quantile(metres, 0.95) < goal);
+}
+
+/** A rider who has fallen off is easy to predict. */
+function reportRide(what: string, { corrections, shareAboard }: { corrections: number[]; shareAboard: number }): void {
+  reportCorrections(`on ${what}`, corrections, 0.25);
+  report('the player stayed on it', `${(100 * shareAboard).toFixed(0)}% of the time`, shareAboard > 0.95);
 }
 
 const server = await Server.start();
@@ -48,13 +59,38 @@ try {
   // A car that is stuck is easy to predict.
   report('the car was driven', `median ${typical.toFixed(1)} m/s, top ${top.toFixed(1)} m/s`, typical > 8);
 
-  reportCorrections('on a moving part', ride.corrections, 0.25);
-  // So is a rider who has fallen off.
-  report('the part was ridden', `${(100 * ride.shareAboard).toFixed(0)}% of the time`, ride.shareAboard > 0.95);
+  reportRide('a moving part', ride);
 
   const counted = ({ hits, shots }: Tally) => `${hits} of ${shots}`;
   report('hits on a running target', counted(rewound), rewound.hits >= 0.95 * rewound.shots);
   report('the same without the rewind', counted(unaided), unaided.hits < 0.5 * unaided.shots);
+
+  // After the others, since all the clients share one thread.
+  const [deck, arm, pads, kicks] = await Promise.all([
+    onSpinner({ ...rig, random: seeded(6) }, 'deck'),
+    onSpinner({ ...rig, random: seeded(7) }, 'arm'),
+    offPads({ ...rig, random: seeded(8) }),
+    kickBalls({ ...rig, random: seeded(9) }),
+  ]);
+  reportRide('a spinning deck', deck);
+  reportRide('a deck with a spinning arm', arm);
+  reportCorrections('after a jump pad', pads.corrections, 0.25);
+  report('the player was thrown', `${pads.flights} times`, pads.flights >= 10);
+
+  const slowestKick = Math.max(...kicks.map(({ shownMs }) => shownMs));
+  const toldMs = quantile(
+    kicks.map(({ toldMs }) => toldMs),
+    0.5,
+  );
+  const waits = `at most ${slowestKick.toFixed(0)} ms, of ${kicks.length} hits; a state says so after ${toldMs.toFixed(0)} ms`;
+  report(`from a car's touch to the ball's move (< ${AT_ONCE_MS} ms)`, waits, slowestKick < AT_ONCE_MS);
+  const shares = kicks.map(({ slowestShare }) => slowestShare);
+  const [usual, worst] = [0.5, 0].map((share) => (100 * quantile(shares, share)).toFixed(0));
+  report(
+    "the ball's slowest frame after a hit (median > 80%)",
+    `median ${usual}% of its speed, worst ${worst}%`,
+    quantile(shares, 0.5) > 0.8,
+  );
 } finally {
   relay.stop();
   await server.stop();

@@ -6,7 +6,15 @@ import { tmpdir } from 'node:os';
 import { join as joinPath, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { Client, type Entity, type Protocol, type State } from '../../host/web/src/client/index.js';
+import {
+  Client,
+  type Entity,
+  type Input,
+  type JsonValue,
+  type PartState,
+  type Protocol,
+  type State,
+} from '../../host/web/src/client/index.js';
 import { quietRun, Server } from './support/server.js';
 
 const run = promisify(execFile);
@@ -18,7 +26,10 @@ beforeAll(async () => {
   return () => server.stop();
 });
 
-async function recordStates(joinUrl: string, protocol: Protocol): Promise<[Client, Map<number, State>]> {
+/** A client, and each state that it has had by its tick. */
+type Player = [Client, Map<number, State>];
+
+async function recordStates(joinUrl: string, protocol: Protocol): Promise<Player> {
   const [client, states] = [new Client(joinUrl, { protocol }), new Map<number, State>()];
   client.on('state', (state) => states.set(state.tick, state));
   onTestFinished(() => client.close());
@@ -38,10 +49,10 @@ function quantized({ position, rotation, ...rest }: Entity): object {
   };
 }
 
-test('binary and JSON clients see the same world', async () => {
+test.each(['runhost.bin.v1', 'runhost.bin.v2'] as const)('%s and JSON clients see the same fight', async (protocol) => {
   const seats = [{ account: 'a' }, { account: 'b' }, { account: 'c', bot: true }];
   const { joinUrl } = await server.openRun({ mission: 'hold-out', seats, seed: 1 });
-  const [binaryClient, binary] = await recordStates(joinUrl(0), 'runhost.bin.v1');
+  const [binaryClient, binary] = await recordStates(joinUrl(0), protocol);
   const [jsonClient, json] = await recordStates(joinUrl(1), 'runhost.json.v1');
   binaryClient.setInput({ move: [0, 0.2], look: [1, 0.8], jump: true, fire: true });
   jsonClient.setInput({ move: [0.2, 0], look: [-3, -0.3] });
@@ -60,11 +71,121 @@ test('binary and JSON clients see the same world', async () => {
   }
 });
 
+const FAIR = `
+box at 0 -1 0 size 200 1 200
+part wheel at 20 1 0 size 8 1 2
+part gate at -20 0 0 size 4 3 1
+spawn at 0 0 0 repeat 4 step 3 0 0
+`;
+const FAIR_KINDS = `
+[people.player]
+crouch = 0.5
+weapons = ["sling", "bat"]
+
+[props.ball]
+shape = "ball"
+
+[weapons]
+sling = { damage = 1, magazine = 3, reloadS = 0.1, ammo = 9 }
+bat = { damage = 1, range = 2, arc = 2 }
+
+[abilities]
+wave = { label = "Wave", key = "Q" }
+shout = { label = "Shout", key = "G", cooldownS = 600 }
+`;
+
+/** A live run of the probe, with a client for each protocol. */
+async function atTheFair(...protocols: Protocol[]) {
+  const seats = protocols.map((account) => ({ account }));
+  const { joinUrl } = await server.openRun({ mission: await server.publishProbeOn(FAIR, FAIR_KINDS), seats });
+  const players = await Promise.all(protocols.map((protocol, seat) => recordStates(joinUrl(seat), protocol)));
+  await expect.poll(() => players.every(([client]) => client.phase?.gate === 'live')).toBe(true);
+  return players;
+}
+
+const tell = (client: Client, ...commands: JsonValue[][]) => client.action('commands', commands);
+
+function quantizedPart({ offset, turn, ...rest }: PartState): object {
+  const rotation = turn?.rotation.map((number): unknown => expect.closeTo(number, 3));
+  return { ...rest, offset: onGrid(offset), turn: turn && { rotation, pivot: onGrid(turn.pivot) } };
+}
+
+test('v2 tells what JSON does, and v1 all but what is new', async () => {
+  const [[, json], [client, v2], [old, v1]] = (await atTheFair(
+    'runhost.json.v1',
+    'runhost.bin.v2',
+    'runhost.bin.v1',
+  )) as [Player, Player, Player];
+  client.setInput({ crouch: true, weapon: 2, abilities: ['shout'] });
+  old.setInput({ move: [0, 0.1], crouch: true });
+  tell(
+    client,
+    ['move-part', 'wheel', { spin: [0.5, 3, 0], pivot: [19, 1, 0] }],
+    ['slide', 'gate', [0, 2, 0], 1],
+    ['prop', 'ball', [0, 3, -30]],
+    ['set', 'e0', 'gravity', 0.25],
+    ['disguise', 'pawn0', 'ball'],
+    ['explode', [1, 0.2, -30], 6.5, 0, 5],
+  );
+  const shared = () => [...json.values()].slice(1).filter(({ tick }) => v2.has(tick) && v1.has(tick));
+  // More than a frame's number counts to.
+  await expect.poll(() => v2.size).toBeGreaterThan(260);
+
+  expect(client.state?.own).toMatchObject({ abilitiesDown: 2, abilitiesActive: 2, abilitiesBlocked: 2 });
+  for (const traits of [{ disguise: 'ball' }, { crouching: true, weapon: 'bat' }, { properties: { gravity: 0.25 } }]) {
+    expect(client.state?.entities).toContainEqual(expect.objectContaining(traits));
+  }
+  expect(client.state?.parts).toContainEqual(expect.objectContaining({ turn: expect.anything() as unknown }));
+  const blastsIn = (states: Map<number, State>) => [...states.values()].flatMap(({ blasts = [] }) => blasts);
+  const position = onGrid(blastsIn(json)[0]?.position ?? []);
+  expect([blastsIn(v2), blastsIn(v1)]).toEqual([[{ position, radius: 6.5 }], []]);
+  const unknownToV1 = { crouching: undefined, disguise: undefined, weapon: undefined, properties: undefined };
+  for (const { tick, entities, parts, step } of shared()) {
+    expect(v2.get(tick)?.entities, `tick ${tick}`).toEqual(entities.map(quantized));
+    expect(v2.get(tick)?.parts).toEqual(parts.map(quantizedPart));
+    expect(v2.get(tick)?.step).toBe(step);
+    expect(v1.get(tick)?.entities).toEqual(entities.map((entity) => quantized({ ...entity, ...unknownToV1 })));
+    expect(v1.get(tick)?.parts).toEqual(parts.map((part) => quantizedPart({ ...part, turn: undefined })));
+  }
+});
+
+test.each(['runhost.bin.v2', 'runhost.json.v1'] as const)(
+  'over %s, taps that take no time all count',
+  async (protocol) => {
+    const [[client]] = (await atTheFair(protocol)) as [Player];
+    const tap = (input: Partial<Input>) => [input, {}].forEach((each) => client.setInput(each));
+    tell(client, ['ammo', 'pawn0', 'sling', 1, 9]);
+    await expect.poll(() => client.gear.weapons[0]).toEqual({ name: 'sling', loaded: 1, spare: 9 });
+    tap({ reload: true });
+    await expect.poll(() => client.gear.weapons[0]).toEqual({ name: 'sling', loaded: 3, spare: 7 });
+    tap({ weapon: 2 });
+    tap({ abilities: ['shout'] });
+    await expect
+      .poll(() => client.gear)
+      .toMatchObject({
+        selected: 1,
+        abilities: [
+          { name: 'wave', readyTick: null },
+          { name: 'shout', readyTick: expect.any(Number) as unknown },
+        ],
+      });
+  },
+);
+
+test('a choice reaches the server, which takes the answered widget away', async () => {
+  const [[client]] = (await atTheFair('runhost.bin.v2')) as [Player];
+  const keys = () => client.widgets.map(({ key }) => key);
+  tell(client, ['menu-once', 'all', 'hats', 'Hats', ['cap', 'fez']], ['counter', 'all', 'coins', 3]);
+  await expect.poll(keys).toEqual(['hats', 'coins']);
+  client.choose('hats', 'fez');
+  await expect.poll(keys).toEqual(['coins']);
+});
+
 test('a client has its seat again after an outage that outlasts the grace', async () => {
   const mortal = await Server.start();
   onTestFinished(() => mortal.stop());
   const { joinUrl } = await mortal.openRun(quietRun('Ada'));
-  const [client] = await recordStates(joinUrl(0), 'runhost.bin.v1');
+  const [client] = await recordStates(joinUrl(0), 'runhost.bin.v2');
 
   await mortal.kill();
   await expect.poll(() => client.status.is).toBe('reconnecting');

@@ -1,7 +1,16 @@
 /** Prediction in Node, against the real server over a slow link. These need no browser. */
 
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { distance, join, type Client, type ClientOptions, type JsonValue } from '../../host/web/src/client/index.js';
+import {
+  distance,
+  join,
+  type Client,
+  type ClientOptions,
+  type JsonValue,
+  type PartState,
+} from '../../host/web/src/client/index.js';
+import { add, quatOf, rotate, wrapAngle } from '../../host/web/src/client/math.js';
+import { rotationOf } from '../../host/web/src/client/rotation.js';
 import { startRelay } from '../bench/feel/relay.js';
 import { Server } from './support/server.js';
 
@@ -10,13 +19,21 @@ box at 0 -1 0 size 400 1 400
 part raft at 40 0 0 size 8 1 8
 spawn at 0 0 0 repeat 4 step 3 0 0
 `;
+const KINDS = `
+[props.ball]
+shape = "ball"
+size = [2, 2, 2]
+
+[abilities]
+leap = { label = "Leap", key = "Q", push = [0, 12, 0] }
+`;
 
 let server: Server;
 let mission: string;
 let slowly: (url: string) => string;
 beforeAll(async () => {
   server = await Server.start();
-  mission = await server.publishProbeOn(YARD);
+  mission = await server.publishProbeOn(YARD, KINDS);
   const relay = await startRelay(server.url, { roundTripMs: 300, jitterMs: 0 }, Math.random);
   slowly = relay.through;
   return () => {
@@ -83,12 +100,45 @@ test('a rider stays put on a part that sets off, turns back and stops', async ()
   expect(Math.max(...samples.map(({ lead }) => lead)), 'the part is predicted too').toBeGreaterThan(0.5);
 });
 
-test('a car pushes a crate at once, and not a round trip late', async () => {
+test('a rider stays put on a part that spins', async () => {
   const client = await seated();
-  tell(client, ['car', 'car', [-20, 0, 0]], ['prop', 'crate', [-20, 0, -12]], ['drive', 'pawn0', 'e0']);
+  tell(client, ['place', 'pawn0', [43, 1, 0]]);
+  await expect.poll(() => distance(client.view().you?.position ?? [0, 0, 0], [43, 1, 0])).toBeLessThan(0.02);
+  const yawOf = (part?: PartState) => (part?.turn ? rotationOf(part.turn.rotation)[0] : 0);
+  const samples = sampleStates(client, () => {
+    const { you, parts } = client.view();
+    const spot = add([40, 1, 0], rotate(quatOf([yawOf(parts[0]), 0, 0]), [3, 0, 0]));
+    const lead = wrapAngle(yawOf(parts[0]) - yawOf(client.state?.parts[0]));
+    return { slip: distance(you?.position ?? [0, 0, 0], spot), lead };
+  });
+  tell(client, ['move-part', 'raft', { keys: [[[0, 0, 0], 2, 2]] }]);
+  await expect.poll(() => yawOf(client.state?.parts[0])).toBeCloseTo(2);
+  expect(Math.max(...samples.map(({ slip }) => slip))).toBeLessThan(0.15);
+  expect(Math.max(...samples.map(({ lead }) => lead)), 'the part is predicted too').toBeGreaterThan(0.15);
+});
+
+test('a tap of an ability shows before a state tells of it, and pushes only once', async () => {
+  const client = await seated();
+  const samples = sampleStates(client, () => ({
+    shown: client.view().you?.position[1] ?? NaN,
+    told: told(client)?.position[1] ?? NaN,
+  }));
+  client.setInput({ abilities: ['leap'] });
+  client.setInput({});
+  const highest = (key: 'shown' | 'told', among = samples) => Math.max(...among.map((sample) => sample[key]));
+  await expect.poll(() => highest('told')).toBeGreaterThan(3);
+  await expect.poll(() => client.state?.own.grounded).toBe(true);
+  const takeOff = samples.findIndex(({ told }) => told > 0.02);
+  expect(highest('shown', samples.slice(0, takeOff))).toBeGreaterThan(1);
+  expect(highest('shown')).toBeLessThan(highest('told') + 0.5);
+});
+
+test.each(['crate', 'ball'])('a car pushes a %s at once, and not a round trip late', async (prop) => {
+  const client = await seated();
+  tell(client, ['car', 'car', [-20, 0, 0]], ['prop', prop, [-20, 0, -12]], ['drive', 'pawn0', 'e0']);
   await expect.poll(() => told(client)?.kind).toBe('car');
   const pushed = ({ entities }: { entities: { kind: string; position: number[] }[] }) =>
-    -12 - (entities.find(({ kind }) => kind === 'crate')?.position[2] ?? NaN);
+    -12 - (entities.find(({ kind }) => kind === prop)?.position[2] ?? NaN);
   const samples = sampleStates(client, () => ({
     shown: pushed(client.view()),
     told: pushed(client.state ?? client.view()),
