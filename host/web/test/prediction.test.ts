@@ -308,6 +308,27 @@ test('a rider goes round with a spinning part, which rays meet where it is shown
   expect([cast([5, 3, 0]), cast(rotate(quatOf([0.7, 0, 0]), [5, 3, 0]))]).toEqual([null, 'arm']);
 });
 
+test('a prop with a motion is shown ahead, however far away it is', async () => {
+  const entities = [person(1, [0, 0, 0], { seat: 0 }), person(2, [0, 5, -90], { kind: 'pad' })];
+  const { world, arrive, viewAt } = await standing({ entities });
+  world.changeMotions([
+    {
+      mover: { prop: 2 },
+      motion: {
+        ...SPIN,
+        startStep: 50,
+        pivot: [0, 5, -90],
+        rest: [
+          [0, 5, -90],
+          [0, 0, 0, 1],
+        ],
+      },
+    },
+  ]);
+  arrive(63, { step: 50 });
+  expect(viewAt(93).entity(2)).toMatchObject({ position: near([0, 5, -90]), rotation: near([0.5, 0, 0], 2) });
+});
+
 test('the wasm is told the motions when they change, after a new map, and on a new connection', async () => {
   const observe = vi.spyOn(Simulator.prototype, 'observe');
   const { world, arrive } = await standing();
