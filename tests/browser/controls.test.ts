@@ -1,54 +1,19 @@
 import type { BrowserContextOptions } from 'playwright-core';
 import { expect } from 'vitest';
 import { test } from './support/browser.js';
+import { holdPad, JUMP, middleOf, PAD, PHONE, touchScreen, USE, watchSent } from './support/hands.js';
 import type { Player } from './support/player.js';
 import { quietRun, type Server } from './support/server.js';
 
 type NewPlayer = (options?: BrowserContextOptions) => Promise<Player>;
 
-/** The bits of an input frame, and the buttons of a standard gamepad. */
-const [JUMP, USE] = [2, 4];
-const PAD = { a: 0, x: 2, start: 9 };
-
 /** A player in a run of its own, and the inputs that it has sent. */
 async function seated(server: Server, newPlayer: NewPlayer, options?: BrowserContextOptions) {
   const player = await newPlayer(options);
-  const sent: Buffer[] = [];
-  player.page.on('websocket', (socket) =>
-    socket.on('framesent', ({ payload }) => {
-      if (typeof payload !== 'string') sent.push(payload);
-    }),
-  );
+  const sent = watchSent(player);
   await player.page.goto(server.gamePage((await server.openRun(quietRun('Ada'))).joinUrl(0)));
   await player.playing();
-
-  /** Waits for an input that is sent after a few more frames, and so knows of all that came before. */
-  const nextInput = async () => {
-    await player.frames(4);
-    const count = sent.length;
-    await expect.poll(() => sent.length).toBeGreaterThan(count);
-  };
-  /** The bits of every button that was sent as down during `activity`, or just after. */
-  const buttonsDuring = async (activity: () => Promise<unknown>) => {
-    await nextInput();
-    const start = sent.length;
-    await activity();
-    await nextInput();
-    return sent.slice(start).reduce((buttons, input) => buttons | input.readUInt8(1), 0);
-  };
-  return { player, page: player.page, forward: () => sent.at(-1)?.readInt8(3), buttonsDuring };
-}
-
-/** Holds a gamepad's sticks and buttons so, and lets the page read them several times. */
-async function holdPad(player: Player, axes: number[], ...down: number[]): Promise<void> {
-  await player.page.evaluate(
-    ({ axes, down }) => {
-      const buttons = Array.from({ length: 17 }, (_, index) => ({ pressed: down.includes(index), value: 0 }));
-      navigator.getGamepads = () => [{ mapping: 'standard', axes, buttons } as unknown as Gamepad];
-    },
-    { axes, down },
-  );
-  await player.frames(5);
+  return { player, page: player.page, ...sent };
 }
 
 const menuIsOpen = ({ page }: Player) => page.locator('.menu').isVisible();
@@ -87,12 +52,9 @@ test('keys go by their place, and one that is held over a blur or into the menu 
 });
 
 test('two thumbs walk and fire at once', async ({ server, newPlayer }) => {
-  const phone = { viewport: { width: 340, height: 600 }, hasTouch: true, isMobile: true };
-  const { player, page, forward } = await seated(server, newPlayer, phone);
-  const screen = await page.context().newCDPSession(page);
-  const touch = (type: 'touchStart' | 'touchMove' | 'touchEnd', ...touchPoints: { x: number; y: number }[]) =>
-    screen.send('Input.dispatchTouchEvent', { type, touchPoints: touchPoints.map((point, id) => ({ ...point, id })) });
-  const { x = 0, y = 0 } = (await page.locator('.touch-button.fire').boundingBox()) ?? {};
+  const { player, page, forward } = await seated(server, newPlayer, PHONE);
+  const touch = await touchScreen(player);
+  const fire = await middleOf(page.locator('.touch-button.fire'));
   await page.evaluate(() =>
     runhost.on('state', ({ shots }) => {
       if (shots.length > 0) document.title = 'fired';
@@ -101,7 +63,7 @@ test('two thumbs walk and fire at once', async ({ server, newPlayer }) => {
 
   await touch('touchStart', { x: 80, y: 480 });
   await player.movesWhen(() => touch('touchMove', { x: 80, y: 400 }));
-  await touch('touchStart', { x: 80, y: 400 }, { x: x + 40, y: y + 40 });
+  await touch('touchStart', { x: 80, y: 400 }, fire);
   await expect.poll(() => page.title()).toBe('fired');
   expect(forward()).toBeGreaterThan(100);
   await touch('touchEnd');

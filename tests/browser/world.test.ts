@@ -1,4 +1,4 @@
-/** What the game page makes of the world: prompts, turns and prediction. */
+/** What the game page makes of the world: prompts, disguises, turns and prediction. */
 
 import { resolve } from 'node:path';
 import { expect } from 'vitest';
@@ -92,6 +92,22 @@ marker ambush-1 at 45 0 40
   await ada.page.keyboard.press('KeyE');
   await expect.poll(() => ada.page.evaluate(() => runhost.state?.parts[0]?.offset[1])).toBeLessThan(0);
   await ada.sees('.prompt', /^$/);
+});
+
+test('one who is disguised has a tag only for its own team', async ({ server, newPlayer }) => {
+  const ada = await inShop(server, await newPlayer());
+  const tags = () => ada.page.locator('.tag').count();
+  await ada.tellProbe(
+    ['place', 'pawn0', [-20, 0, 0], 0],
+    ['person', 'player', [-19, 0, -6]],
+    ['side', 'e0', 'hostile'],
+    ['damage', 'e0', 10],
+  );
+  await expect.poll(tags).toBe(1);
+  await ada.tellProbe(['disguise', 'e0', 'card']);
+  await expect.poll(tags).toBe(0);
+  await ada.tellProbe(['side', 'e0', 'team0']);
+  await expect.poll(tags).toBe(1);
 });
 
 test('the camera turns with a pawn that is placed or spawned', async ({ server, newPlayer }) => {

@@ -22,6 +22,8 @@ export class Palette {
     if (kind?.color) return kind.color;
     if (entity.hostile) return HOSTILE_COLOR;
     if (kind?.is === 'car') return PAINTS[entity.id % PAINTS.length] ?? NEUTRAL_COLOR;
-    return kind?.is === 'prop' ? (kind.solid ? WOOD : GOLD) : NEUTRAL_COLOR;
+    if (kind?.is !== 'prop') return NEUTRAL_COLOR;
+    if (!kind.solid) return GOLD;
+    return kind.shape === 'ball' ? NEUTRAL_COLOR : WOOD;
   }
 }

@@ -5,7 +5,7 @@ const LIFE_S = 0.55;
 const [FLASH, FIRE, SMOKE] = [new THREE.Color('#fff6c8'), new THREE.Color('#ff7a1f'), new THREE.Color('#3a3430')];
 
 interface Fireball {
-  mesh: THREE.Mesh<THREE.BufferGeometry, THREE.MeshBasicMaterial>;
+  mesh: THREE.Mesh<THREE.BufferGeometry, THREE.MeshLambertMaterial>;
   radius: number;
   age: number;
 }
@@ -13,7 +13,7 @@ interface Fireball {
 /** Explosions, each a ball that swells to the radius in which it hurts, and fades from a flash to smoke. */
 export class Fireballs {
   readonly root = new THREE.Group();
-  private readonly geometry = new THREE.IcosahedronGeometry(1, 3);
+  private readonly geometry = new THREE.IcosahedronGeometry(1, 2);
   private readonly pool: Fireball[] = [];
 
   add(at: THREE.Vector3, radius: number): void {
@@ -32,15 +32,19 @@ export class Fireballs {
       fireball.age += seconds;
       mesh.scale.setScalar(radius * (1 - 0.7 * (1 - share) ** 4));
       mesh.material.opacity = 0.9 * (1 - share);
-      if (share < 0.3) mesh.material.color.lerpColors(FLASH, FIRE, share / 0.3);
-      else mesh.material.color.lerpColors(FIRE, SMOKE, (share - 0.3) / 0.7);
+      const { color, emissive } = mesh.material;
+      if (share < 0.3) color.lerpColors(FLASH, FIRE, share / 0.3);
+      else color.lerpColors(FIRE, SMOKE, (share - 0.3) / 0.7);
+      emissive.copy(color).multiplyScalar(0.5 * (1 - share));
+      mesh.rotation.y = share;
     }
   }
 
   private create(): Fireball | null {
     if (this.pool.length >= MOST_FIREBALLS) return null;
     // From inside too, since the camera may well be.
-    const material = new THREE.MeshBasicMaterial({ transparent: true, depthWrite: false, side: THREE.DoubleSide });
+    const look = { transparent: true, depthWrite: false, side: THREE.DoubleSide };
+    const material = new THREE.MeshLambertMaterial({ ...look, flatShading: true });
     const fireball = { mesh: new THREE.Mesh(this.geometry, material), radius: 0, age: 0 };
     this.pool.push(fireball);
     this.root.add(fireball.mesh);

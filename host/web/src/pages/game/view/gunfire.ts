@@ -3,10 +3,8 @@ import {
   directionOf,
   distance,
   type Blast,
-  type Kinds,
   type Look,
   type Shot,
-  type ShownEntity,
   type State,
   type Vec3,
   type View,
@@ -21,8 +19,6 @@ const COLORS = { tracer: '#ffe08a', hostileTracer: '#ff6a4d', flesh: '#ff4b3e', 
 const MOST_WAITING = 64;
 /** A shot that starts further than this from whoever is to blame came from a turret or a trap. */
 const IN_HAND_M = 4;
-/** A swing's range counts to a body's surface, and its shot may end in the middle. */
-const SWING_SLACK_M = 1;
 
 type HeardShot = Shot & { inHand: boolean };
 
@@ -31,7 +27,6 @@ export class Gunfire {
   private shots: HeardShot[] = [];
   private blasts: Blast[] = [];
   private reloadS = 0;
-  weapons: Kinds['weapons'] = {};
 
   constructor(
     private readonly effects: Effects,
@@ -52,7 +47,7 @@ export class Gunfire {
   update(view: View, actors: Actors, firing: Look | null, seconds: number): boolean {
     for (const shot of this.shots.splice(0)) {
       const shooter = shot.inHand ? view.entity(shot.by) : null;
-      if (!shooter || shooter !== view.pawn) this.draw(view, actors, shot, shooter && this.guess(shot, shooter, view));
+      if (!shooter || shooter !== view.pawn) this.draw(view, actors, shot, shooter && view.weaponOf(shooter));
     }
     for (const { position, radius } of this.blasts.splice(0)) {
       const at = new THREE.Vector3(...position);
@@ -73,16 +68,6 @@ export class Gunfire {
     const to: Vec3 = hit?.point ?? addScaled(ray.origin, ray.direction, weapon.range);
     this.draw(view, actors, { by: pawn.id, from: ray.origin, to, hit: hit?.entity?.id ?? null, inHand: true }, weapon);
     return true;
-  }
-
-  /** A state doesn't say which of its weapons another person holds, so a shot that is short enough is taken for a swing. */
-  private guess({ from, to }: Shot, shooter: ShownEntity, view: View): Weapon | null {
-    const kind = view.kindOf(shooter);
-    if (kind?.is !== 'person') return null;
-    const names = kind.weapon === null ? Object.keys(this.weapons) : [kind.weapon, ...(kind.otherWeapons ?? [])];
-    const carried = names.flatMap((name) => this.weapons[name] ?? []);
-    const swung = carried.find(({ arc, range }) => arc && distance(from, to) < range + SWING_SLACK_M);
-    return swung ?? carried.find(({ arc, projectile }) => !arc && !projectile) ?? null;
   }
 
   private draw(view: View, actors: Actors, shot: HeardShot, weapon: Weapon | null): void {

@@ -6,7 +6,7 @@ import { orient, type Figure } from './figure.js';
 import { meshesOf } from './gltf.js';
 
 /** A model can't be bent, so it is squashed by this share of its height. */
-const CROUCH_SQUASH = 0.4;
+const CROUCH_SQUASH = 0.34;
 
 /** One of the mission's own models, scaled to fit its kind. */
 export class ModelFigure implements Figure {

@@ -12,7 +12,7 @@ const HIP_Y = 0.92;
 const SHOULDER_Y = 0.5;
 const SKINS = ['#f1c7a1', '#d9a173', '#a9714b', '#74492f'];
 const STRIDE_RADIANS_PER_METRE = 2.1;
-const CROUCH = { drop: 0.48, lean: 0.7, thigh: 1.4, shin: -2.1 };
+const CROUCH = { drop: 0.44, lean: 0.65, thigh: 1.3, shin: -2 };
 const STRIKE_S = 0.3;
 
 /** The built-in person, who runs, aims, strikes, jumps, crouches, sits and falls. */

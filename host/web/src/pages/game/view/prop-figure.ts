@@ -22,10 +22,12 @@ export class PropFigure implements Figure {
 
   pose(entity: ShownEntity, seconds: number): void {
     orient(this.root, entity.rotation);
-    if (this.kind.solid) return;
+    const [, pitch, roll] = entity.rotation;
+    // One that is carried, or that the mission has tilted, is meant to be just where it is.
+    const floats = !this.kind.solid && entity.parent === undefined && Math.hypot(pitch, roll) < 0.01;
     this.age += seconds;
-    this.mesh.rotation.y = this.age * 2;
-    this.mesh.position.y = 0.3 + Math.sin(this.age * 3) * 0.1;
+    this.mesh.rotation.y = floats ? this.age * 2 : 0;
+    this.mesh.position.y = floats ? 0.3 + Math.sin(this.age * 3) * 0.1 : 0;
   }
 
   dispose(): void {

@@ -27,8 +27,7 @@ export class Wardrobe {
   }
 
   looksOf(entity: ShownEntity, color: string, view: View): Looks {
-    // Only the kind tells what a disguise holds, since the player's own has the pawn's id.
-    const weapon = view.weaponOf(entity === view.pawn ? entity : { ...entity, id: -1 });
+    const weapon = view.weaponOf(entity);
     return {
       kind: entity.kind,
       color,

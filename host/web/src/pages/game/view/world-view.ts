@@ -35,8 +35,7 @@ export class WorldView {
       const parsed = await Promise.all(
         [...models].map(async ([key, glb]) => [key, (await parseGlb(glb)).scene] as const),
       );
-      const { mission, kinds } = scene;
-      this.gunfire.weapons = kinds.weapons;
+      const { mission } = scene;
       this.actors = new Actors(new Wardrobe(new Map(parsed), scene), new Palette(mission), mission.mode === 'versus');
       this.stage.scene.add(this.actors.root);
     }

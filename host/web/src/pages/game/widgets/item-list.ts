@@ -1,5 +1,5 @@
 import type { WidgetItem } from '../../../client/index.js';
-import { el, setText } from '../../common/dom.js';
+import { el, setText, tinted } from '../../common/dom.js';
 import { LiveList, type Row } from '../../common/live-list.js';
 import { tapButton } from './tap.js';
 
@@ -60,16 +60,19 @@ export class ItemList {
 
   private row(id: string): Row<ShownItem> {
     const [key, name, note] = [el('kbd'), el('span', 'label'), el('span', 'detail')];
+    const swatch = el('span', 'swatch');
     key.ariaHidden = 'true';
     const element = tapButton(
       'item',
       () => this.choose(this.items.findIndex((item) => item.id === id)),
       key,
+      swatch,
       name,
       note,
     );
-    const update = ({ label, detail, enabled, shortcut, selected }: ShownItem) => {
+    const update = ({ label, detail, color, enabled, shortcut, selected }: ShownItem) => {
       setText(key, shortcut);
+      tinted(color ?? '', swatch).hidden = color === null;
       setText(name, label);
       setText(note, detail);
       // Unlike `disabled`, this leaves it the focus.
