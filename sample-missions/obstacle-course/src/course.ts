@@ -72,10 +72,7 @@ function jumpPads(run: Run): Guide {
 function turntables(run: Run): Guide {
   const middles = run.markers('turntable').map(({ position }, index) => {
     const turn = index % 2 === 0 ? 1 : -1;
-    const turntable = run.spawnProp('turntable', position);
-    // A plain disc would not be seen to turn.
-    run.spawnProp('stripe', position).attachAt(turntable, vec3(0, 0.3, 0));
-    turntable.setMotion({ spin: vec3(0, turn * roughly(0.9), 0) });
+    run.spawnProp('turntable', position).setMotion({ spin: vec3(0, turn * roughly(0.9), 0) });
     return position.plus(vec3(0, 0.6, 0));
   });
   return along(middles, 'Jump');
