@@ -13,6 +13,7 @@ use crate::harness::*;
 
 on_both!(
     a_published_version_never_changes_and_can_be_rolled_back,
+    a_mission_that_was_published_before_its_id_was_bundled_keeps_it,
     a_result_is_taken_once,
     a_repeated_request_gets_the_same_run_from_any_process,
     a_lost_run_says_why_and_a_late_result_is_still_taken,
@@ -25,6 +26,30 @@ on_both!(
 
 fn version(version: &str, retries: u32) -> bytes::Bytes {
     probe_artifact(|manifest| (manifest.info.version, manifest.info.retries) = (version.into(), retries))
+}
+
+async fn a_mission_that_was_published_before_its_id_was_bundled_keeps_it(database: Database) {
+    let server = FakeServer::new();
+    let api = TestApi::start(&database, &[&server]).await;
+    let [old, new] = ["1.0.0", "3.0.0"].map(|number| {
+        probe_artifact(|manifest| (manifest.info.id, manifest.info.version) = ("bank-job".into(), number.into()))
+    });
+    assert_eq!(api.http.publish(new.clone(), "").await.1["code"], "BUNDLED_ID");
+
+    // What release 0.1 stored for it.
+    api.http.publish(version("1.0.0", 0), "").await;
+    database.execute("UPDATE missions SET id = 'bank-job'; UPDATE versions SET mission = 'bank-job'").await;
+    let played = async |mission: &str| {
+        let request = json!({"mission": mission, "seats": [{"account": "a"}]});
+        api.http.created("/runs", request).await["digest"].clone()
+    };
+    assert_eq!(api.http.publish(old, "").await.1["code"], "VERSION_EXISTS");
+    assert_eq!(played("bank-job").await, json!(Digest::of(&version("1.0.0", 0))));
+    assert_eq!(api.http.publish(new.clone(), "").await.0, 201);
+    assert_eq!(played("bank-job").await, json!(Digest::of(&new)));
+    let listed = api.http.get("/missions").await;
+    let entries = listed["missions"].as_array().unwrap().iter().filter(|entry| entry["id"] == "bank-job");
+    assert_eq!(entries.map(|entry| &entry["versions"]).collect::<Vec<_>>(), [&json!(["1.0.0", "3.0.0"])]);
 }
 
 async fn a_published_version_never_changes_and_can_be_rolled_back(database: Database) {
@@ -64,7 +89,7 @@ async fn a_published_version_never_changes_and_can_be_rolled_back(database: Data
     );
     assert_eq!(api.http.refusal("PUT", "/missions/probe/current", json!({"version": "1.0.0"})).await, "200");
     assert_eq!(played("probe").await, json!(Digest::of(&one)));
-    let listed = &api.http.get("/missions").await["missions"][5];
+    let listed = &api.http.get("/missions").await["missions"][runhost_bundled::ids().count()];
     assert_eq!((&listed["version"], &listed["versions"]), (&json!("1.0.0"), &json!(["1.0.0", "1.2.0", "1.10.0"])));
     assert_eq!(api.http.get("/runs").await["runs"][3]["version"], "1.2.0", "an open run stays on its version");
 

@@ -57,3 +57,17 @@ fn an_author_gets_from_nothing_to_a_published_mission_in_rust() {
 fn an_author_gets_from_nothing_to_a_published_mission_in_typescript() {
     follow("tutorial.md", |script| script.replace("--lang rust", "--lang ts"));
 }
+
+#[test]
+fn each_recipe_is_part_of_the_file_that_it_names() {
+    let read = |path: &str| std::fs::read_to_string(repository().join(path)).unwrap();
+    let unindented = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join("\n");
+    let page = read("docs/recipes.md");
+    let pieces: Vec<_> = page.split("```").collect();
+    for pair in pieces.chunks_exact(2) {
+        let link = pair[0].rsplit_once("](../").expect("a link to its file comes before each block").1;
+        let (path, code) = (link.split_once(')').unwrap().0, pair[1].split_once('\n').unwrap().1);
+        assert!(unindented(&read(path)).contains(&unindented(code)), "{path} doesn't have\n{code}");
+    }
+    assert!(pieces.len() > 20);
+}

@@ -53,9 +53,68 @@ fn bots_play_turf_war_to_a_winner_and_either_team_can_win() {
     assert!(winners.contains(&0) && winners.contains(&1), "{winners:?}");
 }
 
+/// The results of ten seeds, with the mission's fewest and most seats among them. Each journal must verify.
+fn ten_verified(id: &str, sizes: [usize; 3]) -> Vec<RunResult> {
+    let play = |(seed, bots)| {
+        let report = by_bots(id, bots, seed);
+        let replay =
+            runhost_bench::verify(bundled(), &report.journal).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        assert_eq!(replay.room.rules().result(), report.result.as_ref());
+        report.result.unwrap()
+    };
+    (1..=10).zip(sizes.into_iter().cycle()).map(play).collect()
+}
+
+fn total(result: &RunResult, score: &str) -> f64 {
+    result.seats.iter().filter_map(|seat| seat.scores.get(score)).sum()
+}
+
+#[test]
+fn bots_pull_off_the_bank_job() {
+    for result in ten_verified("bank-job", [4, 2, 1]) {
+        let gold = result.seats.len() as f64 + 1.0;
+        assert!(result.outcome == Outcome::Complete && total(&result, "gold") >= gold, "{result:?}");
+    }
+}
+
+#[test]
+fn bots_win_at_car_football_by_scoring_and_either_team_can() {
+    let results = ten_verified("car-football", [4, 2, 6]);
+    for result in &results {
+        let winner = result.winner.unwrap_or_else(|| panic!("{result:?}"));
+        let [own, others] = [winner.0, 1 - winner.0].map(|team| result.scores[&format!("team{team}.goals")]);
+        assert!(own > others && total(result, "goals") > 0.0, "{result:?}");
+    }
+    assert!([0, 1].iter().all(|&team| results.iter().any(|result| result.winner.unwrap().0 == team)));
+}
+
+#[test]
+fn bots_finish_the_obstacle_course_and_are_placed() {
+    for result in ten_verified("obstacle-course", [4, 1, 8]) {
+        let first = result.seats.iter().find(|seat| seat.place == Some(1));
+        assert!(
+            result.outcome == Outcome::Complete && first.is_some_and(|seat| seat.scores.contains_key("seconds")),
+            "{result:?}"
+        );
+        assert!(result.seats.iter().all(|seat| seat.place.is_some()));
+    }
+}
+
+#[test]
+fn bots_hide_and_seek_and_the_found_keep_their_team_in_the_result() {
+    let results = ten_verified("hide-and-seek", [4, 2, 12]);
+    for result in &results {
+        let hiders = result.seats.iter().filter(|seat| seat.team.0 == 0).count() as f64;
+        assert_eq!((result.outcome, result.reason.as_deref()), (Outcome::Won, None));
+        assert_eq!(result.winner.unwrap().0 == 1, total(result, "found") == hiders, "{result:?}");
+        assert!(result.seats.iter().all(|seat| seat.place.is_some() == (seat.team.0 == 0) && seat.team_damage == 0.0));
+    }
+    assert!(results.iter().any(|result| result.winner.unwrap().0 == 1));
+}
+
 #[test]
 fn seats_that_do_nothing_complete_nothing() {
-    for id in ["hold-out", "escort", "street-race"] {
+    for id in ["hold-out", "escort", "street-race", "bank-job"] {
         let mut scenario = Scenario::of_bots(&package(id).manifest.info, 4, 1);
         scenario.seats.iter_mut().for_each(|seat| seat.bot = false);
         scenario.steps = (0..4)

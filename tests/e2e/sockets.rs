@@ -240,14 +240,39 @@ async fn a_bad_message_closes_its_own_socket_with_the_cause() {
 
 #[tokio::test]
 async fn the_binary_and_the_json_protocol_describe_the_same_world() {
+    for subprotocol in [BINARY_SUBPROTOCOL, runhost_protocol::socket::BINARY_SUBPROTOCOL_2] {
+        compare_with_json(subprotocol).await;
+    }
+}
+
+#[tokio::test]
+async fn a_client_of_the_first_binary_protocol_joins_a_mission_that_uses_what_only_the_second_tells() {
+    let host = Host::start().await;
+    let commands = json!([["move-part", "door", {"spin": [0, 1, 0]}], ["disguise", "pawn0", "crate"]]);
+    host.open("room", host.order("probe", 2, json!({"on": {"round-start.post": commands}}))).await;
+    let mut players = [
+        Client::join_with(&host.url(0), Some(BINARY_SUBPROTOCOL)).await.unwrap(),
+        Client::join_with(&host.url(1), Some(runhost_protocol::socket::BINARY_SUBPROTOCOL_2)).await.unwrap(),
+    ];
+    host.pass(7000, &mut players).await;
+    let told = |state: &serde_json::Value| {
+        (
+            state["parts"][0]["name"].clone(),
+            state["parts"][0]["turn"].is_object(),
+            state["entities"][0]["disguise"].clone(),
+        )
+    };
+    assert_eq!(told(players[0].last("state")), (json!("door"), false, json!(null)));
+    assert_eq!(told(players[1].last("state")), (json!("door"), true, json!("crate")));
+}
+
+async fn compare_with_json(subprotocol: &str) {
     let host = Host::start().await;
     let mut order = host.order("hold-out", 3, json!({"enemies": 9}));
     order["run"]["seats"][2]["bot"] = true.into();
     host.open("room", order).await;
-    let mut players = [
-        Client::join(&host.url(0)).await.unwrap(),
-        Client::join_with(&host.url(1), Some(BINARY_SUBPROTOCOL)).await.unwrap(),
-    ];
+    let mut players =
+        [Client::join(&host.url(0)).await.unwrap(), Client::join_with(&host.url(1), Some(subprotocol)).await.unwrap()];
     let mut shots = 0;
     for _ in 0..120 {
         host.pass(200, &mut players).await;

@@ -101,7 +101,7 @@ impl Bot {
             let ground = self.nav.first_between(spot + Vec3::Y * step, spot - Vec3::Y * step);
             ground.filter(|(ground, _)| ground.y < level + step - 0.01).map(|(ground, _)| level = ground.y).is_none()
         });
-        let Some(edge) = edge else { return (direction * distance.min(1.0), false) };
+        let Some(edge) = edge else { return (direction * distance.min(self.daring), false) };
         let take_off = (edge - PROBE_M).max(0.0);
         match self.find_landing(sight, jumper, direction, take_off) {
             Some(landing) => {

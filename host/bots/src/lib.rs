@@ -37,7 +37,7 @@ pub struct Bot {
     /// Where each car was at the last survey, in order of id.
     last_seen: Vec<(EntityId, Vec3)>,
     random: Pcg32,
-    /// Its share of a car's top speed, so that bots don't drive as one.
+    /// Its share of the top speed in a race, so that bots don't move as one.
     daring: f32,
     /// Where it is strolling to, and until which tick.
     stroll: Option<(Vec3, u32)>,

@@ -89,9 +89,10 @@ pub fn say_result(result: &RunResult) {
             seat.seat, seat.team, seat.connected_s, seat.idle_s, seat.team_damage, seat.sabotage
         );
         say(format!(
-            "{numbers}  {}{}  {}",
+            "{numbers}  {}{}{}  {}",
             seat.account,
             if seat.voted_out { " (voted out)" } else { "" },
+            seat.place.map(|place| format!(" (place {place})")).unwrap_or_default(),
             scores(&seat.scores)
         )
         .trim_end());

@@ -58,7 +58,6 @@ pub fn post(run: &mut Run, heist: &Rc<Heist>) -> Result {
     Ok(())
 }
 
-// ANCHOR: senses
 /// Patrols, and goes to look at whatever it hears.
 async fn keep_watch(run: &Run, guard: Person, beat: &[Vec3]) -> Result {
     guard.set_pace(STROLLING_SPEED)?;
@@ -74,7 +73,6 @@ async fn keep_watch(run: &Run, guard: Person, beat: &[Vec3]) -> Result {
         run.sleep(LOOKING_ROUND_S).await;
     }
 }
-// ANCHOR_END: senses
 
 /// Returns once the alarm is raised.
 async fn grow_suspicious(run: &Run, alarm: &Alarm, guards: &[Person]) -> Result {
@@ -98,7 +96,6 @@ fn is_gunfire(noise: &runhost_sdk::Noise) -> bool {
     noise.kind == NoiseKind::Shot && noise.listener.distance_to(noise.position) > 8.0
 }
 
-// ANCHOR: waves
 async fn send_police(run: &mut Run) -> Result {
     let mut police: Vec<Person> = Vec::new();
     for road in run.markers("police")?.into_iter().cycle() {
@@ -114,4 +111,3 @@ async fn send_police(run: &mut Run) -> Result {
     }
     Ok(())
 }
-// ANCHOR_END: waves

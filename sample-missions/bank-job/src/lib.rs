@@ -50,7 +50,6 @@ impl Mission for BankJob {
         Ok(())
     }
 
-    // ANCHOR: dialogue
     fn spawned(&mut self, run: &mut Run, seat: Seat) -> Result {
         let answers = [
             Item::new("carbine", "A carbine").detail("Loud, and plenty of it"),
@@ -69,12 +68,9 @@ impl Mission for BankJob {
         for choice in run.choices().into_iter().filter(|choice| choice.key == "fixer") {
             choice.seat.pawn().map_or(Ok(()), |pawn| pawn.give_weapon(&choice.id))?;
         }
-        // ANCHOR_END: dialogue
-        // ANCHOR: noise
         for toss in run.presses("coin") {
             run.make_noise(toss.point, guards::COIN_NOISE_M, toss.seat.pawn())?;
         }
-        // ANCHOR_END: noise
         Ok(())
     }
 }
@@ -131,7 +127,6 @@ fn put_wheel(run: &mut Run, spot: Pose) -> Result<Prop> {
     Ok(wheel)
 }
 
-// ANCHOR: hold
 /// The door is open while someone holds a wheel, and for a little longer. Alone, one has to be quick.
 async fn work_vault(run: &mut Run, heist: &Heist) -> Result {
     let hinge = run.marker("vault-hinge")?;
@@ -144,7 +139,6 @@ async fn work_vault(run: &mut Run, heist: &Heist) -> Result {
     loop {
         run.next(|run| heist.wheels.into_iter().find_map(|wheel| run.used(wheel))).await;
         run.part("vault-door").set_motion(swing(-FRAC_PI_2))?;
-        // ANCHOR_END: hold
         heist.vault_is_open.set(true);
         let mut left = VAULT_STAYS_OPEN_S;
         while left > 0.0 {

@@ -13,9 +13,7 @@ pub async fn haul(run: &mut Run, heist: &Heist) -> Result {
     let needed = spots.len().min(run.seats().len() + 1);
     let mut bags: Vec<Prop> = spots.into_iter().map(|spot| run.spawn_prop("gold", spot)).collect::<Result<_>>()?;
     bags.iter().try_for_each(|bag| bag.set_usable("Take the gold"))?;
-    // ANCHOR: zone
     let loading = run.attach_zone("loading", Area::ball(Vec3::ZERO, LOADING_M), heist.van)?;
-    // ANCHOR_END: zone
     run.hud(Everyone).objective("job", "Carry the gold to the van")?;
 
     let (mut loaded, mut briefing) = (0, Timer::after(0.0).then_every(0.25));
@@ -49,13 +47,11 @@ pub async fn haul(run: &mut Run, heist: &Heist) -> Result {
     run.seats().into_iter().try_for_each(|seat| run.hud(seat).clear_marker("haul"))
 }
 
-// ANCHOR: carry
 fn shoulder(pawn: Person, bag: Prop) -> Result {
     bag.attach_at(pawn, vec3(0.0, 0.25, 0.45), Quat::IDENTITY)?;
     pawn.set(Property::SPEED, LADEN_SPEED)?;
     pawn.set(Property::SPRINT, 1.0)
 }
-// ANCHOR_END: carry
 
 fn bag_of(pawn: Person, bags: &[Prop]) -> Option<Prop> {
     bags.iter().copied().find(|bag| bag.carrier() == Some(pawn.into()))

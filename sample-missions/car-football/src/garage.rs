@@ -77,7 +77,6 @@ impl Garage {
                 put_canister(run, spot)
             });
         }
-        // ANCHOR: ability
         for used in run.ability_uses() {
             self.rides.entry(used.seat).and_modify(|ride| ride.is_boosting = used.pressed);
         }
@@ -88,7 +87,6 @@ impl Garage {
             seat.pawn().map_or(Ok(()), |pawn| pawn.allow_ability("boost", has_fuel))?;
             run.hud(seat).bar("boost", "Boost", ride.fuel, "#ffb703")?;
         }
-        // ANCHOR_END: ability
         Ok(())
     }
 }

@@ -58,14 +58,12 @@ impl Mission for Football {
     fn tick(&mut self, run: &mut Run) -> Result {
         let garage = &mut self.pitch.garage.borrow_mut();
         garage.burn_and_refill(run)?;
-        // ANCHOR: touches
         for touch in run.touches() {
             if let Some(seat) = touch.other.and_then(|car| Car(car).driver()?.seat()) {
                 self.pitch.last_touch.set(Some(seat));
                 run.add_seat_score(seat, "touches", 1)?;
             }
         }
-        // ANCHOR_END: touches
         match self.pitch.ball.get().filter(|_| self.briefing.rings()) {
             Some(ball) => TEAMS.into_iter().try_for_each(|team| brief(run, garage, team, ball)),
             None => Ok(()),
@@ -81,7 +79,6 @@ impl Mission for Football {
     }
 }
 
-// ANCHOR: story
 async fn play_match(run: &mut Run, pitch: &Pitch, params: Params) -> Result {
     let mut seconds_left = params.match_s;
     let has_won = |run: &Run| TEAMS.into_iter().any(|team| run.team_score(team, "goals") >= params.goals);
@@ -95,7 +92,6 @@ async fn play_match(run: &mut Run, pitch: &Pitch, params: Params) -> Result {
     }
     run.end_round(run.leader("goals").map_or(Verdict::Draw, Verdict::Won))
 }
-// ANCHOR_END: story
 
 /// From a kick-off until a goal, a dead ball or the whistle. Gives the seconds that were played.
 async fn play_for_a_goal(run: &mut Run, pitch: &Pitch, period: &str, seconds: f32) -> Result<f32> {
@@ -165,13 +161,11 @@ fn brief(run: &Run, garage: &Garage, team: Team, ball: Prop) -> Result {
             hud.marker("play", Verb::Reach, Anchor::around(own_goal + (at - own_goal) * 0.35, 6.0), "Cover")?;
             hud.advise("play", &Advice { straight: true, ..Advice::default() })?;
         } else {
-            // ANCHOR: advice
             hud.marker("play", Verb::Reach, ball, "Ball")?;
             hud.advise(
                 "play",
                 &Advice { towards: Some(their_goal), ability: Some("boost".into()), ..Advice::default() },
             )?;
-            // ANCHOR_END: advice
         }
     }
     Ok(())

@@ -46,10 +46,8 @@ mission!(|_| Ok(HideAndSeek::default()));
 impl Mission for HideAndSeek {
     fn round_start(&mut self, run: &mut Run) -> Result {
         *self = Self { market: Rc::new(Market::furnish(run)?.into()), ..Self::default() };
-        // ANCHOR: menu
         let items = DISGUISES.map(|(kind, label, color)| Item::new(kind, label).color(color));
         run.hud(HIDERS).menu_once("disguise", "Hide as a…", &items)?;
-        // ANCHOR_END: menu
         let (params, market) = (run.params()?, self.market.clone());
         self.second = Timer::every(1.0);
         run.start(async move |run| play(run, &market, params).await);
@@ -66,11 +64,9 @@ impl Mission for HideAndSeek {
     }
 
     fn tick(&mut self, run: &mut Run) -> Result {
-        // ANCHOR: choices
         for choice in run.choices() {
             choice.seat.pawn().map_or(Ok(()), |pawn| pawn.set_disguise(choice.id.as_str()))?;
         }
-        // ANCHOR_END: choices
         run.presses("whistle").into_iter().try_for_each(|press| whistle(run, press.seat))?;
         for shot in run.shots() {
             match (shot.by, shot.hit.map(Entity::seat)) {
@@ -106,14 +102,12 @@ impl Mission for HideAndSeek {
 }
 
 impl HideAndSeek {
-    // ANCHOR: teams
     fn find(&mut self, run: &mut Run, seeker: Person, seat: Seat) -> Result {
         let Some((pawn, finder)) = seat.pawn().zip(seeker.seat()) else { return Ok(()) };
         seat.play_for(SEEKERS)?;
         pawn.set_disguise(None)?;
         pawn.set(Property::FROZEN, false)?;
         make_seeker(pawn)?;
-        // ANCHOR_END: teams
         self.found.insert(seat, hiders(run).len() as u32);
         seat.excuse(false)?;
         run.add_seat_score(finder, "found", 1)?;
@@ -145,7 +139,6 @@ async fn play(run: &mut Run, market: &RefCell<Market>, params: Params) -> Result
     run.end_round(win(run, HIDERS))
 }
 
-// ANCHOR: freeze
 async fn take_turns(run: &mut Run) -> Result {
     for (frozen, seconds, label, color) in
         [(true, FROZEN_S, "Frozen", "#4ea8de"), (false, FREE_S, "Free to move", "#80b918")].into_iter().cycle()
@@ -159,7 +152,6 @@ async fn take_turns(run: &mut Run) -> Result {
     }
     Ok(())
 }
-// ANCHOR_END: freeze
 
 fn make_seeker(pawn: Person) -> Result {
     pawn.set_weapon("tag")?;

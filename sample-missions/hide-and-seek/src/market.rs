@@ -42,9 +42,7 @@ impl Market {
                 None => market.free_nooks.push(position),
             }
         }
-        // ANCHOR: spin
         run.part("sails").set_motion(Motion::default().spinning(vec3(0.0, 0.0, 0.6)))?;
-        // ANCHOR_END: spin
         Ok(market)
     }
 
@@ -58,12 +56,10 @@ impl Market {
 
     pub fn open_barn(&mut self, run: &mut Run) -> Result {
         self.unsearched = Some(Vec::new());
-        // ANCHOR: hinge
         for ((door, angle), hinge) in [("barn-left", 1.8), ("barn-right", -1.8)].into_iter().zip(run.markers("hinge")?)
         {
             run.part(door).set_motion(Motion::default().turn_to(Quat::from_yaw(angle), 1.5).eased().about(hinge))?;
         }
-        // ANCHOR_END: hinge
         Ok(())
     }
 

@@ -41,6 +41,7 @@ pub struct Stage {
     pub timeline: Vec<String>,
     pub log: Vec<String>,
     pub messages: Vec<(Audience, ServerMessage)>,
+    journal: Vec<u8>,
 }
 
 impl Stage {
@@ -78,7 +79,9 @@ impl Stage {
             params: settings.params,
             run,
         };
-        let mut stage = Self { room: Room::open(package, &opening), timeline: vec![], log: vec![], messages: vec![] };
+        let mut room = Room::open(package, &opening);
+        let mut stage =
+            Self { journal: room.start_journal(&opening), room, timeline: vec![], log: vec![], messages: vec![] };
         (0..teams.len() as u32).for_each(|seat| stage.connect(seat, false));
         stage
     }
@@ -137,6 +140,47 @@ impl Stage {
         self.give(Input::Action { seat: SeatIndex(0), name: "do".into(), json: commands.to_string() });
         self.at(self.room.next_tick().unwrap().due().as_secs_f64());
         self.log[logged..].to_vec()
+    }
+
+    /// A live co-op run whose mission logs these sorts of event.
+    pub fn reporting(seats: usize, events: &[&str]) -> Self {
+        let mut stage = Self::coop(seats, json!({"report": events}));
+        stage.at(6.0).log.clear();
+        stage
+    }
+
+    /// Lets time pass, and gives all that was logged since this was last called.
+    pub fn wait(&mut self, seconds: f64) -> Vec<String> {
+        let until = self.room.now().as_secs_f64() + seconds;
+        std::mem::take(&mut self.at(until).log)
+    }
+
+    /// An `input` message, which holds until the next.
+    pub fn input(&mut self, seat: u32, message: Value) -> &mut Self {
+        let input = serde_json::from_value::<InputMessage>(message).unwrap().into();
+        self.give(Input::Play { seat: SeatIndex(seat), input });
+        self
+    }
+
+    pub fn entity(&self, id: u32) -> Entity {
+        self.room.frame().entities.into_iter().find(|entity| entity.id.0 == id).expect("the entity is there")
+    }
+
+    /// Whether an entity is within `tolerance` of a place along each axis.
+    #[track_caller]
+    pub fn assert_at(&self, id: u32, place: [f32; 3], tolerance: f32) {
+        let position = self.entity(id).position;
+        assert!((0..3).all(|axis| (position[axis] - place[axis]).abs() <= tolerance), "{position:?} is not {place:?}");
+    }
+
+    /// Plays the run so far again from its journal.
+    pub fn assert_replays(&mut self) {
+        self.journal.extend(self.room.take_journal_record().unwrap_or_default());
+        let journal = Arc::new(journal::Journal::read(&self.journal).unwrap());
+        let mut replay = journal::Replay::new(self.room.package().clone(), journal, Halt::default()).unwrap();
+        replay.play_to(self.room.now()).unwrap();
+        replay.room.advance(self.room.now());
+        assert_eq!(replay.room.state_hash(), self.room.state_hash());
     }
 
     pub fn state(&self, seat: u32) -> State {

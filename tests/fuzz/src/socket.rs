@@ -1,6 +1,6 @@
 //! Each line is a frame, binary unless it starts with a brace. The seats send them in turn, into a live run.
 
-use runhost_protocol::binary::{Snapshot, StateDecoder, StateEncoder, decode_input, encode_input};
+use runhost_protocol::binary::{Snapshot, StateDecoder, StateEncoder, Version, decode_input, encode_input};
 use runhost_protocol::{Millis, PlayerInput, SeatIndex};
 use runhost_room::{Input, Room};
 
@@ -54,7 +54,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "{\"type\":\"vote\",\"target\":2,\"yes\":true}\n{\"type\":\"vote\",\"target\":2,\"yes\":true}",
         "{\"type\":\"pause\",\"paused\":true}\n{\"type\":\"loaded\",\"map\":\"yard\"}\n{\"type\":\"leave\"}",
         r#"{"type":"action","name":"buy","value":{"item":[1,"a",null]}}"#,
+        r#"{"type":"input","sprint":true,"crouch":true,"reload":true,"weapon":2,"abilities":5}"#,
+        r#"{"type":"choose","key":"shop","id":"axe"}"#,
     ];
-    let frames = [encode_input(&PlayerInput::default()).to_vec(), encode(&live_room(), &mut Default::default())];
-    texts.into_iter().map(Vec::from).chain(frames).collect()
+    let states = [Version::V1, Version::V2]
+        .map(|version| encode(&live_room(), &mut (StateEncoder::new(version), Snapshot::default())));
+    texts.into_iter().map(Vec::from).chain([encode_input(&PlayerInput::default()).to_vec()]).chain(states).collect()
 }

@@ -52,6 +52,69 @@ fn every_mistake_is_reported_with_its_place_and_the_nearest_name() {
 }
 
 #[test]
+fn abilities_and_properties_read_the_same_however_they_are_written() {
+    let plain =
+        "[people.player]\nsightAngle = 1\nignores = [1, 3]\n[abilities.dash]\nkey = 'Q'\ngamepad = 'leftBumper'\n";
+    let restyled = plain
+        .replace("sightAngle = 1", "sight_angle = 1.0")
+        .replace("[1, 3]", "[3, 1, 3]")
+        .replace("'Q'", "'q'")
+        .replace("leftBumper", "left-bumper");
+    let [plain, restyled] = [plain, &restyled].map(|tables| manifest(&(VERSUS.to_owned() + tables)));
+    assert_eq!(plain, restyled);
+    assert_eq!(json!(plain.kinds.people["player"].properties), json!({"ignores": 10.0, "sightAngle": 1.0}));
+    let dash = &plain.kinds.abilities[0];
+    assert_eq!([&dash.key, &dash.label, &dash.touch], ["KeyQ", "dash", "dash"]);
+}
+
+#[test]
+fn mistakes_in_bodies_weapons_and_abilities_are_named() {
+    let cases = [
+        ("props.a = { shape = 'sphere' }", "`props.a.shape` can't be \"sphere\""),
+        ("props.a = { shape = 'ball', size = [1, 2, 1] }", "three equal sides"),
+        ("props.a = { shape = 'cylinder', size = [1, 2, 3] }", "as wide as long"),
+        ("props.a = { shape = 'hull' }", "needs a `model`"),
+        ("props.a = { bounce = 2 }", "`props.a.bounce` must be from 0 to 1"),
+        ("props.a = { launch = 9 }", "needs a solid prop with `mass = 0`"),
+        ("props.a = { ignores = [16] }", "from 0 to 15"),
+        ("props.a = { sprint = 2 }", "unknown key `props.a.sprint`"),
+        ("props.a = { health = 5, explodes = 'rifle' }", "a weapon that has a `blast`"),
+        ("people.a = { weapon = 'rifle', weapons = ['pistol'] }", "together with `weapon`"),
+        ("people.a = { weapons = ['rifle', 'rifle'] }", "each once"),
+        ("weapons.a = { ammo = 9 }", "needs a `magazine`"),
+        ("weapons.a = { projectile = 'crat' }", "did you mean `crate`?"),
+        ("weapons.a = { arc = 1 }", "at most 10, with an `arc`"),
+        ("abilities.a = { label = 'A' }", "key"),
+        ("abilities.a = { key = 'W' }", "other than W, A, S and D"),
+        ("abilities = { a = { key = 'q' }, b = { key = 'Q' } }", "another ability's too"),
+        ("abilities.a = { key = 'Q', holding = { speed = 99 } }", "`abilities.a.holding.speed` must be from 0 to 12"),
+    ];
+    for (line, complaint) in cases {
+        let problems = read_toml(format!("{VERSUS}{line}").as_bytes()).unwrap_err().to_string();
+        assert!(problems.starts_with("mission.toml:11:") && problems.contains(complaint), "{line}: {problems}");
+    }
+}
+
+#[test]
+fn only_a_manifest_with_a_new_key_needs_a_new_release() {
+    let needs = |line: &str| manifest(&format!("{VERSUS}{line}")).release_needed();
+    for line in ["friendlyFire = true", "people.a = { speed = 3, weapons = ['rifle'] }", "props.a = { shape = 'box' }"]
+    {
+        assert_eq!(needs(line), ReleaseLine::FIRST, "{line}");
+    }
+    for line in [
+        "friendlyFire = false",
+        "people.a.sight = 3",
+        "cars.a.jumpSpeed = 3",
+        "props.a.shape = 'ball'",
+        "weapons.a.magazine = 3",
+        "abilities.a.key = 'Q'",
+    ] {
+        assert_eq!(needs(line), ReleaseLine(0, 2), "{line}");
+    }
+}
+
+#[test]
 fn a_run_gets_the_manifests_defaults() {
     let filled = settings(&[0, 0, 1], json!({})).unwrap();
     assert_eq!((json!(filled.params), filled.timing.grace.0), (json!({"laps": 3}), 20_000));

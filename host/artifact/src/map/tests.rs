@@ -141,3 +141,15 @@ fn a_name_means_something_only_when_it_is_written_as_one() {
     assert_eq!(named("Spawn_team1.002").unwrap().spawns[0].team, Some(TeamIndex(1)));
     assert!(named("spawn-red").unwrap_err().0.contains("its team's number"));
 }
+
+#[test]
+fn a_hull_is_where_the_model_is_shown_and_a_flat_model_has_none() {
+    let wedge = blockout_to_glb("m", b"ramp at 7 3 7 size 2 1 4\nspawn at 0 0 0").unwrap();
+    let hull = hull_of(&wedge, [1.0, 2.0, 2.0], &Limits::default()).unwrap();
+    let (low, high): (Vec<_>, Vec<_>) = hull.iter().partition(|corner| corner[1] == -1.0);
+    assert_eq!((low.len(), high.len()), (4, 2));
+    assert!(hull.iter().all(|[x, _, z]| (x.abs(), z.abs()) == (0.5, 1.0)) && high.iter().all(|&&[_, y, _]| y == -0.5));
+
+    let square = pack_gltf(indexed(json!([{"mesh": 0}])).to_string().as_bytes(), |_| Ok(square_data())).unwrap();
+    assert!(hull_of(&square, [1.0; 3], &Limits::default()).unwrap_err().0.contains("it is flat"));
+}

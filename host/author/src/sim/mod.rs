@@ -5,7 +5,7 @@ mod scenario;
 
 use std::sync::Arc;
 
-use runhost_artifact::Problems;
+use runhost_artifact::{Problems, hint};
 use runhost_bots::Crew;
 use runhost_protocol::bounds::SIM_LOG_LINES;
 use runhost_protocol::scene::Mode;
@@ -177,6 +177,21 @@ impl Simulation {
             Action::Loaded { seat, map } => {
                 let map = map.clone().unwrap_or_else(|| self.room.map().to_owned());
                 self.room.handle(now, Input::Loaded { seat: *seat, map }).map_err(code)
+            }
+            Action::Hold { seat, input, abilities } => {
+                let (known, mut input) = (&self.room.package().manifest.kinds.abilities, *input);
+                for name in abilities {
+                    match known.iter().position(|ability| ability.name == *name) {
+                        Some(bit) => input.abilities |= 1 << bit,
+                        None => {
+                            let nearest = hint(name, known.iter().map(|ability| &ability.name));
+                            self.report
+                                .failures
+                                .push(format!("at {} s, {name:?} is no ability; {nearest}", now.as_secs_f64()));
+                        }
+                    }
+                }
+                self.room.handle(now, Input::Play { seat: *seat, input: input.into() }).map_err(code)
             }
             Action::Place { seat, position, yaw } => {
                 let frame = self.room.frame();

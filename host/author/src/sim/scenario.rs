@@ -4,13 +4,13 @@ use runhost_artifact::Problems;
 use runhost_artifact::form::{self, Field, Table};
 use runhost_artifact::manifest::read_timing;
 use runhost_protocol::scene::MissionInfo;
-use runhost_protocol::{InputMessage, JsonObject, Millis, SeatIndex, SeatSpec, TeamIndex, TimingOverrides};
+use runhost_protocol::{InputMessage, JsonObject, Millis, SeatIndex, SeatSpec, TeamIndex, TimingOverrides, bounds};
 use runhost_room::{Input, Target};
 use serde_json::Value;
 
-const ACTIONS: [&str; 13] = [
+const ACTIONS: [&str; 14] = [
     "connect", "loaded", "drop", "leave", "input", "vote", "add-seat", "bot", "hit", "place", "action", "pause",
-    "expect",
+    "choose", "expect",
 ];
 /// Beyond the longest run and its report.
 const LATEST_S: f64 = 100_000.0;
@@ -45,6 +45,12 @@ pub enum Action {
         map: Option<String>,
     },
     Bot(SeatIndex),
+    /// An input that holds these abilities down. Only the manifest knows their bits.
+    Hold {
+        seat: SeatIndex,
+        input: InputMessage,
+        abilities: Vec<String>,
+    },
     /// Without a yaw, a player on foot looks on as it does.
     Place {
         seat: SeatIndex,
@@ -66,6 +72,7 @@ impl Action {
             Self::Connect { .. } => "connect",
             Self::Loaded { .. } => "loaded",
             Self::Bot(_) => "bot",
+            Self::Hold { .. } => "input",
             Self::Place { .. } => "place",
             Self::Expect { .. } => "expect",
             Self::Give(name, _) => name,
@@ -153,7 +160,17 @@ fn read_step(mut table: Table<'_>, seat_count: u32) -> Option<Step> {
         "bot" => Action::Bot(seat),
         "drop" => give(Input::Drop(seat)),
         "leave" => give(Input::Leave(seat)),
-        "input" => give(Input::Play { seat, input: read_input(&mut table).into() }),
+        "input" => match (read_input(&mut table), table.get("abilities")) {
+            (input, None) => give(Input::Play { seat, input: input.into() }),
+            (input, Some(names)) => {
+                Action::Hold { seat, input, abilities: names.list().iter().filter_map(Field::value).collect() }
+            }
+        },
+        "choose" => {
+            let [key, id] =
+                ["key", "id"].map(|key| table.require(key).and_then(|text| text.value()).unwrap_or_default());
+            give(Input::Choose { seat, key, id })
+        }
         "vote" => give(Input::Vote {
             seat,
             target: seat_in(table.require("target")),
@@ -196,6 +213,10 @@ fn read_input(table: &mut Table<'_>) -> InputMessage {
     table.update("jump", &mut input.jump);
     table.update("use", &mut input.interact);
     table.update("brake", &mut input.brake);
+    table.update("sprint", &mut input.sprint);
+    table.update("crouch", &mut input.crouch);
+    table.update("reload", &mut input.reload);
+    input.weapon = number_within(table.get("weapon"), bounds::WEAPONS_CARRIED as f64) as u8;
     table.update("seenTick", &mut input.seen_tick);
     input
 }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{Controls, EntityId, PlayerInput, State, Tick, Traits};
+use crate::{Blast, Controls, EntityId, PartState, PartTurn, PlayerInput, Property, State, Tick, Traits, Verbs};
 
 fn frame_for((encoder, snapshot): &mut (StateEncoder, Snapshot), state: &State) -> Vec<u8> {
     // The room has more than this player sees.
@@ -30,12 +30,16 @@ fn states() -> impl Strategy<Value = Vec<State>> {
     prop::collection::vec(state, 1..8)
 }
 
+fn versions() -> impl Strategy<Value = Version> {
+    prop_oneof![Just(Version::V1), Just(Version::V2)]
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn any_series_of_states_decodes_to_within_half_a_step(states in states()) {
-        let (mut encoder, mut decoder) = (Default::default(), StateDecoder::default());
+    fn any_series_of_states_decodes_to_within_half_a_step(states in states(), version in versions()) {
+        let (mut encoder, mut decoder) = ((StateEncoder::new(version), Snapshot::default()), StateDecoder::default());
         for sent in &states {
             let got = decoder.decode(&frame_for(&mut encoder, sent)).unwrap();
             assert_eq!((got.tick, got.ack, got.ack_tick, got.you), (sent.tick, sent.ack, sent.ack_tick, sent.you));
@@ -49,8 +53,27 @@ proptest! {
     }
 
     #[test]
-    fn a_cut_frame_is_an_error(states in states(), share in 0.0..1.0) {
-        let frame = frame_for(&mut Default::default(), &states[0]);
+    fn a_frame_of_the_second_version_needs_only_its_baseline(states in states(), lost in 0..3_usize) {
+        let (mut ends, mut decoder) = ((StateEncoder::new(Version::V2), Snapshot::default()), StateDecoder::default());
+        decoder.decode(&frame_for(&mut ends, &states[0])).unwrap();
+        let mut acknowledged = ends.0.clone();
+        for (index, state) in states.iter().enumerate() {
+            let frame = frame_for(&mut ends, state);
+            // Once one is lost, those that build on it are of no use.
+            if index < lost {
+                decoder.decode(&frame).unwrap();
+            }
+        }
+        acknowledged.pass_over(states.len() as u8);
+        ends.0 = acknowledged;
+        let last = states.last().unwrap();
+        let alone = frame_for(&mut (StateEncoder::new(Version::V2), Snapshot::default()), last);
+        assert_eq!(decoder.decode(&frame_for(&mut ends, last)), StateDecoder::default().decode(&alone));
+    }
+
+    #[test]
+    fn a_cut_frame_is_an_error(states in states(), share in 0.0..1.0, version in versions()) {
+        let frame = frame_for(&mut (StateEncoder::new(version), Snapshot::default()), &states[0]);
         let cut = &frame[..(frame.len() as f64 * share) as usize];
         assert_eq!(StateDecoder::default().decode(cut), Err(Malformed));
     }
@@ -74,4 +97,31 @@ fn an_input_reads_back() {
     let input = PlayerInput { seq: Some(70_000), seen_tick: Some(Tick(12)), controls };
     assert_eq!(decode_input(&encode_input(&input)), Ok(input));
     assert_eq!(decode_input(&encode_input(&input)[..15]), Err(Malformed));
+
+    let verbs = Verbs { sprint: true, crouch: false, reload: true, weapon: 8, abilities: 0x8001 };
+    let with_verbs = PlayerInput { controls: Controls { verbs, ..controls }, ..input };
+    assert_eq!([&input, &with_verbs].map(|input| encode_input(input).len()), [16, 20]);
+    assert_eq!(decode_input(&encode_input(&with_verbs)), Ok(with_verbs));
+    assert_eq!(decode_input(&encode_input(&with_verbs)[..16]), Err(Malformed));
+}
+
+#[test]
+fn the_second_version_tells_what_is_new_and_the_first_keeps_its_bytes() {
+    let door = PartState { name: "door".into(), offset: [1.0, 0.0, 0.5], visible: true, solid: false, turn: None };
+    let plain =
+        State { tick: Tick(90), entities: vec![entity(1, [5.0; 3], 0.0, 9)], parts: vec![door], ..State::default() };
+    let mut full = State { step: Some(100), blasts: vec![Blast { position: [1.0; 3], radius: 2.5 }], ..plain.clone() };
+    full.parts[0].turn = Some(PartTurn { rotation: [0.5; 4], pivot: [2.0; 3] });
+    (full.own.abilities_down, full.own.abilities_active, full.own.abilities_blocked, full.own.use_progress) =
+        (7, 1, 0x8000, 0.25);
+    let traits = &mut full.entities[0].traits;
+    (traits.crouching, traits.disguise, traits.weapon) = (true, Some("barrel".into()), Some("".into()));
+    traits.properties = Some(std::sync::Arc::new([(Property::Speed, 3.3), (Property::Ignores, 65_535.0)].into()));
+
+    let (mut ends, mut decoder) = ((StateEncoder::new(Version::V2), Snapshot::default()), StateDecoder::default());
+    for state in [&full, &full, &plain, &full] {
+        assert_eq!(decoder.decode(&frame_for(&mut ends, state)), Ok(state));
+    }
+    assert_eq!(StateDecoder::default().decode(&frame_for(&mut ends, &full)), Err(Malformed));
+    assert_eq!(frame_for(&mut Default::default(), &full), frame_for(&mut Default::default(), &plain));
 }

@@ -14,6 +14,7 @@ struct Spender {
     count: u32,
     turn: u32,
     actors: Option<Actors>,
+    posts: Vec<(Prop, Pose)>,
     /// The last of the map's zones and parts, whose names differ only at the end.
     last: String,
     /// Like them all, and none of them.
@@ -45,9 +46,11 @@ impl Mission for Spender {
             (run.spawn_prop("post", vec3(-29.0, 0.0, 0.0))?, run.spawn_person("civilian", vec3(-39.0, 0.0, 0.0))?);
         person.set_full_health(1e6)?;
         self.actors = Some(Actors { person, car, post, heaped });
-        (0..POSTS).try_for_each(|n| {
-            run.spawn_prop("post", vec3((n % 50 * 2) as f32, 0.0, -20.0 - (n / 50 * 2) as f32)).map(drop)
-        })
+        for n in 0..POSTS {
+            let at = vec3((n % 50 * 2) as f32, 0.0, -20.0 - (n / 50 * 2) as f32);
+            self.posts.push((run.spawn_prop("post", at)?, at.into()));
+        }
+        Ok(())
     }
 
     fn tick(&mut self, run: &mut Run) -> Result {
@@ -123,6 +126,42 @@ const CASES: &[(&str, Spend)] = &[
     ("attach and detach", |_, _, it| it.post.attach_to(it.heaped).and(it.post.detach())),
     ("board and alight", |_, _, it| it.person.take_wheel(it.car).and(it.person.get_out())),
     ("go-to", |own, _, it| it.person.go_to(vec3(-9.0, 0.0, own.turn as f32 % 3.0))),
+    ("patrol", |own, _, it| it.person.patrol(&[vec3(-9.0, 0.0, own.turn as f32 % 3.0); 64], 1.0)),
+    ("path-length by 1,950 props", |_, run, _| {
+        seen(run.path_length("civilian", vec3(-5.0, 0.0, -10.0), vec3(99.0, 0.0, -101.0)).is_ok())
+    }),
+    ("set-property", |own, _, it| it.car.set(Property::GRIP, 9.0 + own.turn as f32 % 2.0)),
+    ("set-rotation", |_, _, it| it.post.set_rotation(Quat::IDENTITY)),
+    ("apply-impulse", |_, _, it| it.car.apply_impulse(vec3(0.0, 0.001, 0.0), None, it.person)),
+    ("place-props", |own, run, _| run.place_props(&own.posts)),
+    ("attach-at and detach", |_, _, it| it.post.attach_at(it.heaped, Vec3::ZERO, Quat::IDENTITY).and(it.post.detach())),
+    ("set-motion of a prop", |own, _, _| {
+        own.posts[own.turn as usize % 500].0.set_motion(Motion::default().move_to(Vec3::ZERO, 0.02))
+    }),
+    ("set-motion of a part", |own, run, _| {
+        run.part(&own.last).set_motion((0..64).fold(Motion::default(), |motion, _| motion.wait(0.0)))
+    }),
+    ("steering-of", |_, _, _| seen(Seat(63).steering())),
+    ("set-use", |_, _, it| it.post.set_use((0..64).map(Seat), 2.0, 1.0)),
+    ("give-weapon", |_, _, it| it.person.give_weapon("pistol")),
+    ("shoot by 1,950 props", |_, run, _| {
+        seen(run.shoot("rifle", vec3(-5.0, 1.4, -20.0), vec3(12.0, 0.0, -8.0), None, None)?)
+    }),
+    ("explode among 1,950 props", |_, run, _| {
+        run.explode(vec3(51.0, 2.0, -61.0), Blast { radius: 70.0, damage: 0.0, push: 0.0 }, None)
+    }),
+    ("allow-harm", |own, run, _| run.allow_harm(Side::Hostile, Side::Neutral, own.turn % 2 == 0)),
+    ("add-zone and remove-zone", |_, run, _| {
+        run.add_zone("made", Area::ball(Vec3::ZERO, 1.0)).and(run.remove_zone("made"))
+    }),
+    ("find-in", |_, run, _| seen(run.find_in(Area::ball(vec3(50.0, 0.0, -60.0), 99.0))?)),
+    ("set-bar for a seat", |own, run, _| {
+        run.hud(Seat(own.turn % 64)).bar("bar", "Fuel", (own.turn % 7) as f32 / 7.0, None)
+    }),
+    ("set-table", |own, run, _| {
+        let row = vec![own.long[..63 + own.turn as usize % 2].to_owned(); 6];
+        run.hud(Everyone).table("table", "", &[], &vec![row; 16])
+    }),
     ("hits", |_, run, _| seen(run.hits())),
     ("set-objective", |own, run, _| run.hud(Everyone).objective(&own.last, &own.long[..255 + own.turn as usize % 2])),
     ("set-marker", |own, run, it| run.hud(Everyone).marker(&own.last, Verb::Reach, it.car, &own.long[..256])),
