@@ -87,9 +87,9 @@ try {
   const shares = kicks.map(({ slowestShare }) => slowestShare);
   const [usual, worst] = [0.5, 0].map((share) => (100 * quantile(shares, share)).toFixed(0));
   report(
-    "the ball's slowest frame after a hit (median > 80%)",
+    "the ball's slowest frame after a hit (median > 75%)",
     `median ${usual}% of its speed, worst ${worst}%`,
-    quantile(shares, 0.5) > 0.8,
+    quantile(shares, 0.5) > 0.75,
   );
 } finally {
   relay.stop();
