@@ -1,7 +1,6 @@
 import { Client, type MapFiles, type View } from '../../../client/index.js';
 import { el, setText } from '../../common/dom.js';
 import { Announcer } from '../hud/announcer.js';
-import { Arms } from '../hud/arms.js';
 import { drawFloorPlan } from '../hud/floor-plan.js';
 import type { Frame } from '../hud/frame.js';
 import { Frost } from '../hud/frost.js';
@@ -32,14 +31,13 @@ const EMPTY_HANDS = { device: 'keyboard', scheme: new Scheme(NO_MEANS), target: 
 /** Takes the place of `Game` in a replay: the same world and panels, with nothing to steer but the camera. */
 export class Spectator {
   readonly client: Client;
-  private readonly labels = new Labels();
   private readonly roster = new RosterPanel();
   private readonly objectives = new Objectives();
   private readonly minimap = new Minimap();
   private readonly vitals = new Vitals();
-  private readonly arms = new Arms();
   private readonly frost = new Frost();
   private readonly meters = new Meters();
+  private readonly labels = new Labels([this.objectives.element, this.meters.element]);
   private readonly tables = new Tables();
   private readonly choices = new Choices(null);
   private readonly caption = el('div', 'subline caption');
@@ -71,7 +69,7 @@ export class Spectator {
     const hud = hudLayout({
       behind: [this.labels.element, this.frost.rime],
       topLeft: [this.roster.element, this.tables.element],
-      bottomLeft: [el('div', 'condition', this.arms.element, this.vitals.element)],
+      bottomLeft: [el('div', 'condition', this.vitals.element)],
       top: [this.objectives.element, this.meters.element, notices],
       bottom: [el('div', 'cues', this.frost.sign), this.choices.element],
       topRight: [this.minimap.element],
@@ -109,7 +107,7 @@ export class Spectator {
     const { labels, roster, objectives, minimap, meters, tables, choices } = this;
     for (const panel of [labels, roster, objectives, minimap, meters, tables, choices]) panel.update(frame);
     Object.assign(view, { pawn: view.watching });
-    for (const panel of [this.vitals, this.arms, this.frost]) panel.update(frame);
+    for (const panel of [this.vitals, this.frost]) panel.update(frame);
     setText(this.caption, followed ? `Following ${followed.name}` : '');
   }
 }

@@ -1,11 +1,14 @@
 import type { Client, PhaseInfo } from '../../../client/index.js';
 import { el, setText, withRole } from '../../common/dom.js';
 import { controlName } from '../input/key-names.js';
+import { isFrozen } from '../input/means.js';
 import { seatName, type Frame } from './frame.js';
 
 const NOTICE_MS = 4500;
 const MOST_NOTICES = 3;
 const GO_MS = 900;
+/** Words this short, like those of a countdown, are shown large and only for a moment. */
+const CALL_LETTERS = 3;
 
 /** The words in the middle of the screen: gathering, countdowns, notices, spectating and the connection. */
 export class Announcer {
@@ -32,16 +35,18 @@ export class Announcer {
   }
 
   notice(text: string): void {
-    const notice = this.notices.appendChild(el('p', '', text));
+    const isCall = text.length <= CALL_LETTERS;
+    if (isCall) this.notices.querySelector('.call')?.remove();
+    const notice = this.notices.appendChild(el('p', isCall ? 'call' : '', text));
     if (this.notices.childElementCount > MOST_NOTICES) this.notices.firstElementChild?.remove();
-    setTimeout(() => notice.remove(), NOTICE_MS);
+    setTimeout(() => notice.remove(), isCall ? GO_MS : NOTICE_MS);
   }
 
   update(frame: Frame): void {
     const [headline, subline] = this.lines(frame);
     setText(this.headline, headline);
     setText(this.subline, subline);
-    this.headline.classList.toggle('huge', headline.length <= 3);
+    this.headline.classList.toggle('huge', headline.length <= CALL_LETTERS);
     setText(this.banner, frame.client.status.is === 'reconnecting' ? 'Reconnecting…' : '');
   }
 
@@ -60,7 +65,7 @@ export class Announcer {
     }
     if (phase.gate === 'endGrace') return ['', 'Round over'];
     if (phase.gate !== null && phase.gate !== 'live') return [left === null ? '' : String(left), roundName(phase)];
-    if (now < this.goUntil) return ['Go!', ''];
+    if (now < this.goUntil && !isFrozen(view)) return ['Go!', ''];
     const down = view.pawn?.health === 0 ? 'You are down' : '';
     if (view.watching) {
       const name = seatName(client, view.watching.seat) ?? 'a teammate';

@@ -40,9 +40,10 @@ export class Hud {
     openMenu: () => void,
   ) {
     const announcer = new Announcer(client);
-    const [labels, roster, objectives, vitals] = [new Labels(), new RosterPanel(), new Objectives(), new Vitals()];
+    const [roster, objectives, vitals] = [new RosterPanel(), new Objectives(), new Vitals()];
     const [meters, tables, abilities, arms] = [new Meters(), new Tables(), new AbilityBar(), new Arms()];
     const [prompt, frost, { minimap }, { touch }] = [new UsePrompt(), new Frost(), this, controls];
+    const labels = new Labels([objectives.element, meters.element]);
     const reticle = (this.reticle = new Reticle(client));
     const ballot = (this.ballot = new Ballot(client, (text) => announcer.notice(text)));
     const choices = (this.choices = new Choices((key, id) => client.choose(key, id)));

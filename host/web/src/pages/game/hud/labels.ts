@@ -1,31 +1,43 @@
 import { Vector3, type Camera } from 'three';
 import { distance, type ShownEntity, type Vec3 } from '../../../client/index.js';
 import { add } from '../../../client/math.js';
-import { el, setText, tinted } from '../../common/dom.js';
+import { el } from '../../common/dom.js';
 import { asKnown, outwardly } from '../disguise.js';
 import type { PlacedMarker } from '../markers.js';
 import { isTeammate } from '../teams.js';
 import { seatName, type Frame } from './frame.js';
+import { below, Label, overlap, spotOf, TAG_PIXELS, type Spot } from './label.js';
 import { healthShare } from './vitals.js';
 
 const TAG_RANGE_M = 70;
 const MOST_TAGS = 32;
-const TAG_PIXELS = 22;
-const MARGIN_PIXELS = 4;
 /** How far from the middle, in shares of half the screen, a marker stays when its place is out of sight. */
 const EDGE = { x: 0.86, y: 0.56 };
+/** A marker's name, distance and arrow, in heights of a tag. */
+const MARKER_LINES = 2.5;
 
 /** Name tags and markers: text that follows things in the world. */
 export class Labels {
   readonly element = el('div', 'labels');
   private readonly labels = new Map<string, Label>();
   private readonly used = new Set<string>();
+  private taken: Spot[] = [];
+
+  /** Markers keep below `panels`, which are at the top of the screen. */
+  constructor(private readonly panels: HTMLElement[]) {}
 
   update(frame: Frame): void {
     this.used.clear();
-    const { client, view } = frame;
-    for (const entity of view.entities) if (this.used.size < MOST_TAGS) this.tag(asKnown(entity, client, view), frame);
-    for (const marker of frame.markers) this.mark(marker, frame);
+    this.taken = [];
+    const panels = frame.markers.length > 0 ? this.panels.map((panel) => panel.getBoundingClientRect()) : [];
+    for (const marker of frame.markers) this.mark(marker, frame, panels);
+    const { client, view, camera } = frame;
+    const eye = camera.position.toArray();
+    const nearestFirst = view.entities
+      .filter((entity) => entity.label !== undefined || entity.seat !== undefined || healthShare(entity) < 1)
+      .sort((a, b) => distance(a.position, eye) - distance(b.position, eye));
+    const most = this.used.size + MOST_TAGS;
+    for (const entity of nearestFirst) if (this.used.size < most) this.tag(asKnown(entity, client, view), frame);
     for (const [key, label] of this.labels) {
       if (this.used.has(key)) continue;
       label.element.remove();
@@ -46,13 +58,19 @@ export class Labels {
     if (!place.onScreen) return;
     // Only teammates show through walls.
     if (!isTeammate(client, entity) && !inSight(view.centerOf(entity), frame)) return;
-    const label = this.label(`tag ${entity.id}`, 'tag');
-    label.set(marked ? '' : name, '', palette.entity(entity, view.kindOf(entity)), hurt ? healthShare(entity) : null);
     // The tags of a car's riders stack up.
-    label.moveTo(place.x, place.y + ((entity.place ?? 0) * 2 * TAG_PIXELS) / innerHeight);
+    const y = place.y + ((entity.place ?? 0) * 2 * TAG_PIXELS) / innerHeight;
+    const spot = spotOf(place.x, y, name, 1);
+    // Names on top of each other can't be read, so a marker or a nearer name wins.
+    const named = name !== '' && !marked && !this.taken.some((other) => overlap(spot, other));
+    if (named) this.taken.push(spot);
+    else if (!hurt) return;
+    const label = this.label(`tag ${entity.id}`, 'tag');
+    label.set(named ? name : '', '', palette.entity(entity, view.kindOf(entity)), hurt ? healthShare(entity) : null);
+    label.moveTo(place.x, y);
   }
 
-  private mark(marker: PlacedMarker, frame: Frame): void {
+  private mark(marker: PlacedMarker, frame: Frame, panels: DOMRect[]): void {
     const entity = frame.view.entity(marker.entity);
     const place = project(
       entity ? add(top(entity, frame), [0, 0.3, 0]) : add(marker.position, [0, 1.6, 0]),
@@ -66,7 +84,10 @@ export class Labels {
     // An ellipse keeps it out of the corners, where the minimap and the buttons would cover it.
     const beyond = Math.hypot(place.x / EDGE.x, place.y / EDGE.y);
     const atEdge = place.behind || beyond > 1;
-    label.moveTo(place.x / (atEdge ? beyond : 1), place.y / (atEdge ? beyond : 1));
+    const [x, y] = [place.x / (atEdge ? beyond : 1), place.y / (atEdge ? beyond : 1)];
+    const spot = below(panels, spotOf(x, y, marker.label, MARKER_LINES));
+    label.moveTo(x, (2 * spot.y) / innerHeight);
+    this.taken.push(spot);
     label.point(atEdge ? Math.atan2(place.x * innerWidth, place.y * innerHeight) : Math.PI);
   }
 
@@ -75,40 +96,6 @@ export class Labels {
     this.labels.set(key, label);
     this.used.add(key);
     return label;
-  }
-}
-
-class Label {
-  private readonly name = el('span', 'name');
-  private readonly note = el('span', 'note');
-  private readonly level = el('div');
-  private readonly bar = el('div', 'bar', this.level);
-  private readonly arrow = el('div', 'arrow');
-  readonly element: HTMLElement;
-
-  constructor(parent: HTMLElement, className: string) {
-    this.element = parent.appendChild(el('div', className, this.name, this.note, this.bar, this.arrow));
-  }
-
-  set(name: string, note: string, color: string, health: number | null): void {
-    setText(this.name, name);
-    setText(this.note, note);
-    tinted(color, this.element);
-    this.bar.hidden = health === null;
-    this.level.style.scale = `${health ?? 1} 1`;
-  }
-
-  /** From -1 to 1, right and up. */
-  moveTo(x: number, y: number): void {
-    const [left, top] = [((1 + x) * innerWidth) / 2, ((1 - y) * innerHeight) / 2];
-    // The percentages are of the label's own size, so a long name stays whole at the side of a narrow screen.
-    const across = `clamp(${MARGIN_PIXELS}px, ${left.toFixed(1)}px - 50%, ${innerWidth - MARGIN_PIXELS}px - 100%)`;
-    this.element.style.transform = `translate(${across}, calc(${top.toFixed(1)}px - 100%))`;
-  }
-
-  /** Clockwise from up. */
-  point(angle: number): void {
-    this.arrow.style.rotate = `${angle.toFixed(2)}rad`;
   }
 }
 

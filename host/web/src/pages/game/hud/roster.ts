@@ -1,6 +1,6 @@
 import type { Client, RosterSeat, SeatState, View } from '../../../client/index.js';
 import { el, fill, onChange, tinted } from '../../common/dom.js';
-import { byPlace, isFreeForAll, ordinal, scoreName, scoreValue, teamName } from '../../common/words.js';
+import { byPlace, counted, isFreeForAll, ordinal, scoreName, scoreValue, teamName } from '../../common/words.js';
 import { sideOf } from '../teams.js';
 import type { Frame } from './frame.js';
 
@@ -39,7 +39,8 @@ export class RosterPanel {
       return { ...row, classes: `${row.classes} ${minor ? 'minor' : ''}`, note: row.note || teamScores };
     };
     const teamRows = (team: number): Row[] => {
-      const [name, note] = [teamName(mission, team), scoreLine(client.roster.teams[team])];
+      const name = teamName(mission, team);
+      const note = scoreLine(client.roster.teams[team]) || counted(members(team).length, 'player');
       return [{ classes: 'team', place: '', name, note, color: palette.team(team) }, ...members(team).map(rowOf)];
     };
     const teams = [...new Set(seats.flatMap((seat) => [seat.team, sideOf(seat)]))].sort((a, b) => a - b);

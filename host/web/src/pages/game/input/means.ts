@@ -10,6 +10,8 @@ export interface Means {
   crouches: boolean;
   /** How many weapons it carries. */
   weapons: number;
+  /** Whether the one in hand is swung. */
+  swings: boolean;
   reloads: boolean;
   abilities: Ability[];
 }
@@ -20,6 +22,7 @@ export const NO_MEANS: Means = {
   sprints: false,
   crouches: false,
   weapons: 0,
+  swings: false,
   reloads: false,
   abilities: [],
 };
@@ -34,6 +37,7 @@ export function meansOf({ gear, welcome }: Client, view: View): Means {
     sprints: value(pawn, 'sprint') > 1,
     crouches: value(pawn, 'crouch') > 0,
     weapons: gear.weapons.length,
+    swings: Boolean(pawn && view.weaponOf(pawn)?.arc),
     reloads: gear.weapons.some(({ loaded }) => loaded !== null),
     abilities: welcome?.scene.kinds.abilities ?? [],
   };

@@ -70,20 +70,18 @@ const FIRE_BUTTONS: GamepadButton[] = ['rightTrigger', 'rightBumper'];
 const GET_OUT = bind('use', 'get out', ['KeyE'], ['x'], 'Exit');
 
 function verbBindings(means: Means): Binding[] {
+  const word = means.swings ? 'Swing' : 'Fire';
+  const fire = means.weapons > 0 && bind('fire', word.toLowerCase(), FIRE_KEYS, FIRE_BUTTONS, word);
   const offered = {
     walking: () => [
-      means.weapons > 0 && bind('fire', 'fire', FIRE_KEYS, FIRE_BUTTONS, 'Fire'),
+      fire,
       means.jumps && bind('jump', 'jump', ['Space'], ['a'], 'Jump'),
       bind('use', 'use', ['KeyE'], ['x'], 'Use'),
       means.sprints && bind('sprint', 'sprint', ['ShiftLeft'], ['leftStick'], 'Sprint'),
-      means.crouches && bind('crouch', 'crouch', ['KeyC'], ['b', 'rightStick'], 'Crouch'),
+      means.crouches && bind('crouch', 'crouch', ['KeyC'], ['b'], 'Crouch'),
       ...weaponBindings(means),
     ],
-    riding: () => [
-      means.weapons > 0 && bind('fire', 'fire', FIRE_KEYS, FIRE_BUTTONS, 'Fire'),
-      GET_OUT,
-      ...weaponBindings(means),
-    ],
+    riding: () => [fire, GET_OUT, ...weaponBindings(means)],
     driving: () => [
       ...(means.jumps
         ? [
@@ -106,7 +104,7 @@ function weaponBindings({ weapons, reloads }: Means): (Binding | false)[] {
   const slots = Array.from({ length: weapons > 1 ? weapons : 0 }, (_, index) => index + 1);
   return [
     reloads && bind('reload', 'reload', ['KeyR'], ['leftBumper'], 'Reload'),
-    weapons > 1 && bind('swap', 'weapon', ['Wheel'], ['y'], 'Swap'),
+    weapons > 1 && bind('swap', 'weapon', ['Wheel'], ['y', 'rightStick'], 'Swap'),
     ...slots.map((slot) => bind(`weapon ${slot}`, null, [`Digit${slot}`], [], null)),
   ];
 }

@@ -4,6 +4,8 @@ const VARYING = 'varying vec3 vPanelPlace;';
 
 const FRAGMENT = /* glsl */ `
   vec3 panelFacing = abs(cross(dFdx(vPanelPlace), dFdy(vPanelPlace)));
+  // Weighted, or a wall at 45 degrees would flicker between two sets of lines.
+  panelFacing *= vec3(1.0, 1.07, 0.96);
   bool panelFloor = panelFacing.y > max(panelFacing.x, panelFacing.z);
   vec2 panel = panelFloor ? vPanelPlace.xz / 2.0 : (panelFacing.x > panelFacing.z ? vPanelPlace.zy : vPanelPlace.xy) / 3.0;
   vec2 panelBlur = fwidth(panel) + 1e-5;

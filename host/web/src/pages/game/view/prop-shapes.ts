@@ -4,8 +4,8 @@ import { AXES, perAxis, scale } from '../../../client/math.js';
 import { block, shade, type Piece } from './figure.js';
 
 /** A prop without a model. A hull always has one. */
-export function shapeOf({ shape, size }: PropKind, color: string): Piece[] {
-  if (shape === 'ball') return ball(size[0] / 2, color);
+export function shapeOf({ shape, size, mass }: PropKind, color: string): Piece[] {
+  if (shape === 'ball') return mass > 0 ? ball(size[0] / 2, color) : boulder(size[0] / 2, color);
   return shape === 'cylinder' ? drum(size[0] / 2, size[1], color) : crate(size, color);
 }
 
@@ -31,6 +31,13 @@ function drum(radius: number, height: number, color: string): Piece[] {
   const hoop = (y: number): Piece => [tube(radius, height * 0.08).translate(0, y * height, 0), shade(color, 0.45)];
   const seam = block([2 * radius - relief, height, radius * 0.1], [0, 0, 0], shade(color, 0.45));
   return [[tube(radius - relief, height - relief), color], hoop(-0.3), hoop(0.3), seam];
+}
+
+/** A ball that stays where it is put is no toy. Its facets are enough to show a motion's turning. */
+function boulder(radius: number, color: string): Piece[] {
+  const geometry = new THREE.IcosahedronGeometry(radius, 1);
+  geometry.computeVertexNormals();
+  return [[geometry, color]];
 }
 
 /** The triangles within this angle of an icosahedron's corner make a pentagon, when its edges are cut in six. */

@@ -23,11 +23,18 @@ function tableRow(): Row<Table> {
   const [summary, table] = [el('summary', 'eyebrow'), el('table')];
   const update = whenNew(({ title, columns, rows }: Table) => {
     setText(summary, (table.ariaLabel = title));
-    const heads = columns.map((name) => Object.assign(el('th', '', name), { scope: 'col' }));
+    const sorts = columns.map((_, column) =>
+      rows.some((cells) => /^\p{L}/u.test(cells[column] ?? '')) ? 'words' : '',
+    );
+    const heads = columns.map((name, column) => Object.assign(el('th', sorts[column], name), { scope: 'col' }));
     fill(
       table,
       columns.some(Boolean) && el('thead', '', el('tr', '', ...heads)),
-      el('tbody', '', ...rows.map((cells) => el('tr', '', ...cells.map((cell) => el('td', '', cell))))),
+      el(
+        'tbody',
+        '',
+        ...rows.map((cells) => el('tr', '', ...cells.map((cell, column) => el('td', sorts[column], cell)))),
+      ),
     );
   });
   return { element: Object.assign(el('details', '', summary, table), { open: true }), update };
