@@ -5,8 +5,6 @@ import type { Action, Binding } from './scheme.js';
 
 const STICK_PIXELS = 48;
 const RADIANS_PER_PIXEL = 0.006;
-/** More buttons than this are drawn smaller. */
-const ROOMY_BUTTONS = 7;
 
 interface Finger {
   role: 'stick' | 'look' | Action;
@@ -56,7 +54,6 @@ export class TouchDevice implements Device {
     const { bindings, means } = this.host.scheme();
     const shown = bindings.filter(({ touch }) => touch !== null);
     this.buttonList.show(shown.map((binding) => ({ ...binding, ...lookOf(binding.action) })));
-    this.buttons.classList.toggle('crowded', shown.length > ROOMY_BUTTONS);
     this.stickRest.classList.toggle('idle', means.posture === 'riding' || means.posture === 'watching');
   }
 
