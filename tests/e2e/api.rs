@@ -41,7 +41,8 @@ async fn a_mission_that_was_published_before_its_id_was_bundled_keeps_it(databas
     database.execute("UPDATE missions SET id = 'bank-job'; UPDATE versions SET mission = 'bank-job'").await;
     let played = async |mission: &str| {
         let request = json!({"mission": mission, "seats": [{"account": "a"}]});
-        api.http.created("/runs", request).await["digest"].clone()
+        api.http.created("/runs", request).await;
+        server.mock.seen("PUT").pop().unwrap().json()["artifactDigest"].clone()
     };
     assert_eq!(api.http.publish(old, "").await.1["code"], "VERSION_EXISTS");
     assert_eq!(played("bank-job").await, json!(Digest::of(&version("1.0.0", 0))));

@@ -248,3 +248,32 @@ fn many_props_are_placed_at_once_or_none_is() {
     stage.assert_at(2, [1.0, 2.3, 3.0], 0.001);
     stage.assert_at(3, [4.0, 5.1, 6.0], 0.001);
 }
+
+#[test]
+fn a_frozen_prop_stays_where_it_is_whatever_its_ferry_does() {
+    let mut stage = Stage::reporting(1, &[]);
+    stage.command(json!([["prop", "disc", [50, 0, 0]], ["prop", "drum", [50, 0.4, 0]]]));
+    stage.wait(0.3);
+    stage.command(json!([["move-prop", "e0", {"keys": [[[9, 0, 0], 0, 3]]}]]));
+    stage.wait(0.5);
+    stage.command(json!([["set", "e1", "frozen", 1]]));
+    let place = stage.entity(3).position;
+    stage.wait(0.3);
+    stage.command(json!([["move-prop", "e0"]]));
+    stage.wait(3.0);
+    stage.assert_at(3, place, 0.1);
+}
+
+#[test]
+fn the_load_of_a_placed_prop_crosses_no_zone_on_the_way() {
+    let mut stage = Stage::reporting(1, &["crossings"]);
+    stage.command(json!([
+        ["prop", "drum", [0, 0, -40]],
+        ["prop", "rocket", [0, 0, -40]],
+        ["attach-at", "e1", "e0", [0, 1, 0], 0]
+    ]));
+    stage.wait(0.5);
+    stage.command(json!([["place-all", [[0, 0, -8]]]]));
+    assert_eq!(stage.wait(0.5), [""; 0]);
+    stage.assert_at(3, [0.0, 1.5, -8.0], 0.1);
+}

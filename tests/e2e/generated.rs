@@ -121,7 +121,10 @@ fn a_bundled_mission_that_has_changed_has_a_new_version() {
 fn no_committed_module_holds_a_path_of_its_builder() {
     let movement = fs::read(repository().join("host/web/src/client/prediction/movement.wasm")).unwrap();
     for file in runhost_bundled::MISSIONS.iter().map(|(_, file)| *file).chain([PROBE, &movement]) {
-        let text = String::from_utf8_lossy(file);
+        // The JavaScript engine comes built, with the paths of its makers' CI.
+        let text = String::from_utf8_lossy(file)
+            .replace("/home/runner/.cargo/registry/src/index.crates", "")
+            .replace("/home/runner/.cargo/git", "");
         assert!(
             ["/home/", "/root/", "/Users/", ".cargo", ".rustup", "index.crates"]
                 .iter()

@@ -176,3 +176,34 @@ fn no_more_projectiles_fly_than_the_limit() {
     stage.wait(3.0);
     assert!(stage.command(json!([shot]))[0].contains("Some(Prop"));
 }
+
+#[test]
+fn a_driver_who_drives_on_after_a_shove_answers_for_the_car_and_so_does_one_who_was_only_tapped() {
+    for shoved_after_s in [0.0, 2.0] {
+        let mut stage = Stage::reporting(3, &[]);
+        stage.command(json!([["car", "car", [50, 0, 0]], ["drive", "pawn0", "e0"], ["place", "pawn1", [50, 0, -25]]]));
+        stage.wait(1.0);
+        stage.input(0, json!({"move": [0, 1]})).wait(shoved_after_s);
+        stage.command(json!([["impulse", "e0", [0, 0, -2400], null, "pawn2"]]));
+        stage.wait(3.0);
+        let hurt: Vec<_> = finish(&mut stage, "complete").seats.iter().map(|seat| seat.team_damage > 0.0).collect();
+        assert_eq!(hurt, [true, false, false], "{shoved_after_s}");
+    }
+}
+
+#[test]
+fn a_grenade_that_falls_out_of_the_world_does_not_come_back() {
+    let mut stage = Stage::reporting(1, &["shots", "wounds"]);
+    stage.command(json!([["shoot", "grenades", [0, -2, 0], [0, -1, 0]], ["velocity", 2, [0, -50, 0]]]));
+    let log = stage.wait(3.0);
+    let height: f32 = log[1].split(',').nth(1).unwrap().parse().unwrap();
+    assert!(log.len() == 2 && height < -10.0, "{log:?}");
+}
+
+#[test]
+fn shots_at_one_maps_parts_are_not_told_on_the_next() {
+    let mut stage = Stage::coop(1, json!({"on": {"round-start.pre": [["report", "shots"]]}}));
+    stage.at(6.0).command(json!([["switch", "busy"], ["shoot", "rifle", [20, 1, 0], [1, 0, 0]], ["end", "next"]]));
+    assert!(!stage.wait(9.0).iter().any(|line| line.starts_with("shot")));
+    assert_eq!(stage.room.map(), "busy");
+}

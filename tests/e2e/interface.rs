@@ -177,7 +177,13 @@ fn what_is_one_seats_goes_only_to_it_and_again_when_it_reconnects() {
     ]));
     stage.at(7.0).give(Input::Drop(SeatIndex(1)));
     stage.connect(1, false);
-    let seen = |seat: u32| json!(stage.room.greeting(SeatIndex(seat))[2..]).to_string();
+    let seen = |seat: u32| {
+        let greeting = stage.room.greeting(SeatIndex(seat));
+        let [_, _, own @ .., runhost_protocol::socket::ServerMessage::Gear(_)] = &greeting[..] else {
+            panic!("{greeting:?}")
+        };
+        json!(own).to_string()
+    };
     insta::assert_snapshot!([0, 1, 2].map(seen).join("\n"), @r#"
     [{"clock":null,"markers":[],"objectives":[{"key":"goal","text":"For red"}],"type":"hud"}]
     [{"clock":null,"markers":[],"objectives":[{"key":"goal","text":"For red"},{"key":"secret","text":"For one"}],"type":"hud"},{"name":"hand","type":"data","value":{"cards":3}}]

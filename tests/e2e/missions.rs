@@ -83,8 +83,11 @@ fn bots_win_at_car_football_by_scoring_and_either_team_can() {
     for result in &results {
         let winner = result.winner.unwrap_or_else(|| panic!("{result:?}"));
         let [own, others] = [winner.0, 1 - winner.0].map(|team| result.scores[&format!("team{team}.goals")]);
-        assert!(own > others && total(result, "goals") > 0.0, "{result:?}");
+        assert!(own > others && total(result, "goals") + total(result, "ownGoals") == own + others, "{result:?}");
     }
+    let [goals, own_goals] =
+        ["goals", "ownGoals"].map(|score| results.iter().map(|result| total(result, score)).sum::<f64>());
+    assert!(goals > own_goals, "{goals} {own_goals}");
     assert!([0, 1].iter().all(|&team| results.iter().any(|result| result.winner.unwrap().0 == team)));
 }
 

@@ -117,4 +117,13 @@ fn what_a_mission_can_make_is_bounded() {
         })
         .collect();
     assert!(log.len() == 1 && log[0].contains("at most 512 parts and props"), "{log:?}");
+
+    let (mut stage, motion) =
+        (Stage::reporting(1, &[]), json!({"keys": vec![json!([[1, 0, 0], 0, 9]); bounds::KEYFRAMES]}));
+    let mut log = Vec::new();
+    for index in 0..=bounds::ROOM_KEYFRAMES / bounds::KEYFRAMES {
+        stage.command(json!([["prop", "pickup", [0, 0, 9]], ["move-prop", index + 2, motion]]));
+        log.extend(stage.wait(0.5));
+    }
+    assert!(log.len() == 1 && log[0].contains("at most 4096 keyframes in all"), "{log:?}");
 }

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
+use runhost_protocol::bounds;
 use runhost_service::files::list;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -186,17 +187,19 @@ async fn a_server_outlives_a_journal_that_reaches_the_limit_on_a_files_size() {
     let folder = data.path().join("host");
     let host = Process::start("host", &folder, ports[1], &[]);
     let (run, mut player) = live_run(&api).await;
-    player.send_at_once(vec![json!({"type": "action", "name": "pad", "value": "x".repeat(4000)}); 10]).await;
-    until("the journal to grow", async || journal_bytes(&folder).filter(|&bytes| bytes > 40_000)).await;
+    player
+        .send_at_once(vec![
+            json!({"type": "action", "name": "pad", "value": "x".repeat(4000)});
+            bounds::ACTIONS_PER_TICK
+        ])
+        .await;
+    until("the journal to grow", async || journal_bytes(&folder).filter(|&bytes| bytes > 32_000)).await;
     drop(host);
 
-    let host = Process::limited(
-        "host",
-        &folder,
-        ports[1],
-        &format!("--fsize={}:unlimited", journal_bytes(&folder).unwrap() + 5),
-    );
+    let host = Process::start("host", &folder, ports[1], &[]);
     let mut player = join(&run).await;
+    // Only now, since the image of a mission's memory counts as a file too.
+    host.set_limit(&format!("--fsize={}:unlimited", journal_bytes(&folder).unwrap() + 5));
     play_for_states(&mut player, 25).await;
     host.set_limit("--fsize=unlimited");
     assert_eq!(finish(&mut player).await, reported(&api, &run).await);

@@ -193,3 +193,27 @@ fn a_task_ends_with_its_round_and_its_error_ends_the_run() {
         stage.error()
     );
 }
+
+#[test]
+fn a_key_that_is_held_through_a_respawn_is_not_pressed_again() {
+    let mut stage = Stage::reporting(1, &["abilities"]);
+    assert_eq!(stage.input(0, json!({"abilities": WAVE})).wait(1.0).len(), 1);
+    stage.command(json!([["damage", "pawn0", 1000], ["respawn", 0, 0.1]]));
+    assert!(!stage.wait(1.0).iter().any(|line| line.starts_with("ability 0 wave true")));
+    stage.input(0, json!({})).wait(0.1);
+    assert_eq!(stage.input(0, json!({"abilities": WAVE})).wait(1.0).len(), 1);
+}
+
+#[test]
+fn a_use_can_be_for_a_seat_that_has_not_come_yet_and_take_the_briefest_hold() {
+    let mut stage = Stage::reporting(1, &["uses"]);
+    stage.give(runhost_room::Input::AddSeat(runhost_protocol::SeatSpec::new("late".to_owned(), TeamIndex(0))));
+    stage.command(json!([
+        ["prop", "drum", [1.5, 0, -1.5]],
+        ["usable", "e0", "Open"],
+        ["set-use", "e0", "seat1", 10, 0.005]
+    ]));
+    stage.connect(1, false);
+    stage.wait(2.0);
+    assert_eq!(stage.input(0, json!({"use": true})).input(1, json!({"use": true})).wait(1.0), ["use 1 2"]);
+}

@@ -52,7 +52,7 @@ fn a_player_is_told_what_it_can_use_and_where_parts_slide_to() {
     let usable = Some(Usable { entity: EntityId(2), verb: Verb::Use, hold_s: 0.0 });
     let slides = vec![Slide { name: "door".into(), to: [0.0, 3.0, 0.0], ends_tick: Tick(421) }];
     let cues = [ServerMessage::Usable { usable }, ServerMessage::Slides { slides }];
-    assert!(stage.at(6.5).room.greeting(SeatIndex(0)).ends_with(&cues));
+    assert!(stage.at(6.5).room.greeting(SeatIndex(0)).windows(2).any(|pair| pair == cues));
     stage.command(json!([["place", "pawn0", [9, 0, 9]]]));
     stage.at(8.0);
     let is_cue = |message: &ServerMessage| {

@@ -158,6 +158,8 @@ pub mod bounds {
     /// The parts and props that have a motion at once, and the keyframes of one. Every client is sent them all.
     pub const MOVERS: usize = 512;
     pub const KEYFRAMES: usize = 64;
+    /// Those of all its motions. A new connection gets them in one message, of about half a megabyte at most.
+    pub const ROOM_KEYFRAMES: usize = 4096;
     /// Radians a second. More would turn a thing most of the way round between two states.
     pub const SPIN: f32 = 50.0;
     /// The areas of the zones that a mission has made. Each is tested against every entity.

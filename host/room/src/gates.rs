@@ -224,6 +224,10 @@ impl Game {
         match self.package.terrain(&map) {
             Ok(terrain) => {
                 self.world.switch_terrain(terrain);
+                // These name the old map's parts by their numbers.
+                self.inbox.strikes.clear();
+                self.inbox.touches.clear();
+                self.inbox.ability_uses.clear();
                 self.map.clone_from(&map);
                 self.tell(RulesInput::MapSwitched);
                 self.note("map", None, format!("the map is now `{map}`"));

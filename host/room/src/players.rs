@@ -136,7 +136,10 @@ impl Game {
         }
         player.link.latest.controls.set_look(at.yaw, 0.0);
         match self.world.spawn_pawn(pawn, player.pawn_kind.as_deref().unwrap_or(PAWN_KIND), side, at) {
-            Ok(()) => self.pawns_were_placed(pawn),
+            Ok(()) => {
+                self.world.set_seat(pawn, seat);
+                self.pawns_were_placed(pawn);
+            }
             Err(why) => self.fail(why),
         }
     }

@@ -20,6 +20,8 @@ pub(crate) struct Widgets {
 struct Shown {
     /// It is replaced only by one that differs, so a player has it if it has the same `Arc`.
     widget: Arc<Widget>,
+    /// About its size.
+    bytes: usize,
     answered: BTreeSet<SeatIndex>,
 }
 
@@ -30,19 +32,19 @@ fn asks_the_same(a: &Widget, b: &Widget) -> bool {
 
 impl Widgets {
     /// True if that changed anything.
-    pub fn set(&mut self, audience: Audience, widget: Widget) -> Result<bool, String> {
+    pub fn set(&mut self, audience: Audience, widget: Widget, bytes: usize) -> Result<bool, String> {
         let shown = self.shown.entry(audience).or_default();
         let is_full = shown.len() >= bounds::WIDGETS;
         match shown.iter_mut().find(|old| old.widget.key == widget.key) {
             Some(old) if *old.widget == widget => return Ok(false),
             Some(old) => {
                 old.answered.retain(|_| asks_the_same(&old.widget, &widget));
-                old.widget = Arc::new(widget);
+                (old.widget, old.bytes) = (Arc::new(widget), bytes);
             }
             None if is_full => {
                 return Err(format!("an audience has at most {} widgets; clear one first", bounds::WIDGETS));
             }
-            None => shown.push(Shown { widget: Arc::new(widget), answered: BTreeSet::new() }),
+            None => shown.push(Shown { widget: Arc::new(widget), bytes, answered: BTreeSet::new() }),
         }
         self.changed = true;
         Ok(true)
@@ -54,6 +56,13 @@ impl Widgets {
         let was_there = shown.extract_if(.., |old| old.widget.key == key).count() > 0;
         self.changed |= was_there;
         was_there
+    }
+
+    /// The size of the largest that clearing this audience's can bring into view.
+    pub fn bytes_under(&self, audience: Audience, team: Option<TeamIndex>, key: &str) -> usize {
+        let wider = [Some(Audience::Everyone), team.map(Audience::Team)].into_iter().flatten();
+        let shown = wider.filter(|&wider| wider != audience).filter_map(|wider| self.shown.get(&wider)).flatten();
+        shown.filter(|shown| shown.widget.key == key).map(|shown| shown.bytes).max().unwrap_or(0)
     }
 
     pub fn clear(&mut self) {

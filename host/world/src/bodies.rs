@@ -1,5 +1,7 @@
 //! The shapes of props, and turning, spinning and striking things.
 
+use std::collections::BTreeSet;
+
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle, SharedShape};
 use runhost_model::kinds::{PropKind, Shape};
@@ -124,7 +126,11 @@ impl World {
     pub(crate) fn shove(&mut self, index: usize, change: Vec3, by: Option<EntityId>) {
         if self.is_movable(&self.entities[index]) && change != Vec3::ZERO {
             self.give_velocity(index, self.entities[index].velocity + change);
-            self.note_shover(index, by);
+            // A tap doesn't take the blame for a car that was at speed already.
+            let entity = &self.entities[index];
+            if entity.class() != Class::Car || change.length() * 2.0 >= entity.velocity.length() {
+                self.note_shover(index, by);
+            }
         }
     }
 
@@ -165,6 +171,13 @@ impl World {
         for (index, (_, at)) in indexes.into_iter().zip(places) {
             self.unparent(index);
             self.put(index, *at);
+        }
+        let placed: BTreeSet<EntityId> = places.iter().map(|(id, _)| *id).collect();
+        self.nav.layout.meter.charge_each(self.entities.len(), cost::SKIM);
+        for index in 0..self.entities.len() {
+            let load = &mut self.entities[index];
+            // It has jumped through space with its carrier, and crosses no zone on the way.
+            load.zoned_at.take_if(|_| load.parent.is_some_and(|carrier| placed.contains(&carrier)));
         }
         Ok(())
     }

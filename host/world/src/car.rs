@@ -30,6 +30,8 @@ const CRASH_SPEED: f32 = 5.0;
 const DAMAGE_PER_SPEED: f32 = 10.0;
 /// Whoever jumps out of a moving car is still to blame for it this long.
 const BLAME_TICKS: u32 = 240;
+/// This long after a car was thrown, a driver who uses the throttle answers for it again.
+const REACTION_TICKS: u32 = 30;
 
 pub(crate) struct Car {
     pub vehicle: DynamicRayCastVehicleController,
@@ -230,6 +232,10 @@ impl World {
             }
             let entity = &mut self.entities[index];
             let groups = self.in_use.layers.then(|| entity.groups());
+            if driver.is_some() && controls.axes()[1] != 0.0 {
+                let shover = entity.extras.as_mut().map(|extras| &mut extras.shover);
+                shover.and_then(|shover| shover.take_if(|(_, step)| self.steps - *step > REACTION_TICKS));
+            }
             let Body::Car(car) = &mut entity.body else { continue };
             car.last_driver = driver.map(|driver| (driver, self.steps)).or(car.last_driver);
             car.drive(&mut self.physics, &controls, groups);

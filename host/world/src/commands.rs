@@ -13,6 +13,7 @@ use crate::arsenal::Arsenal;
 use crate::car::Car;
 use crate::entity::{Body, Person};
 use crate::meter::cost;
+use crate::verbs::Abilities;
 use crate::{Class, Entity, Health, Placement, Refused, Side, TOP_SPEED, World};
 
 /// A person or car is set on ground that is this near, above or below.
@@ -77,7 +78,8 @@ impl World {
             gravity: 1.0,
             upright_half_height: None,
             arsenal: Arsenal::of_kind(&self.kinds, tuning)?,
-            abilities: Default::default(),
+            abilities: Abilities::at_spawn(&self.kinds),
+            seat: None,
             keeps_using: false,
             holding: None,
             pace: f32::INFINITY,

@@ -7,7 +7,7 @@ use glam::{EulerRot, Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{Pose, RigidBodyHandle, SharedShape};
 use runhost_model::kinds::{Class, MOVEMENT};
-use runhost_model::{Controls, EntityId, OwnMotion, Properties, Property, TeamIndex, Usable, bounds};
+use runhost_model::{Controls, EntityId, OwnMotion, Properties, Property, SeatIndex, TeamIndex, Usable, bounds};
 
 use crate::arsenal::Arsenal;
 use crate::car::Car;
@@ -117,6 +117,7 @@ pub(crate) struct Person {
     pub upright_half_height: Option<f32>,
     pub arsenal: Arsenal,
     pub abilities: Abilities,
+    pub seat: Option<SeatIndex>,
     /// Its player has `use` down, and what that is held on.
     pub keeps_using: bool,
     pub holding: Option<Holding>,

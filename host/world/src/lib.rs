@@ -410,7 +410,10 @@ impl World {
             // Rapier disables a body whose numbers stop being finite.
             if !body.is_enabled() || position.y < bounds.floor {
                 let last_safe = entity.last_safe;
-                if self.simulation().rescues_need_ground() {
+                // A grenade must not come back to where it was thrown from. It falls on until its time is up.
+                if body.is_enabled() && entity.prop().is_some_and(|prop| prop.flight.is_some()) {
+                    entity.position.y = bounds.floor;
+                } else if self.simulation().rescues_need_ground() {
                     self.bring_back(index);
                 } else {
                     self.put(index, last_safe);

@@ -24,9 +24,17 @@ impl Entity {
 
 impl World {
     pub fn set_motion(&mut self, mover: &Mover, course: Option<Course>) -> Result<(), Refused> {
-        self.nav.layout.meter.charge_each(self.parts.len() + self.entities.len(), cost::SKIM);
+        self.nav.layout.meter.charge_each(self.parts.len() + self.entities.len(), cost::SKIM * 2);
         if course.is_some() && !self.is_moving(mover)? && self.motions().count() >= bounds::MOVERS {
             return Err(format!("at most {} parts and props have a motion at once; stop one first", bounds::MOVERS));
+        }
+        let others = self.motions().filter(|(other, _)| other != mover).map(|(_, motion)| motion.keyframes.len());
+        if course.as_ref().is_some_and(|course| course.keyframes.len() + others.sum::<usize>() > bounds::ROOM_KEYFRAMES)
+        {
+            return Err(format!(
+                "a room's motions have at most {} keyframes in all; stop one first",
+                bounds::ROOM_KEYFRAMES
+            ));
         }
         let id = match mover {
             Mover::Part(name) => return self.set_part_motion(name, course),

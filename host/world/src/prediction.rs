@@ -26,6 +26,8 @@ const MOST_BODIES: usize = 32;
 const SHOWN_TICKS: u32 = 90;
 /// A state rounds to a 128th of a metre.
 const ROUNDING_M: f32 = 0.02;
+/// A ball whose velocity changes by this much between two states has hit something.
+const IMPACT_SPEED: f32 = 1.0;
 
 pub struct Predictor {
     terrain: Arc<Terrain>,
@@ -41,6 +43,20 @@ pub struct Predictor {
     /// They take long to make, so each world passes them on to the next.
     hulls: BTreeMap<String, SharedShape>,
     forecast: Option<Forecast>,
+    /// What the forecast before this state had for its tick.
+    foreseen: Vec<Foreseen>,
+}
+
+/// A ball after a step of a forecast in which it has hit something.
+#[derive(Clone, Copy)]
+struct Foreseen {
+    tick: Tick,
+    id: EntityId,
+    position: Vec3,
+    velocity: Vec3,
+    spin: Vec3,
+    /// How far its velocity is from the one that the forecast began with.
+    jolt: f32,
 }
 
 #[derive(Default)]
@@ -56,6 +72,24 @@ struct Forecast {
     /// Each thing's id in the state, and in this world. What the player steers is first.
     ids: Vec<(EntityId, EntityId)>,
     sliding: Vec<usize>,
+    tick: Tick,
+    /// Each ball's two ids, and the velocity that it began with.
+    balls: Vec<(EntityId, EntityId, Vec3)>,
+    trail: Vec<Foreseen>,
+}
+
+impl Forecast {
+    fn note_balls(&mut self) {
+        self.tick.0 += 1;
+        let foreseen = |&(id, own, first_velocity): &(EntityId, EntityId, Vec3)| {
+            let ball = self.world.get(own)?;
+            let (spin, jolt) =
+                (self.world.physics.bodies[ball.handle()?].angvel(), ball.velocity.distance(first_velocity));
+            let Entity { position, velocity, .. } = *ball;
+            (jolt > IMPACT_SPEED).then_some(Foreseen { tick: self.tick, id, position, velocity, spin, jolt })
+        };
+        self.trail.extend(self.balls.iter().filter_map(foreseen));
+    }
 }
 
 impl Predictor {
@@ -71,6 +105,7 @@ impl Predictor {
             motions: BTreeMap::new(),
             hulls: BTreeMap::new(),
             forecast: None,
+            foreseen: Vec::new(),
         }
     }
 
@@ -83,6 +118,8 @@ impl Predictor {
     /// Takes each state in order. False while the player steers nothing.
     pub fn observe(&mut self, state: State, slides: Vec<Slide>) -> bool {
         self.touched.retain(|_, when| state.tick.0.abs_diff(when.0) < SHOWN_TICKS);
+        self.foreseen = self.forecast.take().map(|forecast| forecast.trail).unwrap_or_default();
+        self.foreseen.retain(|ball| ball.tick == state.tick);
         self.before = std::mem::replace(&mut self.now, Sight { state, slides });
         self.rewind();
         let footing =
@@ -111,6 +148,7 @@ impl Predictor {
                 self.touched.insert(seen, self.now.state.tick);
             }
         }
+        self.forecast.iter_mut().for_each(Forecast::note_balls);
     }
 
     /// What the player steers, and then what it has touched or is likely to, each with its id in the state.
@@ -152,11 +190,12 @@ impl Predictor {
             world.take_traits(pawn, you);
             pawn
         };
-        let mut ids = vec![(you.id, own)];
+        let (mut ids, mut balls) = (vec![(you.id, own)], Vec::new());
         for other in self.bodies_near(you) {
             let (velocity, spin) = self.motion_of(other);
             let Some(id) = world.add_seen(other, velocity, spin) else { continue };
             ids.push((other.id, id));
+            balls.extend(world.get(id).is_some_and(Entity::is_ball).then_some((other.id, id, velocity)));
             if let Some((motion, index)) = self.motions.get(&Mover::Prop(other.id)).zip(world.entities.index_of(id)) {
                 world.start_prop(index, motion.clone());
                 world.move_prop(index, true);
@@ -175,7 +214,7 @@ impl Predictor {
         let pawn = world.add_driver(own).unwrap_or(own);
         world.entity_mut(pawn).ok()?.person_mut()?.abilities = Abilities::as_told(&state.own);
         self.take_up_motion(&mut world, you, own);
-        Some(Forecast { world, pawn, ids, sliding })
+        Some(Forecast { world, pawn, ids, sliding, tick: state.tick, balls, trail: Vec::new() })
     }
 
     fn bodies_near(&self, you: &Seen) -> Vec<&Seen> {
@@ -192,6 +231,15 @@ impl Predictor {
 
     /// Its velocity and its spin.
     fn motion_of(&self, entity: &Seen) -> (Vec3, Vec3) {
+        // The mean velocity over an impact is neither the one before nor the one after, so a forecast that came true
+        // knows better.
+        let came_true = |ball: &&Foreseen| {
+            ball.id == entity.id
+                && ball.position.distance(entity.position.into()) < 2.0 * ROUNDING_M + 1.5 * ball.jolt * DT
+        };
+        if let Some(ball) = self.foreseen.iter().find(came_true) {
+            return (ball.velocity, ball.spin);
+        }
         let seconds = self.now.state.tick.0.saturating_sub(self.before.state.tick.0) as f32 * DT;
         let before =
             self.before.state.entities.iter().find(|before| before.id == entity.id && before.traits.parent.is_none());

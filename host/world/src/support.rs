@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use glam::{Quat, Vec3};
 use rapier3d::control::Wheel;
 use rapier3d::prelude::RigidBodyHandle;
-use runhost_model::EntityId;
 use runhost_model::kinds::MOVEMENT;
+use runhost_model::{EntityId, Property};
 
 use crate::entity::Body;
 use crate::math::heading;
@@ -79,10 +79,12 @@ impl World {
         while let Some(bearer) = bearers.pop() {
             bearers.extend(self.lying_on(bearer).filter(|body| carried.insert(body.into_raw_parts())));
         }
-        let props = self.entities.iter().filter(|entity| entity.class() == Class::Prop);
-        for handle in props.filter_map(|prop| prop.handle()).filter(|body| carried.contains(&body.into_raw_parts())) {
-            let body = &mut self.physics.bodies[handle];
-            body.set_linvel(body.linvel() + change, true);
+        for (index, generation) in carried {
+            let body = &mut self.physics.bodies[RigidBodyHandle::from_raw_parts(index, generation)];
+            let entity = self.entities.index_of(EntityId(body.user_data as u32)).map(|index| &self.entities[index]);
+            if entity.is_some_and(|entity| entity.class() == Class::Prop && !entity.is(Property::Frozen)) {
+                body.set_linvel(body.linvel() + change, true);
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Things that only some can use, from further off, or by holding the key.
 
 use runhost_model::kinds::MOVEMENT;
-use runhost_model::{EntityId, Property, Verb};
+use runhost_model::{EntityId, Property, SeatIndex, Verb};
 
 use crate::meter::cost;
 use crate::{DT, Entity, Event, Refused, Side, World};
@@ -20,8 +20,7 @@ pub struct UseRule {
 pub enum Users {
     Anyone,
     Side(Side),
-    /// `None` for a seat that has never had one.
-    Pawn(Option<EntityId>),
+    Seat(SeatIndex),
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +53,7 @@ impl Entity {
         let includes = |users: &Users| match *users {
             Users::Anyone => true,
             Users::Side(side) => pawn.side == side,
-            Users::Pawn(only) => only == Some(pawn.id),
+            Users::Seat(seat) => pawn.person().is_some_and(|person| person.seat == Some(seat)),
         };
         self.prompt.is_some() && self.use_rule().is_none_or(|rule| rule.users.iter().any(includes))
     }
@@ -70,6 +69,12 @@ impl World {
         self.entity_mut(id)?.extras_mut().use_rule = Some(rule);
         self.in_use.use_rules = true;
         Ok(())
+    }
+
+    /// For the rules that name a seat, which may have had no pawn when they were set.
+    pub fn set_seat(&mut self, pawn: EntityId, seat: SeatIndex) {
+        let person = self.entity_mut(pawn).ok().and_then(Entity::person_mut);
+        person.into_iter().for_each(|person| person.seat = Some(seat));
     }
 
     /// The controls' `interact` is only the press.
@@ -103,7 +108,8 @@ impl World {
                 && !pawn.is(Property::Frozen);
             let start = || {
                 let usable = person.usable.filter(|usable| usable.verb == Verb::Use)?;
-                Some(Holding { target: usable.entity, since: self.steps, steps: (usable.hold_s / DT).round() as u32 })
+                let steps = ((usable.hold_s / DT).round() as u32).max((usable.hold_s > 0.0).into());
+                Some(Holding { target: usable.entity, since: self.steps, steps })
             };
             let holding =
                 person.holding.or_else(start).filter(|holding| can_hold && self.still_reaches(pawn, holding.target));

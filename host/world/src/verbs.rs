@@ -3,6 +3,7 @@
 use glam::Vec3;
 use rapier3d::prelude::Ray;
 use runhost_artifact::hint;
+use runhost_model::kinds::Kinds;
 use runhost_model::kinds::MOVEMENT;
 use runhost_model::{Controls, EntityId, OwnMotion, Property, Verbs, bounds};
 
@@ -12,7 +13,6 @@ use crate::{Class, DT, Entity, Event, Refused, Touched, World, math};
 const CROUCHING_SHARE: f32 = 0.66;
 
 /// Each mask has a bit for each of the manifest's abilities.
-#[derive(Default)]
 pub(crate) struct Abilities {
     /// The keys that were down in the last step.
     down: u16,
@@ -40,7 +40,16 @@ fn bits(mask: u16) -> impl Iterator<Item = usize> {
     (0..bounds::ABILITIES).filter(move |bit| mask >> bit & 1 == 1)
 }
 
+fn all_of(kinds: &Kinds) -> u16 {
+    ((1_u32 << kinds.abilities.len()) - 1) as u16
+}
+
 impl Abilities {
+    /// A key that is down already has to come up first, or holding it through respawns would count as playing.
+    pub fn at_spawn(kinds: &Kinds) -> Self {
+        Self { down: all_of(kinds), active: 0, forbidden: 0, presses: None }
+    }
+
     fn press_of(&self, ability: usize) -> (u32, u32) {
         self.presses.as_ref().map_or((0, 0), |presses| presses[ability])
     }
@@ -108,7 +117,7 @@ impl World {
     }
 
     fn use_abilities(&mut self, index: usize) {
-        let (steps, known) = (self.steps, ((1_u32 << self.kinds.abilities.len()) - 1) as u16);
+        let (steps, known) = (self.steps, all_of(&self.kinds));
         let Some(person) = self.entities[index].person_mut() else { return };
         let (down, abilities) = (person.controls.verbs.abilities & known, &mut person.abilities);
         let went_down = down & !std::mem::replace(&mut abilities.down, down);
@@ -148,12 +157,18 @@ impl World {
 
     /// Tells the mission of this step's presses. They are aimed as shots are, after everything has moved.
     pub(crate) fn aim_presses(&mut self) {
+        // A pawn's presses come together, and share one ray.
+        let mut traced = None;
         for mut press in std::mem::take(&mut self.presses) {
             if let Some((pawn, person)) = self.get(press.pawn).and_then(|pawn| Some((pawn, pawn.person()?))) {
                 let ray = Ray::new(pawn.eye(), math::direction(person.controls.yaw(), person.controls.pitch()));
                 let reach = self.kinds.abilities[press.ability].reach;
-                let hit =
-                    self.trace(&ray, reach, person.lag, |other| other.id != pawn.id && Some(other.id) != pawn.parent);
+                let farthest = self.kinds.abilities.iter().map(|ability| ability.reach).fold(0.0, f32::max);
+                let is_target = |other: &Entity| other.id != pawn.id && Some(other.id) != pawn.parent;
+                traced.take_if(|(id, _)| *id != pawn.id);
+                let (_, hit) =
+                    *traced.get_or_insert_with(|| (pawn.id, self.trace(&ray, farthest, person.lag, is_target)));
+                let hit = hit.filter(|hit| hit.position.distance(ray.origin) <= reach);
                 (press.eye, press.point) = (ray.origin, hit.map_or(ray.point_at(reach), |hit| hit.position));
                 press.hit = hit.map(|hit| (self.touched_by(&ray, &hit), hit.normal + 0.0));
             }

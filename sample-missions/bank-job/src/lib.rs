@@ -16,6 +16,7 @@ const CRANKING_S: f32 = 4.0;
 const VAULT_STAYS_OPEN_S: f32 = 9.0;
 /// From first opening the vault until the bank notices.
 const SILENT_ALARM_S: f32 = 20.0;
+const COIN_S: f32 = 4.0;
 const RESPAWN_S: f32 = 12.0;
 
 /// What the tasks of one attempt share.
@@ -70,6 +71,11 @@ impl Mission for BankJob {
         }
         for toss in run.presses("coin") {
             run.make_noise(toss.point, guards::COIN_NOISE_M, toss.seat.pawn())?;
+            let coin = run.spawn_prop("coin", toss.point)?;
+            run.start(async move |run| {
+                run.sleep(COIN_S).await;
+                coin.remove()
+            });
         }
         Ok(())
     }

@@ -117,7 +117,9 @@ async fn kick_off(run: &mut Run, pitch: &Pitch) -> Result<Prop> {
     pitch.ball.set(Some(ball));
     pitch.last_touch.set(None);
     pitch.garage.borrow_mut().line_up()?;
-    for count in ["3", "2", "1"] {
+    // The first follows the host's own countdown.
+    let is_first = run.seconds() < 1.0;
+    for count in ["3", "2", "1"].into_iter().filter(|_| !is_first) {
         run.hud(Everyone).notice(count)?;
         run.sleep(0.8).await;
     }
@@ -138,7 +140,10 @@ async fn celebrate(run: &mut Run, pitch: &Pitch, ball: Prop, team: Team) -> Resu
             run.add_seat_score(scorer, "goals", 1)?;
             format!("GOAL! {} scores for {}", scorer.name(), team.name())
         }
-        Some(unlucky) => format!("Own goal by {}", unlucky.name()),
+        Some(unlucky) => {
+            run.add_seat_score(unlucky, "ownGoals", 1)?;
+            format!("Own goal by {}", unlucky.name())
+        }
         None => format!("GOAL for {}", team.name()),
     };
     run.hud(Everyone).notice(news)?;

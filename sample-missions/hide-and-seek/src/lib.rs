@@ -59,6 +59,8 @@ impl Mission for HideAndSeek {
         if seat.team() == SEEKERS {
             return make_seeker(pawn);
         }
+        // For whoever doesn't get round to choosing.
+        pawn.set_disguise(run.pick(&DISGUISES).map(|(kind, ..)| *kind))?;
         run.hud(seat).objective("goal", "Choose a disguise, and stand where it looks at home")?;
         self.market.borrow_mut().suggest_nook(run, seat)
     }
@@ -77,7 +79,7 @@ impl Mission for HideAndSeek {
         }
         if self.second.rings() {
             hiders(run).into_iter().try_for_each(|(seat, _)| run.add_seat_score(seat, "points", 1))?;
-            run.hud(Everyone).counter("hidden", "Still hidden", hiders(run).len() as u32, None)?;
+            count_hiders(run)?;
             self.market.borrow_mut().guide_seekers(run)?;
         }
         Ok(())
@@ -109,9 +111,9 @@ impl HideAndSeek {
         pawn.set(Property::FROZEN, false)?;
         make_seeker(pawn)?;
         self.found.insert(seat, hiders(run).len() as u32);
+        count_hiders(run)?;
         seat.excuse(false)?;
         run.add_seat_score(finder, "found", 1)?;
-        run.hud(seat).clear_marker("nook")?;
         run.hud(seat).objective("goal", "You were found. Now help find the others")?;
         run.hud(Everyone).notice(format!("{} found {}", finder.name(), seat.name()))
     }
@@ -129,9 +131,11 @@ async fn play(run: &mut Run, market: &RefCell<Market>, params: Params) -> Result
     for (seat, _) in hiders(run) {
         // Keeping still is how a hider plays.
         seat.excuse(true)?;
+        run.hud(seat).clear_marker("nook")?;
         run.hud(seat).objective("goal", "Don't be found. Whistle for points, if you dare")?;
     }
     market.borrow_mut().open_barn(run)?;
+    run.hud(SEEKERS).objective("goal", "Tag whatever looks out of place")?;
     run.hud(Everyone).notice("Ready or not!")?;
     run.hud(Everyone).clock("Seeking", params.seek_s)?;
     run.start(take_turns);
@@ -182,6 +186,10 @@ fn whistle(run: &mut Run, seat: Seat) -> Result {
         run.hud(Everyone).clear_marker(&key)
     });
     Ok(())
+}
+
+fn count_hiders(run: &Run) -> Result {
+    run.hud(Everyone).counter("hidden", "Still hidden", hiders(run).len() as u32, None)
 }
 
 fn hiders(run: &Run) -> Vec<(Seat, Person)> {

@@ -15,10 +15,8 @@ export function showStandings(run: Run, field: Racer[]): void {
     racer.seat.setPlace(place);
     racer.hud.bar('progress', 'Course', racer.progress, '#3dff8b');
   }
-  const rows = standings.map(({ racer, place }) => [place, racer.seat.name, resultOf(racer)]);
-  run.hud().table('standings', 'Standings', ['#', 'Racer', 'Result'], rows);
-}
-
-function resultOf({ seconds, progress }: Racer): string {
-  return seconds === undefined ? `${Math.floor(progress * 100)}%` : `${seconds.toFixed(2)} s`;
+  const rows = standings.flatMap(({ racer: { seat, seconds }, place }) =>
+    seconds === undefined ? [] : [[place, seat.name, `${seconds.toFixed(2)} s`]],
+  );
+  if (rows.length > 0) run.hud().table('finishers', 'Finished', ['#', 'Racer', 'Time'], rows);
 }

@@ -60,7 +60,7 @@ impl verbs::Host for Game {
                 Ok(match game.audience(audience)? {
                     Audience::Everyone => Users::Anyone,
                     Audience::Team(team) | Audience::Voters(team) => Users::Side(Side::Team(team)),
-                    Audience::Seat(seat) => Users::Pawn(game.players[seat.index()].pawn),
+                    Audience::Seat(seat) => Users::Seat(seat),
                 })
             };
             let rule = UseRule {

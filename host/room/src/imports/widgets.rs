@@ -64,7 +64,7 @@ impl Game {
     ) -> Answer {
         self.serve(self.prices.label + bytes as u64 * self.prices.glance * 4, &[name], |game| {
             let audience = game.audience(audience)?;
-            if game.widgets.set(audience, Widget { key: key(name)?.to_owned(), content: content()? })? {
+            if game.widgets.set(audience, Widget { key: key(name)?.to_owned(), content: content()? }, bytes)? {
                 game.pay_for_news(audience, bytes);
             }
             Ok(())
@@ -182,7 +182,8 @@ impl widgets::Host for Game {
         self.serve(self.prices.change, &[&name], |game| {
             let audience = game.audience(audience)?;
             if game.widgets.remove(audience, key(&name)?) {
-                game.pay_for_news(audience, 0);
+                let team = if let Audience::Seat(seat) = audience { Some(game.team_of(seat)) } else { None };
+                game.pay_for_news(audience, game.widgets.bytes_under(audience, team, &name));
             }
             Ok(())
         })

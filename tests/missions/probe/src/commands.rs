@@ -92,6 +92,7 @@ pub fn run(run: &mut Run, name: &str, args: &[Value], spawned: &mut Vec<Entity>)
         "respawn" => seat(0).respawn_after(number(1))?,
         "excuse" => seat(0).excuse(flag(1))?,
         "map" => (run.map(), run.switch_failure()),
+        "report" => crate::reports::log(run, text(0)),
         "switch" => run.switch_map(text(0))?,
         "marker" => run.marker(text(0))?,
         "route" => run.route(text(0))?,
