@@ -36,7 +36,9 @@ export class Announcer {
 
   notice(text: string): void {
     const isCall = text.length <= CALL_LETTERS;
-    if (isCall) this.notices.querySelector('.call')?.remove();
+    for (const old of [...this.notices.children]) {
+      if (old.textContent === text || (isCall && old.matches('.call'))) old.remove();
+    }
     const notice = this.notices.appendChild(el('p', isCall ? 'call' : '', text));
     if (this.notices.childElementCount > MOST_NOTICES) this.notices.firstElementChild?.remove();
     setTimeout(() => notice.remove(), isCall ? GO_MS : NOTICE_MS);
