@@ -56,9 +56,9 @@ impl Room {
                 label: entity.label.clone(),
                 prompt: entity.prompt.clone(),
                 crouching: entity.is_crouching(),
-                disguise: entity.disguise.clone(),
+                disguise: entity.disguise().cloned(),
                 weapon: entity.has_own_weapons().then(|| entity.weapon_in_hand().cloned().unwrap_or_default()),
-                properties: entity.public_overrides.clone(),
+                properties: entity.public_overrides().cloned(),
             },
         });
         // After a stretch without ticks the last one is long past, and a client sets its clock by this.

@@ -110,9 +110,14 @@ impl World {
         health: Option<f32>,
         at: Placement,
     ) -> usize {
+        let (kind, values) = match self.kinds_met.get_key_value(kind) {
+            Some((kind, values)) => (kind.clone(), values.clone()),
+            None => (Arc::from(kind), Arc::new(self.kinds.values_of(kind))),
+        };
+        self.kinds_met.entry(kind.clone()).or_insert_with(|| values.clone());
         let index = self.entities.insert(Entity {
             id,
-            kind: Arc::from(kind),
+            kind,
             position: at.position,
             velocity: Vec3::ZERO,
             health: health.map(|full| Health { now: full, full }),
@@ -120,9 +125,7 @@ impl World {
             parent: None,
             label: None,
             prompt: None,
-            disguise: None,
-            public_overrides: None,
-            values: self.kinds.values_of(kind),
+            values,
             holding: 0,
             extras: None,
             rotation: Quat::IDENTITY,
@@ -292,7 +295,7 @@ impl World {
         if let Some(kind) = kind.filter(|&kind| !self.kinds.people.contains_key(kind)) {
             named(&self.kinds.props, "kind of person or prop", kind)?;
         }
-        self.entities[index].disguise = kind.map(Arc::from);
+        self.entities[index].extras_mut().disguise = kind.map(Arc::from);
         Ok(())
     }
 

@@ -22,6 +22,8 @@ use crate::{Refused, Touched, UseRule};
 
 const HISTORY: usize = bounds::REWIND_TICKS as usize + 1;
 
+pub(crate) type Values = [f32; Property::ALL.len()];
+
 pub struct Entity {
     pub id: EntityId,
     pub kind: Arc<str>,
@@ -34,11 +36,8 @@ pub struct Entity {
     pub parent: Option<EntityId>,
     pub label: Option<Arc<str>>,
     pub prompt: Option<Arc<str>>,
-    pub disguise: Option<Arc<str>>,
-    /// Those of its overrides that clients are told.
-    pub public_overrides: Option<Arc<Properties>>,
-    /// Every property in force.
-    pub(crate) values: [f32; Property::ALL.len()],
+    /// Every property in force. It shares its kind's until it differs, which keeps a room small in the cache.
+    pub(crate) values: Arc<Values>,
     /// The abilities whose `holding` is among them.
     pub(crate) holding: u16,
     pub(crate) extras: Option<Box<Extras>>,
@@ -67,6 +66,9 @@ pub struct Entity {
 pub(crate) struct Extras {
     /// The properties that the mission has set for it.
     pub overrides: Properties,
+    /// Those of them that clients are told.
+    pub public_overrides: Option<Arc<Properties>>,
+    pub disguise: Option<Arc<str>>,
     pub use_rule: Option<UseRule>,
     /// Who last threw it, and in which step.
     pub shover: Option<(EntityId, u32)>,
@@ -188,6 +190,14 @@ impl Entity {
     /// For a property that is a flag.
     pub fn is(&self, property: Property) -> bool {
         self.value(property) != 0.0
+    }
+
+    pub fn disguise(&self) -> Option<&Arc<str>> {
+        self.extras.as_ref()?.disguise.as_ref()
+    }
+
+    pub fn public_overrides(&self) -> Option<&Arc<Properties>> {
+        self.extras.as_ref()?.public_overrides.as_ref()
     }
 
     pub fn is_crouching(&self) -> bool {

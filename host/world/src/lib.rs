@@ -131,6 +131,8 @@ pub struct World {
     in_use: InUse,
     /// The shapes of the kinds of prop that are hulls, once one has been needed.
     hulls: BTreeMap<String, SharedShape>,
+    /// The names and properties that entities of a kind share.
+    kinds_met: BTreeMap<Arc<str>, Arc<entity::Values>>,
     /// Counts the starts and ends of motions.
     motions_edition: u32,
     made_zones: MadeZones,
@@ -236,6 +238,7 @@ impl World {
             turns: Turns::default(),
             in_use: InUse::default(),
             hulls: BTreeMap::new(),
+            kinds_met: BTreeMap::new(),
             motions_edition: 0,
             made_zones: MadeZones::default(),
             spared: BTreeSet::new(),

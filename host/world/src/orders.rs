@@ -413,7 +413,7 @@ fn is_near(at: Vec3, place: Vec3, reach: f32) -> bool {
 
 impl Mind {
     pub fn has_an_order(&self) -> bool {
-        self.order != Order::Stand
+        !matches!(self.order, Order::Stand)
     }
 
     fn pause(&mut self, idle: Controls) -> Controls {

@@ -68,7 +68,7 @@ impl World {
         let overrides = entity.extras.iter().flat_map(|extras| &extras.overrides);
         let public: Properties =
             overrides.filter(|(property, _)| property.is_public()).map(|(&a, &b)| (a, b)).collect();
-        entity.public_overrides = (!public.is_empty()).then(|| Arc::new(public));
+        entity.extras_mut().public_overrides = (!public.is_empty()).then(|| Arc::new(public));
         self.refresh_properties(index);
     }
 
@@ -83,7 +83,8 @@ impl World {
                 values[property as usize] = value;
             }
         }
-        if std::mem::replace(&mut entity.values, values) != values {
+        if *entity.values != values {
+            entity.values = Arc::new(values);
             self.apply_properties(index);
             self.body_changes(index);
             self.entities[index].handle().into_iter().for_each(|handle| self.physics.wake_up(handle, true));
@@ -93,7 +94,7 @@ impl World {
     /// Hands the values on to whatever acts on them. What they leave as it is, it doesn't touch.
     pub(crate) fn apply_properties(&mut self, index: usize) {
         let (entity, in_use) = (&mut self.entities[index], &mut self.in_use);
-        let values = entity.values;
+        let values = *entity.values;
         let value = |property: Property| values[property as usize];
         let differs =
             |properties: &[Property]| properties.iter().any(|&property| value(property) != property.fallback());

@@ -10,6 +10,10 @@ pub struct Writer<'a> {
     pending_bits: u32,
 }
 
+fn zigzag(value: i32) -> u32 {
+    ((value << 1) ^ (value >> 31)) as u32
+}
+
 impl<'a> Writer<'a> {
     pub fn new(bytes: &'a mut Vec<u8>) -> Self {
         Self { bytes, pending: 0, pending_bits: 0 }
@@ -43,11 +47,23 @@ impl<'a> Writer<'a> {
     }
 
     pub fn signed(&mut self, value: i32) {
-        self.unsigned(((value << 1) ^ (value >> 31)) as u32);
+        self.unsigned(zigzag(value));
     }
 
     pub fn all_signed(&mut self, values: impl IntoIterator<Item = i32>) {
         values.into_iter().for_each(|value| self.signed(value));
+    }
+
+    /// The same bits as `all_signed`. Small numbers, as most of a state's are, go in one piece.
+    pub fn few_signed<const N: usize>(&mut self, values: [i32; N]) {
+        let codes = values.map(|value| u64::from(zigzag(value)) + 1);
+        let lengths = codes.map(|code| 2 * code.ilog2() + 1);
+        let count = lengths.iter().sum();
+        if count <= 32 {
+            self.bits(codes.into_iter().zip(lengths).fold(0, |bits, (code, length)| bits << length | code), count);
+        } else {
+            self.all_signed(values);
+        }
     }
 
     pub fn float(&mut self, value: f32) {

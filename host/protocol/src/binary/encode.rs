@@ -149,7 +149,7 @@ impl StateEncoder {
             }
             out.unsigned(std::mem::replace(&mut gap, 1));
             let moved = combine(&now.channels, &last.channels, i32::wrapping_sub);
-            out.all_signed(combine(&moved, change, i32::wrapping_sub));
+            out.few_signed(combine(&moved, change, i32::wrapping_sub));
             (*last, *change) = (*now, moved);
             if out.flag(new_traits) {
                 write_traits(
