@@ -11,6 +11,9 @@ const KICK_OFF_SHARE: f32 = 0.5;
 const TRICKLE_S: f32 = 25.0;
 const USABLE_SHARE: f32 = 0.1;
 const CANISTER_BACK_S: f32 = 8.0;
+/// A car whose roof points up by less than this, for this long, is righted.
+const UPRIGHT: f32 = 0.5;
+const RIGHTING_S: f32 = 1.0;
 const TICK_S: f32 = 1.0 / 60.0;
 
 #[derive(Default)]
@@ -25,6 +28,7 @@ struct Ride {
     /// From 0 to 1.
     fuel: f32,
     is_boosting: bool,
+    overturned_s: f32,
 }
 
 impl Garage {
@@ -45,7 +49,7 @@ impl Garage {
         car.lock(true)?;
         car.set(Property::FROZEN, self.is_held)?;
         pawn.take_wheel(car)?;
-        self.rides.insert(seat, Ride { car, kick_off, fuel: KICK_OFF_SHARE, is_boosting: false });
+        self.rides.insert(seat, Ride { car, kick_off, fuel: KICK_OFF_SHARE, is_boosting: false, overturned_s: 0.0 });
         Ok(())
     }
 
@@ -86,6 +90,18 @@ impl Garage {
             let has_fuel = ride.fuel > if ride.is_boosting { 0.0 } else { USABLE_SHARE };
             seat.pawn().map_or(Ok(()), |pawn| pawn.allow_ability("boost", has_fuel))?;
             run.hud(seat).bar("boost", "Boost", ride.fuel, "#ffb703")?;
+        }
+        Ok(())
+    }
+
+    /// Puts back on its wheels a car that has been off them for a moment.
+    pub fn right_cars(&mut self) -> Result {
+        for ride in self.rides.values_mut() {
+            let is_over = ride.car.rotation().is_some_and(|turn| (turn * vec3(0.0, 1.0, 0.0)).y < UPRIGHT);
+            ride.overturned_s = if is_over { ride.overturned_s + TICK_S } else { 0.0 };
+            if let Some(pose) = ride.car.pose().filter(|_| ride.overturned_s > RIGHTING_S) {
+                ride.car.place(Pose { position: pose.position + vec3(0.0, 0.6, 0.0), ..pose })?;
+            }
         }
         Ok(())
     }

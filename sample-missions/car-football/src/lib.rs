@@ -58,6 +58,7 @@ impl Mission for Football {
     fn tick(&mut self, run: &mut Run) -> Result {
         let garage = &mut self.pitch.garage.borrow_mut();
         garage.burn_and_refill(run)?;
+        garage.right_cars()?;
         for touch in run.touches() {
             if let Some(seat) = touch.other.and_then(|car| Car(car).driver()?.seat()) {
                 self.pitch.last_touch.set(Some(seat));

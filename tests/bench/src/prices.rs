@@ -21,6 +21,8 @@ const MOST_CALLS: u64 = 4096;
 /// Each of these times a tick with the case, and one without. The median counts.
 const ROUNDS: usize = 9;
 const FACTOR: f64 = 5.0;
+/// These also pay for what every player is sent, and this room has no sockets. So they can only be too cheap here.
+const SENT: [&str; 3] = ["set-motion of a part", "set-bar for a seat", "set-table"];
 
 pub fn run() -> anyhow::Result<()> {
     let package = package()?;
@@ -31,7 +33,8 @@ pub fn run() -> anyhow::Result<()> {
     for case in cases {
         let (fuel, nanoseconds) = measure(&mut open(&package), case).with_context(|| case)?;
         println!("{case:<32}{fuel:>14.0}{nanoseconds:>14.0}{:>14.2}", nanoseconds / fuel);
-        missed.extend((!(1.0 / FACTOR..=FACTOR).contains(&(nanoseconds / fuel))).then_some(case));
+        let least = if SENT.contains(&case) { 0.0 } else { 1.0 / FACTOR };
+        missed.extend((!(least..=FACTOR).contains(&(nanoseconds / fuel))).then_some(case));
     }
     anyhow::ensure!(missed.is_empty(), "not within a factor of {FACTOR}: {}", missed.join(", "));
     Ok(())

@@ -30,7 +30,7 @@ impl bodies::Host for Game {
     }
 
     fn set_rotation(&mut self, entity: u32, turn: Quat) -> Answer {
-        self.serve(self.prices.placing, &[], |game| game.world.set_rotation(EntityId(entity), rotation(turn)?))
+        self.serve(self.prices.placing * 2, &[], |game| game.world.set_rotation(EntityId(entity), rotation(turn)?))
     }
 
     fn spin_of(&mut self, entity: u32) -> Option<Vec3> {

@@ -11,6 +11,8 @@ pub(crate) struct Prices {
     bytes_a_unit: u64,
     /// For each item of a list.
     pub item: u64,
+    /// For each byte of a seat's data, on top of its crossing.
+    pub data_byte: u64,
     /// For each entity that a search passes.
     pub glance: u64,
     pub change: u64,
@@ -36,6 +38,7 @@ pub(crate) struct Prices {
 const FLAT: Prices = Prices {
     bytes_a_unit: 1,
     item: 20,
+    data_byte: 20,
     glance: 20,
     change: 200,
     label: 2_000,
@@ -49,7 +52,8 @@ const FLAT: Prices = Prices {
     work: 0,
 };
 
-const METERED: Prices = Prices { bytes_a_unit: 4, glance: 1, label: 600, placing: 500, person: 1_000, work: 1, ..FLAT };
+const METERED: Prices =
+    Prices { bytes_a_unit: 4, data_byte: 0, glance: 1, label: 600, placing: 500, person: 1_000, work: 1, ..FLAT };
 
 impl Prices {
     /// A server of release 0.1 charges any artifact its own prices, so simulation 1 does.

@@ -43,7 +43,7 @@ impl seats::Host for Game {
     fn data_of(&mut self, seat: u32) -> Answer<String> {
         let json =
             self.read_seat(seat, |seat| seat.spec.data.as_ref().map_or("null", |data| data.as_str()).to_owned())?;
-        self.fuel_owed += json.len() as u64 * self.prices.item;
+        self.fuel_owed += json.len() as u64 * self.prices.data_byte;
         Ok(json)
     }
 

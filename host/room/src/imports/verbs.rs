@@ -52,7 +52,7 @@ impl verbs::Host for Game {
     }
 
     fn set_use(&mut self, entity: u32, users: Vec<hud::Audience>, reach: f32, hold_s: f32) -> Answer {
-        self.serve(self.prices.label + users.len() as u64 * self.prices.item, &[], |game| {
+        self.serve(self.prices.label + users.len() as u64 * self.prices.glance, &[], |game| {
             if users.len() as u64 > game.limits.seats {
                 return Err(format!("there are {} users; at most {} can be named", users.len(), game.limits.seats));
             }

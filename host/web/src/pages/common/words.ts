@@ -43,8 +43,12 @@ export function outcomeLine(
   nameOf: (seat: number) => string | undefined,
 ): string {
   switch (result.outcome) {
-    case 'complete':
-      return 'Mission complete';
+    case 'complete': {
+      // With placings, the players of one team were in a race.
+      const [first, ...level] = result.seats.length > 1 ? result.seats.filter(({ place }) => place === 1) : [];
+      if (first === undefined) return 'Mission complete';
+      return level.length > 0 ? 'A dead heat' : `${nameOf(first.seat) ?? `Seat ${first.seat}`} wins`;
+    }
     case 'failed':
       return 'Mission failed';
     case 'won': {
