@@ -454,6 +454,17 @@ test.each([
   expect(link.offer).toEqual(offer);
 });
 
+test('a socket class that takes only one subprotocol is offered v1', async () => {
+  class Strict extends FakeSocket {
+    constructor(url: string, protocol: unknown) {
+      if (typeof protocol !== 'string') throw new SyntaxError('not a subprotocol');
+      super(url, protocol);
+    }
+  }
+  const [, link] = await joined({ WebSocket: Strict });
+  expect(link.offer).toBe('runhost.bin.v1');
+});
+
 test('a server that chose v1 is sent no verbs, and JSON has them all', async () => {
   const input = { fire: true, sprint: true, crouch: true, reload: true, weapon: 2, abilities: ['haste'] };
   const [client, link] = await joined();

@@ -91,10 +91,8 @@ export class Connection {
     url.searchParams.set('loads', '1');
     const decoder = new StateDecoder();
     const { WebSocket, protocol } = this.options;
-    // An older server knows only v1.
-    const offer = protocol === 'runhost.bin.v2' ? [protocol, 'runhost.bin.v1'] : protocol;
     try {
-      this.socket = openSocket(WebSocket, url.href, offer);
+      this.socket = openSocket(WebSocket, url.href, protocol);
     } catch (error) {
       this.close(Refusal.of(error, 'unreachable'));
       return;

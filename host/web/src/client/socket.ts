@@ -14,9 +14,15 @@ export interface Socket {
 /** The browser's `WebSocket`, that of the package `ws`, or anything like them. */
 export type SocketClass = new (url: string, protocol: string) => object;
 
-/** Several subprotocols are offered as a list, which every WebSocket takes, though `SocketClass` doesn't insist. */
-export function openSocket(WebSocket: SocketClass, url: string, offer: string | string[]): Socket {
-  return new WebSocket(url, offer as string) as Socket;
+export function openSocket(WebSocket: SocketClass, url: string, protocol: string): Socket {
+  if (protocol !== 'runhost.bin.v2') return new WebSocket(url, protocol) as Socket;
+  try {
+    // An older server knows only v1.
+    return new WebSocket(url, [protocol, 'runhost.bin.v1'] as unknown as string) as Socket;
+  } catch {
+    // Every WebSocket takes a list, but a class of the caller's own need not.
+    return new WebSocket(url, 'runhost.bin.v1') as Socket;
+  }
 }
 
 export async function defaultSocketClass(): Promise<SocketClass> {
