@@ -12,6 +12,9 @@ const LONGEST_LEAD_S: f32 = 0.9;
 /// The run-up is this share of the distance when it comes from the side, and no longer than this.
 const RUN_UP_SHARE: f32 = 0.6;
 const LONGEST_RUN_UP_M: f32 = 9.0;
+const BERTH_M: f32 = 2.2;
+/// From further astray than this, any knock does more harm than good.
+const WRONG_SIDE: f32 = 1.4;
 /// It jumps for what it is about to pass under.
 const JUMPING_LEAD_S: f32 = 0.35;
 const HIGHEST_JUMP_M: f32 = 4.0;
@@ -39,9 +42,13 @@ impl Bot {
         let astray = 1.0 - way.normalize_or_zero().dot(wanted);
         let run_up = (way.length() * RUN_UP_SHARE * astray).min(LONGEST_RUN_UP_M);
         let side = wanted.cross(Vec3::Y) * -way.dot(wanted.cross(Vec3::Y)).signum();
-        let behind = meeting - wanted * (radius * 0.8 + run_up) + side * (astray - 0.8).max(0.0) * (radius + 2.0);
+        // From the wrong side its line must pass the thing, or it would knock that the wrong way.
+        let berth =
+            (astray - 0.8).clamp(0.0, 1.0) * (radius + BERTH_M) * (1.0 + (radius + run_up) / way.length().max(radius));
+        let behind = meeting - wanted * (radius * 0.8 + run_up) + side * berth;
         // Against a wall there is no room behind it, and any knock gets it away from there.
-        let aim = if self.nav.can_see(meeting, behind.move_towards(meeting, -radius)) { behind } else { meeting };
+        let has_room = self.nav.can_see(meeting, behind.move_towards(meeting, -radius));
+        let aim = if has_room || astray > WRONG_SIDE { behind } else { meeting };
         let Some(driving) = driving else {
             return Motion::Walk(flat(aim - at).normalize_or_zero(), Controls::default());
         };
