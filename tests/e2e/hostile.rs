@@ -25,8 +25,7 @@ fn probe_with(module: &str) -> Bytes {
     RawSection { id: ComponentSectionId::CoreModule.into(), data: &wat::parse_str(module).unwrap() }
         .append_to_component(&mut code);
     InstanceSection::new().instantiate(modules, [] as [(&str, ModuleArg); 0]).append_to_component(&mut code);
-    let maps = probe.maps.into_iter().map(|(name, glb)| (name, glb.to_vec())).collect();
-    assemble(code, &probe.manifest, &maps, &Default::default()).into()
+    assemble(code, &probe.manifest, &probe.files).into()
 }
 
 fn order_from(host: &Host, file: Bytes) -> (Value, Mock) {

@@ -76,14 +76,19 @@ fn a_seats_actions_may_be_a_burst_of_64_kib_and_then_4_kib_a_second() {
 #[test]
 fn the_maps_of_an_artifact_share_a_limit_of_four_times_that_of_one() {
     let probe = Artifact::read(PROBE.into(), &Limits::default()).unwrap();
-    let flat = probe.maps["flat"].clone();
+    let flat = probe.files.maps["flat"].clone();
     let limits = Limits { map_triangles: Map::read(&flat, &Limits::default()).unwrap().triangles, ..Limits::default() };
     let with_maps = |count| {
         let maps: Vec<_> = (0..count).map(|index| format!("m{index}")).collect();
         let files = maps.iter().map(|name| (name.clone(), flat.clone())).collect();
         let manifest = Manifest { maps, ..probe.manifest.clone() };
-        Artifact { manifest, maps: files, code: Default::default(), models: Default::default(), ..probe }
-            .check_assets(&limits)
+        Artifact {
+            manifest,
+            files: runhost_artifact::Files { maps: files, ..Default::default() },
+            code: Default::default(),
+            ..probe
+        }
+        .check_assets(&limits)
     };
     assert!(with_maps(4).is_ok());
     assert!(with_maps(5).unwrap_err().to_string().contains("map `m4`: with it, the maps together are over the limit"));

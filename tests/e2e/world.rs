@@ -88,8 +88,8 @@ fn listeners_that_wait_get_fuel_in_every_tick_of_every_moment() {
 fn probe_on(blockout: &str, built_by: ReleaseLine) -> Arc<Package> {
     let mut probe = Artifact::read(PROBE.into(), &Limits::default()).unwrap();
     (probe.manifest.maps, probe.manifest.built_by) = (vec!["map".into()], built_by);
-    let maps = [("map".to_owned(), blockout_to_glb("map", blockout.as_bytes()).unwrap())].into();
-    let file = assemble(probe.code.to_vec(), &probe.manifest, &maps, &Default::default());
+    let maps = [("map".to_owned(), blockout_to_glb("map", blockout.as_bytes()).unwrap().into())].into();
+    let file = assemble(probe.code.to_vec(), &probe.manifest, &runhost_artifact::Files { maps, ..Default::default() });
     Arc::new(probe_package(file.into(), &Limits::default()))
 }
 
@@ -206,7 +206,7 @@ fn a_map_that_would_collide_in_another_shape_than_it_is_drawn_is_refused_only_as
         edit(&mut gltf);
         let glb = runhost_artifact::map::pack_gltf(gltf.to_string().as_bytes(), |_| unreachable!()).unwrap();
         let mut probe = Artifact::read(PROBE.into(), &limits).unwrap();
-        probe.maps.insert("flat".into(), glb.into());
+        probe.files.maps.insert("flat".into(), glb.into());
         assert_eq!(probe.check(&limits), Ok(()));
         probe.check_sources(&limits).err().map(|problems| problems.to_string())
     };

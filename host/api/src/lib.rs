@@ -25,7 +25,7 @@ use std::time::Duration;
 
 use runhost_protocol::token::Secret;
 use runhost_protocol::{Limits, Millis, bounds};
-use runhost_service::{BaseUrl, Clock, http_client};
+use runhost_service::{BaseUrl, Clock, HttpResult, http_client};
 
 pub use fleet::{GivenServer, PlayersUrl};
 pub use lobby::LobbyAccess;
@@ -116,8 +116,14 @@ impl Api {
         routes::router(self.0.clone())
     }
 
-    pub fn lobby(&self, access: LobbyAccess) -> axum::Router {
-        lobby::router(self.0.clone(), access)
+    /// `more` has routes that are as open, and as limited, as the lobby's own.
+    pub fn lobby(&self, access: LobbyAccess, more: axum::Router) -> axum::Router {
+        lobby::router(self.0.clone(), access, more)
+    }
+
+    /// The journal of a run of the lobby's.
+    pub async fn guest_recording(&self, run: &str) -> HttpResult<Vec<u8>> {
+        self.0.guest_recording(run).await
     }
 
     /// Sweeps, delivers webhooks and removes what has expired, until it is dropped.

@@ -18,6 +18,7 @@ const PREFIX: &str = "runhost.";
 const MANIFEST: &str = "runhost.manifest";
 const MAP: &str = "runhost.map.";
 const MODEL: &str = "runhost.model.";
+const SOUND: &str = "runhost.sound.";
 const HEADER_BYTES: usize = 8;
 const CUSTOM_SECTION: u8 = 0;
 
@@ -37,20 +38,26 @@ pub fn componentize(wasm: &[u8]) -> Result<Vec<u8>, Problems> {
     .map_err(|why| format!("the module can't be made into a component: {why}"))?)
 }
 
-pub fn assemble(
-    mut component: Vec<u8>,
-    manifest: &Manifest,
-    maps: &BTreeMap<String, Vec<u8>>,
-    models: &BTreeMap<String, Vec<u8>>,
-) -> Vec<u8> {
+/// What goes into an artifact besides its code and manifest, each by the manifest's name for it.
+#[derive(Clone, Default)]
+pub struct Files {
+    /// GLB files, as the models are.
+    pub maps: BTreeMap<String, Bytes>,
+    pub models: BTreeMap<String, Bytes>,
+    /// Ogg, MP3 or WAV files.
+    pub sounds: BTreeMap<String, Bytes>,
+}
+
+pub fn assemble(mut component: Vec<u8>, manifest: &Manifest, files: &Files) -> Vec<u8> {
     let mut add = |name: String, data: &[u8]| {
         CustomSection { name: name.into(), data: data.into() }.append_to_component(&mut component);
     };
     let mut json = serde_json::json!(manifest);
     json["format"] = FORMATS[usize::from(manifest.release_needed() > ReleaseLine::FIRST)].into();
     add(MANIFEST.to_owned(), json.to_string().as_bytes());
-    maps.iter().for_each(|(name, glb)| add(format!("{MAP}{name}"), glb));
-    models.iter().for_each(|(name, glb)| add(format!("{MODEL}{name}"), glb));
+    for (prefix, files) in [(MAP, &files.maps), (MODEL, &files.models), (SOUND, &files.sounds)] {
+        files.iter().for_each(|(name, file)| add(format!("{prefix}{name}"), file));
+    }
     component
 }
 
@@ -75,7 +82,13 @@ pub(crate) fn read(file: &Bytes, limits: &Limits) -> Result<Artifact, Problems> 
         found.collect()
     };
     let (maps, models) = (files(MAP, manifest.maps.iter().collect()), files(MODEL, manifest.models().collect()));
-    problems.or(Artifact { digest: Digest::of(file), code: code.into(), maps, models, manifest })
+    let sounds = files(SOUND, manifest.sounds.iter().collect());
+    problems.or(Artifact {
+        digest: Digest::of(file),
+        code: code.into(),
+        files: Files { maps, models, sounds },
+        manifest,
+    })
 }
 
 fn within(what: &str, bytes: usize, limit: u64) -> Result<(), Problem> {
@@ -127,8 +140,8 @@ mod tests {
     fn sample() -> Vec<u8> {
         let toml = "id = 'm'\nversion = '1.0.0'\nmode = 'coop'\nteams = [{ max = 4 }]\n[maps]\nyard = 'y.blockout'";
         let manifest = crate::manifest::read_toml(toml.as_bytes()).unwrap().manifest;
-        let maps = [("yard".to_owned(), b"glb".to_vec())].into();
-        assemble(wat::parse_str("(component)").unwrap(), &manifest, &maps, &BTreeMap::new())
+        let maps = [("yard".to_owned(), Bytes::from("glb"))].into();
+        assemble(wat::parse_str("(component)").unwrap(), &manifest, &Files { maps, ..Files::default() })
     }
 
     fn problem(file: &[u8], limits: &Limits) -> String {
@@ -138,7 +151,7 @@ mod tests {
     #[test]
     fn an_artifact_reads_back() {
         let artifact = read(&sample().into(), &Limits::default()).unwrap();
-        assert_eq!((artifact.manifest.info.id.as_str(), &artifact.maps["yard"][..]), ("m", &b"glb"[..]));
+        assert_eq!((artifact.manifest.info.id.as_str(), &artifact.files.maps["yard"][..]), ("m", &b"glb"[..]));
         assert_eq!((artifact.digest, artifact.code.len()), (Digest::of(&sample()), HEADER_BYTES));
     }
 

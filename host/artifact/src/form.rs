@@ -173,6 +173,10 @@ impl<'a> Field<'a> {
         })
     }
 
+    pub fn is_table(&self) -> bool {
+        self.value.is_table()
+    }
+
     pub fn table(&self) -> Option<Table<'a>> {
         match self.value {
             DeValue::Table(table) => Some(Table::new(self.form, table, self.path.clone())),

@@ -29,6 +29,7 @@ const ADDED: &[(&str, Option<&str>, ReleaseLine)] = &[
     ("senses", None, ReleaseLine(0, 2)),
     ("areas", None, ReleaseLine(0, 2)),
     ("widgets", None, ReleaseLine(0, 2)),
+    ("show", None, ReleaseLine(0, 2)),
 ];
 
 const PACKAGE: &str = "runhost:mission/";

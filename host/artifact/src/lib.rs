@@ -1,4 +1,4 @@
-//! The artifact: one `.wasm` component with a mission's manifest, maps and models in custom sections.
+//! The artifact: one `.wasm` component with a mission's manifest, maps, models and sounds in custom sections.
 //! Internal to runhost.
 //!
 //! Nothing here runs a mission or touches a file. [`Artifact::read`] opens one, [`Artifact::check`] says all that
@@ -10,13 +10,14 @@ mod interface;
 pub mod manifest;
 pub mod map;
 mod problems;
+mod sound;
 
-use std::collections::BTreeMap;
+use std::time::Duration;
 
 use bytes::Bytes;
 use runhost_model::{Digest, Limits, ReleaseLine, bounds};
 
-pub use container::{assemble, componentize};
+pub use container::{Files, assemble, componentize};
 pub use manifest::Manifest;
 pub use map::Map;
 pub use problems::{Problem, Problems, decode_text, hint};
@@ -26,9 +27,7 @@ pub struct Artifact {
     pub manifest: Manifest,
     /// The component without runhost's own sections.
     pub code: Bytes,
-    /// GLB files, by the manifest's names.
-    pub maps: BTreeMap<String, Bytes>,
-    pub models: BTreeMap<String, Bytes>,
+    pub files: Files,
 }
 
 impl Artifact {
@@ -67,8 +66,39 @@ impl Artifact {
         for (_, map) in self.read_maps(limits) {
             problems.absorb(map);
         }
-        for (name, model) in &self.models {
-            problems.absorb(map::check_model(model).map_err(|why| format!("model `{name}`: {why}").into()));
+        problems.absorb(self.check_models());
+        problems.absorb(self.check_sounds());
+        problems.or(())
+    }
+
+    /// Gives the names of all their clips.
+    pub fn check_models(&self) -> Result<Vec<String>, Problems> {
+        let (mut problems, mut all_clips) = (Problems::default(), Vec::new());
+        for (name, model) in &self.files.models {
+            let clips = map::check_model(model).map_err(|why| format!("model `{name}`: {why}").into());
+            let Some(clips) = problems.absorb(clips) else { continue };
+            let chosen = self.manifest.kinds.people.get(name).into_iter().flat_map(|person| &person.clips);
+            for (stance, clip) in chosen.filter(|(_, clip)| !clips.contains(clip)) {
+                problems
+                    .push(format!("`people.{name}.clips.{stance}` is no clip of its model; {}", hint(clip, &clips)));
+            }
+            all_clips.extend(clips);
+        }
+        problems.or(all_clips)
+    }
+
+    pub fn check_sounds(&self) -> Result<(), Problems> {
+        let (mut problems, mut length) = (Problems::default(), Duration::ZERO);
+        for (name, file) in &self.files.sounds {
+            let own = sound::check_sound(file).map_err(|why| format!("sound `{name}`: {why}").into());
+            length = length.saturating_add(problems.absorb(own).unwrap_or_default());
+        }
+        if length.as_secs() > bounds::SOUND_SECONDS {
+            problems.push(format!(
+                "the sounds last {} s together, with stereo counted twice; the limit is {} s",
+                length.as_secs(),
+                bounds::SOUND_SECONDS
+            ));
         }
         problems.or(())
     }
@@ -92,9 +122,8 @@ impl Artifact {
             map.check_spawns(self.manifest.info.teams.len())?;
             if triangles > most { Err(over()) } else { Ok(map) }
         };
-        self.manifest
-            .maps
-            .iter()
-            .map(move |name| (name, read(self.maps.get(name)).map_err(|why| format!("map `{name}`: {why}").into())))
+        self.manifest.maps.iter().map(move |name| {
+            (name, read(self.files.maps.get(name)).map_err(|why| format!("map `{name}`: {why}").into()))
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! The bots of one room. Their inputs go in as any player's do, so a journal needs no bots to be replayed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use runhost_protocol::SeatIndex;
 use runhost_protocol::scene::Scene;
@@ -12,17 +12,23 @@ use crate::{Bot, Sight};
 pub struct Crew {
     seed: u64,
     bots: BTreeMap<SeatIndex, Bot>,
+    /// The players' seats that it plays.
+    taken_over: BTreeSet<SeatIndex>,
     /// Made with the first bot, since most rooms have none.
     scene: Option<Scene>,
 }
 
 impl Crew {
     pub fn new(seed: u64) -> Self {
-        Self { seed, bots: BTreeMap::new(), scene: None }
+        Self { seed, bots: BTreeMap::new(), taken_over: BTreeSet::new(), scene: None }
     }
 
     /// Plays a seat that is a player's. The roster's bot seats need no telling.
-    pub fn take_over(&mut self, room: &Room, seat: SeatIndex) {
+    pub fn take_over(&mut self, seat: SeatIndex) {
+        self.taken_over.insert(seat);
+    }
+
+    fn prepare(&mut self, room: &Room, seat: SeatIndex) {
         if let Ok(terrain) = room.package().terrain(room.map()) {
             self.scene.get_or_insert_with(|| room.scene());
             self.bots
@@ -37,10 +43,10 @@ impl Crew {
         let mut entities = Vec::new();
         for seat in (0..room.rules().seats().len() as u32).map(SeatIndex) {
             let facts = &room.rules().seats()[seat.index()];
-            if facts.state != SeatState::Present || !(facts.spec.bot || self.bots.contains_key(&seat)) {
+            if facts.state != SeatState::Present || !(facts.spec.bot || self.taken_over.contains(&seat)) {
                 continue;
             }
-            self.take_over(room, seat);
+            self.prepare(room, seat);
             let Some((bot, scene)) = self.bots.get_mut(&seat).zip(self.scene.as_ref()) else { continue };
             let state = room.view(frame, seat, &mut entities);
             let (hud, gear, usable) = (room.hud(seat), room.gear(seat), room.usable(seat));

@@ -119,6 +119,7 @@ impl Ticket {
             digest: opening.digest,
             params: opening.params.clone(),
             guest: run.guest,
+            bots_make_up: false,
             timing: opening.timing,
             max_seats: opening.limits.seats as usize,
             roster: run.roster.iter().cloned().chain(added).collect(),

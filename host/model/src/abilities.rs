@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Properties, Tick};
+use crate::{Properties, Tick, is_default};
 
 /// Its place in `Kinds.abilities` is its bit in an input.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -53,6 +53,10 @@ pub struct Gear {
     pub reloaded_tick: Option<Tick>,
     /// One for each of `Kinds.abilities`.
     pub abilities: Vec<AbilityState>,
+    /// The pawn sits in a car that it can't get out of.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<bool>", optional)]
+    pub locked_in: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -81,6 +81,10 @@ pub struct PersonKind {
     #[serde(default, skip_serializing_if = "is_default")]
     #[ts(as = "Option<Properties>", optional)]
     pub properties: Properties,
+    /// The model's clip for each `Stance`. For one that is left out, a client goes by the clips' names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(type = "Partial<Record<Stance, string>>", optional)]
+    pub clips: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -14,6 +14,7 @@ mod properties;
 mod release;
 mod roster;
 pub mod scene;
+pub mod show;
 mod simulation;
 mod state;
 mod time;

@@ -181,6 +181,14 @@ pub mod bounds {
     pub const SLOTS: usize = 10;
     /// The widgets that one audience has at once.
     pub const WIDGETS: usize = 16;
+    /// The looks, loops, effects and cameras that last, for all audiences together. A new connection gets its own in
+    /// one message, of about half a megabyte at most.
+    pub const LASTING: usize = 2048;
+    /// The sounds and effects that one audience is sent with a state. More can't be told apart, and are dropped.
+    pub const MOMENTS: usize = 64;
+    pub const WAYPOINTS: usize = 32;
+    /// All of an artifact's sounds, each channel counted. A browser holds them decoded, at about 200 kB a second.
+    pub const SOUND_SECONDS: u64 = 1200;
 
     // Missions and maps.
 
@@ -209,6 +217,8 @@ pub mod bounds {
 
     /// A seat's connections a second. Each is answered with the whole scene, and is journalled.
     pub const JOINS_PER_SECOND: u64 = 8;
+    /// From one of a seat's pings to the next.
+    pub const PING_PAUSE: Millis = Millis(400);
     /// What is read from one link between two turns of its room.
     pub const UNREAD_BYTES: usize = 64 * 1024;
     /// The events that wait for a room before its links are left unread: a second of 64 players at their limit.
@@ -276,6 +286,12 @@ pub mod bounds {
     /// The addresses and the parties that the lobby keeps in memory.
     pub const LOBBY_ADDRESSES: usize = 10_000;
     pub const LOBBY_PARTIES: usize = 2000;
+    /// Those who have gone from a party, and whose names it keeps for their return.
+    pub const PARTY_MEMBERS_AWAY: usize = 32;
+    /// A member's requests that wait for its party to change.
+    pub const MEMBER_WATCHES: u32 = 4;
+    /// The recordings that the lobby plays at once. Each has a thread and a room.
+    pub const LOBBY_REPLAYS: usize = 8;
     /// So that strangers can't fill the server that a backend's runs need.
     pub const GUEST_RUNS: u32 = 64;
     /// The tries of a webhook, and the longest pause between two: about three days in all.

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::kinds::{Kinds, Movement};
-use crate::{Simulation, TeamIndex};
+use crate::{Simulation, TeamIndex, is_default};
 
 /// The answer of `GET /rooms/{id}/scene`, and part of the welcome.
 ///
@@ -21,6 +21,11 @@ pub struct Scene {
     pub maps: BTreeMap<String, MapAssets>,
     /// GLB files that face +z. Show each scaled to fit its kind's size.
     pub models: BTreeMap<String, Asset>,
+    /// Ogg, MP3 or WAV files. One that has the name of a built-in sound replaces it, and one that has a weapon's is
+    /// its shot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<BTreeMap<String, Asset>>", optional)]
+    pub sounds: BTreeMap<String, Asset>,
     pub kinds: Kinds,
     pub movement: Movement,
     /// A server of release 0.1 leaves it out, and plays simulation 1.
@@ -40,6 +45,27 @@ pub struct MissionInfo {
     pub teams: Vec<Team>,
     pub join_in_progress: JoinInProgress,
     pub retries: u32,
+    /// How to show the scores, in the order of their columns. The mission may set others too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(as = "Option<Vec<ScoreLabel>>", optional)]
+    pub scores: Vec<ScoreLabel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+pub struct ScoreLabel {
+    pub of: Scorer,
+    pub name: String,
+    pub label: String,
+    /// It is in seconds, and shows as a time. Such a score is blank until it is set; any other is 0.
+    pub time: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Scorer {
+    Seat,
+    Team,
+    Run,
 }
 
 impl MissionInfo {

@@ -48,6 +48,10 @@ differences! {
         waiting_listeners_are_refuelled,
         /// The check leaves fuel out and running dry is recorded, so a replay doesn't depend on wasmtime's counts.
         stops_are_recorded,
+        /// In a run of the open lobby, a bot plays for whoever hasn't come, and gives its place to a late joiner.
+        bots_make_up_guests,
+        /// A player can point something out to its team. Before, the message was malformed.
+        players_ping,
     }
 }
 

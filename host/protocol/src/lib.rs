@@ -10,6 +10,7 @@ mod fingerprint;
 pub mod lobby;
 mod result;
 pub mod rooms;
+pub mod show;
 pub mod socket;
 pub mod token;
 mod typescript;

@@ -5,6 +5,7 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::scene::Scene;
+use crate::show::{Lasting, Moment};
 use crate::widgets::Widget;
 use crate::{
     EntityId, ErrorBody, Gear, InputMessage, MotionChange, RunResult, Scores, SeatIndex, Slide, State, TeamIndex, Tick,
@@ -44,6 +45,12 @@ pub enum ClientMessage {
     Choose {
         key: String,
         id: String,
+    },
+    /// Points a place or an entity out to the player's team. Send it only in simulation 2 and later.
+    Ping {
+        position: [f32; 3],
+        #[serde(default)]
+        entity: Option<EntityId>,
     },
 }
 
@@ -91,11 +98,39 @@ pub enum ServerMessage {
         set: Vec<Widget>,
         removed: Vec<String>,
     },
+    /// What is set takes the place of what has its key. A connection starts with nothing.
+    Show {
+        set: Vec<Lasting>,
+        removed: Vec<String>,
+    },
+    Moments {
+        moments: Vec<Moment>,
+    },
+    /// One of the team, perhaps the player itself, points this out.
+    Ping {
+        seat: SeatIndex,
+        position: [f32; 3],
+        entity: Option<EntityId>,
+    },
+    Playback(Playback),
     /// A vote that wasn't taken. The connection goes on.
     Refused(ErrorBody),
     Result {
         result: Box<RunResult>,
     },
+}
+
+/// Only in a replay, whose states count their ticks by the wall clock, and whenever it changes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Playback {
+    /// Whose game is shown, instead of the welcome's seat.
+    pub seat: SeatIndex,
+    /// The recording's ticks in each of the states'; 0 while it is paused.
+    pub rate: f64,
+    /// The state of `tick` shows the recording's `recordedTick`.
+    pub tick: Tick,
+    pub recorded_tick: Tick,
 }
 
 /// The first message of every connection. `phase`, `roster`, `hud` and a `state` follow.

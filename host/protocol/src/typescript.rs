@@ -2,7 +2,7 @@
 
 use ts_rs::{Config, TS};
 
-use crate::{api, kinds, lobby, rooms, scene, socket, widgets};
+use crate::{api, kinds, lobby, rooms, scene, show, socket, widgets};
 
 const HEAD: &str = "// Generated from host/model and host/protocol by `UPDATE=1 cargo test --workspace generated`.\n";
 
@@ -14,6 +14,11 @@ fn declaration<T: TS>() -> String {
     let text =
         format!("\n{}export {}\n", T::docs().unwrap_or_default(), T::decl(&Config::new().with_large_int("number")));
     text.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
+}
+
+fn one_of(name: &str, words: &[&str]) -> String {
+    let quoted: Vec<String> = words.iter().map(|word| format!("{word:?}")).collect();
+    format!("\nexport type {name} = {};\n", quoted.join(" | "))
 }
 
 /// Each generated module's path under the web sources, and its text.
@@ -70,7 +75,14 @@ pub fn typescript_modules() -> [(&'static str, String); 2] {
         declarations!(crate::Mover, crate::Motion, crate::Keyframe, crate::MotionChange),
         declarations!(widgets::Widget, widgets::WidgetContent, widgets::WidgetItem, socket::Advice, socket::Gait),
         declarations!(lobby::Lobby, lobby::OpenParty, lobby::NewParty, lobby::Membership, lobby::PartyView),
-        declarations!(lobby::StartParty, lobby::LobbyLevel),
+        declarations!(lobby::StartParty, lobby::LobbyLevel, lobby::JoinParty, lobby::MissionVote),
+        declarations!(lobby::LobbyResult, lobby::LobbyReplay, scene::ScoreLabel, scene::Scorer, socket::Playback),
+        declarations!(show::Lasting, show::LastingContent, show::Moment, show::Spot, show::Sound, show::Effect),
+        declarations!(show::Sky, show::Camera, show::Waypoint),
+        one_of("BuiltInSound", show::BUILT_IN_SOUNDS),
+        one_of("EffectName", show::EFFECTS),
+        one_of("Stance", show::STANCES),
+        one_of("Gesture", show::GESTURES),
     ];
     let operator = [
         "import type { Digest, Phase, RunResult, SeatIndex, SeatState, TeamIndex } from '../../client/wire.js';\n"

@@ -1,6 +1,6 @@
 //! What each input from outside does to the room.
 
-use runhost_protocol::socket::SeatState;
+use runhost_protocol::socket::{SeatState, ServerMessage};
 use runhost_protocol::{EntityId, SeatIndex, binary, bounds};
 use runhost_rules::{Input as RulesInput, Refusal};
 use runhost_sandbox::wit::events::Action;
@@ -9,7 +9,7 @@ use runhost_world::Placement;
 
 use crate::game::Game;
 use crate::players::Player;
-use crate::{Input, Target};
+use crate::{Audience, Input, Target};
 
 impl Game {
     pub fn apply(&mut self, input: &Input) -> Result<(), Refusal> {
@@ -60,6 +60,18 @@ impl Game {
                 }
                 self.inbox.choices.push(Choice { seat: seat.0, key: key.clone(), id: id.clone() });
                 self.tell(RulesInput::Acted(seat));
+            }
+            Input::Ping { seat, position, entity } => {
+                let (now, can_ping) = (self.now, self.simulation.players_ping());
+                let player = self.present(seat)?;
+                if !can_ping || !position.iter().all(|axis| axis.abs() <= bounds::WORLD_EXTENT_M) {
+                    return Err(Refusal::BadTarget);
+                } else if now < player.may_ping_at {
+                    return Err(Refusal::TooMuch);
+                }
+                player.may_ping_at = now + bounds::PING_PAUSE;
+                let entity = entity.filter(|&entity| self.world.get(entity).is_some());
+                self.send(Audience::Team(self.team_of(seat)), ServerMessage::Ping { seat, position, entity });
             }
             Input::AddSeat(ref spec) => self.ask(RulesInput::AddSeat(spec.clone()))?,
             Input::Enter(ref spec) => self.ask(RulesInput::Enter(spec.clone()))?,

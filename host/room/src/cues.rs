@@ -66,6 +66,7 @@ impl Game {
         let ability =
             |(allowed, steps): (bool, u32)| AbilityState { allowed, ready_tick: (steps > 0).then(|| in_steps(steps)) };
         let mut gear = Gear { abilities: self.world.abilities_of(pawn).map(ability).collect(), ..Gear::default() };
+        gear.locked_in = pawn.parent.and_then(|car| self.world.get(car)).is_some_and(Entity::is_locked);
         if pawn.has_own_weapons() {
             let (weapons, in_hand): (Vec<_>, Vec<_>) = pawn.weapons().unzip();
             (gear.weapons, gear.selected) =

@@ -19,6 +19,7 @@ use crate::hud::Boards;
 use crate::imports::Prices;
 use crate::journal::Note;
 use crate::players::Player;
+use crate::show::Show;
 use crate::widgets::Widgets;
 use crate::{Audience, Opening, Output, Outputs, Package};
 
@@ -39,6 +40,7 @@ pub(crate) struct Game {
     pub inbox: Inbox,
     pub boards: Boards,
     pub widgets: Widgets,
+    pub show: Show,
 
     pub map: String,
     pub next_map: Option<String>,
@@ -116,6 +118,7 @@ impl Game {
             digest: package.digest,
             params: opening.params.clone(),
             guest: run.is_some_and(|run| run.guest),
+            bots_make_up: run.is_some_and(|run| run.guest) && opening.simulation.bots_make_up_guests(),
             timing: opening.timing,
             max_seats: limits.seats as usize,
             roster: run.map(|run| run.roster.clone()).unwrap_or_default(),
@@ -146,6 +149,7 @@ impl Game {
             inbox: Inbox::default(),
             boards: Boards::default(),
             widgets: Widgets::default(),
+            show: Show::default(),
             map: manifest.maps[0].clone(),
             next_map: None,
             switch_failure: None,

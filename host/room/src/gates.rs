@@ -95,7 +95,9 @@ impl Room {
                 game.send(Audience::Voters(team), ServerMessage::Vote(vote));
             }
             Event::TeamKill { by, target } => {
-                game.note("teamKill", Some(by), format!("seat {by} killed its teammate, seat {target}"))
+                game.note("teamKill", Some(by), format!("seat {by} killed its teammate, seat {target}"));
+                let text = format!("{} killed a teammate, {}", game.name_of(by), game.name_of(target));
+                game.send(Audience::Team(game.team_of(by)), ServerMessage::Notice { text });
             }
             Event::Sabotage(seat) => game.note("sabotage", Some(seat), format!("seat {seat} made the attempt fail")),
             Event::GameEnd(verdict) => {
@@ -244,6 +246,7 @@ impl Game {
         self.world.clear();
         self.boards.clear_round();
         self.widgets.clear();
+        self.show.clear_round();
         self.inbox = Default::default();
         self.clock.round_ticks = 0;
     }

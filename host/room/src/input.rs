@@ -2,7 +2,7 @@
 
 use runhost_protocol::socket::ClientMessage;
 use runhost_protocol::{
-    Digest, JsonObject, Limits, Millis, PlayerInput, SeatIndex, SeatSpec, Simulation, Timing, bounds,
+    Digest, EntityId, JsonObject, Limits, Millis, PlayerInput, SeatIndex, SeatSpec, Simulation, Timing, bounds,
 };
 use serde::{Deserialize, Serialize};
 
@@ -70,6 +70,12 @@ pub enum Input {
         key: String,
         id: String,
     },
+    /// Points something out to the seat's team. It changes nothing, and is journalled so that a replay shows it.
+    Ping {
+        seat: SeatIndex,
+        position: [f32; 3],
+        entity: Option<EntityId>,
+    },
     AddSeat(SeatSpec),
     /// Finds the account a place in a level room.
     Enter(SeatSpec),
@@ -111,6 +117,7 @@ impl Input {
             }
             ClientMessage::Action { name, value } => Self::Action { seat, name, json: value.to_string() },
             ClientMessage::Choose { key, id } => Self::Choose { seat, key, id },
+            ClientMessage::Ping { position, entity } => Self::Ping { seat, position, entity },
         })
     }
 }

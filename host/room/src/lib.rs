@@ -18,6 +18,7 @@ pub mod journal;
 mod link;
 mod package;
 mod players;
+mod show;
 mod view;
 mod widgets;
 

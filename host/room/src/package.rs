@@ -1,12 +1,13 @@
 //! An artifact made ready to play: what all of its rooms share.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bytes::Bytes;
-use runhost_artifact::{Artifact, Manifest, Problem, Problems, map};
+use runhost_artifact::{Artifact, Manifest, Problem, Problems};
 use runhost_protocol::kinds::{Kinds, MOVEMENT};
 use runhost_protocol::scene::{Asset, MapAssets, Scene};
+use runhost_protocol::show::{BUILT_IN_SOUNDS, GESTURES, STANCES};
 use runhost_protocol::{Digest, Limits, Simulation};
 use runhost_sandbox::{Code, Linked};
 use runhost_world::{MeshBudget, Terrain};
@@ -24,6 +25,9 @@ pub struct Package {
     /// A later map that can't be built is kept as its error: a switch to it falls back.
     terrains: BTreeMap<String, Result<Arc<Terrain>, Problem>>,
     scene: Scene,
+    /// The names that a mission may ask for: the built-in ones, and those of its files.
+    pub(crate) sounds: BTreeSet<String>,
+    pub(crate) clips: BTreeSet<String>,
     /// For the log of each of its rooms.
     pub(crate) warnings: Vec<String>,
 }
@@ -35,6 +39,8 @@ pub struct AssetFile {
 }
 
 const NO_MESH: &str = "some or all people head straight for their goals; give detailed meshes simple colliders";
+/// Browsers tell a sound's format from its bytes.
+const SOUND: &str = "application/octet-stream";
 const GLB: &str = "model/gltf-binary";
 
 impl Package {
@@ -48,7 +54,7 @@ impl Package {
             assets.insert(name, AssetFile { media_type, bytes });
             asset
         };
-        let (mut terrains, mut maps, mut models) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        let (mut terrains, mut maps) = (BTreeMap::new(), BTreeMap::new());
         let (mut budget, mut warnings) = (MeshBudget::default(), Vec::new());
         for (name, map) in artifact.read_maps(limits) {
             let terrain = map.map_err(|problems| Problem(problems.one_line())).and_then(|map| {
@@ -58,15 +64,21 @@ impl Package {
                     warnings.push(format!("map `{name}` is over the limit for navigation meshes, so {NO_MESH}"));
                 }
                 let geometry = publish("application/json", json.into());
-                maps.insert(name.clone(), MapAssets { model: publish(GLB, artifact.maps[name].clone()), geometry });
+                maps.insert(
+                    name.clone(),
+                    MapAssets { model: publish(GLB, artifact.files.maps[name].clone()), geometry },
+                );
                 Ok(Arc::new(terrain))
             });
             terrains.insert(name.clone(), terrain);
         }
-        for (name, glb) in &artifact.models {
-            map::check_model(glb).map_err(|why| format!("model `{name}`: {why}"))?;
-            models.insert(name.clone(), publish(GLB, glb.clone()));
-        }
+        let clips = artifact.check_models()?;
+        artifact.check_sounds()?;
+        let [models, sounds] =
+            [(GLB, &artifact.files.models), (SOUND, &artifact.files.sounds)].map(|(media_type, files)| {
+                files.iter().map(|(name, file)| (name.clone(), publish(media_type, file.clone()))).collect()
+            });
+        let owned = |name: &&str| (*name).to_owned();
         let Artifact { digest, manifest, .. } = artifact;
         let (map, kinds) = (manifest.maps[0].clone(), manifest.kinds.clone());
         Ok(Self {
@@ -77,10 +89,13 @@ impl Package {
                 map,
                 maps,
                 models,
+                sounds,
                 kinds,
                 movement: MOVEMENT,
                 simulation: Simulation::NEWEST,
             },
+            sounds: BUILT_IN_SOUNDS.iter().map(owned).chain(manifest.sounds.iter().cloned()).collect(),
+            clips: STANCES.iter().chain(GESTURES).map(owned).chain(clips).collect(),
             warnings,
             digest,
             manifest,

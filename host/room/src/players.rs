@@ -34,6 +34,7 @@ pub(crate) struct Player {
     pub link: Link,
     /// When the bytes of its actions so far will have been earned. It outlasts a connection.
     actions_paid_at: Millis,
+    pub may_ping_at: Millis,
     /// What it was last sent.
     pub hud: Hud,
     pub usable: Option<Usable>,
@@ -92,6 +93,7 @@ impl Game {
                     self.players[seat.index()] = Player::default();
                     self.boards.forget(seat);
                     self.widgets.forget(seat);
+                    self.show.forget_seat(seat);
                 }
             }
             _ => {}
@@ -110,7 +112,9 @@ impl Game {
     pub fn set_team(&mut self, seat: SeatIndex, team: TeamIndex) {
         let (player, own) = (&mut self.players[seat.index()], self.rules.seats()[seat.index()].spec.team);
         let plays_for = Some(team).filter(|&team| team != own);
-        if std::mem::replace(&mut player.plays_for, plays_for) != plays_for {
+        let before = std::mem::replace(&mut player.plays_for, plays_for);
+        if before != plays_for {
+            self.show.change_team(seat, [before.unwrap_or(own), team]);
             player.pawn.into_iter().for_each(|pawn| self.world.set_pawn_side(pawn, Side::Team(team)));
             (self.roster_due, self.boards.changed, self.widgets.changed) = (Some(self.tick.next()), true, true);
         }
@@ -131,6 +135,7 @@ impl Game {
         let player = &mut self.players[seat.index()];
         let Some(pawn) = player.pawn else { return };
         player.respawn_at = None;
+        self.show.forget_entity(pawn);
         if player.spawn.is_some() && self.simulation.placing_turns_pawns() {
             player.turn(at.yaw, self.tick);
         }

@@ -13,6 +13,7 @@ use runhost_protocol::{
 use runhost_world::Side;
 
 use crate::game::Game;
+use crate::show::Outlook;
 use crate::{Audience, Room};
 
 /// The whole world at one tick, from which each player's state is picked.
@@ -81,10 +82,15 @@ impl Room {
         let you = driven.or(pawn);
         let watching = game.watched_by(seat);
         let eye = watching.or(pawn).map(|focus| focus.position);
+        let (eye, camera) = match game.outlook_of(seat) {
+            Outlook::Usual => (eye, None),
+            Outlook::AlsoNear(camera) => (eye, Some(camera)),
+            Outlook::Everything => (None, None),
+        };
         let is_near = |at: [f32; 3]| {
-            eye.is_none_or(|eye| {
-                eye.distance_squared(Vec3::from(at)) <= bounds::VIEW_DISTANCE_M * bounds::VIEW_DISTANCE_M
-            })
+            let sees =
+                |eye: Vec3| eye.distance_squared(Vec3::from(at)) <= bounds::VIEW_DISTANCE_M * bounds::VIEW_DISTANCE_M;
+            eye.is_none_or(sees) || camera.is_some_and(sees)
         };
         let is_relevant = |entity: &Entity| {
             is_near(entity.position)
@@ -141,7 +147,7 @@ impl Room {
         messages.extend(
             game.boards.data_for(seat, team).into_iter().map(|(name, value)| ServerMessage::Data { name, value }),
         );
-        messages.extend(game.cues_for(seat));
+        messages.extend(game.cues_for(seat).chain(game.show_for(seat)));
         messages.extend(game.rules.open_vote(game.rules.seats()[seat.index()].spec.team).map(ServerMessage::Vote));
         messages
     }
@@ -268,6 +274,10 @@ impl Game {
         }
         if with_state {
             self.announce_cues();
+        }
+        // No state follows the run's last tick.
+        if with_state || is_over {
+            self.announce_show();
         }
         if !with_state && !seat_changed {
             return;

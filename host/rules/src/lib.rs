@@ -60,6 +60,8 @@ pub struct Setup {
     pub digest: Digest,
     pub params: JsonObject,
     pub guest: bool,
+    /// A bot plays for whoever hasn't come when the gathering ends, and any other bot gives way to a late joiner.
+    pub bots_make_up: bool,
     pub timing: Timing,
     pub max_seats: usize,
     pub roster: Vec<SeatSpec>,

@@ -31,6 +31,9 @@ impl Rules {
     pub(crate) fn end_gathering(&mut self) {
         self.timers.cancel(Timer::Gather);
         self.phase = Phase::Countdown;
+        if self.setup.bots_make_up {
+            self.seat_stand_ins();
+        }
         self.begin_round();
     }
 

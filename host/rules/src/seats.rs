@@ -15,6 +15,8 @@ pub struct Seat {
     pub state: SeatState,
     /// Its placing, from 1.
     pub place: Option<u32>,
+    /// A bot plays it only until its player comes.
+    pub(crate) has_stand_in: bool,
     /// When it was added; `None` for the original roster.
     pub(crate) joined_at: Option<Millis>,
     /// When its player last stopped being there; `None` while present, and for one that never came.
@@ -36,6 +38,7 @@ impl Seat {
             state: if spec.bot { SeatState::Present } else { SeatState::Waiting },
             spec,
             place: None,
+            has_stand_in: false,
             joined_at: None,
             left_at: None,
             connected: Millis::ZERO,
@@ -79,11 +82,33 @@ impl Rules {
         let teams = (0..).map(TeamIndex).zip(&self.setup.mission.teams);
         teams
             .map(|(index, team)| {
-                let taken = self.seats.iter().filter(|seat| seat.spec.team == index && seat.state != SeatState::Gone);
+                let taken = self.seats_of(index).filter(|seat| !self.gives_way(*seat));
                 let free = team.max.saturating_sub(taken.count() as u32).min(room_left);
                 if admits && self.team_in_play(index) { free } else { 0 }
             })
             .collect()
+    }
+
+    /// Those that aren't gone.
+    fn seats_of(&self, team: TeamIndex) -> impl Iterator<Item = SeatIndex> {
+        self.seat_indexes()
+            .zip(&self.seats)
+            .filter_map(move |(index, seat)| (seat.spec.team == team && seat.state != SeatState::Gone).then_some(index))
+    }
+
+    fn gives_way(&self, index: SeatIndex) -> bool {
+        let seat = &self.seats[index.index()];
+        self.setup.bots_make_up && seat.spec.bot && !seat.has_stand_in
+    }
+
+    pub(crate) fn seat_stand_ins(&mut self) {
+        for index in self.seat_indexes() {
+            let seat = &mut self.seats[index.index()];
+            if seat.state == SeatState::Waiting {
+                (seat.spec.bot, seat.has_stand_in) = (true, true);
+                self.set_state(index, SeatState::Present);
+            }
+        }
     }
 
     pub fn open_seats(&self) -> Vec<u32> {
@@ -101,9 +126,14 @@ impl Rules {
     }
 
     pub(crate) fn connect(&mut self, index: SeatIndex, loads: bool) -> Result<(), Refusal> {
-        let seat = self.seats.get_mut(index.index()).filter(|seat| !seat.spec.bot).ok_or(Refusal::NoSuchSeat)?;
+        let is_a_players = |seat: &&mut Seat| !seat.spec.bot || seat.has_stand_in;
+        let seat = self.seats.get_mut(index.index()).filter(is_a_players).ok_or(Refusal::NoSuchSeat)?;
         if seat.state == SeatState::Gone {
             return Err(Refusal::SeatGone);
+        }
+        if std::mem::take(&mut seat.has_stand_in) {
+            seat.spec.bot = false;
+            self.events.push_back(Event::SeatChanged(index));
         }
         (seat.left_at, seat.paused, seat.loads) = (None, false, loads);
         seat.loading &= loads;
@@ -199,6 +229,8 @@ impl Rules {
         if self.open_seats().get(team).is_none_or(|&open| open == 0) {
             return Err(Refusal::NoOpenSeat);
         }
+        let is_full = self.seats_of(spec.team).count() >= self.setup.mission.teams[team].max as usize;
+        let replaced = self.seats_of(spec.team).filter(|seat| is_full && self.gives_way(*seat)).last();
         self.claimed_open[team] -= 1;
         let (index, bot) = (SeatIndex(self.seats.len() as u32), spec.bot);
         self.seats.push(Seat { joined_at: Some(self.now), ..Seat::new(spec) });
@@ -207,6 +239,10 @@ impl Rules {
             self.arrive(index);
         } else {
             self.set_timer(Timer::Grace(index), self.setup.timing.grace);
+        }
+        if let Some(replaced) = replaced {
+            self.give_up(replaced);
+            self.after_departure(replaced);
         }
         Ok(())
     }

@@ -29,7 +29,8 @@ pub mod wit {
 
     pub use generated::exports::runhost::mission::runtime::{Hook, Pass};
     pub use generated::runhost::mission::{
-        areas, bodies, entities, events, harm, hud, level, movers, orders, run, seats, senses, types, verbs, widgets,
+        areas, bodies, entities, events, harm, hud, level, movers, orders, run, seats, senses, show, types, verbs,
+        widgets,
     };
     pub(crate) use generated::{Mission as Exports, MissionPre};
 }
@@ -53,6 +54,7 @@ pub trait Host:
     + wit::senses::Host
     + wit::areas::Host
     + wit::widgets::Host
+    + wit::show::Host
     + 'static
 {
     /// The fuel for the work done since this was last asked. Wasm's own fuel doesn't count the host's work.

@@ -40,4 +40,5 @@ pub use reports::resend_kept;
 pub use runhost_hosting::{Frame, Incoming};
 pub use server::GameServer;
 pub use socket::{Ending, Reader, Socket, Writer};
+pub use threads::compute;
 pub use upgrade::Upgrade;

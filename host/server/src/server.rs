@@ -8,6 +8,8 @@ use anyhow::Context;
 use runhost_hosting::Machine;
 use runhost_hosting::storage::Folder;
 use runhost_protocol::rooms::Health;
+use runhost_protocol::{Digest, ErrorBody};
+use runhost_room::Package;
 use tokio::sync::oneshot;
 
 use crate::agones::Workload;
@@ -56,6 +58,11 @@ impl GameServer {
 
     pub fn health(&self) -> Health {
         self.0.state.health()
+    }
+
+    /// An artifact that is bundled, or that this server has played, ready to play again.
+    pub async fn package(&self, digest: Digest) -> Result<Arc<Package>, ErrorBody> {
+        self.0.state.artifacts.get(digest, None).await
     }
 
     /// The rooms that have a low priority.

@@ -14,7 +14,7 @@ pub(crate) fn for_missions(name: &str) -> Builder {
 }
 
 /// Runs `work` on a new thread, which `yields` to rooms if asked to.
-pub(crate) async fn compute<T: Send + 'static>(
+pub async fn compute<T: Send + 'static>(
     yields: bool,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, ErrorBody> {

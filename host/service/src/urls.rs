@@ -33,6 +33,11 @@ impl BaseUrl {
         format!("{}{path}", self.0)
     }
 
+    /// The same service, with `path` added to its prefix.
+    pub fn under(&self, path: &str) -> Self {
+        Self(self.join(path))
+    }
+
     pub fn join_url(&self, room: &str, token: &str) -> String {
         format!("ws{}/rooms/{room}/ws?token={token}", &self.0["http".len()..])
     }

@@ -231,6 +231,10 @@ impl Entity {
         self.person()?.usable
     }
 
+    pub fn is_locked(&self) -> bool {
+        self.car().is_some_and(|car| car.locked)
+    }
+
     pub fn driver(&self) -> Option<EntityId> {
         self.car().and_then(|car| car.riders[0])
     }
@@ -257,7 +261,7 @@ impl Entity {
         }
     }
 
-    pub(crate) fn center(&self) -> Vec3 {
+    pub fn center(&self) -> Vec3 {
         if self.person().is_some() { self.position + Vec3::Y * self.half_size.y } else { self.position }
     }
 

@@ -26,7 +26,7 @@ pub struct Everyone;
 /// What a marker points at: a place, a zone, or an entity that it then follows.
 #[derive(Clone, Copy)]
 pub struct Anchor {
-    at: hud::Anchor,
+    pub(super) at: hud::Anchor,
     radius: f32,
 }
 

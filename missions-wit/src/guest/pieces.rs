@@ -1,6 +1,6 @@
 //! Listeners and end conditions that many missions need. Give them to [`Run::add`].
 
-use super::{Mission, Result, Run, Seat, Team, Verdict};
+use super::{Cutscene, Everyone, Hook, Mission, Pass, Progress, Result, Run, Seat, Team, Verdict};
 
 /// Fails the attempt when every pawn that spawned is dead.
 pub struct FailWhenAllDown;
@@ -94,6 +94,27 @@ impl Mission for CountKills {
             }
         }
         Ok(())
+    }
+}
+
+/// Shows the map during each round's countdown, in this many seconds. The camera goes along the route `flyover`, and
+/// from each point looks at that of the route `flyover-aim`.
+pub struct Flyover(pub f32);
+
+impl Mission for Flyover {
+    fn listen(&mut self, run: &mut Run, hook: Hook, pass: Pass) -> Result<Progress> {
+        match (hook, pass) {
+            (Hook::RoundStart, Pass::On) => {
+                let points: Vec<_> = run.route("flyover")?.into_iter().zip(run.route("flyover-aim")?).collect();
+                let (start, step) = (Cutscene::starting(points[0].0, points[0].1), self.0 / (points.len() - 1) as f32);
+                run.show(Everyone)
+                    .cutscene(&points[1..].iter().fold(start, |path, &(at, aim)| path.then(at, aim, step)))?;
+            }
+            // A run may have a shorter countdown.
+            (Hook::RoundStart, Pass::Post) => run.show(Everyone).stop_cutscene()?,
+            _ => {}
+        }
+        Ok(Progress::Done)
     }
 }
 

@@ -50,10 +50,8 @@ export class Hud extends Widgets {
 
   /** Bots go for the first marker that was set, and share out those with the verb `hold`. */
   marker(key: string, verb: Verb, anchor: Anchor, label: string): void {
-    const { at, radius } = withRadius(anchor);
-    const target: wit.Anchor =
-      at instanceof Entity ? { tag: 'entity', val: at.id } : { tag: 'place', val: positionOf(at) };
-    host.setMarker(this.audience, key, verb, target, radius, label);
+    const placed = withRadius(anchor);
+    host.setMarker(this.audience, key, verb, anchorToWit(placed), placed.radius, label);
   }
 
   /** Adds advice to a marker. It stays when the marker is set again, until that is cleared. */
@@ -83,6 +81,11 @@ export class Hud extends Widgets {
   send(name: string, value: unknown): void {
     host.send(this.audience, name, JSON.stringify(value ?? null));
   }
+}
+
+export function anchorToWit(anchor: Anchor): wit.Anchor {
+  const { at } = withRadius(anchor);
+  return at instanceof Entity ? { tag: 'entity', val: at.id } : { tag: 'place', val: positionOf(at) };
 }
 
 function withRadius(anchor: Anchor): Around {

@@ -28,6 +28,7 @@ export { Refusal } from './refusal.js';
 export { Rotation } from './rotation.js';
 export type { Run } from './run.js';
 export { type Presence, Seat, type Steering, Team } from './seat.js';
+export type { Camera, EffectName, EffectOptions, Show, Sky, SoundOptions, Waypoint } from './show.js';
 export type { Side } from './side.js';
 export type { Task } from './tasks.js';
 export { Timer } from './timer.js';

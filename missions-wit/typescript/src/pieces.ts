@@ -104,3 +104,26 @@ export function countKills(...kinds: string[]): Mission {
     },
   };
 }
+
+/**
+ * Shows the map during each round's countdown, in this many seconds. The camera goes along the route `flyover`, and
+ * from each point looks at that of the route `flyover-aim`.
+ */
+export function flyover(seconds: number): Mission {
+  return {
+    roundStart(run) {
+      const places = run.route('flyover');
+      const points = run.route('flyover-aim').flatMap((target, index) => {
+        const position = places[index];
+        return position ? [{ position, target }] : [];
+      });
+      const step = seconds / (points.length - 1);
+      run.show().cutscene(points.map((point, index) => ({ ...point, seconds: index === 0 ? 0 : step })));
+    },
+    listen(run, hook, pass) {
+      // A run may have a shorter countdown.
+      if (hook === 'round-start' && pass === 'post') run.show().stopCutscene();
+      return 'done';
+    },
+  };
+}

@@ -10,6 +10,7 @@ import { pathLength } from './host/orders.js';
 import * as host from './host/run.js';
 import { makeNoise } from './host/senses.js';
 import { Hud } from './hud.js';
+import { Show } from './show.js';
 import { entityOf, remember } from './known.js';
 import { AddedZone, Part, type RayHit, Zone } from './map.js';
 import { type Place, Pose, poseOf, positionOf, Vec3 } from './math.js';
@@ -168,6 +169,10 @@ export class Run extends Tasks {
 
   hud(audience: Audience = 'everyone'): Hud {
     return new Hud(audience);
+  }
+
+  show(audience: Audience = 'everyone'): Show {
+    return new Show(audience);
   }
 
   /** It starts neutral. */

@@ -25,7 +25,17 @@ impl Alarm {
     }
 
     pub fn raise(&self, run: &Run, why: &str) -> Result {
-        if self.0.replace(true) { Ok(()) } else { run.hud(Everyone).notice(why) }
+        if self.0.replace(true) {
+            return Ok(());
+        }
+        let show = run.show(Everyone);
+        show.loop_sound("alarm", Sound::new("alarm").at(run.marker("reader")?).reach(70.0).volume(0.6))?;
+        for (index, lamp) in run.markers("alarm-lamp")?.into_iter().enumerate() {
+            show.loop_effect(&format!("lamp{index}"), Effect::glow(lamp).size(2.0).color("#ff2d2d"))?;
+        }
+        show.music("driving")?;
+        show.shake(0.3, 0.5)?;
+        run.hud(Everyone).notice(why)
     }
 }
 
@@ -46,6 +56,7 @@ pub fn post(run: &mut Run, heist: &Rc<Heist>) -> Result {
             }
             // With no cone of sight, a guard knows where everyone is.
             guard.set(Property::SIGHT, 0.0)?;
+            run.show(Everyone).outline(guard, None)?;
             guard.set_pace(None)?;
             guard.hunt()
         });
@@ -63,9 +74,12 @@ async fn keep_watch(run: &Run, guard: Person, beat: &[Vec3]) -> Result {
     guard.set_pace(STROLLING_SPEED)?;
     loop {
         guard.set_label(None)?;
+        run.show(Everyone).outline(guard, None)?;
         guard.patrol(beat, 1.5)?;
         let noise = run.next(|run| run.noises().into_iter().find(|noise| noise.listener == guard)).await;
         guard.set_label("?")?;
+        run.show(Everyone).outline(guard, "#f4a261")?;
+        run.show(Everyone).sound(Sound::new("notice").at(guard).reach(30.0).caption("A guard has heard something"))?;
         guard.face(noise.position)?;
         run.sleep(1.0).await;
         guard.go_to(noise.position)?;
@@ -101,6 +115,7 @@ async fn send_police(run: &mut Run) -> Result {
     for road in run.markers("police")?.into_iter().cycle() {
         run.hud(Everyone).clock("Police", WAVE_S)?;
         run.sleep(WAVE_S).await;
+        run.show(Everyone).sound(Sound::new("siren").at(road).reach(160.0))?;
         police.retain(|officer| officer.is_alive());
         for place in 0..(run.seats().len() + 1).min(MOST_POLICE - police.len()) {
             let officer = run.spawn_person("police", road.moved(place as f32 * 1.2, 0.0))?;

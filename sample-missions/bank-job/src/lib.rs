@@ -34,6 +34,8 @@ mission!(|run| {
     run.add(FailWhenAllDown);
     run.add(RespawnAfter(RESPAWN_S));
     run.add(CountKills { kinds: &["guard", "police"] });
+    run.add(Flyover(4.0));
+    run.show(Everyone).sky(Sky::at_hour(18.2))?;
     Ok(BankJob)
 });
 
@@ -42,6 +44,7 @@ impl Mission for BankJob {
         let van = run.spawn_car("van", run.marker("van")?)?;
         van.set_side(Side::Team(Team(0)))?;
         van.lock(true)?;
+        run.show(Everyone).music("tense")?;
         run.markers("gas-drum")?.into_iter().try_for_each(|spot| run.spawn_prop("gas-drum", spot).map(drop))?;
         let spots = run.markers("wheel")?;
         let wheels = [put_wheel(run, spots[0])?, put_wheel(run, spots[1])?];
@@ -71,6 +74,7 @@ impl Mission for BankJob {
         }
         for toss in run.presses("coin") {
             run.make_noise(toss.point, guards::COIN_NOISE_M, toss.seat.pawn())?;
+            run.show(Everyone).sound(Sound::new("coin").at(toss.point).caption("A coin clinks"))?;
             let coin = run.spawn_prop("coin", toss.point)?;
             run.start(async move |run| {
                 run.sleep(COIN_S).await;
@@ -85,9 +89,11 @@ async fn pull_off(run: &mut Run, heist: &Rc<Heist>) -> Result {
     let spot = *run.pick(&run.markers("keycard")?).unwrap_or(&Vec3::ZERO.into());
     let keycard = run.spawn_prop("keycard", spot)?;
     keycard.set_usable("Take the keycard")?;
+    run.show(Everyone).loop_effect("keycard", Effect::glow(keycard).size(0.6).color("#2ec4b6"))?;
     keycard.set_motion(Motion::default().spinning(vec3(0.0, 2.0, 0.0)))?;
     let reader = run.spawn_prop("reader", run.marker("reader")?)?;
     let thief = job(run, heist, "Find the keycard in the manager's office", keycard, "Keycard").await?;
+    run.show(Everyone).sound(Sound::new("pickup").at(keycard))?;
     keycard.remove()?;
     run.hud(Everyone).notice(format!("{} has the keycard", thief.name()))?;
     run.hud(Everyone).slots("kit", &[Item::new("keycard", "Keycard").color("#2ec4b6").enabled(false)], None)?;
@@ -95,11 +101,15 @@ async fn pull_off(run: &mut Run, heist: &Rc<Heist>) -> Result {
     reader.set_usable("Swipe the keycard")?;
     job(run, heist, "Open the staff door", reader, "Card reader").await?;
     reader.set_usable(None)?;
+    run.show(Everyone).tint(reader, "#43d17a")?;
+    run.show(Everyone).sound(Sound::new("door").at(reader))?;
     run.hud(Everyone).clear_widget("kit")?;
     run.part("staff-door").slide_to(vec3(-2.5, 0.0, 0.0), 1.0)?;
 
     let mine = heist.clone();
     run.start(async move |run| work_vault(run, &mine).await);
+    let wheels = heist.wheels;
+    run.start(async move |run| show_cranking(run, wheels).await);
     job(run, heist, "Crank the vault open", heist.wheels[0], "Vault wheel").await?;
     run.hud(Everyone).clear_marker("job")?;
     run.save_checkpoint(&())?;
@@ -145,6 +155,7 @@ async fn work_vault(run: &mut Run, heist: &Heist) -> Result {
     loop {
         run.next(|run| heist.wheels.into_iter().find_map(|wheel| run.used(wheel))).await;
         run.part("vault-door").set_motion(swing(-FRAC_PI_2))?;
+        run.show(Everyone).sound(Sound::new("door").at(hinge).pitch(0.5).caption("The vault swings open"))?;
         heist.vault_is_open.set(true);
         let mut left = VAULT_STAYS_OPEN_S;
         while left > 0.0 {
@@ -155,6 +166,31 @@ async fn work_vault(run: &mut Run, heist: &Heist) -> Result {
         run.hud(Everyone).clear_widget("vault")?;
         run.part("vault-door").set_motion(swing(0.0))?;
         heist.vault_is_open.set(false);
+    }
+}
+
+/// Sparks fly from a wheel, and its holders are seen to work, for as long as they hold it.
+async fn show_cranking(run: &Run, wheels: [Prop; 2]) -> Result {
+    let show = run.show(Everyone);
+    loop {
+        for (wheel, key) in wheels.into_iter().zip(["outer-wheel", "inner-wheel"]) {
+            if wheel.holders().is_empty() {
+                show.stop_sound(key)?;
+                show.stop_effect(key)?;
+            } else {
+                show.loop_sound(key, Sound::new("drill").at(wheel).reach(25.0))?;
+                show.loop_effect(key, Effect::sparks(wheel).size(0.6))?;
+            }
+        }
+        let holders: Vec<Seat> = wheels.iter().flat_map(|wheel| wheel.holders()).collect();
+        for (seat, pawn) in run.seats().into_iter().filter_map(|seat| Some((seat, seat.pawn()?))) {
+            if holders.contains(&seat) {
+                show.animate(pawn, Animation::looped("work"))
+            } else {
+                show.stop_animation(pawn)
+            }?;
+        }
+        run.sleep(0.2).await;
     }
 }
 

@@ -27,6 +27,7 @@ pub async fn haul(run: &mut Run, heist: &Heist) -> Result {
             let bag = bags.iter().find(|&&bag| used == bag && bag.carrier().is_none());
             if let Some((&bag, pawn)) = bag.zip(seat.pawn().filter(|&pawn| bag_of(pawn, &bags).is_none())) {
                 shoulder(pawn, bag)?;
+                run.show(Everyone).sound(Sound::new("pickup").at(pawn))?;
             }
         }
         for seat in loading.seats() {
@@ -36,6 +37,8 @@ pub async fn haul(run: &mut Run, heist: &Heist) -> Result {
             bag.attach_at(heist.van, vec3(0.0, 1.1, 1.6 - loaded as f32 * 0.6), Quat::IDENTITY)?;
             [Property::SPEED, Property::SPRINT].into_iter().try_for_each(|property| pawn.reset(property))?;
             run.add_seat_score(seat, "gold", 1)?;
+            run.show(Everyone).sound(Sound::new("coin").at(heist.van).caption("Gold is loaded"))?;
+            run.show(Everyone).effect(Effect::sparks(bag).color("#ffd23f"))?;
             loaded += 1;
         }
         if !heist.van.is_alive() {

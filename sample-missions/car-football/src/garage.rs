@@ -14,6 +14,7 @@ const CANISTER_BACK_S: f32 = 8.0;
 /// A car whose roof points up by less than this, for this long, is righted.
 const UPRIGHT: f32 = 0.5;
 const RIGHTING_S: f32 = 1.0;
+const FLAME: &str = "#ffb703";
 const TICK_S: f32 = 1.0 / 60.0;
 
 #[derive(Default)]
@@ -75,6 +76,8 @@ impl Garage {
         for (seat, canister) in run.pickups() {
             let Some((ride, spot)) = self.rides.get_mut(&seat).zip(canister.pose()) else { continue };
             ride.fuel = 1.0;
+            run.show(seat).sound(Sound::new("pickup").caption(""))?;
+            run.show(Everyone).effect(Effect::sparks(canister).color(FLAME))?;
             canister.remove()?;
             run.start(async move |run| {
                 run.sleep(CANISTER_BACK_S).await;
@@ -82,14 +85,16 @@ impl Garage {
             });
         }
         for used in run.ability_uses() {
-            self.rides.entry(used.seat).and_modify(|ride| ride.is_boosting = used.pressed);
+            let Some(ride) = self.rides.get_mut(&used.seat).filter(|_| used.name == "boost") else { continue };
+            ride.is_boosting = used.pressed;
+            show_boost(run, ride)?;
         }
         for (&seat, ride) in &mut self.rides {
             let change = if ride.is_boosting && !self.is_held { -TICK_S / TANK_S } else { TICK_S / TRICKLE_S };
             ride.fuel = (ride.fuel + change).clamp(0.0, 1.0);
             let has_fuel = ride.fuel > if ride.is_boosting { 0.0 } else { USABLE_SHARE };
             seat.pawn().map_or(Ok(()), |pawn| pawn.allow_ability("boost", has_fuel))?;
-            run.hud(seat).bar("boost", "Boost", ride.fuel, "#ffb703")?;
+            run.hud(seat).bar("boost", "Boost", ride.fuel, FLAME)?;
         }
         Ok(())
     }
@@ -104,6 +109,17 @@ impl Garage {
             }
         }
         Ok(())
+    }
+}
+
+fn show_boost(run: &Run, ride: &Ride) -> Result {
+    let (show, key) = (run.show(Everyone), format!("boost{}", ride.car.0.0));
+    if ride.is_boosting {
+        show.loop_effect(&key, Effect::trail(ride.car).size(0.5).color(FLAME))?;
+        show.loop_sound(&key, Sound::new("boost").at(ride.car).caption(""))
+    } else {
+        show.stop_effect(&key)?;
+        show.stop_sound(&key)
     }
 }
 

@@ -1,5 +1,7 @@
-//! Football with cars. It shows a ball and its touches, an ability with a meter, frozen cars, and a match as a task.
+//! Football with cars. It shows a ball and its touches, an ability with a meter, frozen cars, a camera that a player
+//! switches, and a match as a task.
 
+mod cameras;
 mod garage;
 
 use std::cell::{Cell, RefCell};
@@ -9,12 +11,15 @@ use runhost_sdk::Anchor;
 use runhost_sdk::prelude::*;
 use serde::Deserialize;
 
+use cameras::Cameras;
 use garage::Garage;
 
 const TEAMS: [Team; 2] = [Team(0), Team(1)];
+const TEAM_COLORS: [&str; 2] = ["#ff5a52", "#3d9bff"];
 const OVERTIME_S: f32 = 90.0;
 /// A ball that is wedged somewhere, or that everyone has given up on, is kicked off again.
 const DEAD_BALL_S: f32 = 25.0;
+const CELEBRATION_S: f32 = 2.5;
 const GOAL_BLAST: Blast = Blast { radius: 16.0, damage: 0.0, push: 14.0 };
 
 #[derive(Clone, Copy, Deserialize)]
@@ -28,6 +33,7 @@ struct Football {
     params: Params,
     pitch: Rc<Pitch>,
     briefing: Timer,
+    cameras: Cameras,
 }
 
 /// What the match's task and the listeners share.
@@ -38,7 +44,17 @@ struct Pitch {
     last_touch: Cell<Option<Seat>>,
 }
 
-mission!(|run| Ok(Football { params: run.params()?, pitch: Rc::default(), briefing: Timer::default() }));
+mission!(|run| {
+    run.add(Flyover(3.5));
+    run.show(Everyone).sky(Sky::at_hour(17.0))?;
+    run.show(Everyone).music(Sound::new("driving").volume(0.7))?;
+    Ok(Football {
+        params: run.params()?,
+        pitch: Rc::default(),
+        briefing: Timer::default(),
+        cameras: Cameras::default(),
+    })
+});
 
 impl Mission for Football {
     fn round_start(&mut self, run: &mut Run) -> Result {
@@ -47,6 +63,7 @@ impl Mission for Football {
         self.briefing = Timer::every(0.25);
         TEAMS.into_iter().try_for_each(|team| run.set_team_score(team, "goals", 0))?;
         run.hud(Everyone).objective("goal", format!("First to {} goals", params.goals))?;
+        run.show(Everyone).loop_sound("crowd", Sound::new("crowd").volume(0.5).caption(""))?;
         run.start(async move |run| play_match(run, &pitch, params).await);
         Ok(())
     }
@@ -59,10 +76,12 @@ impl Mission for Football {
         let garage = &mut self.pitch.garage.borrow_mut();
         garage.burn_and_refill(run)?;
         garage.right_cars()?;
+        self.cameras.update(run, self.pitch.ball.get())?;
         for touch in run.touches() {
             if let Some(seat) = touch.other.and_then(|car| Car(car).driver()?.seat()) {
                 self.pitch.last_touch.set(Some(seat));
                 run.add_seat_score(seat, "touches", 1)?;
+                run.show(Everyone).effect(Effect::sparks(touch.position).color(TEAM_COLORS[seat.team().0 as usize]))?;
             }
         }
         match self.pitch.ball.get().filter(|_| self.briefing.rings()) {
@@ -115,6 +134,7 @@ async fn kick_off(run: &mut Run, pitch: &Pitch) -> Result<Prop> {
     // A little to one side, so that no two kick-offs are the same.
     let spot = run.marker("centre")?.position + vec3(run.random() * 4.0 - 2.0, 0.0, 0.0);
     let ball = run.spawn_prop("ball", spot)?;
+    run.show(Everyone).loop_effect("ball", Effect::trail(ball).size(0.6).color("#ffffff"))?;
     pitch.ball.set(Some(ball));
     pitch.last_touch.set(None);
     pitch.garage.borrow_mut().line_up()?;
@@ -122,10 +142,12 @@ async fn kick_off(run: &mut Run, pitch: &Pitch) -> Result<Prop> {
     let is_first = run.seconds() < 1.0;
     for count in ["3", "2", "1"].into_iter().filter(|_| !is_first) {
         run.hud(Everyone).notice(count)?;
+        run.show(Everyone).sound(Sound::new("beep").caption(""))?;
         run.sleep(0.8).await;
     }
     pitch.garage.borrow_mut().release()?;
     run.hud(Everyone).notice("Go!")?;
+    run.show(Everyone).sound(Sound::new("whistle").caption(""))?;
     Ok(ball)
 }
 
@@ -148,10 +170,18 @@ async fn celebrate(run: &mut Run, pitch: &Pitch, ball: Prop, team: Team) -> Resu
         None => format!("GOAL for {}", team.name()),
     };
     run.hud(Everyone).notice(news)?;
-    run.explode(ball.position().unwrap_or(Vec3::ZERO), GOAL_BLAST, None)?;
+    let (show, net) = (run.show(Everyone), ball.position().unwrap_or(Vec3::ZERO));
+    run.explode(net, GOAL_BLAST, None)?;
+    show.effect(Effect::confetti(net + vec3(0.0, 8.0, 0.0)).size(14.0).color(TEAM_COLORS[team.0 as usize]))?;
+    show.sound("cheer")?;
+    show.sound(Sound::new("horn").pitch(0.7).caption(""))?;
+    show.shake(0.6, 0.8)?;
+    // From the pitch, drawing back from the goal.
+    let view = |metres: f32| vec3(net.x * 0.5, metres * 0.3, net.z - net.z.signum() * metres);
+    show.cutscene(&Cutscene::starting(view(24.0), net).then(view(38.0), net, CELEBRATION_S))?;
     pitch.ball.set(None);
     ball.remove()?;
-    run.sleep(2.5).await;
+    run.sleep(CELEBRATION_S).await;
     Ok(())
 }
 

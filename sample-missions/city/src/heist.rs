@@ -29,12 +29,19 @@ impl Mission for Heist {
                 keypad.remove()?;
                 run.part("vault").slide_to(DOOR_OPEN, 2.0)?;
                 run.hud(Everyone).notice("The vault is open")?;
-                let gold = run.spawn_prop("gold", run.marker("gold")?)?;
+                let (gold, door) = (run.spawn_prop("gold", run.marker("gold")?)?, run.marker("keypad")?.position);
+                let show = run.show(Everyone);
+                show.loop_sound("alarm", Sound::new("alarm").at(door).reach(120.0))?;
+                show.loop_effect("alarm", Effect::glow(door + vec3(0.0, 4.0, 0.0)).size(3.0).color("#ff2d2d"))?;
+                show.outline(gold, "#ffd700")?;
                 leave_loose(run, gold)?
             }
             Self::Loose { gold } => match run.picked_up(gold).and_then(|seat| Some((seat, seat.pawn()?))) {
                 Some((by, pawn)) if pawn.is_alive() => {
                     gold.attach_to(pawn)?;
+                    run.show(Everyone).sound(Sound::new("coin").at(pawn))?;
+                    run.show(Everyone).loop_effect("gold", Effect::trail(gold).color("#ffd700"))?;
+                    run.show(by).music("driving")?;
                     run.hud(by).objective("heist", "Get the gold to the hideout")?;
                     run.hud(by).marker("hideout", Verb::Reach, run.zone("hideout")?, "Hideout")?;
                     Self::Carried { gold, by }
@@ -46,6 +53,8 @@ impl Mission for Heist {
                 leave_loose(run, gold)?
             }
             Self::Carried { gold, by } if run.zone("hideout")?.contains(gold) => {
+                run.show(Everyone).effect(Effect::confetti(gold).size(6.0))?;
+                run.show(by).sound("fanfare")?;
                 gold.remove()?;
                 release(run, by)?;
                 run.add_seat_score(by, "gold", 1)?;
@@ -65,6 +74,8 @@ fn someone_is_in_the_vault(run: &Run) -> Result<bool> {
 
 fn lock_up(run: &mut Run) -> Result<Heist> {
     run.part("vault").slide_to(Vec3::ZERO, 1.0)?;
+    run.show(Everyone).stop_sound("alarm")?;
+    run.show(Everyone).stop_effect("alarm")?;
     let keypad = run.spawn_prop("keypad", run.marker("keypad")?)?;
     keypad.set_usable("Open the vault")?;
     keypad.set_label("Bank")?;
@@ -80,6 +91,7 @@ fn leave_loose(run: &mut Run, gold: Prop) -> Result<Heist> {
 }
 
 fn release(run: &Run, seat: Seat) -> Result {
+    run.show(seat).stop_music()?;
     run.hud(seat).clear_objective("heist")?;
     run.hud(seat).clear_marker("hideout")
 }

@@ -41,6 +41,7 @@ impl Mission for Streets {
             let victim = self.passers_by.iter().find(|person| hit.target == **person && person.is_alive());
             if let Some((victim, attacker)) = victim.zip(hit.by.filter(|attacker| attacker.is_alive())) {
                 victim.flee(attacker, 40.0)?;
+                run.show(Everyone).animate(*victim, "surrender")?;
             }
         }
         for person in run.finished_orders().into_iter().filter(|person| person.is_alive()) {

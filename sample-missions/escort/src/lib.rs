@@ -14,10 +14,13 @@ const GATE_SECONDS: f32 = 30.0;
 const SQUARE_SECONDS: f32 = 45.0;
 /// How long the driver is told to wait for the rest of the crew.
 const BOARDING_SECONDS: f32 = 25.0;
+/// Below this the van smokes.
+const BATTERED_HEALTH: f32 = 600.0;
 
 mission!(|run| {
     run.add(FailWhenAllDown);
     run.add(CountKills { kinds: &["enemy"] });
+    run.show(Everyone).sky(Sky::at_hour(8.5).fog(260.0, None))?;
     Ok(Escort { attempt: None })
 });
 
@@ -59,12 +62,15 @@ impl Attempt {
         let witness = run.spawn_person("witness", start.moved(3.0, 0.0))?;
         witness.set_side(Side::Team(Team(0)))?;
         witness.set_label("Witness")?;
+        run.show(Everyone).outline(witness, "#f5d90a")?;
+        run.show(Everyone).animate(witness, Animation::looped("wave"))?;
         if leg > 0 {
             for (place, seat) in run.seats().into_iter().enumerate() {
                 seat.set_spawn(start.moved(place as f32 * 1.5 - 2.0, -6.0))?;
             }
         }
-        let (briefing, [siege, next_wave]) = (Timer::after(0.0).then_every(0.25), [Timer::default(); 2]);
+        let briefing = Timer::after(0.0).then_every(0.25);
+        let [siege, next_wave] = [Timer::default(); 2];
         let mut attempt = Self { leg, witness, van, switch: None, boarded_at: None, siege, next_wave, briefing };
         attempt.begin_leg(run)?;
         Ok(attempt)
@@ -72,6 +78,7 @@ impl Attempt {
 
     fn begin_leg(&mut self, run: &mut Run) -> Result {
         run.hud(Everyone).objective("leg", format!("Get the witness to {}", STOPS[self.leg]))?;
+        run.show(Everyone).music("calm")?;
         for post in run.markers(&format!("ambush-{}", self.leg))? {
             enemy(run, post)?.guard(post, 24.0)?;
         }
@@ -88,6 +95,7 @@ impl Attempt {
 
     fn begin_siege(&mut self, run: &mut Run, label: &str, seconds: f32) -> Result {
         (self.siege, self.next_wave) = (Timer::after(seconds), Timer::after(1.0).then_every(7.0));
+        run.show(Everyone).music("tense")?;
         run.hud(Everyone).clock(label, seconds)
     }
 
@@ -103,13 +111,16 @@ impl Attempt {
     fn end_siege(&mut self, run: &mut Run) -> Result {
         self.next_wave = Timer::default();
         self.boarded_at = None;
+        run.show(Everyone).stop_sound("gate")?;
         run.hud(Everyone).clear_clock()?;
         run.hud(Everyone).notice("Go!")?;
+        run.show(Everyone).music("driving")?;
         if self.leg == CHASE_LEG {
             let at = run.marker("chaser")?;
             let (car, driver) = (run.spawn_car("chaser", at)?, enemy(run, at)?);
             driver.take_wheel(car)?;
             driver.attack(self.witness)?;
+            run.show(Everyone).sound(Sound::new("horn").at(car).reach(150.0).caption("A car gives chase"))?;
         }
         Ok(())
     }
@@ -125,6 +136,9 @@ impl Attempt {
         if let Some(switch) = self.switch.take_if(|switch| run.used(*switch).is_some()) {
             switch.set_usable(None)?;
             run.part("gate").slide_to(vec3(0.0, -3.6, 0.0), GATE_SECONDS)?;
+            run.show(Everyone).effect(Effect::sparks(switch))?;
+            run.show(Everyone)
+                .loop_sound("gate", Sound::new("drill").at(switch).pitch(0.4).caption("The gate grinds"))?;
             self.begin_siege(run, "The gate is open in", GATE_SECONDS)?;
         }
         if self.next_wave.rings() {
@@ -139,6 +153,7 @@ impl Attempt {
         }
         if self.briefing.rings() {
             self.direct_witness(run)?;
+            self.show_damage(run)?;
             run.seats().into_iter().try_for_each(|seat| self.brief(run, seat, &stop))?;
         }
         Ok(())
@@ -152,6 +167,7 @@ impl Attempt {
         }
         run.save_checkpoint(&self.leg)?;
         run.hud(Everyone).notice("Checkpoint")?;
+        run.show(Everyone).sound("success")?;
         self.van.heal(400.0)?;
         run.players().iter().try_for_each(|pawn| pawn.heal(50.0))?;
         self.begin_leg(run)
@@ -162,9 +178,18 @@ impl Attempt {
         if self.witness.car() == Some(self.van) {
             self.boarded_at = self.boarded_at.or(Some(run.seconds()));
         } else if self.van.driver().is_some() {
+            run.show(Everyone).stop_animation(self.witness)?;
             self.witness.get_in(self.van, false)?;
         }
         Ok(())
+    }
+
+    fn show_damage(&self, run: &Run) -> Result {
+        if self.van.health().is_some_and(|health| health < BATTERED_HEALTH) {
+            run.show(Everyone).loop_effect("van", Effect::smoke(self.van).color("#3a3a3a"))
+        } else {
+            run.show(Everyone).stop_effect("van")
+        }
     }
 
     /// Shows one seat the one thing that it should do now.
@@ -196,7 +221,8 @@ impl Attempt {
             hud.objective("step", "Get out and take the wheel")?;
             hud.marker("step", Verb::Use, self.van, "The wheel")
         } else if crew_is_ready {
-            hud.objective("step", "Drive")?;
+            let is_driving = self.van.driver() == Some(pawn);
+            hud.objective("step", if is_driving { "Drive" } else { "Ride along, and shoot whoever attacks" })?;
             hud.marker("step", Verb::Reach, stop, STOPS[self.leg])
         } else {
             hud.objective("step", "Wait for everyone to get in")?;

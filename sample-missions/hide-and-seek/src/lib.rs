@@ -1,4 +1,5 @@
-//! Hiders pass as props. It shows a menu, disguises, freezing, a weapon that is swung, changing team and placings.
+//! Hiders pass as props. It shows a menu, disguises, freezing, a weapon that is swung, changing team, placings,
+//! and a camera for each role.
 
 mod market;
 
@@ -6,8 +7,8 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use runhost_sdk::Anchor;
 use runhost_sdk::prelude::*;
+use runhost_sdk::{Anchor, Show};
 use serde::Deserialize;
 
 use market::{DISGUISES, Market};
@@ -25,6 +26,10 @@ const BLUNDER_SPEED: f32 = 2.0;
 const WHISTLE_POINTS: f64 = 15.0;
 const WHISTLE_BLUR_M: f32 = 5.0;
 const WHISTLE_S: f32 = 6.0;
+/// A frozen hider watches the seekers from this far above.
+const LOOKOUT_M: f32 = 14.0;
+/// How long everyone is shown where the last hiders were.
+const REVEAL_S: f32 = 3.0;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -41,7 +46,11 @@ struct HideAndSeek {
     second: Timer,
 }
 
-mission!(|_| Ok(HideAndSeek::default()));
+mission!(|run| {
+    run.add(Flyover(3.5));
+    run.show(Everyone).sky(Sky::at_hour(15.5))?;
+    Ok(HideAndSeek::default())
+});
 
 impl Mission for HideAndSeek {
     fn round_start(&mut self, run: &mut Run) -> Result {
@@ -50,6 +59,8 @@ impl Mission for HideAndSeek {
         run.hud(HIDERS).menu_once("disguise", "Hide as a…", &items)?;
         let (params, market) = (run.params()?, self.market.clone());
         self.second = Timer::every(1.0);
+        run.show(Everyone).music("playful")?;
+        run.show(SEEKERS).camera(Camera::FIRST_PERSON)?;
         run.start(async move |run| play(run, &market, params).await);
         Ok(())
     }
@@ -67,7 +78,9 @@ impl Mission for HideAndSeek {
 
     fn tick(&mut self, run: &mut Run) -> Result {
         for choice in run.choices() {
-            choice.seat.pawn().map_or(Ok(()), |pawn| pawn.set_disguise(choice.id.as_str()))?;
+            let Some(pawn) = choice.seat.pawn() else { continue };
+            pawn.set_disguise(choice.id.as_str())?;
+            poof(run.show(HIDERS), pawn)?;
         }
         run.presses("whistle").into_iter().try_for_each(|press| whistle(run, press.seat))?;
         for shot in run.shots() {
@@ -91,10 +104,7 @@ impl Mission for HideAndSeek {
 
     /// Hiders are placed by how long they lasted.
     fn round_end(&mut self, run: &mut Run, _: &Verdict) -> Result {
-        for (seat, pawn) in hiders(run) {
-            pawn.set_disguise(None)?;
-            seat.set_place(1)?;
-        }
+        hiders(run).into_iter().try_for_each(|(seat, _)| seat.set_place(1))?;
         self.found.iter().try_for_each(|(seat, still_hidden)| seat.set_place(still_hidden + 1))
     }
 
@@ -110,6 +120,9 @@ impl HideAndSeek {
         pawn.set_disguise(None)?;
         pawn.set(Property::FROZEN, false)?;
         make_seeker(pawn)?;
+        run.show(Everyone).animate(pawn, "surrender")?;
+        run.show(Everyone).effect(Effect::confetti(pawn))?;
+        poof(run.show(Everyone), pawn)?;
         self.found.insert(seat, hiders(run).len() as u32);
         count_hiders(run)?;
         seat.excuse(false)?;
@@ -137,9 +150,15 @@ async fn play(run: &mut Run, market: &RefCell<Market>, params: Params) -> Result
     market.borrow_mut().open_barn(run)?;
     run.hud(SEEKERS).objective("goal", "Tag whatever looks out of place")?;
     run.hud(Everyone).notice("Ready or not!")?;
+    run.show(Everyone).sound(Sound::new("door").pitch(0.7).caption("The barn opens"))?;
+    run.show(Everyone).music("tense")?;
+    run.show(Everyone).sky(Sky::at_hour(17.6).fade(params.seek_s))?;
     run.hud(Everyone).clock("Seeking", params.seek_s)?;
-    run.start(take_turns);
+    let turns = run.start(take_turns);
     run.sleep(params.seek_s).await;
+    turns.cancel();
+    reveal(run)?;
+    run.sleep(REVEAL_S).await;
     run.end_round(win(run, HIDERS))
 }
 
@@ -148,6 +167,7 @@ async fn take_turns(run: &mut Run) -> Result {
         [(true, FROZEN_S, "Frozen", "#4ea8de"), (false, FREE_S, "Free to move", "#80b918")].into_iter().cycle()
     {
         hiders(run).into_iter().try_for_each(|(_, pawn)| pawn.set(Property::FROZEN, frozen))?;
+        run.show(HIDERS).camera(frozen.then(|| Camera::above(LOOKOUT_M, 0.6, 0.0)))?;
         let turn = Timer::after(seconds);
         while let Some(left) = turn.seconds_left().filter(|&left| left > 0.0) {
             run.hud(HIDERS).bar("turn", label, left / seconds, color)?;
@@ -155,6 +175,24 @@ async fn take_turns(run: &mut Run) -> Result {
         }
     }
     Ok(())
+}
+
+/// The time is up: nobody can be tagged any more, and those who lasted show through the walls.
+fn reveal(run: &Run) -> Result {
+    run.hud(Everyone).clear_clock()?;
+    run.hud(Everyone).notice("Time is up")?;
+    run.players().into_iter().try_for_each(|pawn| pawn.set_weapon(None))?;
+    hiders(run).into_iter().try_for_each(|(_, pawn)| {
+        pawn.set_disguise(None)?;
+        run.show(Everyone).outline(pawn, "#ffd23f")?;
+        run.show(Everyone).animate(pawn, Animation::looped("dance"))?;
+        poof(run.show(Everyone), pawn)
+    })
+}
+
+fn poof(show: Show, pawn: Person) -> Result {
+    show.effect(Effect::smoke(pawn).color("#ffffff"))?;
+    show.sound(Sound::new("pop").at(pawn).reach(25.0))
 }
 
 fn make_seeker(pawn: Person) -> Result {
@@ -168,7 +206,11 @@ fn blunder(run: &mut Run, seeker: Person) {
     run.start(async move |run| {
         // It may have left meanwhile, which is no error.
         let _ = seeker.set(Property::SPEED, BLUNDER_SPEED);
-        seeker.seat().map_or(Ok(()), |seat| run.hud(seat).notice("That one is real"))?;
+        if let Some(seat) = seeker.seat() {
+            run.hud(seat).notice("That one is real")?;
+            run.show(seat).sound(Sound::new("failure").caption(""))?;
+            run.show(seat).shake(0.4, 0.4)?;
+        }
         run.sleep(BLUNDER_S).await;
         let _ = seeker.set(Property::SPEED, SEEKER_SPEED);
         Ok(())
@@ -180,6 +222,7 @@ fn whistle(run: &mut Run, seat: Seat) -> Result {
     let blur = vec3(run.random() - 0.5, 0.0, run.random() - 0.5) * WHISTLE_BLUR_M;
     let key = format!("whistle{}", seat.0);
     run.add_seat_score(seat, "points", WHISTLE_POINTS)?;
+    run.show(Everyone).sound(Sound::new("whistle").at(at + blur).reach(80.0))?;
     run.hud(Everyone).marker(&key, Verb::Reach, Anchor::around(at + blur, WHISTLE_BLUR_M), "A whistle")?;
     run.start(async move |run| {
         run.sleep(WHISTLE_S).await;

@@ -1,4 +1,4 @@
-//! Stay alive until the clock runs out. It shows params, timers, enemies and pickups.
+//! Stay alive until the clock runs out. It shows params, timers, enemies, pickups and a sunrise.
 
 use runhost_sdk::prelude::*;
 use serde::Deserialize;
@@ -6,6 +6,12 @@ use serde::Deserialize;
 const SECONDS_BETWEEN_WAVES: f32 = 12.0;
 const MOST_ENEMIES: usize = 150;
 const MEDKIT_HEALS: f32 = 40.0;
+/// The siege lasts from first light until the sun is up.
+const FIRST_HOUR: f32 = 5.6;
+const RESCUE_HOUR: f32 = 8.0;
+const LONGEST_DAWN_S: f32 = 3600.0;
+/// The rescue's searchlight finds the post this long before the end.
+const SEARCHLIGHT_S: f32 = 10.0;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -32,6 +38,7 @@ impl HoldOut {
         run.add(FailWhenAllDown);
         run.add(CountKills { kinds: &["enemy"] });
         let params: Params = run.params()?;
+        run.show(Everyone).sky(Sky::at_hour(FIRST_HOUR).fog(140.0, None))?;
         Ok(Self {
             rescue: Timer::after(params.seconds),
             checkpoint: Timer::after(params.checkpoint_s.unwrap_or(params.seconds / 2.0)),
@@ -47,6 +54,7 @@ impl HoldOut {
         self.waves += 1;
         run.set_score("waves", self.waves)?;
         run.hud(Everyone).notice(format!("Wave {}", self.waves))?;
+        run.show(Everyone).sound(Sound::new("horn").pitch(0.6).caption("A wave is coming"))?;
 
         self.enemies.retain(|enemy| enemy.is_alive());
         let entries = run.markers("enemy")?;
@@ -56,6 +64,7 @@ impl HoldOut {
             let enemy = run.spawn_person("enemy", at)?;
             enemy.set_side(Side::Hostile)?;
             enemy.hunt()?;
+            run.show(Everyone).effect(Effect::smoke(at))?;
             self.enemies.push(enemy);
         }
 
@@ -64,6 +73,7 @@ impl HoldOut {
             let medkit = run.spawn_prop("medkit", at)?;
             medkit.set_pickup(true)?;
             medkit.set_label("Medkit")?;
+            run.show(Everyone).loop_effect("medkit", Effect::glow(medkit).color("#6bff95"))?;
             self.medkit = Some(medkit);
         }
         Ok(())
@@ -75,7 +85,16 @@ impl Mission for HoldOut {
         let hud = run.hud(Everyone);
         hud.objective("survive", "Stay alive until the rescue")?;
         hud.marker("post", Verb::Hold, run.zone("post")?, "The post")?;
-        hud.clock("Rescue", self.params.seconds)
+        let (seconds, show) = (self.params.seconds, run.show(Everyone));
+        show.music("tense")?;
+        show.sky(Sky::at_hour(RESCUE_HOUR).fade(seconds.min(LONGEST_DAWN_S)))?;
+        run.start(async move |run| {
+            run.sleep((seconds - SEARCHLIGHT_S).max(seconds / 2.0)).await;
+            let post = run.zone("post")?.pose.position;
+            show.music("driving")?;
+            show.loop_effect("searchlight", Effect::beam(post + vec3(8.0, 60.0, 0.0), post).size(2.5).color("#fff3bf"))
+        });
+        hud.clock("Rescue", seconds)
     }
 
     fn tick(&mut self, run: &mut Run) -> Result {
@@ -86,6 +105,8 @@ impl Mission for HoldOut {
             && let Some(pawn) = run.picked_up(medkit).and_then(Seat::pawn)
         {
             pawn.heal(MEDKIT_HEALS)?;
+            run.show(Everyone).sound(Sound::new("pickup").at(pawn))?;
+            run.show(Everyone).effect(Effect::sparks(pawn).color("#6bff95"))?;
             medkit.remove()?;
             self.medkit = None;
         }
@@ -93,6 +114,9 @@ impl Mission for HoldOut {
             run.save_checkpoint(&self.waves)?;
         }
         if self.rescue.rings() && !run.players().is_empty() {
+            run.players()
+                .into_iter()
+                .try_for_each(|pawn| run.show(Everyone).animate(pawn, Animation::looped("cheer")))?;
             run.complete()?;
         }
         Ok(())

@@ -1,6 +1,6 @@
 // An obstacle course. It shows tasks, movers, jump pads, advice for bots, widgets and placings.
 
-import { eachRound, mission, type Run, Verdict } from 'runhost-sdk';
+import { eachRound, flyover, mission, type Run, Verdict } from 'runhost-sdk';
 import { buildCourse, type Stage } from './course.js';
 import { Racer } from './racer.js';
 import { placeOf, showStandings } from './standings.js';
@@ -13,6 +13,9 @@ interface Params {
 export default mission((run) => {
   const { roundS, catchUpS } = run.params<Params>();
   run.setRoundLimit(roundS);
+  run.add(flyover(4));
+  run.show().sky({ hour: 11 });
+  run.show().music('playful');
 
   return eachRound(() => {
     const stages = buildCourse(run);
@@ -37,6 +40,7 @@ export default mission((run) => {
     });
 
     return {
+      spawned: (_, seat) => racers.find((racer) => racer.seat === seat)?.dress(),
       roundOver() {
         if (run.roundSecondsLeft !== 0) return undefined;
         return someoneFinished() ? Verdict.complete : Verdict.failed('Nobody finished');

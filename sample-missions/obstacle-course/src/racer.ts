@@ -8,12 +8,15 @@ import {
   type Run,
   type Seat,
   Timer,
+  vec3,
   type Vec3,
   type Zone,
 } from 'runhost-sdk';
 
 /** How far below its checkpoint a racer has fallen off the course. */
 const FALL_METRES = 4;
+/** They are all one team, and would otherwise look alike. */
+const COLORS = ['#3d9bff', '#ff9440', '#b980ff', '#ffd23f', '#35dcd4', '#ff7ac2', '#f4f4f0', '#8d5a3b'];
 
 /** One player in the race. The course runs towards -z, so progress is a matter of z alone. */
 export class Racer {
@@ -54,6 +57,15 @@ export class Racer {
     return this.hasFinished ? 1 : Math.min((this.startZ - this.furthestZ) / (this.startZ - this.finishZ), 0.99);
   }
 
+  private get color(): string | undefined {
+    return COLORS[this.seat.index % COLORS.length];
+  }
+
+  dress(): void {
+    const { pawn } = this.seat;
+    if (pawn) this.run.show().tint(pawn, this.color);
+  }
+
   /** Asking the host for eight positions in every tick would take a third of the fuel. */
   track(): void {
     if (!this.trackingDue.rings()) return;
@@ -86,9 +98,13 @@ export class Racer {
     this.checkpoint = checkpoint;
     this.position = checkpoint.position;
     this.hud.notice('Checkpoint');
+    this.run.show(this.seat).sound('success', { caption: '' });
+    this.run.show().effect('sparks', this.seat.pawn ?? checkpoint, { color: this.color });
   }
 
   returnToCheckpoint(): void {
+    this.run.show().effect('splash', this.position, { size: 2 });
+    this.run.show(this.seat).sound('splash', { caption: '' });
     this.seat.pawn?.place(this.checkpoint);
     this.position = this.checkpoint.position;
     this.seat.scores.add('falls');
@@ -102,5 +118,16 @@ export class Racer {
     this.hud.objective('stage', 'You made it');
     // Without a marker, a bot would stroll back onto the course.
     this.hud.marker('way', 'hold', this.run.zone('finish'), 'Finish');
+    this.celebrate();
+  }
+
+  /** It dances, and sees itself with the course behind it. */
+  private celebrate(): void {
+    const { pawn } = this.seat;
+    if (!pawn) return;
+    this.run.show().effect('confetti', pawn, { size: 6 });
+    this.run.show().animate(pawn, 'dance', { playback: 'looped' });
+    this.run.show(this.seat).sound('fanfare');
+    this.run.show(this.seat).camera({ mode: 'following', target: pawn, offset: vec3(2, 2.5, -7) });
   }
 }

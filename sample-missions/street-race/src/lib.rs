@@ -1,4 +1,5 @@
-//! Laps through ordered gates. It shows cars, zone crossings, a marker for each seat, and a versus verdict.
+//! Laps through ordered gates. It shows cars, zone crossings, a marker for each seat, live placings and a
+//! versus verdict.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +9,8 @@ use serde::Deserialize;
 const SECONDS_ALLOWED_PER_LAP: f32 = 90.0;
 /// How long the others have to finish once the winner has.
 const SECONDS_TO_FINISH: f32 = 15.0;
+/// Where a finisher sees its own car from.
+const VICTORY_VIEW: Vec3 = vec3(7.0, 4.0, 7.0);
 
 #[derive(Deserialize)]
 struct Params {
@@ -21,6 +24,7 @@ struct Race {
     racers: BTreeMap<Seat, Racer>,
     finishers: Vec<Seat>,
     flag: Timer,
+    placing: Timer,
 }
 
 struct Racer {
@@ -35,7 +39,11 @@ impl Race {
         let Params { laps } = run.params()?;
         run.set_round_limit(laps as f32 * SECONDS_ALLOWED_PER_LAP, 0.0)?;
         let gates = (0..).map_while(|index| run.zone(&format!("gate-{index}")).ok()).collect();
-        Ok(Self { laps, gates, racers: BTreeMap::new(), finishers: Vec::new(), flag: Timer::default() })
+        run.add(Flyover(3.5));
+        run.show(Everyone).sky(Sky::at_hour(17.2))?;
+        run.show(Everyone).music("driving")?;
+        let (flag, placing) = (Timer::default(), Timer::after(0.0).then_every(0.5));
+        Ok(Self { laps, gates, racers: BTreeMap::new(), finishers: Vec::new(), flag, placing })
     }
 
     fn gate(&self, passed: usize) -> &Zone {
@@ -53,17 +61,30 @@ impl Race {
         }
         self.finishers.push(seat);
         run.set_seat_score(seat, "place", self.finishers.len() as f64)?;
-        seat.set_place(self.finishers.len() as u32)?;
+        self.place_racers()?;
         run.set_seat_score(seat, "seconds", (f64::from(run.seconds()) * 100.0).round() / 100.0)?;
         run.hud(Everyone).notice(format!("{} finishes in place {}", seat.name(), self.finishers.len()))?;
         if self.finishers.len() == 1 {
             self.flag = Timer::after(SECONDS_TO_FINISH);
             run.hud(Everyone).clock("Race ends", SECONDS_TO_FINISH)?;
         }
+        run.show(Everyone).effect(Effect::confetti(self.gate(0).pose.position + vec3(0.0, 6.0, 0.0)).size(10.0))?;
+        run.show(seat).sound(if self.finishers.len() == 1 { "fanfare" } else { "success" })?;
+        run.show(seat).camera(self.racers.get(&seat).map(|racer| Camera::following(racer.car, VICTORY_VIEW)))?;
         seat.excuse(true)?;
         hud.objective("lap", "Finished")?;
         hud.clear_marker("next")?;
         hud.clear_marker("then")
+    }
+
+    /// The finishers in their order, and then the others by how far they have got.
+    fn place_racers(&self) -> Result {
+        let to_next_gate = |racer: &Racer| racer.car.distance_to(self.gate(racer.gates_passed + 1).pose.position);
+        let racing = self.racers.iter().filter(|(seat, _)| !self.finishers.contains(seat));
+        let mut racing: Vec<_> = racing.map(|(seat, racer)| (seat, racer.gates_passed, to_next_gate(racer))).collect();
+        racing.sort_by(|a, b| b.1.cmp(&a.1).then(a.2.total_cmp(&b.2)));
+        let order = self.finishers.iter().chain(racing.into_iter().map(|(seat, ..)| seat));
+        order.zip(1..).try_for_each(|(seat, place)| seat.set_place(place))
     }
 }
 
@@ -79,6 +100,7 @@ impl Mission for Race {
         let car = run.spawn_car("racer", at)?;
         car.set_side(Side::Team(seat.team()))?;
         car.lock(true)?;
+        run.show(Everyone).loop_effect(&format!("lights{}", seat.0), Effect::trail(car).size(0.12).color("#ff5040"))?;
         pawn.take_wheel(car)?;
         self.racers.insert(seat, Racer { car, gates_passed });
         if self.finishers.contains(&seat) { Ok(()) } else { self.guide(run, seat, gates_passed) }
@@ -90,6 +112,8 @@ impl Mission for Race {
             let Some(passed) = self.racers.get(&seat).map(|racer| racer.gates_passed + 1) else { continue };
             if crossing.zone == self.gate(passed).name {
                 self.racers.entry(seat).and_modify(|racer| racer.gates_passed = passed);
+                let is_lap = passed.is_multiple_of(self.gates.len());
+                run.show(seat).sound(Sound::new(if is_lap { "go" } else { "beep" }).volume(0.6).caption(""))?;
                 self.guide(run, seat, passed)?;
             }
         }
@@ -98,9 +122,10 @@ impl Mission for Race {
                 let [last, next] = [0, 1].map(|ahead| self.gate(racer.gates_passed + ahead).pose.position);
                 seat.set_spawn(last.facing(next))?;
                 seat.respawn_after(2.0)?;
+                run.show(*seat).shake(0.8, 0.6)?;
             }
         }
-        Ok(())
+        if self.placing.rings() { self.place_racers() } else { Ok(()) }
     }
 
     fn round_over(&mut self, run: &mut Run) -> Option<Verdict> {

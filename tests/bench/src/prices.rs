@@ -53,8 +53,9 @@ fn package() -> anyhow::Result<Arc<Package>> {
         )?;
     }
     let spender = Artifact::read(ARTIFACT.into(), &Limits::default())?;
-    let maps = [("worst".to_owned(), blockout_to_glb("worst", map.as_bytes())?)].into();
-    let file = assemble(spender.code.to_vec(), &spender.manifest, &maps, &Default::default());
+    let maps = [("worst".to_owned(), blockout_to_glb("worst", map.as_bytes())?.into())].into();
+    let file =
+        assemble(spender.code.to_vec(), &spender.manifest, &runhost_artifact::Files { maps, ..Default::default() });
     Ok(Arc::new(Package::compile(file.into(), &Limits::default())?))
 }
 

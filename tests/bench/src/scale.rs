@@ -54,8 +54,12 @@ pub fn run() -> anyhow::Result<()> {
 impl Case {
     fn open(&self) -> anyhow::Result<Vec<Driver>> {
         let (limits, artifact) = (Limits::default(), Artifact::read(reference::ARTIFACT.into(), &Limits::default())?);
-        let maps = [("slab".to_owned(), blockout_to_glb("slab", self.blockout().as_bytes())?)].into();
-        let file = assemble(artifact.code.to_vec(), &artifact.manifest, &maps, &Default::default());
+        let maps = [("slab".to_owned(), blockout_to_glb("slab", self.blockout().as_bytes())?.into())].into();
+        let file = assemble(
+            artifact.code.to_vec(),
+            &artifact.manifest,
+            &runhost_artifact::Files { maps, ..Default::default() },
+        );
         let package = Arc::new(Package::compile(file.into(), &limits)?);
         let open = |_| {
             let mut room = Driver::new(&package, self.players, |_, _| {});

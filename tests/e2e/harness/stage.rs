@@ -26,8 +26,7 @@ pub fn bundled() -> &'static [Arc<Package>] {
 pub fn probe_artifact(edit: impl FnOnce(&mut Manifest)) -> Bytes {
     let mut probe = Artifact::read(PROBE.into(), &Limits::default()).unwrap();
     edit(&mut probe.manifest);
-    let maps = probe.maps.into_iter().map(|(name, glb)| (name, glb.to_vec())).collect();
-    assemble(probe.code.to_vec(), &probe.manifest, &maps, &Default::default()).into()
+    assemble(probe.code.to_vec(), &probe.manifest, &probe.files).into()
 }
 
 /// For an artifact with the probe's code, which is compiled only once.

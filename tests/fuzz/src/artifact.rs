@@ -67,7 +67,7 @@ fn glb(file: &[u8]) -> bool {
 pub fn seeds() -> Vec<Vec<u8>> {
     let map = blockout_to_glb("seed", crate::blockout::SEED.as_bytes()).expect("the seed is a blockout");
     let manifest = read_toml(MANIFEST.as_bytes()).expect("a sample's manifest is right").manifest;
-    let maps = manifest.maps.iter().map(|name| (name.clone(), map.clone())).collect();
+    let maps = manifest.maps.iter().map(|name| (name.clone(), map.clone().into())).collect();
     let mut json = serde_json::json!(manifest);
     json["format"] = 1.into();
     let gltf = r#"G{"asset":{"version":"2.0"},"scene":0,"scenes":[{"nodes":[0,2]}],
@@ -79,7 +79,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "bufferViews":[{"buffer":0,"byteLength":36,"byteStride":12},{"buffer":0,"byteOffset":36,"byteLength":3}],
         "buffers":[{"byteLength":39,"uri":"data:;base64,AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAAAAEC"}]}"#;
     vec![
-        assemble(Component::new().finish(), &manifest, &maps, &Default::default()),
+        assemble(Component::new().finish(), &manifest, &runhost_artifact::Files { maps, ..Default::default() }),
         json.to_string().into(),
         MANIFEST.into(),
         gltf.into(),

@@ -15,7 +15,8 @@ const FORWARDING: &[&str] =
     &["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "cf-connecting-ip"];
 /// What a request costs of an address's allowance, and how much of that it can save up.
 const READ_COST: Millis = Millis(50);
-const WRITE_COST: Millis = Millis(3000);
+const CHANGE_COST: Millis = Millis(250);
+const CREATE_COST: Millis = Millis(3000);
 const BURST: Millis = Millis::from_secs(60);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +44,12 @@ impl Guard {
         match (self.access, peer) {
             (LobbyAccess::Local, Some(peer)) if peer.is_loopback() && is_local(request) => Ok(()),
             (LobbyAccess::Public, Some(peer)) => {
-                self.charge(peer, if request.method() == Method::GET { READ_COST } else { WRITE_COST }, now)
+                let cost = match *request.method() {
+                    Method::GET => READ_COST,
+                    Method::PUT | Method::DELETE => CHANGE_COST,
+                    _ => CREATE_COST,
+                };
+                self.charge(peer, cost, now)
             }
             _ => Err(ErrorCode::LobbyClosed
                 .because("the lobby is not open to you; its operator can open it with `runhost serve --open-lobby`")),

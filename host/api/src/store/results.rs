@@ -56,6 +56,10 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
+    pub async fn has_journal(&self, run: &str) -> Stored<bool> {
+        Ok(self.database.row(query("SELECT run FROM journals WHERE run = $1").bind(run)).await?.is_some())
+    }
+
     pub async fn journal(&self, run: &str) -> Stored<Option<Vec<u8>>> {
         let row = self.database.row(query("SELECT bytes FROM journals WHERE run = $1").bind(run)).await?;
         Ok(row.map(|row| row.try_get(0)).transpose()?)

@@ -1,5 +1,7 @@
 //! The kinds that every mission has, and that its own start from.
 
+use std::collections::BTreeMap;
+
 use runhost_model::Properties;
 use runhost_model::kinds::{CarKind, Kinds, PersonKind, PropKind, Shape, Weapon};
 
@@ -15,6 +17,7 @@ pub(super) const PERSON: PersonKind = PersonKind {
     model: None,
     color: None,
     other_weapons: Vec::new(),
+    clips: BTreeMap::new(),
     properties: Properties::new(),
 };
 

@@ -53,6 +53,7 @@ impl Manifest {
             found.within(&path("speed"), person.speed, 0.0..=12.0);
             found.within(&path("jumpSpeed"), person.jump_speed, 0.0..=20.0);
             found.properties(&format!("people.{name}"), &person.properties, &[Class::Person]);
+            found.require(person.clips.is_empty() || person.model.is_some(), &path("clips"), "needs a `model`");
             let carried: Vec<_> = person.weapon.iter().chain(&person.other_weapons).collect();
             let key = path(if carried.len() > 1 { "weapons" } else { "weapon" });
             carried.iter().for_each(|weapon| _ = self.weapon_named(found, &key, weapon));

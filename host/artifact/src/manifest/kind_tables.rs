@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use runhost_model::kinds::{Class, Kinds, Shape, Weapon};
+use runhost_model::show::STANCES;
 use runhost_model::{Ability, Allowed, GamepadButton, LAYERS, Properties, Property};
 
 use super::defaults;
@@ -51,6 +52,10 @@ pub(super) fn read_kinds(root: &mut Table<'_>, model_files: &mut BTreeMap<String
                 (person.weapon, person.other_weapons) = (names.next(), names.collect());
             }
             (None, None) => {}
+        }
+        if let Some(mut clips) = table.table("clips") {
+            person.clips =
+                STANCES.iter().filter_map(|&stance| Some((stance.to_owned(), clips.value(stance)?))).collect();
         }
         person.properties = read_properties(&mut table, &[Class::Person]);
         (person.model, person.color) = (model(&name, &mut table), table.value("color"));

@@ -36,6 +36,8 @@ pub struct Manifest {
     pub params: BTreeMap<String, Param>,
     /// Play starts on the first.
     pub maps: Vec<String>,
+    #[serde(default, skip_serializing_if = "runhost_model::is_default")]
+    pub sounds: Vec<String>,
     pub kinds: Kinds,
     /// Teammates can't hurt each other, unless the mission allows it.
     #[serde(default, skip_serializing_if = "runhost_model::is_default")]
@@ -81,7 +83,10 @@ impl Manifest {
                 .values()
                 .all(|kind| kind.properties.is_empty() && kind.explodes.is_none() && kind.shape == Shape::Box)
             && weapons.values().all(is_plain)
+            && people.values().all(|kind| kind.clips.is_empty())
             && abilities.is_empty()
+            && self.sounds.is_empty()
+            && self.info.scores.is_empty()
             && !self.spares_teammates;
         if fits_the_first { ReleaseLine::FIRST } else { ReleaseLine(0, 2) }
     }

@@ -104,5 +104,13 @@ impl Manifest {
         }
         found.count("maps", self.maps.len(), 1);
         self.maps.iter().for_each(|name| found.name(&format!("maps.{name}"), name));
+        found.count("sounds", self.sounds.len(), 0);
+        self.sounds.iter().for_each(|name| found.name(&format!("sounds.{name}"), name));
+        found.count("scores", self.info.scores.len(), 0);
+        for score in &self.info.scores {
+            let path = format!("scores.{}.{}", format!("{:?}", score.of).to_lowercase(), score.name);
+            found.text(&path, &score.name, bounds::KEY_BYTES);
+            found.text(&path, &score.label, bounds::KEY_BYTES);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use runhost_model::scene::{JoinInProgress, MissionInfo, Mode, Team};
+use runhost_model::scene::{JoinInProgress, MissionInfo, Mode, ScoreLabel, Scorer, Team};
 use runhost_model::{JsonObject, Param, ParamType, TimingOverrides};
 use serde_json::Value;
 
@@ -19,6 +19,8 @@ pub struct Source {
     pub map_files: BTreeMap<String, String>,
     /// By the name of the kind that has the model.
     pub model_files: BTreeMap<String, String>,
+    /// By the sound's name.
+    pub sound_files: BTreeMap<String, String>,
     /// Code that another toolchain built.
     pub component_file: Option<String>,
 }
@@ -38,6 +40,7 @@ pub fn read_toml_leniently(bytes: &[u8]) -> (Option<Source>, Problems) {
             table.update("hasteS", &mut round.haste_s);
         }
         let maps = root.require("maps").and_then(|maps| maps.table()).map(Table::entries).unwrap_or_default();
+        let sounds = root.table("sounds").map(Table::entries).unwrap_or_default();
         let mut model_files = BTreeMap::new();
         let manifest = Manifest {
             info,
@@ -46,13 +49,15 @@ pub fn read_toml_leniently(bytes: &[u8]) -> (Option<Source>, Problems) {
             round,
             params: entries(&mut root, "params").map(|(name, table)| (name, read_param(table))).collect(),
             maps: maps.iter().map(|(name, _)| name.clone()).collect(),
+            sounds: sounds.iter().map(|(name, _)| name.clone()).collect(),
             kinds: read_kinds(&mut root, &mut model_files),
             spares_teammates: root.value("friendlyFire") == Some(false),
             built_by: runhost_model::ReleaseLine::CURRENT,
         };
-        let map_files = maps.into_iter().filter_map(|(name, file)| Some((name, file.value()?))).collect();
+        let [map_files, sound_files] = [maps, sounds]
+            .map(|files| files.into_iter().filter_map(|(name, file)| Some((name, file.value()?))).collect());
         manifest.problems().into_iter().for_each(|(path, message)| form.problem(&path, message));
-        Source { manifest, map_files, model_files, component_file: root.value("component") }
+        Source { manifest, map_files, model_files, sound_files, component_file: root.value("component") }
     })
 }
 
@@ -87,8 +92,24 @@ fn read_info(root: &mut Table<'_>) -> MissionInfo {
         teams: teams.iter().enumerate().map(|(index, team)| read_team(index, team)).collect(),
         join_in_progress: root.get("joinInProgress").and_then(|f| f.choice(JOINING)).unwrap_or(JoinInProgress::Never),
         retries: root.value("retries").unwrap_or(0),
+        scores: root.table("scores").map(read_score_labels).unwrap_or_default(),
         id,
     }
+}
+
+/// Each is a label, or a table that has one.
+fn read_score_labels(mut scores: Table<'_>) -> Vec<ScoreLabel> {
+    let mut labels = Vec::new();
+    for (key, of) in [("seat", Scorer::Seat), ("team", Scorer::Team), ("run", Scorer::Run)] {
+        for (name, field) in scores.table(key).map(Table::entries).unwrap_or_default() {
+            let (label, time) = match field.is_table().then(|| field.table()).flatten() {
+                Some(mut table) => (table.require("label").and_then(|label| label.value()), table.value("time")),
+                None => (field.value(), None),
+            };
+            labels.push(ScoreLabel { of, name, label: label.unwrap_or_default(), time: time.unwrap_or(false) });
+        }
+    }
+    labels
 }
 
 fn read_team(index: usize, field: &Field<'_>) -> Team {

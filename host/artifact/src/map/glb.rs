@@ -60,9 +60,13 @@ pub(super) fn open_packed(file: &[u8]) -> Result<(Value, Cow<'_, [u8]>), Problem
     Ok((root, binary))
 }
 
-pub fn check_model(glb: &[u8]) -> Result<(), Problem> {
+/// Gives the names of its clips.
+pub fn check_model(glb: &[u8]) -> Result<Vec<String>, Problem> {
     let (root, _) = open_packed(glb)?;
-    if items(&root["meshes"]).is_empty() { Err(Problem("it has no mesh".to_owned())) } else { Ok(()) }
+    if items(&root["meshes"]).is_empty() {
+        return Err(Problem("it has no mesh".to_owned()));
+    }
+    Ok(items(&root["animations"]).iter().filter_map(|clip| clip["name"].as_str()).map(str::to_owned).collect())
 }
 
 /// Makes one self-contained GLB of a glTF or GLB. `load` reads a file that it names, by relative path.

@@ -171,7 +171,7 @@ impl Simulation {
                 if self.room.rules().seats().get(seat.index()).is_none_or(|own| own.state != SeatState::Present) {
                     self.connect(*seat, false, scenario)?;
                 }
-                self.crew.take_over(&self.room, *seat);
+                self.crew.take_over(*seat);
                 Ok(())
             }
             Action::Loaded { seat, map } => {

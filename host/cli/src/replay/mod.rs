@@ -1,5 +1,8 @@
 //! `runhost replay`.
 
+mod projector;
+mod theatre;
+mod theatres;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +14,8 @@ use runhost_protocol::{Digest, Limits, SeatSpec};
 use runhost_room::journal::{Entry, Journal, Replay};
 use runhost_room::{Halt, Input, Package};
 use serde_json::json;
+
+pub use theatres::Theatres;
 
 use crate::output::{Done, Stop, say, say_json, say_result, unusable, wrong};
 

@@ -25,6 +25,7 @@ pub use signals::Signals;
 
 use crate::logs;
 use crate::output::{Done, say, wrong};
+use crate::replay::Theatres;
 use args::{Backend, Common, Rooms};
 use secrets::{API_KEY, ROOM_SECRET};
 use signals::Signal;
@@ -56,10 +57,15 @@ pub async fn serve(args: ServeArgs) -> Done {
         false if common.bind.is_loopback() && common.public_url.is_none() => LobbyAccess::Local,
         false => LobbyAccess::Closed,
     };
-    let pages = runhost_web::router(&[("/", "index.html"), PLAY_PAGE, OPS_PAGE], common.pages.clone());
+    let pages = runhost_web::router(
+        &[("/", "index.html"), ("/watch", "watch.html"), PLAY_PAGE, OPS_PAGE],
+        common.pages.clone(),
+    );
+    let theatres = Theatres::default();
     let router = api
         .router()?
-        .merge(api.lobby(access))
+        .merge(api.lobby(access, theatres.for_lobby(api.clone(), server.clone(), common.public_url.clone())))
+        .merge(theatres.router())
         .merge(server.router())
         .merge(pages)
         .merge(metrics::router(api_key, Some(server.clone()))?);

@@ -86,8 +86,8 @@ impl HostedRoom {
 
     fn give_from(&mut self, seat: SeatIndex, input: Input) {
         let (now, is_vote) = (self.room.now(), matches!(input, Input::Vote { .. }));
-        let needed =
-            if let Input::Action { .. } | Input::Choose { .. } = input { bounds::SHARE_KEPT_FOR_STEERING } else { 0 };
+        let can_wait = matches!(input, Input::Action { .. } | Input::Choose { .. } | Input::Ping { .. });
+        let needed = if can_wait { bounds::SHARE_KEPT_FOR_STEERING } else { 0 };
         if !self.allowance(seat).journal_bytes.has(needed, now) && !matches!(input, Input::Leave(_)) {
             return;
         }

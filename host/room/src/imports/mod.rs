@@ -11,6 +11,7 @@ mod prices;
 mod run;
 mod seats;
 mod senses;
+mod show;
 mod verbs;
 mod widgets;
 
@@ -147,6 +148,12 @@ fn wit_pose(at: Placement) -> types::Pose {
 fn key(key: &str) -> Answer<&str> {
     let fits = (1..=bounds::KEY_BYTES).contains(&key.len()) && !key.contains(char::is_control);
     fits.then_some(key).ok_or_else(|| format!("a key or name is one line of 1 to {} bytes", bounds::KEY_BYTES))
+}
+
+fn color(color: &str) -> Answer<String> {
+    let digits = color.strip_prefix('#').filter(|digits| digits.len() == 6);
+    let is_color = digits.is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+    is_color.then(|| color.to_owned()).ok_or_else(|| "a color must be like \"#ff8800\"".to_owned())
 }
 
 /// A text for players. It is cut rather than refused, since it often holds a name that the mission didn't choose.

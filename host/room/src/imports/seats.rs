@@ -100,8 +100,9 @@ impl seats::Host for Game {
         self.serve(self.prices.change, &[], |game| {
             let (seat, team) = (game.seat(seat)?, game.team(team)?);
             if Game::team_of(game, seat) != team {
-                // Everyone is sent the roster again, and this seat another HUD.
+                // Everyone is sent the roster again, and this seat another HUD and what its new team is shown.
                 game.fuel_owed += game.prices.part + game.players.len() as u64 * game.prices.body;
+                game.fuel_owed += game.show.count() as u64 * game.prices.label;
                 game.set_team(seat, team);
             }
             Ok(())

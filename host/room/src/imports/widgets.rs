@@ -3,7 +3,7 @@ use runhost_protocol::widgets::{Widget, WidgetContent, WidgetItem};
 use runhost_sandbox::wit::hud;
 use runhost_sandbox::wit::widgets::{self, Choice, Item};
 
-use super::{Answer, key, number, shown};
+use super::{Answer, color, key, number, shown};
 use crate::Audience;
 use crate::game::{Game, cut};
 
@@ -16,14 +16,6 @@ const CELL_BYTES: usize = 4;
 
 fn at_most<T>(list: Vec<T>, most: usize, what: &str) -> Answer<Vec<T>> {
     if list.len() <= most { Ok(list) } else { Err(format!("there are {} {what}; at most {most} fit", list.len())) }
-}
-
-fn color(color: Option<String>) -> Answer<Option<String>> {
-    let is_color = |color: &str| {
-        color.len() == 7
-            && color.strip_prefix('#').is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
-    };
-    if color.as_deref().is_none_or(is_color) { Ok(color) } else { Err("a color must be like \"#ff8800\"".to_owned()) }
 }
 
 fn finite(value: f64) -> Answer<f64> {
@@ -46,7 +38,7 @@ fn items_of(items: Vec<Item>, most: usize) -> Answer<Vec<WidgetItem>> {
             id: key(&id)?.to_owned(),
             label: shown(&label),
             detail: shown(&detail),
-            color: color(tint)?,
+            color: tint.as_deref().map(color).transpose()?,
             enabled,
         });
     }
@@ -90,7 +82,7 @@ impl widgets::Host for Game {
     ) -> Answer {
         self.set_widget(audience, &name, label.len() + tint.as_ref().map_or(0, String::len), || {
             let share = (number("the share", share, 0.0..=1.0)? * BAR_STEPS).round() / BAR_STEPS;
-            Ok(WidgetContent::Bar { label: shown(&label), share, color: color(tint)? })
+            Ok(WidgetContent::Bar { label: shown(&label), share, color: tint.as_deref().map(color).transpose()? })
         })
     }
 

@@ -2,7 +2,7 @@
 //!
 //! These types are frozen, and made of nothing that isn't. A new entry goes last, and brings a new format.
 
-use runhost_protocol::{Controls, Millis, PlayerInput, SeatIndex, Tick, Verbs};
+use runhost_protocol::{Controls, EntityId, Millis, PlayerInput, SeatIndex, Tick, Verbs};
 use runhost_sandbox::Stop;
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +49,7 @@ pub(super) enum StoredInput {
     // Since format 2.
     PlayWithVerbs(u32, StoredPlay, StoredVerbs),
     Choose { seat: u32, key: String, id: String },
+    Ping { seat: u32, position: [f32; 3], entity: Option<u32> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -114,6 +115,9 @@ impl From<Input> for StoredInput {
                 Self::PlayWithVerbs(seat.0, input.into(), StoredVerbs { sprint, crouch, reload, weapon, abilities })
             }
             Input::Choose { seat, key, id } => Self::Choose { seat: seat.0, key, id },
+            Input::Ping { seat, position, entity } => {
+                Self::Ping { seat: seat.0, position, entity: entity.map(|id| id.0) }
+            }
             Input::Connect { seat, loads } => Self::Connect { seat: seat.0, loads },
             Input::Drop(seat) => Self::Drop(seat.0),
             Input::Leave(seat) => Self::Leave(seat.0),
@@ -151,6 +155,9 @@ impl TryFrom<StoredInput> for Input {
                 Self::Play { seat: SeatIndex(seat), input }
             }
             StoredInput::Choose { seat, key, id } => Self::Choose { seat: SeatIndex(seat), key, id },
+            StoredInput::Ping { seat, position, entity } => {
+                Self::Ping { seat: SeatIndex(seat), position, entity: entity.map(EntityId) }
+            }
             StoredInput::Connect { seat, loads } => Self::Connect { seat: SeatIndex(seat), loads },
             StoredInput::Drop(seat) => Self::Drop(SeatIndex(seat)),
             StoredInput::Leave(seat) => Self::Leave(SeatIndex(seat)),

@@ -4,6 +4,7 @@ import { NO_GEAR, resolveGear, type OwnGear } from './gear.js';
 import { InputPacer } from './input-pacer.js';
 import { controlsOf, NEUTRAL, type Controls, type Input } from './input.js';
 import { loadMap, type Progress, type ShowMap } from './map-loader.js';
+import type { Vec3 } from './math.js';
 import { Outage } from './outage.js';
 import { Predictor, warnUnpredicted } from './prediction/predictor.js';
 import { Simulator } from './prediction/simulator.js';
@@ -11,6 +12,7 @@ import { instantiateMovement } from './prediction/wasm-loader.js';
 import { Refusal } from './refusal.js';
 import { RejoinStore, type TextStore } from './rejoin-store.js';
 import { RoomFiles } from './room-files.js';
+import { Show } from './show.js';
 import { defaultSocketClass, type SocketClass } from './socket.js';
 import type { View } from './view.js';
 import { changeWidgets } from './widgets.js';
@@ -71,6 +73,8 @@ export class Client extends Emitter<ClientEvents> {
   gear: OwnGear = { weapons: [], selected: 0, reloadedTick: null, abilities: [] };
   /** In the order to show them. Each change makes a new list, in which the untouched widgets are the same objects. */
   widgets: readonly wire.Widget[] = [];
+  /** The sounds, looks, effects and camera that last. What happens once comes as the event `moments`. */
+  readonly show = new Show();
   /** The mission's own messages: the last value of each name. */
   readonly data = new Map<string, wire.JsonValue>();
   /** The map that is loaded. Null while one is loading. */
@@ -143,6 +147,16 @@ export class Client extends Emitter<ClientEvents> {
   /** Chooses an item of a widget. The server ignores one that the player isn't shown, enabled, in a live round. */
   choose(key: string, id: string): void {
     this.connection?.send({ type: 'choose', key, id });
+  }
+
+  /** Points a place or an entity out to the player's team. A room of release 0.1 has no pings, and is sent none. */
+  ping(position: Vec3, entity: wire.EntityId | null = null): void {
+    if ((this.welcome?.scene.simulation ?? 1) > 1) this.connection?.send({ type: 'ping', position, entity });
+  }
+
+  /** Fetches one of the scene's files, such as a sound, once the seat is taken. Rejects with a `Refusal`. */
+  download(asset: wire.Asset): Promise<ArrayBuffer> {
+    return new RoomFiles(this.welcome?.rejoinUrl ?? this.joinUrl, { givesUp: true }).download(asset);
   }
 
   /** Freezes a level room that has one player. A run ignores it. */
@@ -236,6 +250,12 @@ export class Client extends Emitter<ClientEvents> {
       case 'widgets':
         this.widgets = changeWidgets(this.widgets, message);
         break;
+      case 'show':
+        this.show.change(message);
+        break;
+      case 'playback':
+        this.follow(message);
+        break;
       case 'usable':
         this.usable = message.usable;
         break;
@@ -272,10 +292,20 @@ export class Client extends Emitter<ClientEvents> {
     this.pacer.stop();
     if (this.input) this.setInput(this.input);
     if (this.connection?.paused) this.pause(true);
-    // A connection starts with neither, and the server sends what there is.
+    // A connection starts with none of these, and the server sends what there is.
     this.receive({ type: 'gear', ...NO_GEAR });
     if (this.widgets.length > 0)
       this.receive({ type: 'widgets', set: [], removed: this.widgets.map(({ key }) => key) });
+    const removed = this.show.keys;
+    if (removed.length > 0) this.receive({ type: 'show', set: [], removed });
+  }
+
+  /** In a replay, the seat that is followed takes the place of the player's own. */
+  private follow(playback: wire.Playback): void {
+    const { seat } = (this.show.playback = playback);
+    const team = this.roster.seats.find((entry) => entry.seat === seat)?.team;
+    if (this.welcome) this.welcome = { ...this.welcome, seat, team: team ?? this.welcome.team };
+    this.world.changeSeat(seat);
   }
 
   private notePawn({ entities }: wire.State): void {

@@ -9,6 +9,8 @@ export interface OwnGear {
   /** When the reload that is under way ends. */
   reloadedTick: Tick | null;
   abilities: (Ability & AbilityState)[];
+  /** The pawn sits in a car that it can't get out of. */
+  lockedIn?: boolean;
 }
 
 /** What a connection starts with. */
@@ -23,5 +25,6 @@ export function resolveGear(gear: Gear, kinds: Kinds, pawnKind: string | undefin
     selected: gear.selected,
     reloadedTick: gear.reloadedTick,
     abilities: (kinds.abilities ?? []).map((ability, index) => ({ ...ability, ...(gear.abilities[index] ?? READY) })),
+    ...(gear.lockedIn && { lockedIn: true }),
   };
 }

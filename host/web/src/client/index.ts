@@ -9,6 +9,7 @@ export type { MapFiles, Progress, ShowMap } from './map-loader.js';
 export { directionOf, distance, lookAlong, type Look, type Quat, type Rotation, type Vec3 } from './math.js';
 export { Refusal, type RefusalReason } from './refusal.js';
 export type { TextStore } from './rejoin-store.js';
+export type { LastingOf, Looks, Show } from './show.js';
 export type { SocketClass } from './socket.js';
 export type { ShownEntity } from './timeline.js';
 export type { Hit, View } from './view.js';

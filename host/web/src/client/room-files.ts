@@ -38,7 +38,7 @@ export class RoomFiles {
   }
 
   /** Calls `onBytes` with the size of each piece as it arrives. */
-  download(asset: Asset, onBytes: (count: number) => void): Promise<ArrayBuffer> {
+  download(asset: Asset, onBytes?: (count: number) => void): Promise<ArrayBuffer> {
     return this.get(new URL(asset.url, this.sceneUrl), DOWNLOAD_SILENCE_MS, onBytes);
   }
 

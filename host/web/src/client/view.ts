@@ -5,7 +5,7 @@ import { heightOf, type Kind } from './kinds.js';
 import { add, addScaled, distance, lookAlong, normalize, sub, type Look, type Vec3 } from './math.js';
 import { propertyOf } from './properties.js';
 import type { ShownEntity } from './timeline.js';
-import type { Entity, EntityId, PartState, Property, Weapon } from './wire.js';
+import type { Entity, EntityId, PartState, Property, Spot, Weapon } from './wire.js';
 
 export interface Hit {
   point: Vec3;
@@ -98,6 +98,12 @@ export class View {
   /** The middle of a person, car or prop. */
   centerOf(entity: ShownEntity): Vec3 {
     return this.above(entity, 0.5);
+  }
+
+  /** Where a sound or an effect is. Null while it is on an entity that the player isn't told of. */
+  placeOf({ entity, position }: Spot): Vec3 | null {
+    const holder = this.entity(entity);
+    return holder ? this.centerOf(holder) : position;
   }
 
   /** The look that sends the player's shot through `point`. Null without a pawn. */

@@ -334,7 +334,11 @@ otherWeapons?: Array<string>,
 /**
  * Those that have no field of their own.
  */
-properties?: { [key in Property]?: number }, };
+properties?: { [key in Property]?: number },
+/**
+ * The model's clip for each `Stance`. For one that is left out, a client goes by the clips' names.
+ */
+clips?: Partial<Record<Stance, string>>, };
 
 export type CarKind = {
 /**
@@ -496,13 +500,22 @@ map: string, maps: { [key in string]: MapAssets },
 /**
  * GLB files that face +z. Show each scaled to fit its kind's size.
  */
-models: { [key in string]: Asset }, kinds: Kinds, movement: Movement,
+models: { [key in string]: Asset },
+/**
+ * Ogg, MP3 or WAV files. One that has the name of a built-in sound replaces it, and one that has a weapon's is
+ * its shot.
+ */
+sounds?: { [key in string]: Asset }, kinds: Kinds, movement: Movement,
 /**
  * A server of release 0.1 leaves it out, and plays simulation 1.
  */
 simulation?: Simulation, };
 
-export type MissionInfo = { id: string, version: string, title: string, description: string, mode: Mode, teams: Array<Team>, joinInProgress: JoinInProgress, retries: number, };
+export type MissionInfo = { id: string, version: string, title: string, description: string, mode: Mode, teams: Array<Team>, joinInProgress: JoinInProgress, retries: number,
+/**
+ * How to show the scores, in the order of their columns. The mission may set others too.
+ */
+scores?: Array<ScoreLabel>, };
 
 export type Mode = "coop" | "versus" | "level";
 
@@ -561,9 +574,9 @@ nodes: Array<number>, colliders: Array<Collider>, };
 
 export type Zone = { name: string, area: OrientedBox, };
 
-export type ClientMessage = { "type": "input" } & InputMessage | { "type": "vote", target: SeatIndex, yes: boolean, } | { "type": "pause", paused: boolean, } | { "type": "loaded", map: string, } | { "type": "leave" } | { "type": "action", name: string, value: JsonValue, } | { "type": "choose", key: string, id: string, };
+export type ClientMessage = { "type": "input" } & InputMessage | { "type": "vote", target: SeatIndex, yes: boolean, } | { "type": "pause", paused: boolean, } | { "type": "loaded", map: string, } | { "type": "leave" } | { "type": "action", name: string, value: JsonValue, } | { "type": "choose", key: string, id: string, } | { "type": "ping", position: [number, number, number], entity: EntityId | null, };
 
-export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "phase" } & PhaseInfo | { "type": "roster" } & Roster | { "type": "hud" } & Hud | { "type": "state" } & State | { "type": "notice", text: string, } | { "type": "vote" } & VoteInfo | { "type": "map", map: string, } | { "type": "data", name: string, value: JsonValue, } | { "type": "usable", usable: Usable | null, } | { "type": "turn", yaw: number, } | { "type": "slides", slides: Array<Slide>, } | { "type": "motions", changes: Array<MotionChange>, } | { "type": "gear" } & Gear | { "type": "widgets", set: Array<Widget>, removed: Array<string>, } | { "type": "refused" } & ErrorBody | { "type": "result", result: RunResult, };
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "phase" } & PhaseInfo | { "type": "roster" } & Roster | { "type": "hud" } & Hud | { "type": "state" } & State | { "type": "notice", text: string, } | { "type": "vote" } & VoteInfo | { "type": "map", map: string, } | { "type": "data", name: string, value: JsonValue, } | { "type": "usable", usable: Usable | null, } | { "type": "turn", yaw: number, } | { "type": "slides", slides: Array<Slide>, } | { "type": "motions", changes: Array<MotionChange>, } | { "type": "gear" } & Gear | { "type": "widgets", set: Array<Widget>, removed: Array<string>, } | { "type": "show", set: Array<Lasting>, removed: Array<string>, } | { "type": "moments", moments: Array<Moment>, } | { "type": "ping", seat: SeatIndex, position: [number, number, number], entity: EntityId | null, } | { "type": "playback" } & Playback | { "type": "refused" } & ErrorBody | { "type": "result", result: RunResult, };
 
 /**
  * The first message of every connection. `phase`, `roster`, `hud` and a `state` follow.
@@ -742,7 +755,11 @@ selected: number, reloadedTick: Tick | null,
 /**
  * One for each of `Kinds.abilities`.
  */
-abilities: Array<AbilityState>, };
+abilities: Array<AbilityState>,
+/**
+ * The pawn sits in a car that it can't get out of.
+ */
+lockedIn?: boolean, };
 
 export type CarriedWeapon = {
 /**
@@ -875,16 +892,23 @@ open: Array<OpenParty>,
  */
 results: Array<RunResult>, };
 
-export type OpenParty = { party: string, mission: string, players: number, open: number, };
+export type OpenParty = { party: string, mission: string,
+/**
+ * Those who are connected.
+ */
+players: number,
+/**
+ * A bot's place counts as open.
+ */
+open: number, };
 
 /**
- * The body of `POST /lobby/parties`, which answers with the owner's `Membership`.
+ * The body of `POST /lobby/parties`, which answers with the leader's `Membership`.
  */
 export type NewParty = { mission: string, params?: { [key in string]: JsonValue }, timing?: Record<string, number>, };
 
 /**
- * Also the answer of `POST /lobby/parties/{party}/members`, which a visitor of an invite sends.
- * Once the run has started, that takes an open seat or is refused with the reason.
+ * `DELETE /lobby/parties/{party}/member` gives it up.
  */
 export type Membership = {
 /**
@@ -897,24 +921,47 @@ party: string,
 member: string, };
 
 /**
- * The answer of `GET /lobby/parties/{party}`. A member that stops asking before the start loses its place.
+ * The answer of `GET /lobby/parties/{party}`, and of `POST /lobby/parties/{party}/seat`, which takes an open seat.
+ *
+ * Asking is what keeps a member's place. With `?after=REVISION` the answer waits for a change, and a member whose
+ * connection is cut meanwhile is away a moment later. `?peek=true` asks without coming back.
  */
-export type PartyView = { mission: MissionInfo,
+export type PartyView = {
 /**
- * The names that the server gave, the owner's first.
+ * The one that is being played, or else the one to be played next.
+ */
+mission: MissionInfo,
+/**
+ * The names that the server gave to those who are here, the leader's first.
  */
 members: Array<string>,
+/**
+ * The id of the mission that each of them wants next.
+ */
+votes: Array<string | null>,
 /**
  * The asker's index in `members`.
  */
 you: number,
 /**
- * Set once the run has started.
+ * The party's latest run.
  */
-run: string | null, joinUrl: string | null, };
+run: string | null,
+/**
+ * That run isn't over.
+ */
+playing: boolean,
+/**
+ * It has a seat for a late joiner.
+ */
+open: boolean,
+/**
+ * The asker's seat in it, while it is played.
+ */
+seat: SeatState | null, joinUrl: string | null, revision: number, };
 
 /**
- * The body of `POST /lobby/parties/{party}/start`, for the owner. It answers with a `PartyView`.
+ * The body of `POST /lobby/parties/{party}/start`, for the leader. It answers with a `PartyView`.
  */
 export type StartParty = {
 /**
@@ -926,3 +973,152 @@ bots: boolean, };
  * The answer of `POST /lobby/levels/{mission}/play`.
  */
 export type LobbyLevel = { joinUrl: string, };
+
+/**
+ * The body of `POST /lobby/parties/{party}/members`, which a visitor of an invite sends. It answers with a `Membership`.
+ * While a run is being played, a newcomer takes an open seat of it.
+ */
+export type JoinParty = {
+/**
+ * The secrets that this browser has had. It is the first of those members again whose tab is gone.
+ */
+returning: Array<string>,
+/**
+ * With no seat open, it waits for the next run instead of being refused.
+ */
+waits: boolean, };
+
+/**
+ * The body of `PUT /lobby/parties/{party}/vote`, which answers with a `PartyView`.
+ * The mission with the most votes is next, and a tie goes to whoever is first in `members`.
+ */
+export type MissionVote = { mission: string, };
+
+/**
+ * The answer of `GET /lobby/runs/{run}`, for a guest run that has ended.
+ */
+export type LobbyResult = { result: RunResult,
+/**
+ * The version that was played.
+ */
+mission: MissionInfo,
+/**
+ * The recording arrives just after the result, and expires before it.
+ */
+recorded: boolean, };
+
+/**
+ * The answer of `POST /lobby/runs/{run}/replay`: the bearer token for the routes of the page `/watch`.
+ */
+export type LobbyReplay = { token: string, };
+
+export type ScoreLabel = { of: Scorer, name: string, label: string,
+/**
+ * It is in seconds, and shows as a time. Such a score is blank until it is set; any other is 0.
+ */
+time: boolean, };
+
+export type Scorer = "seat" | "team" | "run";
+
+/**
+ * Only in a replay, whose states count their ticks by the wall clock, and whenever it changes.
+ */
+export type Playback = {
+/**
+ * Whose game is shown, instead of the welcome's seat.
+ */
+seat: SeatIndex,
+/**
+ * The recording's ticks in each of the states'; 0 while it is paused.
+ */
+rate: number,
+/**
+ * The state of `tick` shows the recording's `recordedTick`.
+ */
+tick: Tick, recordedTick: Tick, };
+
+/**
+ * It shows until it is removed, or replaced by another with its key.
+ */
+export type Lasting = { key: string,
+/**
+ * When it began, so that a late joiner takes a cutscene, a clip or a fade up where it has got to.
+ */
+sinceTick: Tick, } & ({ "kind": "sound" } & Sound | { "kind": "music", name: string, volume: number, } | { "kind": "effect" } & Effect | { "kind": "tint", entity: EntityId, color: string, } | { "kind": "outline", entity: EntityId, color: string, } | { "kind": "scale", entity: EntityId, scale: number, } | { "kind": "model", entity: EntityId, model: string, } | { "kind": "visible", entity: EntityId, visible: boolean, } | { "kind": "animation", entity: EntityId, clip: string, speed: number, looped: boolean, } | { "kind": "sky" } & Sky | { "kind": "camera", camera: Camera, } | { "kind": "cutscene", path: Array<Waypoint>, });
+
+export type LastingContent = { "kind": "sound" } & Sound | { "kind": "music", name: string, volume: number, } | { "kind": "effect" } & Effect | { "kind": "tint", entity: EntityId, color: string, } | { "kind": "outline", entity: EntityId, color: string, } | { "kind": "scale", entity: EntityId, scale: number, } | { "kind": "model", entity: EntityId, model: string, } | { "kind": "visible", entity: EntityId, visible: boolean, } | { "kind": "animation", entity: EntityId, clip: string, speed: number, looped: boolean, } | { "kind": "sky" } & Sky | { "kind": "camera", camera: Camera, } | { "kind": "cutscene", path: Array<Waypoint>, };
+
+/**
+ * It happens once, and whoever connects later has missed it.
+ */
+export type Moment = { "kind": "sound" } & Sound | { "kind": "effect" } & Effect | { "kind": "animation", entity: EntityId, clip: string, speed: number, } | { "kind": "shake", strength: number, seconds: number, };
+
+/**
+ * The middle of `entity` while the player's state has that, and otherwise `position`, if there is one.
+ */
+export type Spot = { position: [number, number, number] | null, entity: EntityId | null, };
+
+export type Sound = {
+/**
+ * A key of `Scene.sounds`, or else a `BuiltInSound`.
+ */
+name: string,
+/**
+ * Both are multiples of the usual.
+ */
+volume: number, pitch: number,
+/**
+ * Null for everywhere.
+ */
+at: Spot | null,
+/**
+ * How far from there it is heard, in metres.
+ */
+reach: number,
+/**
+ * Null for the built-in sound's own, if it has one. Empty for none.
+ */
+caption: string | null, };
+
+export type Effect = { name: EffectName, at: Spot,
+/**
+ * A beam's other end.
+ */
+to: Spot | null,
+/**
+ * About its radius, in metres.
+ */
+size: number, color: string | null, };
+
+export type Sky = {
+/**
+ * The time of day, from 0 to 24.
+ */
+hour: number,
+/**
+ * Instead of the hour's own.
+ */
+color: string | null,
+/**
+ * Nothing is seen beyond it.
+ */
+fogDistance: number | null, fogColor: string | null,
+/**
+ * The time that the change from the last sky takes.
+ */
+fadeS: number, };
+
+export type Camera = { "mode": "firstPerson" } | { "mode": "overShoulder", distance: number, } | { "mode": "above", distance: number, tilt: number, yaw: number, } | { "mode": "fixed", position: [number, number, number], target: Spot, } | { "mode": "following", entity: EntityId, offset: [number, number, number], } | { "mode": "tracking", entity: EntityId, };
+
+/**
+ * Where the camera is and what it looks at, `seconds` after the waypoint before. It stays that long at the first.
+ */
+export type Waypoint = { seconds: number, position: [number, number, number], target: [number, number, number], };
+
+export type BuiltInSound = "shot" | "swing" | "launch" | "reload" | "hit" | "hurt" | "death" | "explosion" | "impact" | "step" | "jump" | "land" | "engine" | "skid" | "boost" | "horn" | "door" | "click" | "beep" | "go" | "notice" | "ping" | "pickup" | "coin" | "success" | "failure" | "fanfare" | "whistle" | "cheer" | "crowd" | "alarm" | "siren" | "drill" | "bounce" | "splash" | "whoosh" | "pop" | "wind" | "calm" | "tense" | "driving" | "playful";
+
+export type EffectName = "explosion" | "smoke" | "fire" | "sparks" | "confetti" | "splash" | "glow" | "beam" | "trail";
+
+export type Stance = "idle" | "walk" | "run" | "jump" | "aim" | "crouch" | "die" | "sit";
+
+export type Gesture = "wave" | "cheer" | "dance" | "work" | "surrender";

@@ -63,6 +63,11 @@ export class World {
     this.turnTick = 0;
   }
 
+  changeSeat(seat: number): void {
+    this.seat = seat;
+    this.pending &&= { ...this.pending, seat };
+  }
+
   /** They count from the next state. */
   changeMotions(changes: MotionChange[]): void {
     this.motions = changeMotions(this.motions, changes);

@@ -126,6 +126,45 @@ export type Item = { id: string; label: string; detail: string; color: string | 
 
 export type Choice = { seat: Seat; key: string; id: string };
 
+export type Sound = {
+  name: string;
+  volume: number;
+  pitch: number;
+  at: Anchor | null;
+  reach: number;
+  caption: string | null;
+};
+
+export type Effect = { name: string; at: Anchor; to: Anchor | null; size: number; color: string | null };
+
+export type Playback = 'once' | 'looped' | 'held';
+
+export type Animation = { clip: string; speed: number; playback: Playback };
+
+export type Sky = {
+  hour: number;
+  color: string | null;
+  fogDistance: number | null;
+  fogColor: string | null;
+  fadeSeconds: number;
+};
+
+export type Overhead = { distance: number; tilt: number; yaw: number };
+
+export type Tripod = { position: Vec3; target: Anchor };
+
+export type Escort = { target: Entity; offset: Vec3 };
+
+export type Camera =
+  | { tag: 'first-person' }
+  | { tag: 'over-shoulder'; val: number }
+  | { tag: 'above'; val: Overhead }
+  | { tag: 'fixed'; val: Tripod }
+  | { tag: 'following'; val: Escort }
+  | { tag: 'tracking'; val: Entity };
+
+export type Waypoint = { seconds: number; position: Vec3; target: Vec3 };
+
 export type Hook = 'game-start' | 'round-start' | 'round-end' | 'game-end';
 
 export type Pass = 'pre' | 'on' | 'post';
@@ -247,4 +286,82 @@ export function checkItem(value: Item): unknown {
     color: value.color == null ? null : check.string(value.color, 'color'),
     enabled: check.bool(value.enabled, 'enabled'),
   };
+}
+
+export function checkSound(value: Sound): unknown {
+  return {
+    name: check.string(value.name, 'name'),
+    volume: check.f32(value.volume, 'volume'),
+    pitch: check.f32(value.pitch, 'pitch'),
+    at: value.at == null ? null : checkAnchor(value.at),
+    reach: check.f32(value.reach, 'reach'),
+    caption: value.caption == null ? null : check.string(value.caption, 'caption'),
+  };
+}
+
+export function checkEffect(value: Effect): unknown {
+  return {
+    name: check.string(value.name, 'name'),
+    at: checkAnchor(value.at),
+    to: value.to == null ? null : checkAnchor(value.to),
+    size: check.f32(value.size, 'size'),
+    color: value.color == null ? null : check.string(value.color, 'color'),
+  };
+}
+
+export function checkPlayback(value: Playback): unknown {
+  return check.oneOf(value, 'playback', ['once', 'looped', 'held']);
+}
+
+export function checkAnimation(value: Animation): unknown {
+  return {
+    clip: check.string(value.clip, 'clip'),
+    speed: check.f32(value.speed, 'speed'),
+    playback: checkPlayback(value.playback),
+  };
+}
+
+export function checkSky(value: Sky): unknown {
+  return {
+    hour: check.f32(value.hour, 'hour'),
+    color: value.color == null ? null : check.string(value.color, 'color'),
+    fogDistance: value.fogDistance == null ? null : check.f32(value.fogDistance, 'fog-distance'),
+    fogColor: value.fogColor == null ? null : check.string(value.fogColor, 'fog-color'),
+    fadeSeconds: check.f32(value.fadeSeconds, 'fade-seconds'),
+  };
+}
+
+export function checkOverhead(value: Overhead): unknown {
+  check.f32(value.distance, 'distance');
+  check.f32(value.tilt, 'tilt');
+  check.f32(value.yaw, 'yaw');
+  return value;
+}
+
+export function checkTripod(value: Tripod): unknown {
+  checkVec3(value.position);
+  checkAnchor(value.target);
+  return value;
+}
+
+export function checkEscort(value: Escort): unknown {
+  check.u32(value.target, 'target');
+  checkVec3(value.offset);
+  return value;
+}
+
+export function checkCamera(value: Camera): unknown {
+  if (value.tag === 'over-shoulder') check.f32(value.val, 'over-shoulder');
+  if (value.tag === 'above') checkOverhead(value.val);
+  if (value.tag === 'fixed') checkTripod(value.val);
+  if (value.tag === 'following') checkEscort(value.val);
+  if (value.tag === 'tracking') check.u32(value.val, 'tracking');
+  return value;
+}
+
+export function checkWaypoint(value: Waypoint): unknown {
+  check.f32(value.seconds, 'seconds');
+  checkVec3(value.position);
+  checkVec3(value.target);
+  return value;
 }

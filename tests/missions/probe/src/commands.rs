@@ -69,7 +69,7 @@ pub fn run(run: &mut Run, name: &str, args: &[Value], spawned: &mut Vec<Entity>)
         ($($name:literal => $value:expr,)*) => {
             match name {
                 $($name => Ok(format!("{:?}", $value)),)*
-                _ => Err(Error::new("no such command")),
+                _ => crate::show::run(run.show(audience(0)), name, args, entity).map(|()| "()".to_owned()),
             }
         };
     }
@@ -115,6 +115,7 @@ pub fn run(run: &mut Run, name: &str, args: &[Value], spawned: &mut Vec<Entity>)
         "attach" => prop(0).attach_to(entity(1))?,
         "detach" => prop(0).detach()?,
         "drive" => person(0).take_wheel(car(1))?,
+        "lock" => car(0).lock(flag(1))?,
         "get-out" => person(0).get_out()?,
         "usable" => entity(0).set_usable(arg(1).as_str())?,
         "go-to" => person(0).go_to(place(1))?,
@@ -188,11 +189,11 @@ pub fn run(run: &mut Run, name: &str, args: &[Value], spawned: &mut Vec<Entity>)
     }
 }
 
-fn float(value: &Value) -> f32 {
+pub fn float(value: &Value) -> f32 {
     value.as_f64().unwrap_or(f64::NAN) as f32
 }
 
-fn vector(value: &Value) -> Vec3 {
+pub fn vector(value: &Value) -> Vec3 {
     vec3(float(&value[0]), float(&value[1]), float(&value[2]))
 }
 

@@ -3,6 +3,7 @@
 
 mod commands;
 mod reports;
+mod show;
 mod tasks;
 
 use std::collections::BTreeMap;

@@ -1,6 +1,7 @@
 //! The text blockout: a line for each box, ramp, zone or marker. `docs/maps.md` describes it.
 
 mod scene;
+mod shapes;
 
 use glam::Vec3;
 use runhost_model::bounds;
@@ -10,6 +11,7 @@ use super::parse_color;
 use crate::Problem;
 use crate::form::same_name;
 use crate::{Problems, decode_text, hint};
+use shapes::Shape;
 
 const THINGS: &[&str] = &["box", "ramp", "stairs", "decor", "collider", "part", "zone", "spawn", "marker", "route"];
 
@@ -22,7 +24,11 @@ struct Item {
     size: Vec3,
     /// Radians.
     yaw: f32,
+    pitch: f32,
+    roll: f32,
+    shape: Shape,
     color: [u8; 3],
+    glows: bool,
     team: Option<u32>,
 }
 
@@ -51,7 +57,8 @@ fn read_item(words: &mut Words<'_>, copies_left: &mut usize) -> Result<Item, Pro
         "spawn" => &["at", "yaw", "team", "repeat"],
         "marker" | "route" => &["at", "yaw", "repeat"],
         "zone" => &["at", "size", "yaw"],
-        _ => &["at", "size", "yaw", "color", "repeat"],
+        "ramp" | "stairs" => &["at", "size", "yaw", "color", "glow", "repeat"],
+        _ => &["at", "size", "yaw", "pitch", "roll", "shape", "color", "glow", "repeat"],
     };
     let name = if matches!(thing, "part" | "zone" | "marker" | "route") { words.name(thing)? } else { String::new() };
     let mut item = Item {
@@ -60,6 +67,10 @@ fn read_item(words: &mut Words<'_>, copies_left: &mut usize) -> Result<Item, Pro
         places: vec![Vec3::ZERO],
         size: Vec3::ONE,
         yaw: 0.0,
+        pitch: 0.0,
+        roll: 0.0,
+        shape: Shape::Box,
+        glows: false,
         color: [0x9a, 0x9f, 0xa8],
         team: None,
     };
@@ -77,6 +88,13 @@ fn read_item(words: &mut Words<'_>, copies_left: &mut usize) -> Result<Item, Pro
                     Some(words.vector(key)?).filter(|s| s.min_element() >= 0.01).ok_or("a side is at least 0.01")?
             }
             "yaw" => item.yaw = words.number(key)?.to_radians(),
+            "pitch" => item.pitch = words.number(key)?.to_radians(),
+            "roll" => item.roll = words.number(key)?.to_radians(),
+            "shape" => {
+                let name = words.one_of(&Shape::NAMES)?;
+                item.shape = Shape::ALL[Shape::NAMES.iter().take_while(|&&other| other != name).count()];
+            }
+            "glow" => item.glows = true,
             "team" => item.team = Some(words.count(key)?),
             "color" => {
                 let color = words.next().and_then(|word| parse_color(word.trim_start_matches('#')));

@@ -1,0 +1,133 @@
+//! The recordings that are on show, and their routes under `/replay`. Each is found by its token.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use parking_lot::Mutex;
+use runhost_api::Api;
+use runhost_protocol::lobby::LobbyReplay;
+use runhost_protocol::{ErrorBody, ErrorCode, Millis, bounds};
+use runhost_room::journal::{Journal, Replay};
+use runhost_room::{Halt, Package};
+use runhost_server::{GameServer, Upgrade, compute};
+use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, bearer, random_token};
+use serde::Deserialize;
+
+use super::projector::project;
+use super::theatre::{Change, Theatre};
+
+/// How long a recording that nobody watches stays on show, and how long if another needs its place.
+const KEPT_UNWATCHED: Millis = Millis::from_secs(120);
+const SAFE_UNWATCHED: Millis = Millis::from_secs(10);
+
+#[derive(Clone, Default)]
+pub struct Theatres(Arc<Mutex<Vec<Arc<Theatre>>>>);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stay {
+    ForGood,
+    WhileWatched,
+}
+
+#[derive(Deserialize)]
+struct WithToken {
+    token: String,
+}
+
+impl Theatres {
+    /// Gives its token. `base` is where browsers reach this process.
+    pub async fn open(
+        &self,
+        package: Arc<Package>,
+        journal: Arc<Journal>,
+        base: &BaseUrl,
+        stay: Stay,
+    ) -> Result<String, ErrorBody> {
+        let token = random_token();
+        let join_url = base.under("/replay").join_url("replay", &token);
+        let theatre = Arc::new(Theatre::new(package.clone(), journal.clone(), &token, join_url));
+        self.make_room(theatre.clone())?;
+        let replay = compute(true, move || Replay::new(package, journal, Halt::default())).await;
+        let replay = replay.and_then(|replay| replay.map_err(|why| ErrorCode::BadRun.because(why.to_string())));
+        let replay = replay.inspect_err(|_| self.close(&theatre))?;
+        let (theatres, shown) = (self.clone(), theatre.clone());
+        let goes_on = move |theatre: &Theatre| stay == Stay::ForGood || theatre.unwatched_for() < KEPT_UNWATCHED;
+        tokio::spawn(async move {
+            // It yields to the rooms that are being played.
+            let _ = compute(true, move || project(&shown, replay, goes_on)).await;
+            theatres.close(&theatre);
+        });
+        Ok(token)
+    }
+
+    fn make_room(&self, new: Arc<Theatre>) -> Result<(), ErrorBody> {
+        let mut theatres = self.0.lock();
+        if theatres.len() >= bounds::LOBBY_REPLAYS {
+            let unwatched = theatres.iter().position(|theatre| theatre.unwatched_for() >= SAFE_UNWATCHED);
+            let busy = ErrorCode::CityBusy.because("too many recordings are being watched; try again in a minute");
+            theatres.remove(unwatched.ok_or(busy)?).close();
+        }
+        theatres.push(new);
+        Ok(())
+    }
+
+    fn close(&self, theatre: &Arc<Theatre>) {
+        self.0.lock().retain(|other| !Arc::ptr_eq(other, theatre));
+    }
+
+    fn find(&self, token: Option<&str>) -> Result<Arc<Theatre>, ErrorBody> {
+        let found = self.0.lock().iter().find(|theatre| token.is_some_and(|token| theatre.admits(token))).cloned();
+        found.ok_or(ErrorCode::Unauthorized.because("the token is wrong, or its replay has closed"))
+    }
+
+    pub fn router(&self) -> Router {
+        type With = State<Theatres>;
+        let read = async |State(theatres): With, headers: HeaderMap| -> HttpResult<_> {
+            Ok(Json(theatres.find(bearer(&headers))?.status()))
+        };
+        let change = async |State(theatres): With, headers: HeaderMap, Body(change): Body<Change>| -> HttpResult<_> {
+            Ok(Json(theatres.find(bearer(&headers))?.change(&change)))
+        };
+        let scene = async |State(theatres): With, headers: HeaderMap| -> HttpResult<_> {
+            Ok(Json(theatres.find(bearer(&headers))?.scene()))
+        };
+        let file = async |State(theatres): With, Path(name): Path<String>, headers: HeaderMap| -> HttpResult<_> {
+            let theatre = theatres.find(bearer(&headers))?;
+            let file = theatre.package.assets.get(&name).ok_or(ErrorCode::NotFound.because("there is no such file"))?;
+            Ok(([(header::CONTENT_TYPE, file.media_type)], file.bytes.clone()))
+        };
+        let connect =
+            async |State(theatres): With, Query(query): Query<WithToken>, upgrade: Upgrade| -> HttpResult<_> {
+                let theatre = theatres.find(Some(&query.token))?;
+                Ok(upgrade.accept(async move |socket| theatre.arrivals.lock().push(socket)))
+            };
+        Router::new()
+            .route("/replay", get(read).put(change))
+            .route("/replay/rooms/replay/scene", get(scene))
+            .route("/replay/rooms/replay/ws", get(connect))
+            .route("/replay/files/{name}", get(file))
+            .with_state(self.clone())
+    }
+
+    /// The route by which a guest puts a run of the lobby on show. The server has its artifact, having played it.
+    pub fn for_lobby(&self, api: Api, server: GameServer, public_url: Option<BaseUrl>) -> Router {
+        let theatres = self.clone();
+        let open = async move |Path(run): Path<String>, headers: HeaderMap| -> HttpResult<_> {
+            let base = public_url.or_else(|| BaseUrl::from_host_header(&headers));
+            let base = base.ok_or(ErrorCode::BadRequest.because("the request has no Host"))?;
+            let file = api.guest_recording(&run).await?;
+            let journal = compute(true, move || Journal::read(&file)).await?;
+            let journal = journal.map_err(|error| ErrorCode::Internal.because(error.to_string()))?;
+            let package = server.package(journal.header.opening.digest).await?;
+            // A browser that leaves meanwhile must not leave a place taken.
+            let opening =
+                tokio::spawn(async move { theatres.open(package, Arc::new(journal), &base, Stay::WhileWatched).await });
+            let token = opening.await.map_err(|_| ErrorCode::Internal.because("the replay failed to start"))??;
+            Ok((StatusCode::CREATED, Json(LobbyReplay { token })))
+        };
+        Router::new().route("/lobby/runs/{run}/replay", post(open))
+    }
+}
