@@ -25,6 +25,7 @@ mod manual;
 mod missions;
 mod operations;
 mod outages;
+mod parties;
 mod placement;
 mod processes;
 mod refusals;
@@ -35,6 +36,7 @@ mod scenarios;
 mod senses;
 #[cfg(target_os = "linux")]
 mod shortages;
+mod show;
 mod slow_openings;
 mod sockets;
 mod upgrades;

@@ -126,7 +126,7 @@ async fn the_lobby_is_open_only_to_a_browser_on_this_machine_and_its_runs_are_gu
         (&result["guest"], &result["seats"][1]["account"], &result["seats"][3]["bot"]),
         (&json!(true), &started["members"][1], &json!(true))
     );
-    assert_eq!(lobby.refusal("POST", &format!("{party}/members"), Value::Null).await, "409 RUN_OVER");
+    assert_eq!(lobby.refusal("POST", &format!("{party}/members"), Value::Null).await, "201");
 
     let proxied =
         Process::start("serve", &data.path().join("proxied"), 0, &["--public-url", "https://play.example/game"]);

@@ -124,3 +124,32 @@ fn a_checkpoint_does_not_shut_out_a_seat_that_was_already_added() {
     run.send(Input::CheckpointSaved).unwrap();
     assert_eq!(run.r(59.0).connect(1), Ok(()));
 }
+
+/// Two guests and two bots.
+fn guest_run() -> Fixture {
+    let mut setup = Setup { bots_make_up: true, ..setup(Mode::Coop, &[0; 4]) };
+    setup.roster[2..].iter_mut().for_each(|spec| spec.bot = true);
+    Fixture::new(setup)
+}
+
+#[test]
+fn a_late_guest_takes_the_place_of_a_bot_and_never_of_a_player() {
+    let mut run = guest_run().live();
+    run.leave(1);
+    let states = |run: &Fixture| run.rules.seats().iter().map(|seat| seat.state == SeatState::Gone).collect::<Vec<_>>();
+    assert_eq!((run.rules.open_seats(), run.add("x", 0)), (vec![3], Ok(())));
+    assert_eq!(states(&run), [false, true, false, false, false]);
+    assert_eq!((run.add("y", 0), run.add("z", 0), run.add("more", 0)), (Ok(()), Ok(()), Err(Refusal::NoOpenSeat)));
+    assert_eq!(states(&run), [false, true, true, true, false, false, false]);
+}
+
+#[test]
+fn a_bot_plays_for_a_guest_until_it_comes() {
+    let mut run = guest_run();
+    run.connect(0).unwrap();
+    run.at(300.0);
+    let seat = |run: &Fixture| (run.rules.seats()[1].state, run.rules.seats()[1].spec.bot);
+    assert_eq!((seat(&run), run.rules.open_seats()), ((SeatState::Present, true), vec![2]));
+    assert_eq!((run.connect(2), run.connect(1)), (Err(Refusal::NoSuchSeat), Ok(())));
+    assert_eq!(seat(&run), (SeatState::Present, false));
+}
