@@ -75,6 +75,22 @@ fn the_committed_missions_were_built_from_their_present_sources() {
 }
 
 #[test]
+fn the_games_that_a_new_mission_can_start_from_are_the_present_ones() {
+    for id in runhost_bundled::ids() {
+        let (folder, kept) = (repository().join("sample-missions").join(id), repository().join(format!("host/bundled/missions/{id}.json")));
+        let text_of = |path: PathBuf| {
+            let name = path.strip_prefix(&folder).unwrap().to_string_lossy().replace('\\', "/");
+            (name, fs::read_to_string(path).unwrap().replace("\r\n", "\n"))
+        };
+        let json = runhost_author::files_to_bundle(files_under(&folder).into_iter().map(text_of));
+        if updating() && fs::read_to_string(&kept).unwrap() != json {
+            fs::write(&kept, &json).unwrap();
+        }
+        assert!(fs::read_to_string(&kept).unwrap() == json, "{kept:?} {HOW}");
+    }
+}
+
+#[test]
 fn the_module_that_clients_predict_with_was_built_from_the_present_world() {
     let built = repository().join("host/web/src/client/prediction/movement.wasm");
     let inputs = ["host/predictor", "host/world/Cargo.toml", "host/world/src"].into_iter().map(String::from);

@@ -12,7 +12,8 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Problems, decode_text, hint};
+use crate::text::{NotText, decode_text, hidden_cause};
+use crate::{Problems, hint};
 
 pub fn read<T>(file_name: &str, bytes: &[u8], reader: impl FnOnce(&Form, Table<'_>) -> T) -> Result<T, Problems> {
     let (value, problems) = read_leniently(file_name, bytes, reader);
@@ -25,12 +26,18 @@ pub fn read_leniently<T>(
     bytes: &[u8],
     reader: impl FnOnce(&Form, Table<'_>) -> T,
 ) -> (Option<T>, Problems) {
-    let text = decode_text(bytes);
+    let text = match decode_text(bytes) {
+        Ok(text) => text,
+        Err(NotText(line)) => return (None, format!("{file_name}:{line}: {}", NotText::ADVICE).into()),
+    };
     let form = Form::default();
     let value = match DeTable::parse(&text) {
         Ok(root) => Some(reader(&form, Table::new(&form, root.get_ref(), String::new()))),
         Err(error) => {
-            form.problems.borrow_mut().push((error.span().map_or(0, |span| span.start), error.message().to_owned()));
+            let offset = error.span().map_or(0, |span| span.start);
+            let line = text.lines().nth(text.get(..offset).unwrap_or(&text).matches('\n').count()).unwrap_or_default();
+            let cause = hidden_cause(line, error.message()).unwrap_or_else(|| error.message().to_owned());
+            form.problems.borrow_mut().push((offset, cause));
             None
         }
     };

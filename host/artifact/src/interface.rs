@@ -1,5 +1,6 @@
 //! Checks a component against the WIT, without compiling it.
 
+use std::cmp::Ordering;
 use std::sync::LazyLock;
 
 use runhost_model::ReleaseLine;
@@ -33,6 +34,7 @@ const ADDED: &[(&str, Option<&str>, ReleaseLine)] = &[
 ];
 
 const PACKAGE: &str = "runhost:mission/";
+const VERSION: semver::Version = semver::Version::new(1, 0, 0);
 const NO_WASI: &str = "a mission has no files, clock or network: build for wasm32-unknown-unknown, and use the \
                        run's own time, randomness and log";
 
@@ -73,7 +75,11 @@ pub(crate) fn check(component: &[u8]) -> Result<(), Problems> {
     let (offered, called) = (interfaces(host, &host_world.imports), interfaces(host, &host_world.exports));
     let world = &resolve.worlds[world];
     let mut problems = Problems::default();
-
+    let names = [&world.imports, &world.exports].into_iter().flat_map(|items| interfaces(&resolve, items));
+    // Nothing else of it would fit, and this says why.
+    if let Some(problem) = names.filter_map(|(name, _)| other_version(&name)).next() {
+        return Err(problem.into());
+    }
     for (name, imported) in interfaces(&resolve, &world.imports) {
         let offer = offered.iter().find(|(offer, _)| *offer == name).and_then(|(_, offer)| *offer);
         match offer.zip(imported) {
@@ -109,11 +115,23 @@ pub(crate) fn check_core_imports(module: &[u8]) -> Result<(), Problems> {
     problems.or(())
 }
 
+/// The problem, if this is one of runhost's interfaces in another version than the host's.
+fn other_version(name: &str) -> Option<String> {
+    let version = name.strip_prefix(PACKAGE)?.split_once('@').and_then(|(_, version)| semver::Version::parse(version).ok());
+    let (age, advice) = match version.as_ref().map(|version| version.cmp(&VERSION)) {
+        Some(Ordering::Equal) => return None,
+        Some(Ordering::Greater) => ("a newer", "upgrade runhost"),
+        Some(Ordering::Less) | None => ("an older", "`runhost mission upgrade` gives the mission this release's SDK"),
+    };
+    let own = version.map_or_else(|| "one with no version".to_owned(), |version| version.to_string());
+    Some(format!("the code was built for {age} interface ({own}) than runhost:mission@{VERSION}; {advice}"))
+}
+
 fn unknown_import(name: &str) -> String {
     let advice = if name.starts_with("wasi") {
         NO_WASI
     } else if name.starts_with(PACKAGE) {
-        "it was built for a newer interface than runhost:mission@1.0.0; upgrade runhost, or build with this release's SDK"
+        "it was built with a later release's SDK; upgrade runhost"
     } else if name.contains("wbindgen") {
         "a dependency expects a browser; turn off its `js` or `wasm-bindgen` feature"
     } else {
@@ -141,14 +159,26 @@ mod tests {
     fn every_import_and_export_that_does_not_fit_is_named() {
         let component = r#"(component
             (import "wasi:clocks/wall-clock@0.2.0" (instance (export "now" (func))))
-            (import "runhost:mission/hud@1.1.0" (instance (export "sing" (func))))
+            (import "runhost:mission/choir@1.0.0" (instance (export "sing" (func))))
             (import "runhost:mission/run@1.0.0" (instance (export "fly" (func)))))"#;
         insta::assert_snapshot!(check(&wat::parse_str(component).unwrap()).unwrap_err(), @"
         the code imports `wasi:clocks/wall-clock@0.2.0`, which the host doesn't offer: a mission has no files, clock or network: build for wasm32-unknown-unknown, and use the run's own time, randomness and log
-        the code imports `runhost:mission/hud@1.1.0`, which the host doesn't offer: it was built for a newer interface than runhost:mission@1.0.0; upgrade runhost, or build with this release's SDK
+        the code imports `runhost:mission/choir@1.0.0`, which the host doesn't offer: it was built with a later release's SDK; upgrade runhost
         the code imports `fly` of `runhost:mission/run@1.0.0`, which this release doesn't offer
         the code doesn't export `runhost:mission/runtime@1.0.0`; in Rust, the `mission!` line does that
         the code doesn't export `runhost:mission/roster@1.0.0`; in Rust, the `mission!` line does that
+        ");
+    }
+
+    #[test]
+    fn another_version_of_the_interface_is_one_problem_that_says_which_is_older() {
+        let problems = ["0.9.0", "1.1.0"].map(|version| {
+            let import = |name| format!(r#"(import "runhost:mission/{name}@{version}" (instance (export "sing" (func))))"#);
+            check(&wat::parse_str(format!("(component {} {})", import("hud"), import("run"))).unwrap()).unwrap_err().to_string()
+        });
+        insta::assert_snapshot!(problems.join("\n"), @"
+        the code was built for an older interface (0.9.0) than runhost:mission@1.0.0; `runhost mission upgrade` gives the mission this release's SDK
+        the code was built for a newer interface (1.1.0) than runhost:mission@1.0.0; upgrade runhost
         ");
     }
 

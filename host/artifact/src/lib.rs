@@ -11,6 +11,7 @@ pub mod manifest;
 pub mod map;
 mod problems;
 mod sound;
+mod text;
 
 use std::time::Duration;
 
@@ -20,7 +21,8 @@ use runhost_model::{Digest, Limits, ReleaseLine, bounds};
 pub use container::{Files, assemble, componentize};
 pub use manifest::Manifest;
 pub use map::Map;
-pub use problems::{Problem, Problems, decode_text, hint};
+pub use problems::{Problem, Problems, hint};
+pub use text::BACKSLASH;
 
 pub struct Artifact {
     pub digest: Digest,
@@ -47,11 +49,12 @@ impl Artifact {
     pub fn check_sources(&self, limits: &Limits) -> Result<(), Problems> {
         let mut problems = Problems::default();
         for (name, map) in self.read_maps(limits) {
-            for (node, by) in map.iter().flat_map(|map| &map.deformed) {
-                problems.push(format!(
-                    "map `{name}`: node {node:?} is drawn with {by}, and would collide without; apply that to the mesh, or name it `decor`"
-                ));
+            if map.is_ok_and(|map| !map.misread.is_empty()) {
+                problems.push(format!("map `{name}`: some of it would collide otherwise than it is drawn; build it again"));
             }
+        }
+        for (name, _) in self.files.models.iter().filter(|(_, model)| map::shows_nothing(model)) {
+            problems.push(format!("model `{name}`: no scene of it has a mesh; export the scene, or the selected objects"));
         }
         problems.or(())
     }
@@ -111,9 +114,8 @@ impl Artifact {
     /// Reads the maps one by one, in the manifest's order, and checks that every team can spawn on each.
     pub fn read_maps(&self, limits: &Limits) -> impl Iterator<Item = (&String, Result<Map, Problems>)> {
         let (most, mut triangles) = (limits.map_triangles.saturating_mul(bounds::MAPS_AT_THE_LIMIT), 0);
-        let mut read = move |glb: Option<&Bytes>| {
+        let mut read = move |glb: &Bytes| {
             let over = || format!("with it, the maps together are over the limit of {most} triangles");
-            let glb = glb.ok_or("it is not in the artifact")?;
             if triangles > most {
                 return Err(over());
             }
@@ -122,8 +124,8 @@ impl Artifact {
             map.check_spawns(self.manifest.info.teams.len())?;
             if triangles > most { Err(over()) } else { Ok(map) }
         };
-        self.manifest.maps.iter().map(move |name| {
-            (name, read(self.files.maps.get(name)).map_err(|why| format!("map `{name}`: {why}").into()))
-        })
+        // Only a build that has failed already lacks one.
+        let files = self.manifest.maps.iter().filter_map(|name| Some((name, self.files.maps.get(name)?)));
+        files.map(move |(name, glb)| (name, read(glb).map_err(|why| format!("map `{name}`: {why}").into())))
     }
 }

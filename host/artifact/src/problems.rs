@@ -1,6 +1,5 @@
 //! Saying what is wrong with what people wrote.
 
-use std::borrow::Cow;
 use std::fmt;
 
 /// One thing that is wrong, in words for whoever wrote it.
@@ -96,34 +95,9 @@ pub fn hint<S: AsRef<str>>(given: &str, known: impl IntoIterator<Item = S>) -> S
     }
 }
 
-/// Text as editors save it: UTF-8 or UTF-16 with or without a mark, else Windows-1252; any line ends.
-pub fn decode_text(bytes: &[u8]) -> String {
-    let guess = match bytes {
-        [0, _, ..] => encoding_rs::UTF_16BE,
-        [_, 0, ..] => encoding_rs::UTF_16LE,
-        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    };
-    let text: Cow<'_, str> = guess.decode(bytes).0;
-    text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
-}
-
 /// Runs a parser that is not ours on a stranger's bytes.
 pub(crate) fn without_panic<T>(
     parse: impl FnOnce() -> Result<T, Problem> + std::panic::UnwindSafe,
 ) -> Result<T, Problem> {
     std::panic::catch_unwind(parse).unwrap_or_else(|_| Err(Problem("it is malformed".to_owned())))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn text_reads_the_same_however_it_was_saved() {
-        let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [&b"\xef\xbb\xbf\xc3\xa9\r\nb"[..], b"\xe9\rb", &utf16, &utf16[2..]] {
-            assert_eq!(decode_text(bytes), "é\nb");
-        }
-    }
 }

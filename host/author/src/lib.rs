@@ -5,19 +5,26 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
 mod build;
+pub mod docs;
+pub mod inspect;
 mod new;
+pub mod sdk;
 pub mod sim;
 mod toolchain;
 pub mod trials;
+mod watched;
 
 use std::path::Path;
 
 use bytes::Bytes;
-use runhost_artifact::{Artifact, Problems, hint};
+use runhost_artifact::{Artifact, BACKSLASH, Problems, hint};
 use runhost_protocol::Limits;
 
-pub use build::{Built, build};
-pub use new::{Language, new_mission};
+pub use build::{Builder, Built, build};
+pub use new::{Origin, files_to_bundle, new_mission};
+pub use sdk::Language;
+
+const LFS_POINTER: &[u8] = b"version https://git-lfs.";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -30,7 +37,17 @@ pub enum Failure {
 }
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
-    std::fs::read(path).map_err(|error| Failure::Unusable(format!("{} can't be read: {error}", path.display())))
+    let name = path.to_string_lossy();
+    let why = match std::fs::read(path) {
+        Ok(file) if file.starts_with(LFS_POINTER) => {
+            "it is only a Git LFS pointer to the file; install Git LFS and run `git lfs pull`".to_owned()
+        }
+        Ok(file) => return Ok(file),
+        // As from "maps\new.glb".
+        Err(_) if name.contains(char::is_control) => return Err(Failure::Unusable(format!("{name:?} can't be read: {BACKSLASH}"))),
+        Err(error) => error.to_string(),
+    };
+    Err(Failure::Unusable(format!("{name} can't be read: {why}")))
 }
 
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {

@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use runhost_artifact::Problems;
 use runhost_protocol::scene::{MissionInfo, Mode};
+use runhost_protocol::socket::Phase;
 use runhost_protocol::{Limits, Outcome};
 use runhost_room::Package;
 use serde::Serialize;
 
-use crate::sim::{Report, Scenario, simulate};
+use crate::sim::{Action, Report, Scenario, Stuck, simulate};
 use crate::{Failure, read_file};
 
 /// As much as a server gives its rooms, so that deep recursion ends the same way.
@@ -30,10 +31,18 @@ pub struct Finding {
     pub is_scenario: bool,
     pub outcome: Option<Outcome>,
     pub winner: Option<u32>,
+    pub reason: Option<String>,
+    pub seed: u64,
     pub duration_s: f64,
     pub failures: Vec<String>,
     /// The command that plays it again.
     pub repeat: String,
+    /// The command that shows a failure's recording, once that is kept.
+    pub watch: Option<String>,
+    /// Only a failure's.
+    #[serde(skip)]
+    pub journal: Vec<u8>,
+    pub stuck: Vec<Stuck>,
     pub peak: Peak,
 }
 
@@ -72,6 +81,8 @@ pub fn scenario_trials(folder: &Path) -> Result<Vec<Trial>, Failure> {
     let mut paths: Vec<PathBuf> = entries
         .map(|entry| entry.path())
         .filter(|path| path.extension().is_some_and(|e| e.eq_ignore_ascii_case("toml")))
+        // macOS leaves a `._NAME` beside each file in archives and on shared disks, and editors have their own.
+        .filter(|path| path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b".")))
         .collect();
     paths.sort();
     let trial = |path: &PathBuf| {
@@ -132,13 +143,20 @@ impl Trial {
             .unwrap_or_else(|problems| (Report { failures: problems.0, ..Report::default() }, Scenario::default()));
         let (result, artifact) = (report.result.as_ref(), artifact.display().to_string());
         let ticks = result.map_or(report.closed_at / 2.0, |result| result.duration_s) * 60.0;
+        let mut failures = report.failures_of(&scenario);
+        failures.extend(failures.is_empty().then(|| report.nothing_shown(&scenario, package)).flatten());
         Finding {
             name: self.name.clone(),
             is_scenario: self.arguments.len() == 2,
+            seed: scenario.seed,
+            reason: result.and_then(|result| result.reason.clone()),
             outcome: result.map(|result| result.outcome),
             winner: result.and_then(|result| Some(result.winner?.0)),
             duration_s: result.map_or(0.0, |result| result.duration_s),
-            failures: report.failures_of(&scenario),
+            journal: if failures.is_empty() || result.is_none() { Vec::new() } else { report.journal.clone() },
+            failures,
+            watch: None,
+            stuck: report.stuck.clone(),
             repeat: shell_words::join(
                 ["runhost", "sim"]
                     .into_iter()
@@ -157,6 +175,28 @@ impl Trial {
 }
 
 impl Report {
+    /// Why a run with no failure still doesn't show that the mission works.
+    fn nothing_shown(&self, scenario: &Scenario, package: &Package) -> Option<String> {
+        let expects_an_end = scenario.expect.as_ref().is_some_and(|expect| expect.as_object().is_some_and(|all| !all.is_empty()));
+        let expects = expects_an_end || scenario.steps.iter().any(|step| matches!(step.action, Action::Expect(_)));
+        let is_played = match package.manifest.info.mode {
+            Mode::Level => self.steps.iter().any(|step| ["connect", "bot"].contains(&step.action) && step.refused.is_null()),
+            _ => self.phases.iter().any(|change| change.phase == Phase::Live),
+        };
+        let ran_on = self.result.as_ref().filter(|result| result.outcome == Outcome::Abandoned && result.reason.as_deref() == Some("timeLimit"));
+        if !is_played && !expects_an_end {
+            Some("nobody came, so the mission was never played; add a step { at = 0, do = \"connect\", seat = 0 }".to_owned())
+        } else {
+            ran_on.filter(|_| !expects).map(|result| {
+                let advice = match package.manifest.info.mode {
+                    Mode::Versus => "a round that is won or drawn is followed by another, until `game_over` gives a verdict or a piece such as `BestOf` does",
+                    _ => "call `run.complete()`, or give the manifest a `round.limitS`",
+                };
+                format!("the game never ended, and was cut off after {} s; {advice}", result.duration_s)
+            })
+        }
+    }
+
     /// Its failures, and the cause of an error that the scenario didn't expect.
     pub fn failures_of(&self, scenario: &Scenario) -> Vec<String> {
         let is_expected = scenario.expect.as_ref().is_some_and(|expect| expect["outcome"] == "error");

@@ -38,12 +38,21 @@ impl Crew {
         }
     }
 
+    pub fn plays(&self, room: &Room, seat: SeatIndex) -> bool {
+        let facts = &room.rules().seats()[seat.index()];
+        facts.state == SeatState::Present && (facts.spec.bot || self.taken_over.contains(&seat))
+    }
+
+    /// The corners that lie ahead of each bot.
+    pub fn paths(&self) -> impl Iterator<Item = (SeatIndex, Vec<[f32; 3]>)> {
+        self.bots.iter().map(|(seat, bot)| (*seat, bot.pilot.path().into_iter().map(Into::into).collect()))
+    }
+
     /// Shows each bot the frame, and gives the room what they do.
     pub fn play(&mut self, room: &mut Room, frame: &Frame) {
         let mut entities = Vec::new();
         for seat in (0..room.rules().seats().len() as u32).map(SeatIndex) {
-            let facts = &room.rules().seats()[seat.index()];
-            if facts.state != SeatState::Present || !(facts.spec.bot || self.taken_over.contains(&seat)) {
+            if !self.plays(room, seat) {
                 continue;
             }
             self.prepare(room, seat);

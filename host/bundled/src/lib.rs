@@ -14,15 +14,27 @@ macro_rules! missions {
     };
 }
 
+macro_rules! current {
+    ($($id:literal),*) => {
+        pub const MISSIONS: Missions = missions!("missions": $($id),*);
+        const SOURCES: &[(&str, &str)] = &[$(($id, include_str!(concat!("../missions/", $id, ".json")))),*];
+    };
+}
+
 /// Each mission's id and artifact.
 pub type Missions = &'static [(&'static str, &'static [u8])];
 
-pub const MISSIONS: Missions = missions!("missions": "hold-out", "escort", "street-race", "turf-war", "city", "bank-job", "car-football", "obstacle-course", "hide-and-seek");
+current!("hold-out", "escort", "street-race", "turf-war", "city", "bank-job", "car-football", "obstacle-course", "hide-and-seek");
 /// The latest release first.
 const RELEASED: &[Missions] = &[missions!("released/0.1.0": "hold-out", "escort", "street-race", "turf-war", "city")];
 
 pub fn mission(id: &str) -> Option<&'static [u8]> {
     MISSIONS.iter().find(|(bundled, _)| *bundled == id).map(|(_, artifact)| *artifact)
+}
+
+/// What `runhost mission new --from` copies: a JSON object of each file's text, by its path.
+pub fn sources(id: &str) -> Option<&'static str> {
+    SOURCES.iter().find(|(bundled, _)| *bundled == id).map(|(_, json)| *json)
 }
 
 pub fn ids() -> impl Iterator<Item = &'static str> {

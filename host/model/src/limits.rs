@@ -93,6 +93,8 @@ pub mod bounds {
     pub const MANIFEST_BYTES: usize = 1024 * 1024;
     pub const GLTF_OBJECTS: usize = 400_000;
     pub const GLTF_VALUES: usize = 4_000_000;
+    /// What one compressed view, or one accessor, may grow to as a mission is built. An artifact is smaller.
+    pub const DECODED_BYTES: usize = 256 * 1024 * 1024;
     /// The cause of an error, backtrace included.
     pub const CAUSE_BYTES: usize = 4 * 1024;
     /// How far from the origin anything may be; an `f32` still resolves 2 mm there.

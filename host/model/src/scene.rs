@@ -125,6 +125,7 @@ pub struct MapGeometry {
     pub bounds: [[f32; 3]; 2],
     pub colliders: Vec<Collider>,
     pub parts: Vec<Part>,
+    /// Those of one name stand together, and are one zone.
     pub zones: Vec<Zone>,
     /// The GLB's nodes, by index, whose meshes are not to be shown.
     pub hidden_nodes: Vec<u32>,

@@ -88,11 +88,15 @@ impl RoomStatus {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct SeatStatus {
     pub seat: SeatIndex,
     pub account: String,
     pub team: TeamIndex,
     pub state: SeatState,
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    #[ts(as = "Option<bool>", optional)]
+    pub voted_out: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[ts(as = "Option<bool>", optional)]
     pub bot: bool,

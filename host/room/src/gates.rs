@@ -220,7 +220,7 @@ impl Room {
 }
 
 impl Game {
-    fn switch_terrain(&mut self) {
+    pub fn switch_terrain(&mut self) {
         self.switch_failure = None;
         let Some(map) = self.next_map.take().filter(|map| *map != self.map) else { return };
         match self.package.terrain(&map) {

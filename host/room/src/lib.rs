@@ -19,6 +19,7 @@ mod link;
 mod package;
 mod players;
 mod show;
+mod survey;
 mod view;
 mod widgets;
 
@@ -28,14 +29,15 @@ use std::sync::Arc;
 use runhost_protocol::socket::ServerMessage;
 use runhost_protocol::{CloseCode, Millis, RunResult, SeatIndex, Simulation, TICKS_PER_STATE, Tick};
 use runhost_rules::{Input as RulesInput, Rules};
-use runhost_sandbox::{Fault, Metering, Mission};
+use runhost_sandbox::{Fault, Metering, Mission, Spelling};
 
 pub use hud::Audience;
 pub use input::{Input, Opening, RunOpening, Target};
 pub use package::{AssetFile, Package};
 pub use runhost_rules::Refusal;
 pub use runhost_sandbox::Usage;
-pub use runhost_world::Halt;
+pub use runhost_world::{Halt, Inspector, SpawnFault};
+pub use survey::{Checkpoint, Path, Survey};
 pub use view::Frame;
 
 use game::Game;
@@ -82,8 +84,15 @@ impl Room {
     }
 
     fn open_metered(package: Arc<Package>, opening: &Opening, halt: Halt, metering: Metering) -> Self {
+        let mut room = Self::started(package, opening, halt, metering);
+        room.settle_up();
+        room
+    }
+
+    fn started(package: Arc<Package>, opening: &Opening, halt: Halt, metering: Metering) -> Self {
+        let spelling = if package.manifest.is_typescript { Spelling::CamelCase } else { Spelling::SnakeCase };
         let mut room = Self {
-            mission: Mission::new(Game::new(package.clone(), opening, halt), opening.limits, metering),
+            mission: Mission::new(Game::new(package.clone(), opening, halt), opening.limits, metering, spelling),
             agenda: Agenda::default(),
             next_tick: None,
             recorder: None,
@@ -94,7 +103,6 @@ impl Room {
         let started = room.mission.start(&package.linked);
         room.guard(started);
         room.game_mut().seat_indexes().for_each(|seat| room.game_mut().seat_changed(seat));
-        room.settle_up();
         room
     }
 

@@ -192,6 +192,7 @@ impl Room {
             team: seat.spec.team,
             state: seat.state,
             bot: seat.spec.bot,
+            voted_out: seat.was_voted_out(),
         });
         RoomStatus {
             id: id.to_owned(),

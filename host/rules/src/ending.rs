@@ -104,7 +104,7 @@ impl Rules {
             team_damage: tidy(seat.conduct.team_damage),
             worst_team_damage_share: tidy(seat.conduct.shares.values().copied().fold(0.0, f64::max)),
             team_kills: seat.conduct.team_kills,
-            voted_out: seat.conduct.voted_out_by_outsiders.is_some(),
+            voted_out: seat.was_voted_out(),
             outside_yes_votes: seat.conduct.voted_out_by_outsiders.unwrap_or(0),
             sabotage: seat.conduct.sabotage,
         }

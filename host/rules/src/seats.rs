@@ -51,6 +51,10 @@ impl Seat {
         }
     }
 
+    pub fn was_voted_out(&self) -> bool {
+        self.conduct.voted_out_by_outsiders.is_some()
+    }
+
     pub fn is_present_player(&self) -> bool {
         self.state == SeatState::Present && !self.spec.bot
     }

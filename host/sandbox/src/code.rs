@@ -3,10 +3,11 @@
 use std::hash::{Hash, Hasher};
 use std::num::NonZero;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use sha2::{Digest, Sha256};
 use wasmtime::component::{Component, HasSelf, Linker};
-use wasmtime::{Config, Engine, WasmBacktraceDetails};
+use wasmtime::{Config, Engine, OptLevel, RegallocAlgorithm, WasmBacktraceDetails};
 
 use crate::{Data, Host, wit};
 
@@ -15,6 +16,16 @@ pub const ENGINE: &str = "48.0.11";
 
 /// A thread that calls a mission needs this much stack and the host's own frames, or the process aborts.
 const WASM_STACK_BYTES: usize = 512 * 1024;
+
+pub(crate) const BACKTRACE_FRAMES: usize = 32;
+
+static COMPILES_QUICKLY: AtomicBool = AtomicBool::new(false);
+
+/// For a process that compiles after every save and plays one room; call it before any other function here.
+/// The machine code is slower. It counts the same fuel, and gives the same results.
+pub fn compile_quickly() {
+    COMPILES_QUICKLY.store(true, Ordering::Relaxed);
+}
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
@@ -29,7 +40,10 @@ pub(crate) fn engine() -> &'static Engine {
         // Several memories stay allowed: wasmtime's own glue between linked components needs them.
         config.wasm_memory64(false);
         // The default reads an environment variable, and a backtrace is part of a result.
-        config.wasm_backtrace_details(WasmBacktraceDetails::Disable).wasm_backtrace_max_frames(NonZero::new(32));
+        config.wasm_backtrace_details(WasmBacktraceDetails::Disable).wasm_backtrace_max_frames(NonZero::new(BACKTRACE_FRAMES));
+        if COMPILES_QUICKLY.load(Ordering::Relaxed) {
+            config.cranelift_opt_level(OptLevel::None).cranelift_regalloc_algorithm(RegallocAlgorithm::SinglePass);
+        }
         Engine::new(&config).expect("the engine's settings are valid")
     });
     &ENGINE

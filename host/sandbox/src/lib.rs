@@ -11,11 +11,12 @@ mod metering;
 use runhost_model::Limits;
 use wasmtime::{CallHook, Store};
 
-pub use code::{BadCode, Code, ENGINE, Linked, engine_id, precompile};
-pub use fault::Fault;
+pub use code::{BadCode, Code, ENGINE, Linked, compile_quickly, engine_id, precompile};
+pub use fault::{Fault, Spelling};
 pub use memory::check_address_space;
 pub use metering::{Metering, Stop};
 
+use fault::Circumstances;
 use memory::MemoryMeter;
 use metering::Progress;
 use wit::{Hook, Pass, types::Verdict};
@@ -70,6 +71,7 @@ pub struct Mission<H: 'static> {
     /// `None` before the start and after a fault, which poisons the instance.
     exports: Option<wit::Exports>,
     limits: Limits,
+    spelling: Spelling,
     usage: Usage,
     fuel_at_refill: u64,
     stop: Option<Stop>,
@@ -106,7 +108,7 @@ pub struct Usage {
 }
 
 impl<H: Host> Mission<H> {
-    pub fn new(host: H, limits: Limits, metering: Metering) -> Self {
+    pub fn new(host: H, limits: Limits, metering: Metering, spelling: Spelling) -> Self {
         let memory = MemoryMeter::new(limits.mission_memory_bytes);
         let mut store = Store::new(code::engine(), Data { host, memory, metering, progress: Progress::default() });
         store.limiter(|data| &mut data.memory);
@@ -125,6 +127,7 @@ impl<H: Host> Mission<H> {
             store,
             exports: None,
             limits,
+            spelling,
             usage: Usage::default(),
             fuel_at_refill: 0,
             stop: None,
@@ -193,7 +196,9 @@ impl<H: Host> Mission<H> {
     }
 
     pub fn listen(&mut self, hook: Hook, pass: Pass) -> Result<bool, Fault> {
-        self.call("listen", |exports, store| exports.runhost_mission_runtime().call_listen(store, hook, pass))
+        let of_hook = ["game_start", "round_start", "round_end", "game_end"][hook as usize];
+        let method = if pass == Pass::On { of_hook } else { "listen" };
+        self.call(method, |exports, store| exports.runhost_mission_runtime().call_listen(store, hook, pass))
     }
 
     pub fn restore(&mut self, checkpoint: Option<&[u8]>) -> Result<(), Fault> {
@@ -205,15 +210,15 @@ impl<H: Host> Mission<H> {
     }
 
     pub fn poll(&mut self) -> Result<Option<Verdict>, Fault> {
-        self.call("poll", |exports, store| exports.runhost_mission_runtime().call_poll(store))
+        self.call("tick", |exports, store| exports.runhost_mission_runtime().call_poll(store))
     }
 
     pub fn game_over(&mut self) -> Result<Option<Verdict>, Fault> {
-        self.call("game-over", |exports, store| exports.runhost_mission_runtime().call_game_over(store))
+        self.call("game_over", |exports, store| exports.runhost_mission_runtime().call_game_over(store))
     }
 
     pub fn open_seats(&mut self, caps: &[u32]) -> Result<Vec<u32>, Fault> {
-        self.call("open-seats", |exports, store| exports.runhost_mission_roster().call_open_seats(store, caps))
+        self.call("open_seats", |exports, store| exports.runhost_mission_roster().call_open_seats(store, caps))
     }
 
     pub fn gone(&mut self, seats: &[u32]) -> Result<(), Fault> {
@@ -226,28 +231,32 @@ impl<H: Host> Mission<H> {
 
     fn call<T>(
         &mut self,
-        export: &'static str,
+        method: &'static str,
         call: impl FnOnce(&wit::Exports, &mut Store<Data<H>>) -> wasmtime::Result<T>,
     ) -> Result<T, Fault> {
         let begun = self.begin_call();
         let exports = self.exports.as_ref().ok_or(Fault::NotRunning)?;
         let answer = begun.and_then(|()| call(exports, &mut self.store));
         self.usage.fuel_in_a_tick = self.usage.fuel_in_a_tick.max(self.fuel_at_refill.saturating_sub(self.fuel()));
-        answer.map_err(|error| self.fault(export, &error))
+        answer.map_err(|error| self.fault(method, &error))
     }
 
     fn begin_call(&mut self) -> wasmtime::Result<()> {
+        // One that an earlier call gave is of no trap to come.
+        self.host_mut().take_explanation();
         self.store.data_mut().progress.calls += 1;
         self.store.data().stop_if_recorded()
     }
 
-    fn fault(&mut self, export: &'static str, error: &wasmtime::Error) -> Fault {
+    fn fault(&mut self, method: &'static str, error: &wasmtime::Error) -> Fault {
         self.exports = None;
         let progress = self.store.data().progress;
         if let Some(stop) = self.store.data().metering.stop_at(progress) {
             return Fault::Recorded(stop.cause.clone());
         }
-        let fault = Fault::new(export, error, self.host_mut().take_explanation());
+        let (explanation, spelling) = (self.host_mut().take_explanation(), self.spelling);
+        let facts = Circumstances { method, spelling, explanation, fuel: self.fuel_at_refill, limits: self.limits };
+        let fault = Fault::new(error, facts);
         self.host_was_short |= fault == Fault::Host;
         if fault::depends_on_the_engine(&fault, error) {
             self.stop = Some(Stop { call: progress.calls, imports: progress.imports, cause: fault.to_string() });

@@ -173,6 +173,7 @@ pub(crate) fn provisional_status(
         team: spec.team,
         state: SeatState::Waiting,
         bot: spec.bot,
+        voted_out: false,
     };
     RoomStatus {
         id: id.to_owned(),

@@ -71,7 +71,7 @@ pub use entity::{Entity, Health, Side};
 pub use math::Placement;
 pub use meter::Halt;
 pub use motion::Course;
-pub use nav::{Blockage, Fit, MeshBudget, Nav, Traveller};
+pub use nav::{Blockage, Cone, Fit, Inspector, MeshBudget, Nav, SpawnFault, Traveller};
 pub use orders::Order;
 pub use pilot::{Driving, Pilot, speed_for_turn};
 pub use prediction::Predictor;

@@ -62,7 +62,7 @@ pub enum Order {
 #[derive(Default)]
 pub(crate) struct Mind {
     order: Order,
-    pilot: Pilot,
+    pub pilot: Pilot,
     enemy: Option<EntityId>,
     /// How long the enemy has been in sight.
     seen_ticks: u32,

@@ -68,6 +68,10 @@ impl Route {
         *self = Self::default();
     }
 
+    pub fn corners_ahead(&self) -> impl Iterator<Item = Vec3> {
+        self.corners.iter().rev().map(|(corner, _)| *corner)
+    }
+
     pub fn doubt(&mut self) {
         self.is_stale = true;
     }

@@ -38,13 +38,18 @@ impl World {
         let way = before.map_or(Vec3::ZERO, |(position, _)| entity.position - position);
         let zones = &layout.terrain.map().geometry.zones;
         layout.meter.charge_each(zones.len(), cost::GLANCE);
-        for (zone, area) in zones.iter().map(|zone| &zone.area).enumerate() {
+        let mut next = 0;
+        // Boxes of one name are one zone, which has the number of the first.
+        for boxes in zones.chunk_by(|a, b| a.name == b.name) {
+            let zone = next;
+            next += boxes.len();
             let was_in = entity.is_in_zone(zone);
-            let entered = if lies_dead {
-                false
-            } else if !layout.simulation.zones_see_whole_bodies() {
-                simulation_1::is_in_zone(entity, area)
-            } else if entity.may_reach(area, way) {
+            let is_in_box = |area: &OrientedBox| {
+                if !layout.simulation.zones_see_whole_bodies() {
+                    return simulation_1::is_in_zone(entity, area);
+                } else if !entity.may_reach(area, way) {
+                    return false;
+                }
                 layout.meter.charge(cost::CONTACT);
                 let (zone, body) = (Block::of_zone(area), entity.block_in(area));
                 // What went right through counts as inside until the next tick, so that a mission that looks sees it.
@@ -52,9 +57,8 @@ impl World {
                 let has_passed = !is_in && !was_in && body.meets(&zone, -way);
                 entity.has_passed_a_zone |= has_passed;
                 is_in || has_passed
-            } else {
-                false
             };
+            let entered = !lies_dead && boxes.iter().map(|zone| &zone.area).any(is_in_box);
             if entered != was_in {
                 entity.zones.retain(|&other| other != zone);
                 entity.zones.extend(entered.then_some(zone));

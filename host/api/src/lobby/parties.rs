@@ -148,7 +148,11 @@ pub(super) async fn join(
         let now = lobby.now();
         let has_lost_its_tab = |index: &usize| {
             let member = &party.members[*index];
-            member.presence.has_lost_its_tab(now) && party.seat_state(member) != Some(SeatState::Present)
+            match party.seat_state(member) {
+                Some(SeatState::Present) => false,
+                Some(SeatState::Dropped) => true,
+                _ => member.presence.has_lost_its_tab(now),
+            }
         };
         let known = how
             .returning

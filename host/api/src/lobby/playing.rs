@@ -89,6 +89,10 @@ impl Party {
         let mut spec = member.spec(team);
         // The seat that it left is gone for good, and keeps the account.
         if let Some((left, _)) = &member.seat {
+            let seats = run.status.iter().flat_map(|status| status.seats.iter().flatten());
+            if seats.filter(|seat| seat.seat == *left).any(|seat| seat.voted_out) {
+                return Err(ErrorCode::Forbidden.because("your team voted you out of this run").into());
+            }
             spec.account = format!("{} ({})", member.name, left.0 + 2);
         }
         Ok((api.add_seat(&run.placed.run, spec.clone(), &Asker::default()).await?.seat, spec))

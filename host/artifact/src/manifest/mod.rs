@@ -42,6 +42,12 @@ pub struct Manifest {
     /// Teammates can't hurt each other, unless the mission allows it.
     #[serde(default, skip_serializing_if = "runhost_model::is_default")]
     pub spares_teammates: bool,
+    /// Zones of one of its maps share a name, which release 0.1 refuses.
+    #[serde(default, skip_serializing_if = "runhost_model::is_default")]
+    pub shares_zone_names: bool,
+    /// Its code names methods as `roundStart`, and a fault is worded to match.
+    #[serde(default, skip_serializing_if = "runhost_model::is_default")]
+    pub is_typescript: bool,
     /// The release that made the artifact. It keeps what its code may count on from then, such as prices.
     #[serde(default = "ReleaseLine::first")]
     pub built_by: ReleaseLine,
@@ -86,6 +92,7 @@ impl Manifest {
             && people.values().all(|kind| kind.clips.is_empty())
             && abilities.is_empty()
             && self.sounds.is_empty()
+            && !self.shares_zone_names
             && self.info.scores.is_empty()
             && !self.spares_teammates;
         if fits_the_first { ReleaseLine::FIRST } else { ReleaseLine(0, 2) }

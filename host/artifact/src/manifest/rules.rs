@@ -28,9 +28,8 @@ impl Findings {
     }
 
     pub fn name(&mut self, path: &str, name: &str) {
-        let legal = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
-        let fits = (1..=bounds::KEY_BYTES).contains(&name.len()) && name.chars().all(legal);
-        self.require(fits, path, "must be named with 1 to 64 letters, digits, `-` and `_`");
+        let fits = (1..=bounds::KEY_BYTES).contains(&name.len()) && crate::text::is_name(name);
+        self.require(fits, path, "must be named with letters, digits, `-` and `_`, in at most 64 bytes");
     }
 
     pub fn count(&mut self, path: &str, count: usize, fewest: usize) {

@@ -52,6 +52,8 @@ pub fn read_toml_leniently(bytes: &[u8]) -> (Option<Source>, Problems) {
             sounds: sounds.iter().map(|(name, _)| name.clone()).collect(),
             kinds: read_kinds(&mut root, &mut model_files),
             spares_teammates: root.value("friendlyFire") == Some(false),
+            shares_zone_names: false,
+            is_typescript: false,
             built_by: runhost_model::ReleaseLine::CURRENT,
         };
         let [map_files, sound_files] = [maps, sounds]

@@ -6,16 +6,19 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use runhost_model::bounds::{GLTF_OBJECTS, GLTF_VALUES};
 use serde_json::{Value, json};
 
+use super::plain::{self, Draft};
 use crate::Problem;
-use crate::decode_text;
+use crate::problems::without_panic;
+use crate::text::{NotText, decode_text};
 
 /// Extensions that change what a file's geometry or textures mean, and that the host or its pages can't decode.
-const REFUSED: &[(&str, &str)] = &[
-    ("KHR_draco_mesh_compression", "Draco compression"),
+const REFUSED: &[(&str, &str)] =
+    &[("KHR_draco_mesh_compression", "Draco compression"), ("KHR_texture_basisu", "Basis Universal textures")];
+/// Those that a build undoes, so that no artifact has them.
+pub(super) const UNDONE: &[(&str, &str)] = &[
     ("EXT_meshopt_compression", "meshopt compression"),
     ("KHR_meshopt_compression", "meshopt compression"),
     ("KHR_mesh_quantization", "quantised meshes"),
-    ("KHR_texture_basisu", "Basis Universal textures"),
     ("EXT_mesh_gpu_instancing", "GPU instances"),
 ];
 
@@ -31,6 +34,7 @@ fn open(file: &[u8]) -> Result<(Value, Cow<'_, [u8]>), Problem> {
     } else {
         (decode_text(file), Cow::default())
     };
+    let text = text.map_err(|NotText(line)| format!("it is neither GLB nor glTF: line {line} of it is not UTF-8 text"))?;
     let count = |signs: &[u8]| text.bytes().filter(|byte| signs.contains(byte)).count();
     if count(b"{") > GLTF_OBJECTS || count(b"[,") > GLTF_VALUES {
         return Err(Problem(format!(
@@ -41,18 +45,23 @@ fn open(file: &[u8]) -> Result<(Value, Cow<'_, [u8]>), Problem> {
     if !root["asset"]["version"].as_str().is_some_and(|version| version.starts_with("2.")) {
         return Err(Problem("it is not glTF 2".to_owned()));
     }
+    refuse(&root, REFUSED).map(|()| (root, binary))
+}
+
+fn refuse(root: &Value, extensions: &[(&str, &str)]) -> Result<(), Problem> {
     let used = || items(&root["extensionsUsed"]).iter().chain(items(&root["extensionsRequired"]));
-    match REFUSED.iter().find(|(extension, _)| used().any(|name| name == extension)) {
+    match extensions.iter().find(|(extension, _)| used().any(|name| name == extension)) {
         Some((extension, what)) => {
             Err(Problem(format!("it uses {what} ({extension}), which can't be read; export it without")))
         }
-        None => Ok((root, binary)),
+        None => Ok(()),
     }
 }
 
 /// Opens a GLB that must hold all that it needs: a client must never be sent elsewhere for a buffer or an image.
 pub(super) fn open_packed(file: &[u8]) -> Result<(Value, Cow<'_, [u8]>), Problem> {
     let (root, binary) = open(file)?;
+    refuse(&root, UNDONE)?;
     let mut files = items(&root["buffers"]).iter().chain(items(&root["images"]));
     if !file.starts_with(b"glTF") || files.any(|file| file.get("uri").is_some()) {
         return Err(Problem("it is not one self-contained GLB".to_owned()));
@@ -69,7 +78,12 @@ pub fn check_model(glb: &[u8]) -> Result<Vec<String>, Problem> {
     Ok(items(&root["animations"]).iter().filter_map(|clip| clip["name"].as_str()).map(str::to_owned).collect())
 }
 
-/// Makes one self-contained GLB of a glTF or GLB. `load` reads a file that it names, by relative path.
+/// Clients show a model's default scene, or else its first.
+pub fn shows_nothing(glb: &[u8]) -> bool {
+    open_packed(glb).is_ok_and(|(root, _)| !plain::shown_nodes(&root).any(|(_, node)| node.get("mesh").is_some()))
+}
+
+/// Makes one plain, self-contained GLB of a glTF or GLB. `load` reads a file that it names, by relative path.
 pub fn pack_gltf(file: &[u8], mut load: impl FnMut(&str) -> Result<Vec<u8>, Problem>) -> Result<Vec<u8>, Problem> {
     let (mut root, own) = open(file)?;
     let mut fetch = |uri: &str| match uri.strip_prefix("data:").and_then(|data| data.split_once(";base64,")) {
@@ -82,6 +96,11 @@ pub fn pack_gltf(file: &[u8], mut load: impl FnMut(&str) -> Result<Vec<u8>, Prob
     let mut binary = Vec::new();
     let mut starts = Vec::new();
     for buffer in items(&root["buffers"]) {
+        // It stands for what the compressed views decode to, and has no bytes.
+        if plain::meshopt_of(buffer).is_some_and(|meshopt| meshopt["fallback"] == true) {
+            starts.push(binary.len());
+            continue;
+        }
         let bytes = buffer["uri"].as_str().map(&mut fetch).transpose()?.map_or(Cow::Borrowed(&*own), Cow::Owned);
         if buffer["byteLength"].as_u64().is_none_or(|length| length > bytes.len() as u64) {
             return Err(Problem(format!("buffer {} is shorter than it says", starts.len())));
@@ -89,10 +108,22 @@ pub fn pack_gltf(file: &[u8], mut load: impl FnMut(&str) -> Result<Vec<u8>, Prob
         starts.push(append(&mut binary, &bytes));
     }
     let mut views = items(&root["bufferViews"]).to_vec();
-    for view in &mut views {
+    let offset_of = |view: &Value| -> Result<usize, Problem> {
         let start = view["buffer"].as_u64().and_then(|buffer| starts.get(buffer as usize));
-        let start = *start.ok_or("a buffer view names no buffer")?;
-        view["byteOffset"] = view["byteOffset"].as_u64().unwrap_or(0).saturating_add(start as u64).into();
+        Ok(start.ok_or("a buffer view names no buffer")?.saturating_add(view["byteOffset"].as_u64().unwrap_or(0) as usize))
+    };
+    for view in views.iter_mut().filter(|view| view.is_object()) {
+        view["byteOffset"] = match plain::meshopt_of(view) {
+            Some(meshopt) => {
+                let packed = binary.get(offset_of(meshopt)?..).unwrap_or_default();
+                let decoded = without_panic(|| plain::decode_meshopt(meshopt, packed))?;
+                view["byteLength"] = decoded.len().into();
+                view.as_object_mut().map(|view| view.remove("extensions"));
+                append(&mut binary, &decoded)
+            }
+            None => offset_of(view)?,
+        }
+        .into();
         view["buffer"] = 0.into();
     }
     let images = root.get_mut("images").and_then(Value::as_array_mut).into_iter().flatten();
@@ -108,7 +139,7 @@ pub fn pack_gltf(file: &[u8], mut load: impl FnMut(&str) -> Result<Vec<u8>, Prob
     if !views.is_empty() {
         root["bufferViews"] = views.into();
     }
-    write(root, binary)
+    without_panic(|| Draft { root, binary }.made_plain()?.write())
 }
 
 pub(super) fn write(mut root: Value, binary: Vec<u8>) -> Result<Vec<u8>, Problem> {
@@ -130,6 +161,6 @@ pub(super) fn append(binary: &mut Vec<u8>, bytes: &[u8]) -> usize {
     binary.len() - bytes.len()
 }
 
-fn items(value: &Value) -> &[Value] {
+pub(super) fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }

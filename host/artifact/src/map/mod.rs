@@ -4,6 +4,7 @@ mod blockout;
 mod glb;
 mod hull;
 mod names;
+mod plain;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -14,8 +15,9 @@ use runhost_model::scene::MapGeometry;
 use runhost_model::{Limits, TeamIndex};
 
 pub use blockout::blockout_to_glb;
-pub use glb::{check_model, pack_gltf};
+pub use glb::{check_model, pack_gltf, shows_nothing};
 pub use hull::hull_of;
+pub use plain::prepare_map;
 
 use crate::Problem;
 use crate::problems::without_panic;
@@ -28,8 +30,16 @@ pub struct Map {
     pub routes: BTreeMap<String, Vec<[f32; 3]>>,
     /// As the limit counts them.
     pub triangles: u64,
-    /// The solid nodes that are drawn in another shape than their mesh's own, and what bends each.
-    pub deformed: Vec<(String, &'static str)>,
+    /// The solid nodes that collide otherwise than they are drawn, by index. A build leaves none.
+    pub misread: Vec<(usize, Misreading)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misreading {
+    /// A shape key or an armature bends it.
+    Deformed,
+    /// It is a room, and collides as a solid box.
+    InwardBox,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +58,10 @@ pub struct Placement {
 impl Map {
     pub fn read(glb: &[u8], limits: &Limits) -> Result<Self, Problem> {
         without_panic(|| read::read_map(glb, limits.map_triangles))
+    }
+
+    pub fn shares_zone_names(&self) -> bool {
+        self.geometry.zones.windows(2).any(|pair| pair[0].name == pair[1].name)
     }
 
     pub fn spawns_of(&self, team: TeamIndex) -> Vec<Placement> {

@@ -18,6 +18,13 @@ pub(super) enum Role<'a> {
     Route(&'a str),
 }
 
+impl Role<'_> {
+    /// It marks a place, and its own mesh is neither seen nor solid.
+    pub fn is_sign(&self) -> bool {
+        matches!(self, Self::Zone(_) | Self::Spawn(_) | Self::Marker(_) | Self::Route(_))
+    }
+}
+
 /// The node's role and its number as a copy.
 pub(super) fn role_of(name: &str) -> Result<(Role<'_>, u32), Problem> {
     let numbered = name.trim().rsplit_once('.').and_then(|(stem, copy)| Some((stem, copy.parse().ok()?)));

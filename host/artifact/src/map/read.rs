@@ -15,7 +15,7 @@ use runhost_model::scene::{Collider, OrientedBox, Part, Zone};
 use serde_json::Value;
 
 use super::names::{Role, role_of};
-use super::{Map, Placement, Spawn, glb};
+use super::{Map, Misreading, Placement, Spawn, glb};
 use crate::Problem;
 
 pub(super) fn read_map(file: &[u8], most_triangles: u64) -> Result<Map, Problem> {
@@ -115,7 +115,7 @@ impl Reader<'_> {
             return Err(Problem("its transform is not finite".to_owned()));
         }
         let (role, copy) = role_of(node.name().unwrap_or_default())?;
-        let is_sign = matches!(role, Role::Zone(_) | Role::Spawn(_) | Role::Marker(_) | Role::Route(_));
+        let is_sign = role.is_sign();
         match role {
             Role::Plain => {}
             Role::Decor => own.not_solid = true,
@@ -132,14 +132,15 @@ impl Reader<'_> {
         }
         if !is_sign && !own.not_solid {
             let weights = node.weights().or(mesh.weights()).unwrap_or_default();
-            let bent =
-                [(weights.iter().any(|&weight| weight != 0.0), "a shape key"), (node.skin().is_some(), "an armature")];
-            let name = node.name().unwrap_or_default();
-            self.map
-                .deformed
-                .extend(bent.into_iter().find(|(is_bent, _)| *is_bent).map(|(_, by)| (name.to_owned(), by)));
+            let is_deformed = weights.iter().any(|&weight| weight != 0.0) || node.skin().is_some();
             let mesh = self.mesh(&mesh)?;
+            let is_inward = faces_inwards(&mesh);
             let collider = self.collider(mesh, own.transform)?;
+            if is_deformed {
+                self.map.misread.push((node.index(), Misreading::Deformed));
+            } else if is_inward && matches!(collider, Some(Collider::Box(_))) {
+                self.map.misread.push((node.index(), Misreading::InwardBox));
+            }
             let geometry = &mut self.map.geometry;
             own.part.map_or(&mut geometry.colliders, |part| &mut geometry.parts[part].colliders).extend(collider);
         }
@@ -165,12 +166,12 @@ impl Reader<'_> {
         let area = oriented_box(low, high, transform).ok_or("a zone must be a box that is neither flat nor sheared")?;
         in_world(Vec3::from(area.center).abs() + Vec3::from(area.half_size))?;
         let zones = &mut self.map.geometry.zones;
-        if zones.iter().any(|zone| zone.name == name) {
-            return Err(Problem(format!("there is a zone `{name}` already")));
-        } else if zones.len() == ZONES_OR_PARTS {
+        if zones.len() == ZONES_OR_PARTS {
             return Err(Problem(format!("a map has at most {ZONES_OR_PARTS} zones")));
         }
-        zones.push(Zone { name: checked(name)?, area });
+        // Those of one name are one zone, and stand together.
+        let after = zones.iter().rposition(|zone| zone.name == name).map_or(zones.len(), |last| last + 1);
+        zones.insert(after, Zone { name: checked(name)?, area });
         Ok(())
     }
 
@@ -272,6 +273,15 @@ fn in_world(point: Vec3) -> Result<Vec3, Problem> {
 
 fn corners(points: &[Vec3]) -> Option<(Vec3, Vec3)> {
     points.iter().map(|&point| (point, point)).reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
+}
+
+fn faces_inwards(mesh: &Mesh) -> bool {
+    let first = mesh.vertices.first().copied().unwrap_or_default();
+    let sixfold_volume = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize] - first);
+        a.dot(b.cross(c))
+    };
+    mesh.triangles.iter().map(sixfold_volume).sum::<f32>() < 0.0
 }
 
 fn double_area(vertices: &[Vec3], triangle: [u32; 3]) -> f32 {

@@ -9,9 +9,21 @@ pub(super) fn differences(expected: &Value, actual: &Value) -> Vec<String> {
     if actual.is_null() {
         return vec!["a result was expected, but the room closed without one".to_owned()];
     }
+    differences_in("", expected, actual)
+}
+
+pub(super) fn differences_in(path: &str, expected: &Value, actual: &Value) -> Vec<String> {
     let mut found = Vec::new();
-    compare("", expected, actual, &mut found);
+    compare(path, expected, actual, &mut found);
     found
+}
+
+/// A table of `min`, `max` or both.
+fn range_in(expected: &Value) -> Option<std::ops::RangeInclusive<f64>> {
+    let ends = expected.as_object().filter(|ends| !ends.is_empty())?;
+    let is_end = |(key, value): (&String, &Value)| (key == "min" || key == "max") && value.is_number();
+    let end = |key, otherwise| expected[key].as_f64().unwrap_or(otherwise);
+    ends.iter().all(is_end).then(|| end("min", f64::MIN)..=end("max", f64::MAX))
 }
 
 fn compare(path: &str, expected: &Value, actual: &Value, found: &mut Vec<String>) {
@@ -24,7 +36,7 @@ fn compare(path: &str, expected: &Value, actual: &Value, found: &mut Vec<String>
                     .or_else(|| actual.iter().find(|(own, _)| same_name(own, key)).map(|(_, value)| value))
                 {
                     Some(actual) => compare(&path, expected, actual, found),
-                    None => found.push(format!("{path}: the result has no such field; {}", hint(key, actual.keys()))),
+                    None => found.push(format!("{path}: there is no such field; {}", hint(key, actual.keys()))),
                 }
             }
         }
@@ -36,6 +48,7 @@ fn compare(path: &str, expected: &Value, actual: &Value, found: &mut Vec<String>
             }
         }
         (Value::Number(expected), Value::Number(actual)) if expected.as_f64() == actual.as_f64() => {}
+        (_, Value::Number(number)) if range_in(expected).zip(number.as_f64()).is_some_and(|(range, it)| range.contains(&it)) => {}
         (Value::String(word), Value::Null) if word == "null" => {}
         _ if expected == actual => {}
         _ => found.push(format!("{path}: expected {expected}, got {actual}")),
@@ -57,7 +70,7 @@ mod tests {
             [
                 r#"outcome: expected "draw", got "won""#,
                 "seats[1].idleS: expected 0, got 2.5",
-                "winer: the result has no such field; did you mean `winner`?",
+                "winer: there is no such field; did you mean `winner`?",
             ]
         );
     }

@@ -1,7 +1,9 @@
 //! One run, headless, on a virtual clock: a script and bots feed the same room that a server does.
 
+mod checks;
 mod expect;
 mod scenario;
+mod stuck;
 
 use std::sync::Arc;
 
@@ -10,12 +12,17 @@ use runhost_bots::Crew;
 use runhost_protocol::bounds::SIM_LOG_LINES;
 use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::{Phase, SeatState, ServerMessage};
-use runhost_protocol::{CloseCode, ErrorBody, Limits, Millis, RunResult, SeatIndex};
+use runhost_protocol::{CloseCode, ErrorBody, InputMessage, Limits, Millis, RunResult, SeatIndex};
 use runhost_room::{Audience, Input, Opening, Output, Package, Refusal, Room, RunOpening, Target, Usage};
 use serde::Serialize;
 use serde_json::Value;
 
+pub use checks::Check;
 pub use scenario::{Action, Scenario, Step};
+pub use stuck::{Stuck, distance};
+
+use checks::Said;
+use stuck::Lookout;
 
 /// A level has no end of its own; this is how long its bots stay.
 const LEVEL_STAY: Millis = Millis::from_secs(120);
@@ -34,6 +41,8 @@ pub struct Report {
     pub failures: Vec<String>,
     #[serde(skip)]
     pub log: Vec<(Millis, String)>,
+    #[serde(skip)]
+    pub stuck: Vec<Stuck>,
     #[serde(skip)]
     pub usage: Usage,
     #[serde(skip)]
@@ -62,6 +71,9 @@ struct Simulation {
     crew: Crew,
     report: Report,
     notices: Vec<(Audience, String)>,
+    /// The expectations that don't hold yet, each with the time of its step.
+    awaited: Vec<(Millis, Check)>,
+    lookout: Lookout,
 }
 
 pub fn simulate(package: &Arc<Package>, scenario: &Scenario, limits: &Limits) -> Result<Report, Problems> {
@@ -87,6 +99,8 @@ pub fn simulate(package: &Arc<Package>, scenario: &Scenario, limits: &Limits) ->
         crew: Crew::new(scenario.seed),
         report: Report::default(),
         notices: Vec::new(),
+        awaited: Vec::new(),
+        lookout: Lookout::default(),
     };
     sim.report.journal = sim.room.start_journal(&opening);
     // Bots alone have gathered before the room has said a word.
@@ -105,12 +119,15 @@ pub fn simulate(package: &Arc<Package>, scenario: &Scenario, limits: &Limits) ->
         sim.listen();
     }
     if is_level {
-        sim.run_until(sim.room.now().max(LEVEL_STAY));
+        let deadlines = sim.awaited.iter().map(|(at, check)| *at + check.within);
+        sim.run_until(deadlines.fold(sim.room.now().max(LEVEL_STAY), Millis::max));
         let _ = sim.room.handle(sim.room.now(), Input::Restart);
     }
     sim.run_until(Millis(u64::MAX));
+    sim.settle_awaited(Millis(u64::MAX));
 
-    let Simulation { room, mut report, .. } = sim;
+    let Simulation { room, mut report, lookout, .. } = sim;
+    report.stuck = lookout.found;
     (report.result, report.usage, report.most_entities) =
         (room.rules().result().cloned(), room.usage(), room.most_entities());
     if let Some(expected) = &scenario.expect {
@@ -129,12 +146,43 @@ impl Simulation {
             }
             if due.0 / JOURNAL_EVERY.0 != second {
                 self.report.journal.extend(self.room.take_journal_record().unwrap_or_default());
+                if self.room.rules().round_is_live() {
+                    self.lookout.look(&self.room, &self.crew, &self.room.frame());
+                }
             }
             self.listen();
+            self.settle_awaited(due);
         }
         if !self.room.rules().is_closed() {
             self.room.advance(until);
         }
+    }
+
+    /// Forgets the expectations that hold now, and fails those whose time is up by `now`.
+    fn settle_awaited(&mut self, now: Millis) {
+        let (said, failures) = (Said { notices: &self.notices, log: &self.report.log }, &mut self.report.failures);
+        self.awaited.retain(|(at, check)| {
+            let (unmet, deadline) = (check.unmet(&self.room, &said), *at + check.within);
+            if now < deadline {
+                return !unmet.is_empty();
+            }
+            let when = match check.within {
+                Millis::ZERO => format!("at {} s", at.as_secs_f64()),
+                _ => format!("from {} s to {} s, and at the last", at.as_secs_f64(), deadline.as_secs_f64()),
+            };
+            failures.extend(unmet.iter().map(|why| format!("{when}, {why}")));
+            false
+        });
+    }
+
+    /// Nothing, and the scenario fails, if the manifest has no such ability.
+    fn bit_of(&mut self, ability: &str) -> u16 {
+        let known = &self.room.package().manifest.kinds.abilities;
+        let bit = known.iter().position(|known| known.name == ability);
+        let nearest = || hint(ability, known.iter().map(|ability| &ability.name));
+        self.report.failures.extend(bit.is_none().then(|| format!("{ability:?} is no ability; {}", nearest())));
+        self.report.failures.dedup();
+        bit.map_or(0, |bit| 1 << bit)
     }
 
     fn listen(&mut self) {
@@ -179,19 +227,14 @@ impl Simulation {
                 self.room.handle(now, Input::Loaded { seat: *seat, map }).map_err(code)
             }
             Action::Hold { seat, input, abilities } => {
-                let (known, mut input) = (&self.room.package().manifest.kinds.abilities, *input);
-                for name in abilities {
-                    match known.iter().position(|ability| ability.name == *name) {
-                        Some(bit) => input.abilities |= 1 << bit,
-                        None => {
-                            let nearest = hint(name, known.iter().map(|ability| &ability.name));
-                            self.report
-                                .failures
-                                .push(format!("at {} s, {name:?} is no ability; {nearest}", now.as_secs_f64()));
-                        }
-                    }
-                }
-                self.room.handle(now, Input::Play { seat: *seat, input: input.into() }).map_err(code)
+                let abilities = abilities.iter().fold(0, |bits, name| bits | self.bit_of(name));
+                self.room.handle(now, Input::Play { seat: *seat, input: InputMessage { abilities, ..*input }.into() }).map_err(code)
+            }
+            Action::Press { seat, ability, is_down } => {
+                let (bit, mut input) = (self.bit_of(ability), self.room.input_of(*seat));
+                let bits = &mut input.controls.verbs.abilities;
+                *bits = if *is_down { *bits | bit } else { *bits & !bit };
+                self.room.handle(now, Input::Play { seat: *seat, input }).map_err(code)
             }
             Action::Place { seat, position, yaw } => {
                 let frame = self.room.frame();
@@ -205,27 +248,14 @@ impl Simulation {
                 let missed = || format!("at {} s, there is nothing alive named {name:?} to hit", now.as_secs_f64());
                 self.room.handle(now, input.clone()).map_err(code).inspect_err(|_| self.report.failures.push(missed()))
             }
+            Action::Give(_, input @ Input::Choose { seat, key, id }) => {
+                let missed = || format!("at {} s, seat {seat} is shown no item {id:?} to choose under {key:?}", now.as_secs_f64());
+                self.room.handle(now, input.clone()).map_err(code).inspect_err(|_| self.report.failures.push(missed()))
+            }
             Action::Give(_, input) => self.room.handle(now, input.clone()).map_err(code),
-            Action::Expect { seat, objective, notice } => {
-                self.room.rules().seats().get(seat.index()).ok_or_else(|| code(Refusal::NoSuchSeat))?;
-                let objectives: Vec<&String> =
-                    self.room.hud(*seat).objectives.iter().map(|objective| &objective.text).collect();
-                let notices = self
-                    .notices
-                    .iter()
-                    .filter(|(audience, _)| self.room.is_in(*audience, *seat))
-                    .map(|(_, text)| text)
-                    .collect();
-                for (what, wanted, seen) in [("objective", objective, objectives), ("notice", notice, notices)] {
-                    if let Some(wanted) =
-                        wanted.as_ref().filter(|&wanted| !seen.iter().any(|text| text.contains(wanted)))
-                    {
-                        self.report.failures.push(format!(
-                            "at {} s, seat {seat} has no {what} with {wanted:?}; it has {seen:?}",
-                            now.as_secs_f64()
-                        ));
-                    }
-                }
+            Action::Expect(check) => {
+                self.awaited.push((now, (**check).clone()));
+                self.settle_awaited(now);
                 Ok(())
             }
         }

@@ -8,12 +8,15 @@ use runhost_protocol::{InputMessage, JsonObject, Millis, SeatIndex, SeatSpec, Te
 use runhost_room::{Input, Target};
 use serde_json::Value;
 
-const ACTIONS: [&str; 14] = [
+use super::Check;
+
+const ACTIONS: [&str; 15] = [
     "connect", "loaded", "drop", "leave", "input", "vote", "add-seat", "bot", "hit", "place", "action", "pause",
-    "choose", "expect",
+    "choose", "press", "expect",
 ];
 /// Beyond the longest run and its report.
-const LATEST_S: f64 = 100_000.0;
+pub(super) const LATEST_S: f64 = 100_000.0;
+const USUAL_PRESS_S: f64 = 0.1;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
@@ -51,17 +54,19 @@ pub enum Action {
         input: InputMessage,
         abilities: Vec<String>,
     },
+    /// An ability's key goes down or up, and the rest of the seat's input stays.
+    Press {
+        seat: SeatIndex,
+        ability: String,
+        is_down: bool,
+    },
     /// Without a yaw, a player on foot looks on as it does.
     Place {
         seat: SeatIndex,
         position: [f32; 3],
         yaw: Option<f32>,
     },
-    Expect {
-        seat: SeatIndex,
-        objective: Option<String>,
-        notice: Option<String>,
-    },
+    Expect(Box<Check>),
     /// One that goes to the room as it is, with its name in the file.
     Give(&'static str, Input),
 }
@@ -74,7 +79,8 @@ impl Action {
             Self::Bot(_) => "bot",
             Self::Hold { .. } => "input",
             Self::Place { .. } => "place",
-            Self::Expect { .. } => "expect",
+            Self::Press { .. } => "press",
+            Self::Expect(_) => "expect",
             Self::Give(name, _) => name,
         }
     }
@@ -96,7 +102,7 @@ impl Scenario {
                     .is_some_and(|step| step["do"].as_str().is_some_and(|name| form::same_name(name, "add-seat")))
             };
             seat_count += steps.iter().filter(is_add_seat).count() as u32;
-            let mut steps: Vec<Step> = steps.iter().filter_map(|step| read_step(step.table()?, seat_count)).collect();
+            let mut steps: Vec<Step> = steps.iter().filter_map(|step| read_steps(step, seat_count)).flatten().collect();
             steps.sort_by_key(|step| step.at);
             Self {
                 mission: root.value("mission"),
@@ -127,7 +133,7 @@ fn read_seat(table: &mut Table<'_>) -> SeatSpec {
     spec
 }
 
-fn number_within(field: Option<Field<'_>>, most: f64) -> f64 {
+pub(super) fn number_within(field: Option<Field<'_>>, most: f64) -> f64 {
     let checked = field.and_then(|field| match field.value()? {
         number if (0.0..=most).contains(&number) => Some(number),
         _ => field.complain(format_args!("must be from 0 to {most}")),
@@ -135,7 +141,9 @@ fn number_within(field: Option<Field<'_>>, most: f64) -> f64 {
     checked.unwrap_or(0.0)
 }
 
-fn read_step(mut table: Table<'_>, seat_count: u32) -> Option<Step> {
+/// A press is two steps, and any other is one.
+fn read_steps(field: &Field<'_>, seat_count: u32) -> Option<Vec<Step>> {
+    let mut table = field.table()?;
     let at = Millis::from_secs_f64(number_within(table.require("at"), LATEST_S));
     let Some(name) = table.require("do").and_then(|name| name.choice(&ACTIONS.map(|name| (name, name)))) else {
         table.abandon();
@@ -149,7 +157,7 @@ fn read_step(mut table: Table<'_>, seat_count: u32) -> Option<Step> {
         SeatIndex(seat.unwrap_or(0))
     };
     let seat = match name {
-        "add-seat" => return Some(Step { at, action: Action::Give(name, Input::AddSeat(read_seat(&mut table))) }),
+        "add-seat" => return Some(vec![Step { at, action: Action::Give(name, Input::AddSeat(read_seat(&mut table))) }]),
         "expect" => seat_in(table.get("seat")),
         _ => seat_in(table.require("seat")),
     };
@@ -166,6 +174,12 @@ fn read_step(mut table: Table<'_>, seat_count: u32) -> Option<Step> {
                 Action::Hold { seat, input, abilities: names.list().iter().filter_map(Field::value).collect() }
             }
         },
+        "press" => {
+            let ability: String = table.require("ability").and_then(|name| name.value()).unwrap_or_default();
+            let held = table.get("forS").map_or(USUAL_PRESS_S, |field| number_within(Some(field), LATEST_S));
+            let step = |at, is_down| Step { at, action: Action::Press { seat, ability: ability.clone(), is_down } };
+            return Some(vec![step(at, true), step(at + Millis::from_secs_f64(held), false)]);
+        }
         "choose" => {
             let [key, id] =
                 ["key", "id"].map(|key| table.require(key).and_then(|text| text.value()).unwrap_or_default());
@@ -196,12 +210,11 @@ fn read_step(mut table: Table<'_>, seat_count: u32) -> Option<Step> {
             })
         }
         _ => {
-            let notice = table.value("notice");
-            let objective = if notice.is_some() { table.get("objective") } else { table.require("objective") };
-            Action::Expect { seat, objective: objective.and_then(|objective| objective.value()), notice }
+            let nothing = || field.complain("expects nothing; give it a `position`, `zone`, `health`, `scores`, `hud`, `objective`, `notice` or `log`");
+            Action::Expect(Box::new(Check::read(&mut table, seat).or_else(nothing)?))
         }
     };
-    Some(Step { at, action })
+    Some(vec![Step { at, action }])
 }
 
 fn read_input(table: &mut Table<'_>) -> InputMessage {

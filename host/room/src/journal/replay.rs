@@ -131,8 +131,9 @@ impl Replay {
         let (Some(played), Ok(recorded)) = (self.room.rules().result(), serde_json::from_str::<RunResult>(json)) else {
             return false;
         };
-        // A trap's words and its backtrace are wasmtime's.
-        let is_reworded = played.outcome == Outcome::Error && self.journal.header.engine != ENGINE;
+        // A fault's words are its release's, and a trap's and its backtrace are wasmtime's.
+        let header = &self.journal.header;
+        let is_reworded = played.outcome == Outcome::Error && (header.engine != ENGINE || header.release != RELEASE);
         let reason = if is_reworded { recorded.reason } else { played.reason.clone() };
         let played = serde_json::json!(RunResult { reason, ..played.clone() });
         serde_json::from_str(json).is_ok_and(|recorded| agree_where_both_speak(&recorded, &played))

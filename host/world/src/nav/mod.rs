@@ -8,6 +8,7 @@ mod carve;
 mod corners;
 mod fit;
 mod graph;
+mod inspect;
 mod links;
 mod mesh;
 mod queue;
@@ -21,6 +22,7 @@ use runhost_model::kinds::PropKind;
 use runhost_model::{EntityId, PartState, Simulation};
 
 pub use fit::Fit;
+pub use inspect::{Cone, Inspector, SpawnFault};
 pub(crate) use mesh::Mesh;
 pub use mesh::MeshBudget;
 

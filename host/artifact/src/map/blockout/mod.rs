@@ -10,10 +10,11 @@ use runhost_model::bounds::BLOCKOUT_COPIES;
 use super::parse_color;
 use crate::Problem;
 use crate::form::same_name;
-use crate::{Problems, decode_text, hint};
+use crate::text::{NotText, decode_text, is_name};
+use crate::{Problems, hint};
 use shapes::Shape;
 
-const THINGS: &[&str] = &["box", "ramp", "stairs", "decor", "collider", "part", "zone", "spawn", "marker", "route"];
+const THINGS: &[&str] = &["box", "ball", "cylinder", "ramp", "stairs", "decor", "collider", "part", "zone", "spawn", "marker", "route"];
 
 /// One line, with the places that its repeats put it in.
 struct Item {
@@ -36,7 +37,8 @@ pub fn blockout_to_glb(file_name: &str, bytes: &[u8]) -> Result<Vec<u8>, Problem
     let mut problems = Problems::default();
     let mut items = Vec::new();
     let mut copies_left = BLOCKOUT_COPIES;
-    for (index, line) in decode_text(bytes).lines().enumerate() {
+    let text = decode_text(bytes).map_err(|NotText(line)| format!("{file_name}:{line}: {}", NotText::ADVICE))?;
+    for (index, line) in text.lines().enumerate() {
         let mut words = Words::new(line);
         if words.peek().is_none() {
             continue;
@@ -56,7 +58,8 @@ fn read_item(words: &mut Words<'_>, copies_left: &mut usize) -> Result<Item, Pro
     let keys: &[&str] = match thing {
         "spawn" => &["at", "yaw", "team", "repeat"],
         "marker" | "route" => &["at", "yaw", "repeat"],
-        "zone" => &["at", "size", "yaw"],
+        "zone" => &["at", "size", "yaw", "repeat"],
+        "ball" | "cylinder" => &["at", "size", "yaw", "pitch", "roll", "color", "glow", "repeat"],
         "ramp" | "stairs" => &["at", "size", "yaw", "color", "glow", "repeat"],
         _ => &["at", "size", "yaw", "pitch", "roll", "shape", "color", "glow", "repeat"],
     };
@@ -69,7 +72,7 @@ fn read_item(words: &mut Words<'_>, copies_left: &mut usize) -> Result<Item, Pro
         yaw: 0.0,
         pitch: 0.0,
         roll: 0.0,
-        shape: Shape::Box,
+        shape: Shape::named(thing).unwrap_or(Shape::Box),
         glows: false,
         color: [0x9a, 0x9f, 0xa8],
         team: None,
@@ -90,10 +93,7 @@ fn read_item(words: &mut Words<'_>, copies_left: &mut usize) -> Result<Item, Pro
             "yaw" => item.yaw = words.number(key)?.to_radians(),
             "pitch" => item.pitch = words.number(key)?.to_radians(),
             "roll" => item.roll = words.number(key)?.to_radians(),
-            "shape" => {
-                let name = words.one_of(&Shape::NAMES)?;
-                item.shape = Shape::ALL[Shape::NAMES.iter().take_while(|&&other| other != name).count()];
-            }
+            "shape" => item.shape = Shape::named(words.one_of(&Shape::NAMES)?).unwrap_or(item.shape),
             "glow" => item.glows = true,
             "team" => item.team = Some(words.count(key)?),
             "color" => {
@@ -155,15 +155,15 @@ impl<'a> Words<'a> {
     }
 
     fn name(&mut self, thing: &str) -> Result<String, Problem> {
-        let legal = |name: &&str| *name != "at" && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        let legal = |name: &&str| *name != "at" && is_name(name);
         let name = self.next().filter(legal).map(str::to_owned);
         name.ok_or_else(|| format!("a {thing} starts with its name: letters, digits, `-` and `_`")).map_err(Problem)
     }
 
     fn number(&mut self, key: &str) -> Result<f32, Problem> {
         let word = self.next().ok_or_else(|| format!("`{key}` is short of a number"))?;
-        // Word processors turn a minus into U+2212, and people put commas between numbers.
-        let number = word.trim_end_matches(',').replace('\u{2212}', "-").parse::<f32>();
+        // Word processors turn a minus into U+2212 or U+2013, and people put commas between numbers.
+        let number = word.trim_end_matches(',').replace(['\u{2212}', '\u{2013}'], "-").parse::<f32>();
         match number {
             Ok(number) if number.abs() <= 2.0 * bounds::WORLD_EXTENT_M => Ok(number),
             Ok(_) => Err(Problem(format!("{word:?} is out of range"))),

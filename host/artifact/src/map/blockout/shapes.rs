@@ -25,7 +25,11 @@ pub(super) enum Shape {
 
 impl Shape {
     pub const NAMES: [&str; 5] = ["box", "wedge", "ball", "cylinder", "cone"];
-    pub const ALL: [Self; 5] = [Self::Box, Self::Wedge, Self::Ball, Self::Cylinder, Self::Cone];
+    const ALL: [Self; 5] = [Self::Box, Self::Wedge, Self::Ball, Self::Cylinder, Self::Cone];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.into_iter().zip(Self::ALL).find(|(own, _)| *own == name).map(|(_, shape)| shape)
+    }
 
     /// Three of each for a triangle.
     pub fn positions_and_normals(self) -> [Vec<Vec3>; 2] {
