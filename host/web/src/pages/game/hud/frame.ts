@@ -20,6 +20,10 @@ export interface Frame {
   device: DeviceName;
   scheme: Scheme;
   firing: boolean;
+  /** The mission has the camera on a path. */
+  cutscene: boolean;
+  /** Where the player aims, from -1 to 1, right and up. Null for nowhere. */
+  crosshair: [x: number, y: number] | null;
 }
 
 export function seatName(client: Client, seat: number | undefined): string | undefined {

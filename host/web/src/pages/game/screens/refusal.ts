@@ -5,26 +5,24 @@ import { button, el, link, type Child } from '../../common/dom.js';
 const RETRIES: Partial<Record<RefusalReason, string>> = {
   replaced: 'Play here instead',
   unreachable: 'Try again',
-  connectionLost: 'Try again',
-  loadFailed: 'Try again',
   roomFull: 'Try again',
   malformed: 'Reload',
 };
 
-export function refusalScreen({ reason, message, detail }: Refusal, votedOut: boolean): Child[] {
-  if (votedOut) return problemScreen('Your team voted you out of this run.');
-  return problemScreen(message, detail, RETRIES[reason]);
+/** `actions` are the ways on from here. Without them, there is the way to the lobby. */
+export function refusalScreen({ reason, message, detail }: Refusal, votedOut: boolean, actions?: Child[]): Child[] {
+  if (votedOut) return screen('Your team voted you out of this game.', null, actions);
+  // The server's words are for whoever looks into it, not for the player.
+  if (detail) console.info(`${reason}: ${detail}`);
+  const retry = RETRIES[reason];
+  const reload = retry && button(retry, 'primary retry', () => location.reload());
+  return screen(message, null, [reload, ...(actions ?? [lobbyLink()])]);
 }
 
-export function problemScreen(message: string, detail?: string, retry?: string): Child[] {
-  return [
-    el('h2', '', message),
-    detail && el('p', 'dim', detail),
-    el(
-      'div',
-      'actions',
-      retry && button(retry, 'primary', () => location.reload()),
-      link('Back to the lobby', retry ? 'button' : 'button primary', './'),
-    ),
-  ];
+export const problemScreen = (message: string, advice: string): Child[] => screen(message, advice);
+
+const lobbyLink = () => link('Back to the lobby', 'button primary', './');
+
+function screen(message: string, advice: string | null, actions: Child[] = [lobbyLink()]): Child[] {
+  return [el('h2', '', message), advice && el('p', 'dim', advice), el('div', 'actions', ...actions)];
 }
