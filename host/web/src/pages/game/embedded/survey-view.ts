@@ -1,10 +1,10 @@
 import * as THREE from 'three';
-import type { MapFiles, MapGeometry, OrientedBox, Vec3, View } from '../../../client/index.js';
+import type { MapFiles, MapGeometry, OrientedBox, Vec3 } from '../../../client/index.js';
 import { el, fill } from '../../common/dom.js';
 import { embedding } from '../../common/embedding.js';
 import type { MapModel } from '../view/map-model.js';
 import { posePart } from '../view/part-pose.js';
-import { WorldView } from '../view/world-view.js';
+import { WorldView, type Picture } from '../view/world-view.js';
 import { disposeWireframes, wireframe } from './wireframes.js';
 
 const COLORS = { zone: '#ff3df0', collider: '#00f0ff', part: '#ffe600' };
@@ -24,17 +24,17 @@ export class SurveyView extends WorldView {
     return map;
   }
 
-  override draw(view: View, ...rest: Tail<Parameters<WorldView['draw']>>): boolean {
+  override draw(picture: Picture): boolean {
     this.zones.visible = embedding.zones === 'on';
     this.colliders.visible = embedding.colliders === 'on';
     this.names.hidden = !this.zones.visible;
     for (const { name, lines } of this.parts) {
-      const state = view.parts.find((part) => part.name === name);
+      const state = picture.view.parts.find((part) => part.name === name);
       posePart(lines, state);
       lines.visible = state?.solid ?? true;
     }
     if (this.zones.visible) this.placeLabels();
-    return super.draw(view, ...rest);
+    return super.draw(picture);
   }
 
   private survey({ zones, colliders, parts }: MapGeometry): void {
@@ -66,5 +66,3 @@ export class SurveyView extends WorldView {
 function labelPlace({ center: [x, y, z], halfSize }: OrientedBox): Vec3 {
   return [x, y - halfSize[1] + Math.min(2 * halfSize[1], HIGHEST_LABEL_M), z];
 }
-
-type Tail<List extends unknown[]> = List extends [unknown, ...infer Rest] ? Rest : never;

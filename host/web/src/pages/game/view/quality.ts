@@ -1,4 +1,5 @@
 import { settings } from '../../common/storage.js';
+import { preferences } from '../preferences.js';
 
 export const QUALITY_CHOICES = ['auto', 'high', 'low'] as const;
 export type QualityChoice = (typeof QUALITY_CHOICES)[number];
@@ -8,7 +9,13 @@ export const qualityChoice = (): QualityChoice =>
 
 /** Low has no shadows or anti-aliasing, and half the frames. Auto takes it when WebGL runs without a GPU. */
 export function wantsLowQuality(): boolean {
-  if (qualityChoice() !== 'auto') return qualityChoice() === 'low';
+  if (preferences.graphics !== 'auto') return preferences.graphics === 'low';
+  return (inSoftware ??= drawsInSoftware());
+}
+
+let inSoftware: boolean | undefined;
+
+function drawsInSoftware(): boolean {
   const gl = document.createElement('canvas').getContext('webgl2');
   const info = gl?.getExtension('WEBGL_debug_renderer_info');
   const name = info ? String(gl?.getParameter(info.UNMASKED_RENDERER_WEBGL)) : '';

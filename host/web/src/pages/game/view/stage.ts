@@ -1,39 +1,34 @@
 import * as THREE from 'three';
-import { qualityChoice, ResolutionGovernor, wantsLowQuality } from './quality.js';
+import { el } from '../../common/dom.js';
+import { onPreference, preferences } from '../preferences.js';
+import { ResolutionGovernor, wantsLowQuality } from './quality.js';
+import { Sky } from './sky/sky.js';
+import './stage.css';
 
-const HORIZON = new THREE.Color('#e6ddd0');
-const ZENITH = new THREE.Color('#3f86d8');
-const TO_SUN = new THREE.Vector3(0.55, 0.72, 0.42).normalize();
-/** Half the width of the square round the player in which shadows fall. */
-const SHADOW_REACH_M = 48;
-const SHADOW_TEXELS = 2048;
 const FAR_M = 700;
 
-/** The canvas, the sky and the light. Throws where there is no WebGL 2. */
+/** The canvas, the camera and the sky. Throws where there is no WebGL 2. */
 export class Stage {
-  readonly low = wantsLowQuality();
+  /** Holds the canvas proper, which is replaced when the quality changes: anti-aliasing is fixed when one is made. */
+  readonly canvas: HTMLElement = el('div', 'stage');
   readonly scene = new THREE.Scene();
   readonly camera = new THREE.PerspectiveCamera(62, 1, 0.15, FAR_M);
-  private readonly renderer = new THREE.WebGLRenderer({ antialias: !this.low, powerPreference: 'high-performance' });
-  private readonly governor = qualityChoice() === 'high' ? null : new ResolutionGovernor();
-  private readonly sun = new THREE.DirectionalLight('#ffeccf', 2.1);
-  private readonly sky = skyDome();
+  readonly sky = new Sky();
+  low = wantsLowQuality();
+  private renderer = this.createRenderer();
+  private governor = new ResolutionGovernor();
 
   constructor() {
-    this.renderer.shadowMap.enabled = !this.low;
-    this.sun.castShadow = true;
-    this.sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
-    this.sun.shadow.normalBias = 0.04;
-    const reach = SHADOW_REACH_M;
-    Object.assign(this.sun.shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, far: 320 });
-    this.scene.fog = new THREE.Fog(HORIZON, 60, 380);
-    this.scene.add(this.sky, this.sun, this.sun.target, new THREE.HemisphereLight('#d3e3ff', '#b5a690', 1.75));
+    this.scene.fog = this.sky.fog;
+    this.scene.add(this.sky.root);
     addEventListener('resize', () => this.resize());
+    onPreference('graphics', () => this.changeQuality());
     this.resize();
   }
 
-  get canvas(): HTMLCanvasElement {
-    return this.renderer.domElement;
+  /** Those of the last frame, shadows and outlines included. */
+  get drawCalls(): number {
+    return this.renderer.info.render.calls;
   }
 
   /** Compiles the scene's shaders now, so that the first frames of play don't stutter. */
@@ -41,43 +36,42 @@ export class Stage {
     this.renderer.compile(this.scene, this.camera);
   }
 
-  render(seconds: number): void {
-    if (this.governor?.frameTook(seconds)) this.resize();
-    this.sky.position.copy(this.camera.position);
-    this.aimSun();
+  /** `over` draws on top of the scene. */
+  render(seconds: number, over?: (renderer: THREE.WebGLRenderer) => void): void {
+    if (preferences.graphics !== 'high' && this.governor.frameTook(seconds)) this.resize();
+    this.sky.aimLight(this.camera);
+    this.renderer.info.reset();
+    this.renderer.clear();
     this.renderer.render(this.scene, this.camera);
+    over?.(this.renderer);
   }
 
-  /** Moves the shadows' square with the camera, by whole texels so that their edges don't crawl. */
-  private aimSun(): void {
-    const ahead = this.camera.getWorldDirection(new THREE.Vector3()).setY(0);
-    const focus = ahead.multiplyScalar(SHADOW_REACH_M * 0.6).add(this.camera.position);
-    const sunward = new THREE.Matrix4().lookAt(TO_SUN, new THREE.Vector3(), THREE.Object3D.DEFAULT_UP);
-    const texel = (2 * SHADOW_REACH_M) / SHADOW_TEXELS;
-    focus.applyMatrix4(sunward.clone().transpose()).divideScalar(texel).round().multiplyScalar(texel);
-    this.sun.target.position.copy(focus.applyMatrix4(sunward));
-    this.sun.position.copy(focus).addScaledVector(TO_SUN, 180);
+  private changeQuality(): void {
+    this.governor = new ResolutionGovernor();
+    if (this.low !== wantsLowQuality()) {
+      this.low = !this.low;
+      const old = this.renderer;
+      this.renderer = this.createRenderer();
+      // Geometries and materials refer to every renderer that has drawn them, so it would never be collected.
+      old.dispose();
+      old.forceContextLoss();
+    }
+    this.resize();
+  }
+
+  private createRenderer(): THREE.WebGLRenderer {
+    const renderer = new THREE.WebGLRenderer({ antialias: !this.low, powerPreference: 'high-performance' });
+    renderer.autoClear = renderer.info.autoReset = false;
+    renderer.shadowMap.enabled = !this.low;
+    this.sky.castShadows(!this.low);
+    this.canvas.replaceChildren(renderer.domElement);
+    return renderer;
   }
 
   private resize(): void {
-    this.renderer.setPixelRatio(Math.min(devicePixelRatio, this.low ? 1 : 2) * (this.governor?.scale ?? 1));
+    this.renderer.setPixelRatio(Math.min(devicePixelRatio, this.low ? 1 : 2) * this.governor.scale);
     this.renderer.setSize(innerWidth, innerHeight, false);
     this.camera.aspect = innerWidth / innerHeight;
     this.camera.updateProjectionMatrix();
   }
-}
-
-function skyDome(): THREE.Mesh {
-  const geometry = new THREE.SphereGeometry(FAR_M * 0.95, 24, 32);
-  const normals = geometry.getAttribute('normal');
-  const colors = Array.from({ length: normals.count }, (_, i) => {
-    const height = Math.max(0, normals.getY(i));
-    return HORIZON.clone()
-      .lerp(ZENITH, 1 - (1 - height) ** 5)
-      .toArray();
-  });
-  geometry.setAttribute('color', new THREE.Float32BufferAttribute(colors.flat(), 3));
-  const look = { vertexColors: true, side: THREE.BackSide, fog: false, depthWrite: false };
-  // Drawn last of the solid things, it costs only the pixels that they leave.
-  return Object.assign(new THREE.Mesh(geometry, new THREE.MeshBasicMaterial(look)), { renderOrder: 1 });
 }
