@@ -1,76 +1,119 @@
 import { expect } from 'vitest';
 import { test } from './support/browser.js';
+import { awkwardTargets, follow, invite, pick, press, seatOf } from './support/lobby.js';
 import type { Player } from './support/player.js';
 
-/** The lobby's page offers no settings, so they are added to its request. */
-async function withSettings({ page }: Player, params: object): Promise<void> {
-  await page.route('**/lobby/parties', (route) => {
-    const party = route.request().postDataJSON() as object;
-    return route.continue({ postData: { ...party, params, timing: { gatherS: 120, countdownS: 0 } } });
-  });
+const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+const FIRST_LOAD_BYTES = 1_500_000;
+
+/** Browsers log every answer that is an error. */
+function forgive({ complaints }: Player, status: number): void {
+  expect(complaints.splice(0).filter((complaint) => !complaint.includes(String(status)))).toEqual([]);
 }
 
-const missionButton = ({ page }: Player, mission: string, name: string) =>
-  page.locator(`[data-mission="${mission}"]`).getByRole('button', { name });
-
-test('two friends meet in the lobby, move, and see the result that the API stores', async ({ server, newPlayer }) => {
-  const [host, friend] = [await newPlayer(), await newPlayer()];
+test('a result opens from the lobby, and its recording plays', async ({ server, newPlayer }) => {
+  const [player, visitor] = [await newPlayer(), await newPlayer(PHONE)];
   await server.publishProbe();
-  await withSettings(host, {});
-  await host.page.goto(server.url);
-  await missionButton(host, 'probe', 'Invite friends').click();
-  const invite = await host.page.getByLabel('Invite link').inputValue();
-  expect([...new URL(invite).searchParams.keys()]).toEqual(['party']);
+  await pick(server, player, 'probe', 'Play now');
+  await player.playing();
+  await player.walk();
+  const [{ name = '', run }, { position }] = [await seatOf(player), await player.you()];
+  await player.tellProbe(['end', 'complete']);
+  await follow(player, 'Watch the replay');
+  await player.sees('aside .result', 'Mission complete');
+  await player.page.frameLocator('iframe').locator('.hud').waitFor();
+  await player.page.goBack();
+  await player.sees('.result h1', 'Mission complete');
+  await player.page.close();
 
-  await friend.page.goto(invite);
-  await friend.sees('.party', /Waiting for .+ to start/);
-  await host.sees('.party', 'Players: 2 of 4');
-  await host.page.getByLabel('Bots fill empty seats').uncheck();
-  await host.page.getByRole('button', { name: 'Start' }).click();
+  const { page } = visitor;
+  await page.goto(server.url);
+  await follow(visitor, name);
+  await visitor.sees('.result', new RegExp(`Mission complete[^]*${name}`));
+  expect(page.url()).toBe(`${server.url}/?run=${run}`);
+  expect(await awkwardTargets(page)).toEqual([]);
+  await follow(visitor, 'Watch the replay');
+  await visitor.sees('aside .result', 'Mission complete');
 
-  for (const player of [host, friend]) {
-    await player.playing();
-    expect(player.page.url(), 'the address bar holds no token').toBe(`${server.url}/play`);
-    await player.walk();
-  }
-  await host.tellProbe(['end', 'complete']);
-  for (const player of [host, friend]) {
-    await player.sees('.result h1', 'Mission complete');
-    expect(await player.page.locator('.result tbody tr').count()).toBe(2);
-  }
-  const run = await host.page.evaluate(() => runhost.welcome?.run ?? '');
-  await expect.poll(() => server.resultOf(run)).toMatchObject({ outcome: 'complete', guest: true });
-  await host.page.getByRole('link', { name: 'Back to the lobby' }).click();
-  await host.sees('.activity', 'Mission complete');
+  // As after the server has closed a replay that nobody watched.
+  await page.evaluate((run) => sessionStorage.setItem(`runhost.replay:${run}`, 'closed'), run);
+  await page.reload();
+  const game = page.frameLocator('iframe');
+  await game.locator('.hud').waitFor();
+  await page.getByLabel('Speed').selectOption('16×');
+  await press(visitor, 'Play');
+  const shown = () =>
+    game.locator('body').evaluate(() => runhost.state?.entities.find(({ seat }) => seat === 0)?.position);
+  await expect.poll(shown).toEqual(position.map((part) => expect.closeTo(part, 0) as unknown));
+  forgive(visitor, 401);
 });
 
 test('a visitor takes an open seat of a run that is under way', async ({ server, newPlayer }) => {
   const [host, visitor] = [await newPlayer(), await newPlayer()];
-  await withSettings(host, { seconds: 600, enemies: 0 });
-  await host.page.goto(server.url);
-  await host.page.getByLabel('Bots fill empty seats').uncheck();
-  await missionButton(host, 'hold-out', 'Play now').click();
+  await pick(server, host, 'hold-out', 'Play now', { seconds: 600, enemies: 0 });
   await host.playing();
 
   await visitor.page.goto(server.url);
-  await visitor.page.getByRole('link', { name: 'Join' }).click();
+  await follow(visitor, 'Join');
   await visitor.playing();
-  await expect.poll(() => host.page.locator('.roster .present').count()).toBe(2);
+  expect((await seatOf(visitor)).run).toBe((await seatOf(host)).run);
 });
 
-test('bots fill a race, and a late visitor is told that there is no seat', async ({ server, newPlayer }) => {
+test('bots fill a race, and a latecomer waits for the next game', async ({ server, newPlayer }) => {
   const [host, visitor] = [await newPlayer(), await newPlayer()];
-  await withSettings(host, {});
-  await host.page.goto(server.url);
-  await missionButton(host, 'street-race', 'Play now').click();
+  const link = await invite(server, host, 'street-race');
+  await press(host, 'Start');
   await host.playing();
-  expect(await host.page.locator('.roster li').count()).toBeGreaterThan(1);
+  expect(await host.page.evaluate(() => runhost.roster.seats.length)).toBe(8);
   await host.movesWhen(() => host.page.keyboard.down('KeyW'));
   await host.sees('.speed', /[1-9]\d* km\/h/);
 
-  const ticket = await host.page.evaluate(() => sessionStorage.getItem('runhost.ticket') ?? '');
-  await visitor.page.goto(`${server.url}/?party=${new URLSearchParams(ticket).get('party') ?? ''}`);
-  await visitor.sees('[role=alert]', 'There is no open seat');
-  // Browsers log every answer that is an error.
-  expect(visitor.complaints.splice(0)).toEqual([expect.stringContaining('409')]);
+  await visitor.page.goto(link);
+  await visitor.sees('.party', /no seat open\. Stay here to be in the next[^]*Players: 2 of 8/);
+});
+
+test('a refusal is one plain message, with Try again only where it can help', async ({ server, newPlayer }) => {
+  const player = await newPlayer();
+  await player.page.goto(`${server.url}/?party=wrong`);
+  await player.sees('[role=alert]:visible', /^This party is over, or the invite is wrong\.$/);
+  forgive(player, 404);
+
+  const json = { code: 'CITY_BUSY', message: 'the lobby is full', retryable: true };
+  await player.page.route('**/lobby/parties', (route) => route.fulfill({ status: 503, json }), { times: 1 });
+  await player.page.goto(server.url);
+  await player.page.getByRole('button', { name: 'Invite friends' }).first().click();
+  await player.sees('[role=alert]:visible', /^The server is busy just now\.Try again$/);
+  await press(player, 'Try again');
+  await player.sees('.party', 'Players: 1 of');
+  forgive(player, 503);
+});
+
+test('on a phone every control of the lobby and a party is big enough for a finger', async ({ server, newPlayer }) => {
+  const player = await newPlayer(PHONE);
+  await invite(server, player, 'hold-out');
+  await player.sees('.candidate', 'Turf War');
+  expect(await awkwardTargets(player.page)).toEqual([]);
+  await follow(player, 'All missions');
+  await player.sees('.yours', 'Your party');
+  expect(await awkwardTargets(player.page)).toEqual([]);
+});
+
+test('the first load of the lobby and the game page together is under 1.5 MB', async ({ server, newPlayer }) => {
+  const player = await newPlayer();
+  const loads: Promise<[path: string, bytes: number]>[] = [];
+  player.page.on('requestfinished', (request) => {
+    if (!request.url().startsWith(server.url)) return;
+    const path = new URL(request.url()).pathname;
+    loads.push(request.sizes().then((sizes) => [path, sizes.responseHeadersSize + sizes.responseBodySize]));
+  });
+  await server.publishProbe();
+  await pick(server, player, 'probe', 'Play now');
+  await player.playing();
+  await player.walk();
+
+  const loaded = await Promise.all(loads);
+  const total = loaded.reduce((sum, [, bytes]) => sum + bytes, 0);
+  console.info(`The first load is ${total} bytes in ${loaded.length} requests.`);
+  expect(loaded.find(([path]) => path.endsWith('.wasm'))?.[1], 'the wasm is counted').toBeGreaterThan(100_000);
+  expect(total).toBeLessThan(FIRST_LOAD_BYTES);
 });

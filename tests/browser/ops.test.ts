@@ -82,7 +82,7 @@ test('rooms, seats and plots follow the server, and close and drain ask first', 
 
   const player = await join(run.joinUrl(0));
   onTestFinished(() => player.close());
-  await room.getByText(`${HTML} seat 0 · team 0 · present`).waitFor();
+  await room.getByText(`${HTML} seat 0 · Survivors · present`).waitFor();
   expect(await hasFocus(room.locator('summary')), 'a refresh leaves the focus').toBe(true);
   expect(await page.locator('main img').count()).toBe(0);
   await page.getByRole('img', { name: 'Rooms over time: from 0 to 2' }).waitFor();
@@ -158,7 +158,7 @@ test('results are paged and filtered, and one opens to its seats and recording',
   await expect.poll(ids).toEqual([played.id]);
   await page.getByLabel('Run id').fill(played.id);
   await page.keyboard.press('Enter');
-  await operator.sees('dialog', /complete[^]*waves \d[^]*<img src=x>seat 0/);
+  await operator.sees('dialog', /Mission complete[^]*Waves[a-z ]* \d[^]*<img src=x>seat 0 · Survivors/);
 
   const recording = () =>
     fetch(`${server.url}/api/v1/runs/${played.id}/replay`, { headers: { Authorization: `Bearer ${server.key}` } });

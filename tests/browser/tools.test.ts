@@ -2,6 +2,7 @@ import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { expect } from 'vitest';
 import { test } from './support/browser.js';
+import { awkwardTargets } from './support/lobby.js';
 import { runTool, scratchFolder, serveTool } from './support/tool.js';
 
 const MISSIONS = resolve(import.meta.dirname, '../missions');
@@ -19,6 +20,32 @@ steps = [
   { at = 20, do = "vote", seat = 0, target = 1, yes = true },
 ]
 `;
+
+/** Team 0 wins by forfeit, and its player has a namesake. */
+const NAMESAKES = `
+mission = "turf-war"
+timing = { countdownS = 0 }
+seats = [
+  { account = "Ada", name = "Ada", team = 0 },
+  { account = "b", name = "Ada", team = 1 },
+  { account = "c", name = "Cy", team = 0 },
+]
+steps = [
+  { at = 0, do = "connect", seat = 0 },
+  { at = 0, do = "connect", seat = 1 },
+  { at = 0, do = "connect", seat = 2 },
+  { at = 6, do = "leave", seat = 2 },
+  { at = 10, do = "leave", seat = 1 },
+]
+`;
+
+async function watchRecordingOf(scenario: string): Promise<string> {
+  const folder = await scratchFolder();
+  const [file, journal] = [join(folder, 'scenario.toml'), join(folder, 'run.journal')];
+  await writeFile(file, scenario);
+  await runTool('sim', file, '--record', journal);
+  return serveTool('replay', 'watch', journal);
+}
 
 test('`mission dev` shows the log, zones, build errors and a panic, and plays each good build', async ({
   newPlayer,
@@ -60,16 +87,12 @@ test('`mission dev` shows the log, zones, build errors and a panic, and plays ea
 });
 
 test('`replay watch` leads from a mark to a team kill, and plays, seeks and follows', async ({ newPlayer }) => {
-  const folder = await scratchFolder();
-  const [scenario, journal] = [join(folder, 'kill.toml'), join(folder, 'kill.journal')];
-  await writeFile(scenario, TEAM_KILL);
-  await runTool('sim', scenario, '--record', journal);
   const moderator = await newPlayer();
   const { page } = moderator;
   const game = page.frameLocator('iframe');
   const victimsHealth = () =>
     game.locator('body').evaluate(() => runhost.state?.entities.find(({ seat }) => seat === 2)?.health);
-  await page.goto(await serveTool('replay', 'watch', journal));
+  await page.goto(await watchRecordingOf(TEAM_KILL));
   await moderator.sees('.result', 'Mission complete');
   await moderator.sees('.marks', /0:10<b>Bo<\/b> killed its teammate, Cy[^]*0:20Vote on <b>Bo<\/b>/);
 
@@ -84,7 +107,7 @@ test('`replay watch` leads from a mark to a team kill, and plays, seeks and foll
 
   await page.keyboard.press('ArrowRight');
   await expect.poll(victimsHealth).toBe(0);
-  await page.getByLabel('Follow').selectOption('Ada (a)');
+  await page.getByLabel('Follow').selectOption('Ada · a');
   await game.getByText('Following Ada').waitFor();
   await page.getByRole('slider').fill('2');
   await expect.poll(victimsHealth).toBe(100);
@@ -97,4 +120,20 @@ test('`replay watch` leads from a mark to a team kill, and plays, seeks and foll
   await moderator.sees('.position', /^(\S+) \/ \1$/);
   await moderator.sees('.play', 'Play');
   expect(await page.locator('.problem').isVisible()).toBe(false);
+});
+
+test('a replay names teams as the game does, tells namesakes apart, and says whom it shows', async ({ newPlayer }) => {
+  const viewer = await newPlayer({ viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+  const { page } = viewer;
+  await page.goto(await watchRecordingOf(NAMESAKES));
+  await viewer.sees('.result > strong', 'Red wins');
+  expect(await page.locator('aside').textContent()).not.toMatch(/team ?\d/i);
+  expect(await page.getByLabel('Follow').locator('option').allTextContents()).toEqual(['Ada', 'Ada (2) · b', 'Cy · c']);
+
+  await page.getByLabel('Follow').selectOption('Cy · c');
+  await page.getByRole('slider').fill('8');
+  await viewer.sees('.detour', 'Cy is not in play just now. Showing Ada.');
+  await page.getByRole('slider').fill('4');
+  await viewer.sees('.detour', /^$/);
+  expect(await awkwardTargets(page, 'footer :is(button:not(.pin), select, input)')).toEqual([]);
 });

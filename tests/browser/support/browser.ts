@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium, type Browser, type BrowserContextOptions } from 'playwright-core';
+import { chromium, type Browser, type BrowserContext, type BrowserContextOptions } from 'playwright-core';
 import { expect, test as base } from 'vitest';
 import { Player } from './player.js';
 import { Server } from './server.js';
@@ -19,8 +19,12 @@ if (!CHROMIUM) console.warn(`Skipping the browser tests: ${ABSENT}.`);
 interface Fixtures {
   server: Server;
   browser: Browser;
-  /** Opens a tab. When the test ends, its console must be clean. */
+  /** When the test ends, the tab's console must be clean. */
+  openTab: (context: BrowserContext) => Promise<Player>;
+  /** Opens a tab in a browser of its own. */
   newPlayer: (options?: BrowserContextOptions) => Promise<Player>;
+  /** Opens another tab of a player's browser, with the same storage. */
+  newTab: (beside: Player) => Promise<Player>;
 }
 
 /* eslint-disable no-empty-pattern -- Vitest reads a fixture's needs from its first parameter. */
@@ -43,19 +47,27 @@ const withFixtures = base.extend<Fixtures>({
     },
     { scope: 'file' },
   ],
-  newPlayer: async ({ browser }, use) => {
+  openTab: async ({}, use) => {
     const players: Player[] = [];
-    await use(async (options) => {
-      // Without a GPU, pixels are most of a test's time. This keeps the layout and draws a quarter of them.
-      const page = await browser.newPage({ viewport: { width: 580, height: 340 }, deviceScaleFactor: 0.5, ...options });
+    await use(async (context) => {
+      const page = await context.newPage();
       page.setDefaultTimeout(60_000);
       const player = new Player(page);
       players.push(player);
       return player;
     });
     const complaints = players.flatMap((player) => player.complaints);
-    await Promise.all(players.map(({ page }) => page.close()));
+    const contexts = new Set(players.map(({ page }) => page.context()));
+    await Promise.all([...contexts].map((context) => context.close()));
     expect(complaints, 'the console').toEqual([]);
+  },
+  newPlayer: async ({ browser, openTab }, use) => {
+    // Without a GPU, pixels are most of a test's time. This keeps the layout and draws a quarter of them.
+    const small = { viewport: { width: 580, height: 340 }, deviceScaleFactor: 0.5 };
+    await use(async (options) => openTab(await browser.newContext({ ...small, ...options })));
+  },
+  newTab: async ({ openTab }, use) => {
+    await use(({ page }) => openTab(page.context()));
   },
 });
 

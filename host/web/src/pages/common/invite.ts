@@ -1,8 +1,9 @@
 import { button, el } from './dom.js';
+import { partyUrl } from './party/urls.js';
 
 /** A party's invite, with a button that copies it. It holds no seat's token. */
 export function inviteField(party: string): HTMLElement {
-  const url = new URL(`./?${new URLSearchParams({ party }).toString()}`, location.href).href;
+  const url = new URL(partyUrl(party), location.href).href;
   const field = Object.assign(el('input'), { value: url, readOnly: true, ariaLabel: 'Invite link' });
   field.addEventListener('focus', () => field.select());
   const copy = button('Copy', '', () => {

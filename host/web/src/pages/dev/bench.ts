@@ -1,7 +1,8 @@
-import type { RunResult } from '../../client/index.js';
+import type { MissionInfo, RunResult } from '../../client/index.js';
+import { RoomFiles } from '../../client/room-files.js';
 import { button, el, fill, onChange, setText, withRole } from '../common/dom.js';
 import type { Layer } from '../common/embedding.js';
-import { Backend } from '../tool/backend.js';
+import { Backend, commandPass } from '../tool/backend.js';
 import { GameFrame } from '../tool/game-frame.js';
 import { resultSummary } from '../tool/result.js';
 import { LogPanel } from './log-panel.js';
@@ -19,9 +20,11 @@ interface Status {
   result: RunResult | null;
 }
 
+type Ended = [RunResult, MissionInfo | undefined];
+
 /** The game on the latest good build, with all that its author needs to know about it. */
 export function openBench(): void {
-  const backend = new Backend('runhost mission dev');
+  const backend = new Backend(commandPass('runhost mission dev'));
   const game = new GameFrame({ tool: 'dev' });
   const log = new LogPanel();
   const [title, state] = [el('h1'), withRole('status', el('p', 'state'))];
@@ -46,7 +49,8 @@ export function openBench(): void {
   const showProblems = onChange((text: string | null) =>
     fill(problems, text && el('h2', 'eyebrow', 'Build errors'), text && el('pre', '', text)),
   );
-  const showResult = onChange((value: RunResult | null) => fill(result, ...(value ? resultSummary(value) : [])));
+  const showResult = onChange((ended: Ended | null) => fill(result, ...(ended ? resultSummary(...ended) : [])));
+  const missionOf = missionCache();
   const showGame = onChange((joinUrl: string | null) => {
     if (joinUrl === null) return;
     game.join(joinUrl);
@@ -66,10 +70,22 @@ export function openBench(): void {
     if (!status) return;
     showTitle(status.mission || 'Mission');
     showProblems(status.problems);
-    showResult(status.result);
     showGame(status.joinUrl);
     log.show(status.log);
+    showResult(status.result && [status.result, await missionOf(status.joinUrl)]);
   });
+}
+
+/** The names of teams and scores are in the room's scene. */
+function missionCache(): (joinUrl: string | null) => Promise<MissionInfo | undefined> {
+  let known: { joinUrl: string; mission?: MissionInfo } | null = null;
+  return async (joinUrl) => {
+    if (joinUrl !== null && joinUrl !== known?.joinUrl) {
+      const scene = await new RoomFiles(joinUrl, { givesUp: true }).scene().catch(() => null);
+      known = { joinUrl, mission: scene?.mission };
+    }
+    return known?.mission;
+  };
 }
 
 function stateOf({ building, problems, joinUrl }: Status): [words: string, tone: string] {

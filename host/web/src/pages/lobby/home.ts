@@ -1,44 +1,55 @@
-import type { Lobby, MissionInfo, OpenParty, RunResult } from '../../client/index.js';
-import { button, el, fill, link, onChange, tinted } from '../common/dom.js';
-import { clockTime, counted, outcomeLine } from '../common/words.js';
-import { createParty, fetchLobby, LobbyError, playLevel, startParty } from './api.js';
-import { rememberMembership } from './membership.js';
-import { botsChoice, gameUrl, MODE_COLORS, modeLine, partyUrl, poll, Problem } from './parts.js';
+import type { Lobby, MissionInfo } from '../../client/index.js';
+import { button, el, fill, onChange, tinted } from '../common/dom.js';
+import { createParty, fetchLobby, LobbyError, playLevel, startParty } from '../common/party/api.js';
+import { rememberMembership } from '../common/party/membership.js';
+import { gameUrl, levelUrl, partyUrl } from '../common/party/urls.js';
+import { pause } from '../common/pause.js';
+import { Activity } from './activity.js';
+import { BotsChoice } from './bots-choice.js';
+import { coverOf } from './cover.js';
+import { MODE_COLORS, modeLine, Problem } from './parts.js';
+import { needsBots } from './party-rules.js';
+import { YourParty } from './your-party.js';
 
-const REFRESH_MS = 4000;
+const REFRESH_MS = 3000;
 
-/** The missions, the open seats and the recent results. */
+/** The player's own game or party, the missions, the open seats and the recent results. */
 export class Home {
   readonly element = el('main');
   private readonly outage = new Problem();
   private readonly refusal = new Problem();
-  private readonly bots = botsChoice();
+  private readonly bots = new BotsChoice();
+  private readonly yours = new YourParty();
   private readonly missions = el('fieldset', 'missions');
-  private readonly activity = el('div', 'activity');
-  private readonly showMissions = onChange((missions: MissionInfo[]) =>
+  private readonly activity = new Activity();
+  private readonly content = Object.assign(el('div', 'stack'), { hidden: true });
+  private readonly showMissions = onChange((missions: Lobby['missions']) =>
     fill(this.missions, ...missions.map((mission) => this.card(mission))),
   );
-  private readonly showActivity = onChange((lobby: Lobby) => fill(this.activity, ...activity(lobby)));
 
   constructor() {
-    const heading = el('div', 'heading', el('h1', '', 'Pick a mission'), this.bots.element);
-    const content = el('div', 'stack', heading, this.refusal.element, this.missions, this.activity);
-    content.hidden = true;
-    fill(this.element, this.outage.element, content);
-    void poll(REFRESH_MS, async () => {
-      if (document.hidden && !content.hidden) return true;
+    const pitch = el('p', 'dim', 'Play at once, or send your friends a link. Nobody needs an account.');
+    const heading = el('div', 'heading', el('div', '', el('h1', '', 'Pick a mission'), pitch), this.bots.element);
+    fill(this.content, this.yours.element, heading, this.refusal.element, this.missions, this.activity.element);
+    fill(this.element, this.outage.element, this.content);
+    void this.keepFresh();
+  }
+
+  private async keepFresh(): Promise<void> {
+    for (; ; await pause(REFRESH_MS)) {
+      if (document.hidden && !this.content.hidden) continue;
       try {
-        const lobby = await fetchLobby();
+        // Together, or the player's party would push the missions from under a finger.
+        const [lobby] = await Promise.all([fetchLobby(), this.yours.refresh()]);
         this.showMissions(lobby.missions);
-        this.showActivity(lobby);
+        this.activity.update(lobby);
         this.outage.clear();
-        content.hidden = false;
-        return true;
+        this.content.hidden = false;
       } catch (error) {
         this.outage.show(error);
-        return error instanceof LobbyError && error.retryable;
+        if (!LobbyError.of(error).retryable) return;
       }
-    });
+    }
   }
 
   private card(mission: MissionInfo): HTMLElement {
@@ -46,7 +57,8 @@ export class Home {
       button(label, className, () => void this.go(destination));
     const card = el(
       'article',
-      `mission ${mission.mode}`,
+      'mission',
+      coverOf(mission),
       el('p', 'eyebrow', modeLine(mission)),
       el('h2', '', mission.title),
       el('p', 'dim description', mission.description),
@@ -62,11 +74,11 @@ export class Home {
   }
 
   private async playNow(mission: MissionInfo): Promise<string> {
-    if (mission.mode === 'level') return gameUrl((await playLevel(mission.id)).joinUrl);
+    if (mission.mode === 'level') return levelUrl((await playLevel(mission.id)).joinUrl);
     const membership = await createParty(mission.id);
+    const view = await startParty(membership, this.bots.checked || needsBots(mission, 1));
     rememberMembership(membership);
-    const { joinUrl } = await startParty(membership, this.bots.wanted());
-    return joinUrl ? gameUrl(joinUrl, membership.party) : partyUrl(membership.party);
+    return gameUrl(membership.party, view) ?? partyUrl(membership.party);
   }
 
   private async go(destination: () => Promise<string>): Promise<void> {
@@ -75,7 +87,7 @@ export class Home {
     try {
       location.assign(await destination());
     } catch (error) {
-      this.refusal.show(error);
+      this.refusal.show(error, () => void this.go(destination));
       this.refusal.element.scrollIntoView({ block: 'nearest' });
     }
     this.missions.disabled = false;
@@ -86,47 +98,4 @@ async function openParty(mission: MissionInfo): Promise<string> {
   const membership = await createParty(mission.id);
   rememberMembership(membership);
   return partyUrl(membership.party);
-}
-
-function activity({ missions, open, results }: Lobby): HTMLElement[] {
-  const missionOf = (id: string) => missions.find((mission) => mission.id === id);
-  const section = (title: string, empty: string, rows: HTMLElement[]) =>
-    el('section', 'panel', el('h2', 'eyebrow', title), rows.length ? el('ul', '', ...rows) : el('p', 'dim', empty));
-  return [
-    section(
-      'Open seats',
-      'No run has a seat open just now.',
-      open.map((party) => openRow(party, missionOf(party.mission))),
-    ),
-    section(
-      'Recent results',
-      'Finished runs appear here.',
-      results.map((result) => resultRow(result, missionOf(result.mission))),
-    ),
-  ];
-}
-
-function openRow(party: OpenParty, mission: MissionInfo | undefined): HTMLElement {
-  const seats = `${party.players} playing · ${counted(party.open, 'seat')} open`;
-  const about = el('div', '', el('strong', '', mission?.title ?? party.mission), el('p', 'dim', seats));
-  return el('li', '', about, link('Join', 'button', partyUrl(party.party)));
-}
-
-function resultRow(result: RunResult, mission: MissionInfo | undefined): HTMLElement {
-  const people = result.seats.filter(({ bot }) => !bot).map(({ account }) => account);
-  const bots = result.seats.length - people.length;
-  const players = [...people, ...(bots > 0 ? [counted(bots, 'bot')] : [])].join(', ');
-  const tone = { complete: 'good', won: 'good', failed: 'bad', error: 'bad', draw: '', abandoned: 'dim' };
-  const nameOf = (seat: number) => (result.seats[seat]?.bot ? 'A bot' : result.seats[seat]?.account);
-  return el(
-    'li',
-    '',
-    el('div', '', el('strong', '', mission?.title ?? result.mission), el('p', 'dim', players)),
-    el(
-      'div',
-      'outcome',
-      el('span', tone[result.outcome], outcomeLine(result, mission, nameOf)),
-      el('p', 'dim', clockTime(Math.round(result.durationS))),
-    ),
-  );
 }

@@ -1,4 +1,4 @@
-import type { ErrorBody } from '../../client/index.js';
+import type { ErrorBody, MissionInfo } from '../../client/index.js';
 import type { RoomList, RoomStatus, RunPage, RunRecord, ServerEntry, ServerList } from './wire.js';
 
 /** Longer than the API waits for a game server, so that its own verdict arrives first. */
@@ -6,6 +6,8 @@ const PATIENCE_MS = 10_000;
 const DOWNLOAD_PATIENCE_MS = 600_000;
 
 export type RunQuery = Partial<Record<'status' | 'outcome' | 'mission' | 'account' | 'after', string>>;
+
+type ListedMission = MissionInfo & { digest: string };
 
 export class ApiError extends Error {
   constructor(
@@ -24,6 +26,8 @@ export class Api {
   private readonly access = new AbortController();
   readonly signedOut = this.access.signal;
   wasRefused = false;
+  /** The current versions, as `missionIds` last listed them. They name the teams and the scores. */
+  missions: ListedMission[] = [];
 
   constructor(private readonly key: string) {}
 
@@ -46,7 +50,8 @@ export class Api {
   }
 
   async missionIds(): Promise<string[]> {
-    return (await this.get<{ missions: { id: string }[] }>('missions')).missions.map(({ id }) => id);
+    ({ missions: this.missions } = await this.get<{ missions: ListedMission[] }>('missions'));
+    return this.missions.map(({ id }) => id);
   }
 
   runs(query: RunQuery, limit: number): Promise<RunPage> {

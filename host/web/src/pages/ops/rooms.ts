@@ -2,6 +2,7 @@ import { el } from '../common/dom.js';
 import type { Api } from './api.js';
 import { confirmThen } from './dialogs.js';
 import type { Row } from '../common/live-list.js';
+import { teamName } from '../common/words.js';
 import { Action, badge, choice, Pager, searchField, section, twoLines } from './parts.js';
 import type { Polling } from './polling.js';
 import { seatList } from './seats.js';
@@ -42,7 +43,7 @@ export class Rooms {
         twoLines(badge(phase, isStale ? 'bad' : PHASE_TONES[phase]), isStale && 'when last heard'),
     ),
     column('Connected', ({ players, capacity }) => `${players} / ${capacity}`),
-    { title: 'Seats', cell: seatsCell },
+    { title: 'Seats', cell: () => seatsCell(this.api) },
     { title: 'Action', cell: (room) => this.closeCell(room) },
   ]);
   readonly element = section('rooms', 'Rooms', [this.search, this.phase], this.table.element, this.pager.element);
@@ -116,7 +117,11 @@ function hasAll(words: string[], { id, mission, server, seats }: Room): boolean 
   return words.every((word) => text.includes(word));
 }
 
-function seatsCell(): Row<Room> {
+function seatsCell(api: Api): Row<Room> {
   const { element, update } = seatList();
-  return { element: el('td', 'wide', element), update: ({ seats }) => update(seats ?? []) };
+  const withTeamNames = ({ seats = [], digest }: Room) => {
+    const mission = api.missions.find((listed) => listed.digest === digest);
+    return seats.map((seat) => ({ ...seat, teamName: teamName(mission, seat.team) }));
+  };
+  return { element: el('td', 'wide', element), update: (room) => update(withTeamNames(room)) };
 }

@@ -31,12 +31,19 @@ export function showRunDialog(api: Api, id: string): void {
   api.signedOut.addEventListener('abort', () => following.abort(), { signal: following.signal });
 
   const show = onChange((run: RunRecord) => {
-    fill(facts, ...runFacts(run));
+    fill(
+      facts,
+      ...runFacts(
+        run,
+        api.missions.find(({ id, version }) => id === run.mission && version === run.version),
+      ),
+    );
     download.allow(run.status !== 'open');
   });
   polling.start(async () => {
     try {
       const run = await api.run(id);
+      if (!api.missions.some((mission) => mission.id === run.mission)) await api.missionIds();
       // An open run's `lastHeardAt` changes with every sweep, and isn't shown.
       show(run.status === 'open' ? { ...run, lastHeardAt: run.openedAt } : run);
       if (run.status === 'ended') following.abort();

@@ -1,15 +1,28 @@
-import type { RunResult, SeatResult } from '../../client/index.js';
+import type { MissionInfo, RunResult, Scorer, SeatResult } from '../../client/index.js';
 import { el, type Child } from '../common/dom.js';
-import { clockTime, counted, scoreValue } from '../common/words.js';
+import {
+  clockTime,
+  counted,
+  ordinal,
+  outcomeWords,
+  placeOf,
+  scoreColumns,
+  scoreText,
+  splitScores,
+  teamName,
+  type Scores,
+} from '../common/words.js';
 import { badge, twoLines } from './parts.js';
 import { column, Table } from './table.js';
 import type { RunRecord } from './wire.js';
 import { amount, dateAndTime, reasonOf, verdictOf } from './words.js';
 
 type Fact = [name: string, value: Child];
+/** Unknown for a version that is no longer the current one. */
+type Mission = MissionInfo | undefined;
 
-/** All that the API knows of a run. Teams, scores and params are named as in its JSON, which a backend's logs hold. */
-export function runFacts(run: RunRecord): Child[] {
+/** All that the API knows of a run. Teams and scores are named as its players saw them. */
+export function runFacts(run: RunRecord, mission: Mission): Child[] {
   const { result } = run;
   const isError = result?.outcome === 'error';
   const facts: Fact[] = [
@@ -21,40 +34,48 @@ export function runFacts(run: RunRecord): Child[] {
     ['Opened', dateAndTime(run.openedAt)],
     ['Ended', run.endedAt && dateAndTime(run.endedAt)],
     ['Last heard', run.status === 'lost' && dateAndTime(run.lastHeardAt)],
-    ['Open seats', run.open.map((seats, team) => `${seats} in team ${team}`).join(', ')],
-    ...(result ? resultFacts(result) : []),
+    ['Open seats', run.open.map((seats, team) => `${seats} in ${teamName(mission, team)}`).join(', ')],
+    ...(result ? resultFacts(result, mission) : []),
   ];
   const rows = facts.flatMap(([name, value]) => (value ? [el('dt', 'dim', name), el('dd', '', value)] : []));
-  return [el('dl', 'facts', ...rows), isError && el('pre', '', reasonOf(run)), result && seatTable(result.seats)];
+  return [
+    el('dl', 'facts', ...rows),
+    isError && el('pre', '', reasonOf(run)),
+    result && seatTable(result.seats, mission),
+  ];
 }
 
-function resultFacts({ winner, durationS, attempts, scores, params, guest, digest }: RunResult): Fact[] {
+function resultFacts(result: RunResult, mission: Mission): Fact[] {
+  const { durationS, attempts, params, guest, digest } = result;
+  const { run, teams } = splitScores(result.scores);
   return [
-    ['Winner', winner !== null && `Team ${winner}`],
+    ['Result', outcomeWords(result, mission)],
     ['Played', `${clockTime(Math.round(durationS))}, ${counted(attempts, 'attempt')}`],
-    ['Scores', scoreList(scores)],
+    ['Scores', scoreList(mission, 'run', run)],
+    ...[...teams].map(([team, scores]): Fact => [teamName(mission, team), scoreList(mission, 'team', scores)]),
     ['Guest', guest && 'Started from the lobby'],
     ['Params', el('code', '', JSON.stringify(params))],
     ['Digest', el('code', '', digest)],
   ];
 }
 
-function scoreList(scores: RunResult['scores']): string {
-  return Object.entries(scores)
-    .map(([name, value]) => `${name} ${scoreValue(value)}`)
+function scoreList(mission: Mission, of: Scorer, scores: Scores): string {
+  return scoreColumns(mission, of, [scores])
+    .map((score) => `${score.label} ${scoreText(score, scores[score.name])}`)
     .join(' · ');
 }
 
 const seconds = (value: number) => `${amount(value)} s`;
 
-function seatTable(seats: SeatResult[]): HTMLElement {
+function seatTable(seats: SeatResult[], mission: Mission): HTMLElement {
   const table = new Table<SeatResult>('Seats', ({ seat }) => String(seat), [
     column(
       'Account',
       (seat) => seat,
-      ({ account, seat, team, bot }) => twoLines(account, `seat ${seat} · team ${team}${bot ? ' · bot' : ''}`),
+      ({ account, seat, team, bot }) =>
+        twoLines(account, `seat ${seat} · ${teamName(mission, team)}${bot ? ' · bot' : ''}`),
     ),
-    column('Scores', ({ scores }) => scoreList(scores) || '–'),
+    column('Scores', ({ scores }) => scoreList(mission, 'seat', scores) || '–'),
     column('Connected', ({ connectedS }) => seconds(connectedS)),
     column('Idle', ({ idleS }) => seconds(idleS)),
     column('Notes', (seat) => notesOn(seat).filter(Boolean).join(' · ') || '–'),
@@ -64,7 +85,9 @@ function seatTable(seats: SeatResult[]): HTMLElement {
 }
 
 function notesOn(seat: SeatResult): (string | false)[] {
+  const place = placeOf(seat);
   return [
+    place !== undefined && `came ${ordinal(place)}`,
     seat.joinedS !== null && `added at ${seconds(seat.joinedS)}`,
     seat.leftS !== null && `left at ${seconds(seat.leftS)}`,
     seat.votedOut && `voted out, with ${counted(seat.outsideYesVotes, 'vote')} from outside its party`,

@@ -4,12 +4,14 @@ import { LiveList, type Row } from '../common/live-list.js';
 import { badge, type Tone } from './parts.js';
 import type { SeatStatus } from './wire.js';
 
+type Seat = SeatStatus & { teamName: string };
+
 const STATE_TONES: Record<SeatState, Tone> = { present: 'good', waiting: '', dropped: 'warn', gone: 'dim' };
 
 /** A room's seats: how many are in each state, which opens to who they are. */
-export function seatList(): Required<Row<SeatStatus[]>> {
+export function seatList(): Required<Row<Seat[]>> {
   const summary = el('summary');
-  const list = new LiveList<SeatStatus>(el('ul'), ({ seat }) => String(seat), seatRow);
+  const list = new LiveList<Seat>(el('ul'), ({ seat }) => String(seat), seatRow);
   const showCounts = onChange((states: SeatState[]) => {
     const counts = Object.entries(STATE_TONES).map(([state, tone]) => {
       const count = states.filter((other) => other === state).length;
@@ -26,10 +28,10 @@ export function seatList(): Required<Row<SeatStatus[]>> {
   };
 }
 
-function seatRow(): Row<SeatStatus> {
+function seatRow(): Row<Seat> {
   const element = el('li');
-  const update = onChange(({ seat, account, team, state, bot }: SeatStatus) => {
-    const about = el('span', 'dim', ` seat ${seat} · team ${team}${bot ? ' · bot' : ''} · `);
+  const update = onChange(({ seat, account, teamName, state, bot }: Seat) => {
+    const about = el('span', 'dim', ` seat ${seat} · ${teamName}${bot ? ' · bot' : ''} · `);
     fill(element, el('bdi', '', account), about, el('span', STATE_TONES[state], state));
   });
   return { element, update };

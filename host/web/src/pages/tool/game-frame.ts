@@ -14,7 +14,7 @@ export class GameFrame {
     this.joinUrl = joinUrl;
     // A new `src` on the old frame would add a step to the browser's history.
     const src = `play#join=${encodeURIComponent(joinUrl)}`;
-    this.frame = Object.assign(el('iframe'), { title: 'The game', src });
+    this.frame = Object.assign(el('iframe'), { title: 'The game', src, allow: 'autoplay' });
     this.ask({});
     fill(this.element, this.frame);
   }
@@ -23,6 +23,12 @@ export class GameFrame {
   ask(change: Embedding): void {
     Object.assign(this.embedding, change);
     if (this.frame) Object.assign(this.frame.dataset, this.embedding);
+  }
+
+  /** A browser lets sound start only after a click or a key, and the game hears of none outside its frame. */
+  shareGestures(): void {
+    const tell = () => this.frame?.contentDocument?.dispatchEvent(new Event('pointerup'));
+    for (const gesture of ['click', 'keydown']) addEventListener(gesture, tell);
   }
 
   /** Hands the keyboard to the game. */

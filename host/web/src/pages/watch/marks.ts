@@ -1,4 +1,4 @@
-import { clockTime } from '../common/words.js';
+import { clockTime, distinctNames } from '../common/words.js';
 import type { Controls, Note, Seat } from './replay.js';
 
 /** What a moderator looks for, and its colour. */
@@ -17,20 +17,20 @@ export interface Mark {
   visit: Partial<Controls>;
 }
 
-export function markOf({ atS, kind, text, seat }: Note, seats: Seat[]): Mark {
+export function markOf({ atS, kind, text, seat }: Note, names: string[]): Mark {
   const color = INCIDENTS[kind];
   // A note without a seat may be in the mission's own words, where a seat could be anything.
   const named =
     seat === null
       ? text.charAt(0).toUpperCase() + text.slice(1)
-      : text.replace(/^vote/, 'Vote').replace(/\bseat (\d+)/g, (_, index) => nameOf(seats, Number(index)));
+      : text.replace(/^vote/, 'Vote').replace(/\bseat (\d+)/g, (words, index) => names[Number(index)] ?? words);
   const visit = { atS: Math.max(0, atS - (color ? LEAD_S : 0)), ...(color && seat !== null && { follow: seat }) };
   return { atS, text: named, color: color ?? OTHER_COLOR, incident: color !== undefined, visit };
 }
 
-/** As the room names a seat in the game. */
-export function nameOf(seats: Seat[], seat: number): string {
-  return seats[seat]?.name ?? `${seats[seat]?.bot ? 'Bot' : 'Player'} ${seat + 1}`;
+/** As the game names them. */
+export function seatNames(seats: Seat[]): string[] {
+  return distinctNames(seats.map(({ name, bot }, seat) => name ?? `${bot ? 'Bot' : 'Player'} ${seat + 1}`));
 }
 
 /** Rounded down, as a player's clock is, where the game's countdowns round up. */

@@ -1,4 +1,4 @@
-import type { RunResult } from '../../client/index.js';
+import type { MissionInfo, RunResult } from '../../client/index.js';
 import type { Backend } from '../tool/backend.js';
 
 const POLL_MS = 250;
@@ -6,7 +6,7 @@ const POLL_MS = 250;
 export interface Seat {
   account: string;
   name?: string;
-  bot: boolean;
+  bot?: boolean;
 }
 
 /** A moment that the journal noted. */
@@ -26,17 +26,19 @@ export interface Controls {
 
 /** The answer of `GET` and `PUT /replay`. */
 export interface Status extends Controls {
-  mission: string;
+  mission: MissionInfo;
   joinUrl: string;
   result: RunResult | null;
   seats: Seat[];
   marks: Note[];
   durationS: number;
+  /** Whom the camera is on: another than `follow` while that one has no pawn. */
+  showing: number | null;
   /** How the replay differs from the recording. */
   problem: string | null;
 }
 
-/** The playback, which `runhost replay watch` does and this page steers. */
+/** The playback, which the server does and this page steers. */
 export class Replay {
   private status: Status | null = null;
   private queue = Promise.resolve();

@@ -27,7 +27,10 @@ const PLAIN_WORDS: Words = {
   CITY_BUSY: 'The server is busy just now.',
   NO_SERVER: 'No game server is running.',
 };
-const SEAT_WORDS: Words = { NO_OPEN_SEAT: 'That game has no open seat.' };
+const SEAT_WORDS: Words = {
+  NO_OPEN_SEAT: 'That game has no open seat.',
+  FORBIDDEN: 'Your team voted you out of that game.',
+};
 const RESULT_WORDS: Words = { NOT_FOUND: 'There is no such result. It may have expired.' };
 const REPLAY_WORDS: Words = {
   NOT_FOUND: 'This game has no recording.',

@@ -12,11 +12,18 @@ const MOST_KEPT = 16;
 
 interface Kept extends Membership {
   usedAt: number;
+  /** The player has been on the party's page, where one that only pressed Play now never knew of a party. */
+  hasGathered: boolean;
 }
 
-export function rememberMembership({ party, member }: Membership): void {
+export function rememberMembership({ party, member }: Membership, { gathers = false } = {}): void {
   tabStorage.set(`member:${party}`, member);
-  keep([{ party, member, usedAt: Date.now() }, ...kept().filter((other) => other.member !== member)]);
+  const used = { party, member, usedAt: Date.now(), hasGathered: gathers || hasGathered({ party, member }) };
+  keep([used, ...kept().filter((other) => other.member !== member)]);
+}
+
+export function hasGathered({ member }: Membership): boolean {
+  return kept().some((other) => other.member === member && other.hasGathered);
 }
 
 export function forgetMembership({ party, member }: Membership): void {
