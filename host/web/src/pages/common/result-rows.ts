@@ -7,10 +7,9 @@ import {
   resultNames,
   scoreColumns,
   scoreText,
+  scoreTexts,
   splitScores,
   teamName,
-  type ScoreColumn,
-  type Scores,
   type SeatNames,
 } from './words.js';
 
@@ -38,9 +37,6 @@ export interface ResultSheet {
   rows: ResultRow[];
 }
 
-const cellsOf = (columns: ScoreColumn[], scores: Scores | undefined): string[] =>
-  columns.map((column) => scoreText(column, scores?.[column.name]));
-
 /** The teams' scores, the winner's first. Null if they have none, or if each team is one player. */
 export function teamSheet({ result, mission }: ShownResult): ResultSheet | null {
   const { teams } = splitScores(result.scores);
@@ -52,7 +48,7 @@ export function teamSheet({ result, mission }: ShownResult): ResultSheet | null 
       team,
       name: teamName(mission, team),
       note: team === result.winner ? 'winner' : '',
-      cells: cellsOf(columns, teams.get(team)),
+      cells: scoreTexts(columns, teams.get(team)),
       own: false,
       gone: false,
     }));
@@ -84,8 +80,8 @@ export function seatSheet({ result, mission, names, seat: own }: ShownResult): R
     note: [seat.seat === own && 'you', attendance(seat)].filter(Boolean).join(', '),
     place: placeOf(seat),
     cells: [
-      ...cellsOf(teamColumns, teams.get(seat.team)),
-      ...cellsOf(columns, seat.scores),
+      ...scoreTexts(teamColumns, teams.get(seat.team)),
+      ...scoreTexts(columns, seat.scores),
       ...(hasTeamKills ? [String(seat.teamKills)] : []),
     ],
     own: seat.seat === own,

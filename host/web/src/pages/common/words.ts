@@ -50,6 +50,9 @@ export function scoreText(column: ScoreColumn, value: number | undefined): strin
   return column.time ? stopwatchTime(value) : scoreValue(value);
 }
 
+export const scoreTexts = (columns: ScoreColumn[], scores: Scores | undefined): string[] =>
+  columns.map((column) => scoreText(column, scores?.[column.name]));
+
 /** A result keeps the teams' scores among the run's, as `team0.points`. */
 export function splitScores(scores: Scores): { run: Scores; teams: Map<number, Scores> } {
   const run: Scores = {};

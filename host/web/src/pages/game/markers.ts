@@ -1,12 +1,12 @@
 import type { Marker, Vec3, Verb, View } from '../../client/index.js';
-import { MARKER_COLOR } from '../common/colors.js';
+import { DANGER_COLOR, MARKER_COLOR, USE_COLOR } from '../common/colors.js';
 
 const VERB_COLORS: Record<Verb, string> = {
   reach: MARKER_COLOR,
   hold: '#d9a6ff',
-  enter: '#5fe0d0',
-  use: '#5fe08f',
-  attack: '#ff6a5e',
+  enter: '#6cb8ff',
+  use: USE_COLOR,
+  attack: DANGER_COLOR,
 };
 
 export interface PlacedMarker extends Marker {

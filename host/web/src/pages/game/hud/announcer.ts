@@ -3,19 +3,13 @@ import { el, setText, withRole } from '../../common/dom.js';
 import { controlName } from '../input/key-names.js';
 import { isFrozen } from '../input/means.js';
 import { seatName, type Frame } from './frame.js';
+import { CALL_LETTERS, CALL_MS } from './notices.js';
+import { spare } from './region.js';
 
-const NOTICE_MS = 4500;
-const MOST_NOTICES = 3;
-const GO_MS = 900;
-/** Words this short, like those of a countdown, are shown large and only for a moment. */
-const CALL_LETTERS = 3;
-
-/** The words in the middle of the screen: gathering, countdowns, notices, spectating and the connection. */
+/** Where the game stands, in words: gathering, countdowns, spectating and the connection. */
 export class Announcer {
-  private readonly headline = el('div', 'headline');
-  private readonly subline = el('div', 'subline');
-  private readonly notices = withRole('log', el('div', 'notices'));
-  readonly element = el('div', 'announcer', this.notices, this.headline, this.subline);
+  readonly headline = spare('headline', el('div', 'headline'));
+  readonly subline = spare('subline', el('div', 'subline'));
   readonly banner = withRole('status', el('div', 'banner'));
   private phaseEndsAt: number | null = null;
   private goUntil = 0;
@@ -26,22 +20,10 @@ export class Announcer {
     client.on('phase', (phase) => {
       const now = performance.now();
       this.phaseEndsAt = phase.endsInS === null ? null : now + phase.endsInS * 1000;
-      if (phase.gate === 'live' && gate !== null && gate !== 'live') this.goUntil = now + GO_MS;
+      if (phase.gate === 'live' && gate !== null && gate !== 'live') this.goUntil = now + CALL_MS;
       gate = phase.gate;
     });
-    client.on('notice', ({ text }) => this.notice(text));
-    client.on('refused', ({ message }) => this.notice(message));
     client.on('progress', ({ loadedBytes, totalBytes }) => (this.loaded = loadedBytes / totalBytes));
-  }
-
-  notice(text: string): void {
-    const isCall = text.length <= CALL_LETTERS;
-    for (const old of [...this.notices.children]) {
-      if (old.textContent === text || (isCall && old.matches('.call'))) old.remove();
-    }
-    const notice = this.notices.appendChild(el('p', isCall ? 'call' : '', text));
-    if (this.notices.childElementCount > MOST_NOTICES) this.notices.firstElementChild?.remove();
-    setTimeout(() => notice.remove(), isCall ? GO_MS : NOTICE_MS);
   }
 
   update(frame: Frame): void {

@@ -1,37 +1,39 @@
 import type { Client, VoteInfo } from '../../../client/index.js';
-import { button, el, setText } from '../../common/dom.js';
+import { el, setText } from '../../common/dom.js';
 import { letterKeys } from '../input/key-names.js';
+import { tapButton } from '../widgets/tap.js';
 import { seatName, type Frame } from './frame.js';
+import { votesOf, type Votes } from './votes.js';
 
 /** The team's open vote to remove a player. */
 export class Ballot {
   private readonly question = el('strong');
   private readonly tally = el('p', 'dim');
-  private readonly yes = button('', 'small', () => this.cast(true));
-  private readonly no = button('', 'small', () => this.cast(false));
+  private readonly yes = tapButton('small', () => this.cast(true));
+  private readonly no = tapButton('small', () => this.cast(false));
   private readonly answers = el('div', 'actions', this.yes, this.no);
-  readonly element = el('div', 'ballot', this.question, this.tally, this.answers);
-  private vote: (VoteInfo & { endsAt: number }) | null = null;
+  readonly element = el('div', 'ballot', el('div', '', this.question, this.tally), this.answers);
+  private readonly votes: Votes;
 
   constructor(
     private readonly client: Client,
     announce: (text: string) => void,
   ) {
-    // Without a connection it can't be answered, and its time left is unknown.
-    client.on('status', () => (this.vote = null));
+    this.votes = votesOf(client);
     client.on('vote', (vote) => {
       const name = seatName(client, vote.target) ?? 'A player';
-      this.vote = vote.status === 'open' ? { ...vote, endsAt: performance.now() + vote.endsInS * 1000 } : null;
       if (vote.status !== 'open') announce(vote.status === 'passed' ? `${name} was voted out` : `${name} stays`);
     });
   }
 
   cast(yes: boolean): void {
-    if (this.vote && this.mayVote(this.vote)) this.client.vote(this.vote.target, yes);
+    const vote = this.votes.open;
+    if (vote && this.mayVote(vote)) this.client.vote(vote.target, yes);
   }
 
   update({ device, scheme }: Frame): void {
-    const { vote, client } = this;
+    const { client } = this;
+    const vote = this.votes.open;
     this.element.hidden = !vote;
     if (!vote) return;
     const own = vote.target === client.welcome?.seat;

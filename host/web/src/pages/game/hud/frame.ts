@@ -1,5 +1,6 @@
 import type { Camera } from 'three';
-import type { Client, Look, ShownEntity, View } from '../../../client/index.js';
+import type { Client, Entity, Look, Roster, ShownEntity, View } from '../../../client/index.js';
+import { distinctNames } from '../../common/words.js';
 import type { DeviceName } from '../input/device.js';
 import type { Scheme } from '../input/scheme.js';
 import type { PlacedMarker } from '../markers.js';
@@ -26,6 +27,18 @@ export interface Frame {
   crosshair: [x: number, y: number] | null;
 }
 
-export function seatName(client: Client, seat: number | undefined): string | undefined {
-  return client.roster.seats.find((entry) => entry.seat === seat)?.name;
+const namesByRoster = new WeakMap<Roster, Map<number | undefined, string | undefined>>();
+
+/** A seat's name, with a number if an earlier seat has the same. */
+export function seatName({ roster }: Pick<Client, 'roster'>, seat: number | undefined): string | undefined {
+  let names = namesByRoster.get(roster);
+  if (!names) {
+    const distinct = distinctNames(roster.seats.map(({ name }) => name));
+    names = new Map(roster.seats.map((entry, index) => [entry.seat, distinct[index]]));
+    namesByRoster.set(roster, names);
+  }
+  return names.get(seat);
 }
+
+/** Whether the mission lets this player see it. The HUD gives away nothing that the world doesn't show. */
+export const isShown = ({ show }: Client, { id }: Entity): boolean => show.looksOf(id).visible?.visible !== false;

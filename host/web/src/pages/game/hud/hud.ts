@@ -1,36 +1,33 @@
 import type { Client } from '../../../client/index.js';
-import { button, el, fill, onChange } from '../../common/dom.js';
+import { el, fill, onChange } from '../../common/dom.js';
 import type { Controls } from '../input/controls.js';
 import { legend, type Legend } from '../input/legend.js';
+import type { Caption } from '../sound/caption.js';
 import { Choices } from '../widgets/choices.js';
-import { Meters } from '../widgets/meters.js';
-import { Tables } from '../widgets/tables.js';
+import { tapButton } from '../widgets/tap.js';
 import { AbilityBar } from './abilities.js';
 import { Announcer } from './announcer.js';
 import { Arms } from './arms.js';
 import { Ballot } from './ballot.js';
 import { buttonLook } from './button-looks.js';
 import type { Frame } from './frame.js';
-import { Frost } from './frost.js';
-import { Labels } from './labels.js';
-import { hudLayout } from './layout.js';
 import { legendRows } from './legend-rows.js';
-import { Minimap } from './minimap.js';
-import { Objectives } from './objectives.js';
+import type { Minimap } from './minimap.js';
+import { spare } from './region.js';
 import { Reticle } from './reticle.js';
-import { RosterPanel } from './roster.js';
+import { SharedPanels } from './shared-panels.js';
 import { UsePrompt } from './use-prompt.js';
-import { Vitals } from './vitals.js';
 
-/** Everything that is drawn over the world. */
+/** Everything that is drawn over a player's world. */
 export class Hud {
   readonly element: HTMLElement;
-  readonly minimap = new Minimap();
+  readonly minimap: Minimap;
   readonly reticle: Reticle;
   readonly ballot: Ballot;
   readonly choices: Choices;
+  private readonly shared: SharedPanels;
   private readonly parts: { update(frame: Frame): void }[];
-  private readonly legend = el('ul', 'legend');
+  private readonly legend = el('ul', 'legend keys');
   private readonly grabHint = el('div', 'grab-hint', 'Click to look with the mouse');
   private readonly showLegend = onChange((rows: Legend) => fill(this.legend, ...legendRows(rows)));
 
@@ -39,29 +36,38 @@ export class Hud {
     private readonly controls: Controls,
     openMenu: () => void,
   ) {
-    const announcer = new Announcer(client);
-    const [roster, objectives, vitals] = [new RosterPanel(), new Objectives(), new Vitals()];
-    const [meters, tables, abilities, arms] = [new Meters(), new Tables(), new AbilityBar(), new Arms()];
-    const [prompt, frost, { minimap }, { touch }] = [new UsePrompt(), new Frost(), this, controls];
-    const labels = new Labels([objectives.element, meters.element]);
-    const reticle = (this.reticle = new Reticle(client));
-    const ballot = (this.ballot = new Ballot(client, (text) => announcer.notice(text)));
-    const choices = (this.choices = new Choices((key, id) => client.choose(key, id)));
-    this.parts = [labels, reticle, roster, ballot, objectives, minimap, vitals, announcer];
-    this.parts.push(meters, tables, choices, abilities, arms, prompt, frost);
-    this.element = hudLayout({
-      behind: [labels.element, frost.rime, reticle.element],
-      topLeft: [roster.element, ballot.element, tables.element],
-      bottomLeft: [el('div', 'condition', arms.element, vitals.element), touch.stickRest],
-      top: [announcer.banner, objectives.element, meters.element, announcer.element],
-      bottom: [el('div', 'cues', prompt.element, frost.sign, this.grabHint), choices.element, abilities.element],
-      topRight: [minimap.element, button('Menu', 'small', openMenu)],
-      bottomRight: [this.legend, touch.buttons],
+    const [announcer, abilities, arms, prompt] = [new Announcer(client), new AbilityBar(), new Arms(), new UsePrompt()];
+    this.reticle = new Reticle(client);
+    this.ballot = new Ballot(client, (text) => this.shared.notices.add(text));
+    this.choices = new Choices((key, id) => client.choose(key, id));
+    this.parts = [this.reticle, this.ballot, this.choices, announcer, abilities, arms, prompt];
+    this.shared = new SharedPanels(client, {
+      behind: [this.reticle.element],
+      headline: [announcer.headline],
+      cues: [spare('prompt', prompt.element), spare('hint', this.grabHint)],
+      condition: [spare('weapon', arms.element)],
+      panels: {
+        banner: announcer.banner,
+        subline: announcer.subline,
+        ballot: this.ballot.element,
+        choices: this.choices.element,
+        abilities: spare('abilities', abilities.element),
+        menu: Object.assign(tapButton('menu-button', openMenu), { ariaLabel: 'Menu', title: 'Menu' }),
+        legend: spare('hint', this.legend),
+        stick: spare('stick', controls.touch.stickRest),
+        buttons: controls.touch.buttons,
+      },
     });
+    this.element = this.shared.element;
+    this.minimap = this.shared.minimap;
   }
 
   toggleLegend(): void {
     this.legend.hidden = !this.legend.hidden;
+  }
+
+  caption(caption: Caption): void {
+    this.shared.captions.add(caption);
   }
 
   update(frame: Frame): void {
@@ -72,5 +78,6 @@ export class Hud {
     if (device === 'touch') touch.showButtons((action) => buttonLook(action, frame, gait));
     const looksRound = device === 'keyboard' && scheme.means.posture !== 'driving' && view.you !== null;
     this.grabHint.hidden = !looksRound || mouse.pointer.locked || this.choices.wantsMouse;
+    this.shared.update(frame);
   }
 }

@@ -5,36 +5,41 @@ import { el } from '../../common/dom.js';
 import { asKnown, outwardly } from '../disguise.js';
 import type { PlacedMarker } from '../markers.js';
 import { isTeammate } from '../teams.js';
-import { seatName, type Frame } from './frame.js';
-import { below, Label, overlap, spotOf, TAG_PIXELS, type Spot } from './label.js';
+import { isShown, seatName, type Frame } from './frame.js';
+import { Label, type LabelLook } from './label.js';
+import type { PlacedPing } from './pings.js';
+import { freeShare, LINE_PIXELS, overlap, spotOf, type Spot } from './spots.js';
 import { healthShare } from './vitals.js';
 
 const TAG_RANGE_M = 70;
 const MOST_TAGS = 32;
-/** How far from the middle, in shares of half the screen, a marker stays when its place is out of sight. */
+/** How far from the middle, in shares of half the screen, a pointer stays when its place is out of sight. */
 const EDGE = { x: 0.86, y: 0.56 };
-/** A marker's name, distance and arrow, in heights of a tag. */
-const MARKER_LINES = 2.5;
+/** A pointer's name, distance and arrow. */
+const POINTER_LINES = 2.8;
+/** Nearer than this, a distance says nothing. */
+const NEAR_M = 3;
 
-/** Name tags and markers: text that follows things in the world. */
+/** Name tags, markers and pings: text that follows things in the world. */
 export class Labels {
   readonly element = el('div', 'labels');
   private readonly labels = new Map<string, Label>();
   private readonly used = new Set<string>();
   private taken: Spot[] = [];
+  private panels: DOMRect[] = [];
 
-  /** Markers keep below `panels`, which are at the top of the screen. */
-  constructor(private readonly panels: HTMLElement[]) {}
-
-  update(frame: Frame): void {
+  /** Markers and pings keep out from under `panels`. */
+  update(frame: Frame, pings: PlacedPing[], panels: DOMRect[]): void {
     this.used.clear();
     this.taken = [];
-    const panels = frame.markers.length > 0 ? this.panels.map((panel) => panel.getBoundingClientRect()) : [];
-    for (const marker of frame.markers) this.mark(marker, frame, panels);
+    this.panels = panels;
+    for (const ping of pings) this.ping(ping, frame);
+    for (const marker of frame.markers) this.mark(marker, frame);
     const { client, view, camera } = frame;
     const eye = camera.position.toArray();
     const nearestFirst = view.entities
       .filter((entity) => entity.label !== undefined || entity.seat !== undefined || healthShare(entity) < 1)
+      .filter((entity) => isShown(client, entity))
       .sort((a, b) => distance(a.position, eye) - distance(b.position, eye));
     const most = this.used.size + MOST_TAGS;
     for (const entity of nearestFirst) if (this.used.size < most) this.tag(asKnown(entity, client, view), frame);
@@ -58,37 +63,58 @@ export class Labels {
     if (!place.onScreen) return;
     // Only teammates show through walls.
     if (!isTeammate(client, entity) && !inSight(view.centerOf(entity), frame)) return;
+    const spot = spotOf(place.x, place.y, name, 1);
     // The tags of a car's riders stack up.
-    const y = place.y + ((entity.place ?? 0) * 2 * TAG_PIXELS) / innerHeight;
-    const spot = spotOf(place.x, y, name, 1);
+    spot.y += (entity.place ?? 0) * (LINE_PIXELS + 4);
     // Names on top of each other can't be read, so a marker or a nearer name wins.
-    const named = name !== '' && !marked && !this.taken.some((other) => overlap(spot, other));
-    if (named) this.taken.push(spot);
-    else if (!hurt) return;
+    const named = name !== '' && !marked && this.claim(spot);
+    if (!named && !hurt) return;
     const label = this.label(`tag ${entity.id}`, 'tag');
-    label.set(named ? name : '', '', palette.entity(entity, view.kindOf(entity)), hurt ? healthShare(entity) : null);
-    label.moveTo(place.x, y);
+    label.set({
+      name: named ? name : '',
+      color: palette.entity(entity, view.kindOf(entity)),
+      health: hurt ? healthShare(entity) : undefined,
+      team: client.welcome?.scene.mission.mode === 'versus' ? entity.team : undefined,
+    });
+    label.moveTo(spot);
   }
 
-  private mark(marker: PlacedMarker, frame: Frame, panels: DOMRect[]): void {
-    const entity = frame.view.entity(marker.entity);
-    const place = project(
-      entity ? add(top(entity, frame), [0, 0.3, 0]) : add(marker.position, [0, 1.6, 0]),
-      frame.camera,
-    );
-    const metres = frame.subject ? distance(frame.subject.position, marker.position) : 0;
+  private mark({ key, label, color, position, radius, entity: id }: PlacedMarker, frame: Frame): void {
+    const entity = frame.view.entity(id);
+    const metres = metresTo(position, frame);
     // Inside a place, its ring says enough, and the label would hang in the line of fire.
-    if (!entity && metres < marker.radius) return;
-    const label = this.label(`marker ${marker.key}`, 'marker');
-    label.set(marker.label, metres > Math.max(marker.radius, 3) ? `${metres.toFixed(0)} m` : '', marker.color, null);
-    // An ellipse keeps it out of the corners, where the minimap and the buttons would cover it.
+    if (!entity && metres < radius) return;
+    const point = entity ? add(top(entity, frame), [0, 0.3, 0]) : add(position, [0, 1.6, 0]);
+    const note = metres > Math.max(radius, NEAR_M) ? `${metres.toFixed(0)} m` : '';
+    this.pointAt(point, this.label(`marker ${key}`, 'marker'), { name: label, note, color }, frame);
+  }
+
+  private ping({ seat, name, position, entity, warns, color, opacity }: PlacedPing, frame: Frame): void {
+    const metres = metresTo(position, frame);
+    const note = [warns && 'Enemy', metres > NEAR_M && `${metres.toFixed(0)} m`].filter(Boolean).join(' · ');
+    const point = entity ? top(entity, frame) : position;
+    this.pointAt(point, this.label(`ping ${seat}`, 'pinged'), { name, note, color, opacity }, frame);
+  }
+
+  /** Puts a label over a point, or as near as it can be seen, with its arrow showing the way on. */
+  private pointAt(point: Vec3, label: Label, look: LabelLook, { camera }: Frame): void {
+    const place = project(point, camera);
     const beyond = Math.hypot(place.x / EDGE.x, place.y / EDGE.y);
     const atEdge = place.behind || beyond > 1;
-    const [x, y] = [place.x / (atEdge ? beyond : 1), place.y / (atEdge ? beyond : 1)];
-    const spot = below(panels, spotOf(x, y, marker.label, MARKER_LINES));
-    label.moveTo(x, (2 * spot.y) / innerHeight);
-    this.taken.push(spot);
-    label.point(atEdge ? Math.atan2(place.x * innerWidth, place.y * innerHeight) : Math.PI);
+    const shrink = atEdge ? beyond : 1;
+    const wanted = spotOf(place.x / shrink, place.y / shrink, look.name, POINTER_LINES);
+    const share = freeShare(wanted, this.panels);
+    const spot = { ...wanted, x: wanted.x * share, y: wanted.y * share };
+    label.set(this.claim(spot) ? look : { ...look, name: '', note: '' });
+    label.moveTo(spot);
+    label.point(atEdge || share < 1 ? Math.atan2(wanted.x, wanted.y) : Math.PI);
+  }
+
+  /** Takes a spot for words, unless others are there. */
+  private claim(spot: Spot): boolean {
+    const isFree = !this.taken.some((other) => overlap(spot, other));
+    if (isFree) this.taken.push(spot);
+    return isFree;
   }
 
   private label(key: string, className: string): Label {
@@ -98,6 +124,8 @@ export class Labels {
     return label;
   }
 }
+
+const metresTo = (point: Vec3, { subject }: Frame): number => (subject ? distance(subject.position, point) : 0);
 
 function project(point: Vec3, camera: Camera): { x: number; y: number; behind: boolean; onScreen: boolean } {
   const local = new Vector3(...point).applyMatrix4(camera.matrixWorldInverse);

@@ -1,11 +1,12 @@
 import { MathUtils } from 'three';
-import type { ShownEntity, Vec3 } from '../../../client/index.js';
+import type { Vec3 } from '../../../client/index.js';
 import { TAU } from '../../../client/math.js';
 import { el } from '../../common/dom.js';
 import { asKnown } from '../disguise.js';
-import { isTeammate } from '../teams.js';
+import { isEnemy, isTeammate } from '../teams.js';
 import type { FloorPlan } from './floor-plan.js';
-import type { Frame } from './frame.js';
+import { isShown, type Frame } from './frame.js';
+import type { PlacedPing } from './pings.js';
 
 const PIXELS = 288;
 const RIM = PIXELS / 2 - 14;
@@ -18,7 +19,7 @@ export class Minimap {
   private readonly pen = this.element.getContext('2d');
   private range = RANGE_M.onFoot;
 
-  update(frame: Frame): void {
+  update(frame: Frame, pings: PlacedPing[]): void {
     const { pen, plan } = this;
     const { client, view, subject, look, palette } = frame;
     this.element.hidden = !subject;
@@ -46,18 +47,22 @@ export class Minimap {
       disc(pen, spot(position, true), 9, color);
       pen.stroke();
     }
-    for (const entity of view.entities.map((entity) => asKnown(entity, client, view))) {
+    for (const actual of view.entities) {
+      if (!isShown(client, actual)) continue;
+      const entity = asKnown(actual, client, view);
       const kind = view.kindOf(entity);
       const scenery = kind?.is === 'prop' && kind.solid;
       if (entity.id === subject.id || entity.health === 0 || entity.parent === subject.id || scenery) continue;
       const teammate = entity.seat !== undefined && isTeammate(client, entity);
       const color = palette.entity(entity, kind);
-      if (kind?.is === 'car') outline(pen, spot(entity.position, false), entity, CAR, color);
+      if (kind?.is === 'car') outline(pen, spot(entity.position, false), entity.rotation[0], CAR, color);
+      else if (isEnemy(client, entity)) outline(pen, spot(entity.position, false), look[0], DIAMOND, color);
       else disc(pen, spot(entity.position, teammate), entity.seat === undefined ? 5.5 : 7, color);
       pen.stroke();
     }
-    outline(pen, [0, 0], subject, ARROW, '#fff');
+    outline(pen, [0, 0], subject.rotation[0], ARROW, '#fff');
     pen.stroke();
+    for (const ping of pings) markPing(pen, spot(ping.position, true), ping);
     markNorth(pen, look[0]);
   }
 }
@@ -67,6 +72,21 @@ type Outline = [x: number, y: number][];
 const CAR: Outline = [[-4, -8], [4, -8], [4, 8], [-4, 8]];
 // prettier-ignore
 const ARROW: Outline = [[0, -13], [10, 11], [0, 5], [-10, 11]];
+/** Enemies differ from friends by more than their colour. */
+// prettier-ignore
+const DIAMOND: Outline = [[0, -9], [9, 0], [0, 9], [-9, 0]];
+
+function markPing(pen: CanvasRenderingContext2D, at: [number, number], { color, opacity, ripple }: PlacedPing): void {
+  pen.save();
+  pen.globalAlpha = opacity;
+  disc(pen, at, 7, color);
+  pen.stroke();
+  pen.beginPath();
+  pen.arc(...at, 13 + 14 * ripple, 0, TAU);
+  Object.assign(pen, { strokeStyle: color, lineWidth: 5, globalAlpha: opacity * (1 - ripple) });
+  pen.stroke();
+  pen.restore();
+}
 
 /** North is -z. */
 function markNorth(pen: CanvasRenderingContext2D, yaw: number): void {
@@ -84,10 +104,10 @@ function disc(pen: CanvasRenderingContext2D, at: [number, number], radius: numbe
   pen.fill();
 }
 
-function outline(pen: CanvasRenderingContext2D, at: [number, number], of: ShownEntity, shape: Outline, color: string) {
+function outline(pen: CanvasRenderingContext2D, at: [number, number], yaw: number, shape: Outline, color: string) {
   pen.save();
   pen.translate(...at);
-  pen.rotate(-of.rotation[0]);
+  pen.rotate(-yaw);
   pen.beginPath();
   for (const corner of shape) pen.lineTo(...corner);
   pen.closePath();

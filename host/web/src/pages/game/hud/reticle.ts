@@ -3,7 +3,7 @@ import { sub, wrapAngle } from '../../../client/math.js';
 import { el } from '../../common/dom.js';
 import { asKnown } from '../disguise.js';
 import { isEnemy } from '../teams.js';
-import type { Frame } from './frame.js';
+import { isShown, type Frame } from './frame.js';
 
 /** The crosshair, and the signs of hitting and being hit. */
 export class Reticle {
@@ -11,7 +11,8 @@ export class Reticle {
   private readonly hitMark = el('div', 'hit-mark');
   private readonly threat = el('div', 'threat');
   private readonly wound = el('div', 'wound');
-  readonly element = el('div', 'reticle', this.wound, this.threat, this.crosshair, this.hitMark);
+  private readonly aim = el('div', 'aim', this.crosshair, this.hitMark);
+  readonly element = el('div', 'reticle', this.wound, this.threat, this.aim);
   private threatYaw = 0;
   private health = 0;
 
@@ -23,10 +24,13 @@ export class Reticle {
     this.crosshair.animate({ scale: [1.5, 1] }, 140);
   }
 
-  update({ client, view, target, look, scheme, firing }: Frame): void {
+  update({ client, view, target, look, scheme, firing, crosshair }: Frame): void {
     const armed = view.pawn && view.you && view.pawn.health !== 0 && view.weaponOf(view.pawn);
-    this.crosshair.hidden = !armed || (scheme.means.posture === 'driving' && !firing);
-    this.crosshair.classList.toggle('enemy', target !== null && isEnemy(client, asKnown(target, client, view)));
+    this.crosshair.hidden = !armed || !crosshair || (scheme.means.posture === 'driving' && !firing);
+    const seen = target && isShown(client, target) ? asKnown(target, client, view) : null;
+    this.crosshair.classList.toggle('enemy', seen !== null && isEnemy(client, seen));
+    const [x, y] = crosshair ?? [0, 0];
+    this.aim.style.translate = `${(x * 50).toFixed(2)}% ${(-y * 50).toFixed(2)}%`;
     this.threat.style.rotate = `${wrapAngle(look[0] - this.threatYaw).toFixed(2)}rad`;
   }
 

@@ -1,69 +1,109 @@
-import type { Client, RosterSeat, SeatState, View } from '../../../client/index.js';
+import type { Roster } from '../../../client/index.js';
 import { el, fill, onChange, tinted } from '../../common/dom.js';
-import { byPlace, counted, isFreeForAll, ordinal, scoreName, scoreValue, teamName } from '../../common/words.js';
-import { sideOf } from '../teams.js';
+import { LiveList, type Row } from '../../common/live-list.js';
+import { teamSign } from '../../common/team-sign.js';
+import type { ScoreColumn } from '../../common/words.js';
 import type { Frame } from './frame.js';
+import { spare, type Spare } from './region.js';
+import { Standings, type Board, type SeatLine, type TeamLine } from './standings.js';
 
-const STATE_WORDS: Record<SeatState, string> = { waiting: 'joining', present: '', dropped: 'dropped', gone: 'gone' };
-/** On a small screen a longer list keeps to the teams, the leaders and the player. The menu lists everyone. */
-const ROOMY_SEATS = 4;
+/** The menu lists everyone, with every score. */
+const MOST_SEATS = 10;
+const MOST_COLUMNS = 2;
+/** On a small screen, a list keeps to this many seats and the player. */
+const LEADERS = 3;
 
-export function seatNote(seat: RosterSeat): string {
-  return STATE_WORDS[seat.state] || (seat.bot && !/^bot\b/i.test(seat.name) ? 'bot' : '');
+interface Line {
+  key: string;
+  classes: string;
+  spare: Spare | null;
+  /** Null for the labels of the columns. */
+  sign: { team: number; color: string } | null;
+  place?: string;
+  name: string;
+  note?: string;
+  cells: string[];
 }
 
-export function scoreLine(scores: RosterSeat['scores'] | undefined, most = 2): string {
-  return Object.entries(scores ?? {})
-    .slice(0, most)
-    .map(([key, value]) => `${scoreName(key)} ${scoreValue(value)}`)
-    .join(' · ');
-}
-
-/** Who is here, team by team, with their placings, states and scores. */
+/** The scoreboard: the teams, and who is here, with their placings, states and scores. */
 export class RosterPanel {
-  readonly element = el('ul', 'roster');
-  private readonly show = onChange((rows: Row[]) => fill(this.element, ...rows.map(rowElement)));
+  private readonly teams = new LiveList<Line>(el('ul', 'of-teams'), ({ key }) => key, lineRow);
+  private readonly seats = new LiveList<Line>(el('ul', 'of-seats'), ({ key }) => key, lineRow);
+  readonly element = el('div', 'roster', this.teams.element, this.seats.element);
+  private readonly standings = new Standings();
+  private boards: { of: Roster; teams: Board<TeamLine>; seats: Board<SeatLine> } | null = null;
 
-  update({ client, view, palette }: Frame): void {
-    const mission = client.welcome?.scene.mission;
-    const seats = client.roster.seats
-      .filter(({ state }) => mission?.mode !== 'level' || state !== 'gone')
-      .sort((a, b) => byPlace(a, b) || sideOf(a) - sideOf(b));
-    const headed = mission?.mode === 'versus' && !isFreeForAll(mission);
-    const members = (team: number) => seats.filter((seat) => sideOf(seat) === team);
-    const rowOf = (seat: RosterSeat): Row => {
-      const team = sideOf(seat);
-      const row = seatRow(seat, palette.team(team), client, view);
-      const minor = seats.length > ROOMY_SEATS && (headed || seats.indexOf(seat) >= ROOMY_SEATS - 1);
-      const teamScores = !headed && members(team).length === 1 ? scoreLine(client.roster.teams[team]) : '';
-      return { ...row, classes: `${row.classes} ${minor ? 'minor' : ''}`, note: row.note || teamScores };
-    };
-    const teamRows = (team: number): Row[] => {
-      const name = teamName(mission, team);
-      const note = scoreLine(client.roster.teams[team]) || counted(members(team).length, 'player');
-      return [{ classes: 'team', place: '', name, note, color: palette.team(team) }, ...members(team).map(rowOf)];
-    };
-    const teams = [...new Set(seats.flatMap((seat) => [seat.team, sideOf(seat)]))].sort((a, b) => a - b);
-    this.show(headed ? teams.flatMap(teamRows) : seats.map(rowOf));
+  update(frame: Frame): void {
+    const { roster, welcome } = frame.client;
+    if (!welcome) return;
+    const { mission } = welcome.scene;
+    if (this.boards?.of !== roster) {
+      const [teams, seats] = [this.standings.teams(roster, mission), this.standings.seats(roster, mission)];
+      this.boards = { of: roster, teams, seats };
+      setColumns(this.teams.element, teams.columns);
+      setColumns(this.seats.element, seats.columns);
+    }
+    this.teams.show(teamLines(this.boards.teams, frame));
+    this.seats.show(seatLines(this.boards.seats, frame, this.boards.teams.lines.length > 1));
   }
 }
 
-interface Row {
-  classes: string;
-  place: string;
-  name: string;
-  note: string;
-  color: string;
+/** A column is wide enough from the start for what it will hold, so that none moves when a score grows. */
+function setColumns(list: HTMLElement, columns: ScoreColumn[]): void {
+  const widths = columns.slice(0, MOST_COLUMNS).map(({ time }) => `minmax(${time ? 3.9 : 2.1}em, max-content)`);
+  list.style.gridTemplateColumns = ['minmax(0, 1fr)', ...widths].join(' ');
 }
 
-function seatRow(seat: RosterSeat, color: string, client: Client, view: View): Row {
-  const down = view.entity(seat.pawn)?.health === 0 && seat.state === 'present';
-  const classes = `${seat.state} ${seat.seat === client.welcome?.seat ? 'you' : ''}`;
-  const note = STATE_WORDS[seat.state] || (down ? 'down' : scoreLine(seat.scores, 1) || seatNote(seat));
-  return { classes, place: seat.place === undefined ? '' : ordinal(seat.place), name: seat.name, note, color };
+function heading(columns: ScoreColumn[]): Line[] {
+  const cells = columns.map(({ label }) => label);
+  return cells.length > 0 ? [{ key: 'heading', classes: 'heading', spare: 'heading', sign: null, name: '', cells }] : [];
 }
 
-function rowElement({ classes, place, name, note, color }: Row): HTMLElement {
-  const words = [place && el('span', 'place', place), el('span', 'name', name), el('span', 'note', note)];
-  return tinted(color, el('li', classes, el('span', 'dot'), ...words));
+function teamLines({ columns, lines }: Board<TeamLine>, { palette }: Frame): Line[] {
+  const teams = lines.map(({ team, name, cells }): Line => {
+    const sign = { team, color: palette.team(team) };
+    return { key: String(team), classes: 'team', spare: 'team', sign, name, cells };
+  });
+  return [...heading(columns), ...teams];
+}
+
+function seatLines({ columns, lines }: Board<SeatLine>, { client, view, palette }: Frame, hasTeams: boolean): Line[] {
+  const isRanked = lines.some(({ place }) => place !== '');
+  const seats = lines.flatMap(({ seat, team, name, place, note, cells }, index): Line[] => {
+    const own = seat.seat === client.welcome?.seat;
+    if (!own && index >= MOST_SEATS) return [];
+    const leads = !hasTeams && (index < LEADERS || lines.length === LEADERS + 1);
+    const down = seat.state === 'present' && view.entity(seat.pawn)?.health === 0;
+    return [
+      {
+        key: String(seat.seat),
+        classes: `${seat.state} ${own ? 'you' : leads ? '' : 'minor'}`,
+        spare: own ? null : leads ? 'leader' : 'seat',
+        sign: { team, color: palette.team(team) },
+        place: isRanked ? place || '–' : undefined,
+        name,
+        note: down ? 'down' : note,
+        cells,
+      },
+    ];
+  });
+  return [...heading(columns), ...seats];
+}
+
+function lineRow(): Row<Line> {
+  const element = el('li');
+  const update = onChange(({ classes, sign, place, name, note, cells, spare: kind }: Line) => {
+    const who = el(
+      'span',
+      'who',
+      place && el('span', 'place', place),
+      sign && teamSign(sign.team, sign.color),
+      el('span', 'name', name),
+      note && el('span', 'note', note),
+    );
+    fill(element, who, ...cells.slice(0, MOST_COLUMNS).map((cell) => el('span', 'score', cell)));
+    element.className = classes;
+    spare(kind, tinted(sign?.color ?? '', element));
+  });
+  return { element, update };
 }

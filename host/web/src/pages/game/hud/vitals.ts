@@ -3,13 +3,14 @@ import { length } from '../../../client/math.js';
 import { el, setText } from '../../common/dom.js';
 import type { Frame } from './frame.js';
 import { Gauge } from './gauge.js';
+import { spare } from './region.js';
 
 const LOW_SHARE = 0.3;
 
 /** The player's health and, in a car, the car's health and speed. */
 export class Vitals {
   private readonly speed = el('strong');
-  private readonly speedometer = el('div', 'speed', this.speed, ' km/h');
+  private readonly speedometer = spare('weapon', el('div', 'speed', this.speed, ' km/h'));
   private readonly car = new HealthBar('Car');
   private readonly person = new HealthBar('Health');
   readonly element = el('div', 'vitals', this.speedometer, this.car.element, this.person.element);
@@ -29,7 +30,7 @@ class HealthBar {
   readonly element: HTMLElement;
 
   constructor(private readonly label: string) {
-    this.element = el('div', 'health', el('span', 'eyebrow', label), this.value, this.gauge.element);
+    this.element = spare('health', el('div', 'health', el('span', 'eyebrow', label), this.value, this.gauge.element));
   }
 
   update(entity: ShownEntity | null): void {

@@ -4,6 +4,7 @@ import { LiveList, type Row } from '../../common/live-list.js';
 import { scoreValue } from '../../common/words.js';
 import type { Frame } from '../hud/frame.js';
 import { Gauge } from '../hud/gauge.js';
+import { spare } from '../hud/region.js';
 import { whenNew, widgetKey, type WidgetOf } from './widget.js';
 
 type Meter = WidgetOf<'bar' | 'counter'>;
@@ -31,7 +32,7 @@ function barRow(): Row<Meter> {
     gauge.set(bar.share, bar.label);
     tinted(bar.color ?? 'var(--accent)', gauge.element);
   };
-  return { element: el('div', 'meter', label, gauge.element), update };
+  return { element: spare('meter', el('div', 'meter', label, gauge.element)), update };
 }
 
 function counterRow(): Row<Meter> {
@@ -43,5 +44,5 @@ function counterRow(): Row<Meter> {
     setText(value, scoreValue(counter.value));
     setText(total, counter.total === null ? '' : ` / ${scoreValue(counter.total)}`);
   };
-  return { element, update };
+  return { element: spare('meter', element), update };
 }

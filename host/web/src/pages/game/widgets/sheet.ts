@@ -1,5 +1,6 @@
 import { el, fill, onChange, setText, withRole } from '../../common/dom.js';
 import { legendRows } from '../hud/legend-rows.js';
+import { spare } from '../hud/region.js';
 import type { Legend } from '../input/legend.js';
 import { ItemList, type ShownItem } from './item-list.js';
 import { tapButton } from './tap.js';
@@ -39,6 +40,7 @@ export class Sheet {
     this.element.ariaLabel = name;
     this.element.hidden = !open && widget.kind !== 'slots';
     this.element.classList.toggle('open', open);
+    if (widget.kind === 'slots') spare(open ? null : 'slots', this.element);
     this.element.classList.toggle('long', items.length > 4);
     // Slots can be clicked where they are, and need a tab only to tell of a key.
     this.tab.hidden = open || (widget.kind === 'slots' && !opener);
@@ -62,11 +64,11 @@ export class Sheet {
       tapButton('close', () => host.putAway(), '✕'),
       { ariaLabel: 'Put away' },
     );
-    const head = el('header', '', this.title, close);
+    const head = el('header', '', el('div', 'words', this.title, this.speech), close);
     this.element =
       widget.kind === 'slots'
         ? withRole('toolbar', el('div', 'slots', this.items.element, this.hints))
-        : withRole('dialog', el('div', `sheet is-${widget.kind}`, head, this.speech, this.items.element, this.hints));
+        : withRole('dialog', el('div', `sheet is-${widget.kind}`, head, this.items.element, this.hints));
     this.element.tabIndex = -1;
   }
 

@@ -37,5 +37,8 @@ function tableRow(): Row<Table> {
       ),
     );
   });
-  return { element: Object.assign(el('details', '', summary, table), { open: true }), update };
+  const element = Object.assign(el('details', '', summary, table), { open: true });
+  // The title alone is too small for a thumb.
+  table.addEventListener('click', () => (element.open = false));
+  return { element, update };
 }
