@@ -23,7 +23,9 @@ pub(super) fn person(id: u32) -> Person {
     Person(Entity(id))
 }
 
+/// How it turns and moves.
 impl Entity {
+    /// Its whole rotation, of which [`pose`](Self::pose) has only the yaw.
     pub fn rotation(self) -> Option<Quat> {
         bodies::rotation_of(self.0)
     }
@@ -39,11 +41,13 @@ impl Entity {
         bodies::spin_of(self.0)
     }
 
+    /// Sets the [`spin`](Self::spin) of a car or a loose prop.
     #[track_caller]
     pub fn set_spin(self, spin: Vec3) -> Result {
         asked(bodies::set_spin(self.0, spin))
     }
 
+    /// Sets the velocity of a person, a car or a loose prop.
     #[track_caller]
     pub fn set_velocity(self, velocity: Vec3) -> Result {
         asked(bodies::set_velocity(self.0, velocity))
@@ -74,8 +78,9 @@ impl Prop {
     }
 }
 
+/// Many props at once, and touches.
 impl Run {
-    /// Places them all or, if one is refused, none.
+    /// Does what [`Entity::place`] does to many props in one call: to all or, if one is refused, to none.
     #[track_caller]
     pub fn place_props(&mut self, places: &[(Prop, Pose)]) -> Result {
         let props: Vec<u32> = places.iter().map(|(prop, _)| prop.0.0).collect();
@@ -85,6 +90,27 @@ impl Run {
     }
 
     /// What entities with [`Property::CONTACTS`](crate::Property::CONTACTS) began to touch in this tick.
+    ///
+    /// # Example
+    ///
+    /// ```no_run
+    /// # use runhost_sdk::prelude::*;
+    /// # fn example(run: &mut Run) -> Result {
+    /// // In `round_start`:
+    /// let ball = run.spawn_prop("ball", run.marker("kick-off")?)?;
+    /// ball.set(Property::BOUNCE, 0.8)?;
+    /// ball.set(Property::CONTACTS, true)?;
+    ///
+    /// // In `tick`: a player who touches it kicks it.
+    /// for touch in run.touches() {
+    ///     let kicker = touch.other.and_then(Entity::seat).and_then(Seat::pawn);
+    ///     if touch.entity == ball && kicker.is_some() {
+    ///         ball.apply_impulse(touch.normal * 40.0, touch.position, kicker)?;
+    ///     }
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn touches(&self) -> Vec<Touch> {
         let touch = |bodies::Touch { entity, other, part, position, normal, impulse }| Touch {
             entity: Entity(entity),

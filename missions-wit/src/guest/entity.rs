@@ -5,6 +5,22 @@ use super::host::{entities, orders, seats};
 use super::{Pose, Result, Seat, Team, Vec3};
 
 /// A person, car or prop. Once it is gone its getters answer `None` and its commands refuse.
+///
+/// # Example
+///
+/// ```no_run
+/// # use runhost_sdk::prelude::*;
+/// # fn example(run: &mut Run) -> Result {
+/// // In `round_start`: a wounded driver at the wheel, and a case on the car.
+/// let car = run.spawn_car("car", run.marker("garage")?)?;
+/// let driver = run.spawn_person("civilian", run.marker("office")?)?;
+/// driver.set_label("Witness")?;
+/// driver.set_full_health(40.0)?;
+/// driver.take_wheel(car)?;
+/// run.spawn_prop("crate", run.marker("office")?)?.attach_to(car)?;
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entity(pub u32);
 
@@ -40,12 +56,19 @@ typed_entity!(
     /// A pawn, or one of the mission's people. Only the latter take orders.
     Person
 );
-typed_entity!(Car);
-typed_entity!(Prop);
+typed_entity!(
+    /// A car, with places for a driver and passengers.
+    Car
+);
+typed_entity!(
+    /// A thing, such as a crate, a ball or a pickup.
+    Prop
+);
 
 /// Who attacks whom: the hostile attack every team, and teams attack the hostile and each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
+    /// The side that the mission's people start on.
     Neutral,
     Hostile,
     Team(Team),
@@ -62,6 +85,7 @@ impl Side {
 }
 
 impl Entity {
+    /// The manifest's name for its kind.
     pub fn kind(self) -> Option<String> {
         entities::kind_of(self.0)
     }
@@ -71,10 +95,12 @@ impl Entity {
         entities::pose_of(self.0)
     }
 
+    /// The middle of its underside.
     pub fn position(self) -> Option<Vec3> {
         self.pose().map(Vec3::from)
     }
 
+    /// In metres a second.
     pub fn velocity(self) -> Option<Vec3> {
         entities::velocity_of(self.0)
     }
@@ -84,10 +110,12 @@ impl Entity {
         self.position().map_or(f32::INFINITY, |position| position.distance(place.into()))
     }
 
+    /// `None` for a prop that can't be hurt.
     pub fn health(self) -> Option<f32> {
         entities::health_of(self.0)
     }
 
+    /// Whether it has health left. A prop that can't be hurt has none.
     pub fn is_alive(self) -> bool {
         self.health().is_some_and(|health| health > 0.0)
     }
@@ -97,12 +125,13 @@ impl Entity {
         seats::seat_of(self.0).map(Seat)
     }
 
+    /// Takes anything but a pawn out of the world. The mission's dead people go by themselves after 5 s.
     #[track_caller]
     pub fn remove(self) -> Result {
         asked(entities::remove(self.0))
     }
 
-    /// Moves it, upright and at rest.
+    /// Moves it, upright and at rest. A person leaves its car, and a prop its carrier.
     #[track_caller]
     pub fn place(self, at: impl Into<Pose>) -> Result {
         asked(entities::place(self.0, at.into()))
@@ -114,21 +143,25 @@ impl Entity {
         asked(entities::push(self.0, velocity))
     }
 
+    /// Deals damage that no seat is to blame for. Outside a live round it does nothing.
     #[track_caller]
     pub fn damage(self, amount: f32) -> Result {
         asked(entities::damage(self.0, amount))
     }
 
+    /// Gives health back, up to the full. It doesn't raise the dead.
     #[track_caller]
     pub fn heal(self, amount: f32) -> Result {
         asked(entities::heal(self.0, amount))
     }
 
+    /// Sets the full health of something that is alive, and its health to that.
     #[track_caller]
     pub fn set_full_health(self, health: f32) -> Result {
         asked(entities::set_full_health(self.0, health))
     }
 
+    /// Sets the side of anything but a pawn, which is on its seat's team.
     #[track_caller]
     pub fn set_side(self, side: Side) -> Result {
         asked(entities::set_side(self.0, side.for_host()))
@@ -151,11 +184,14 @@ impl Entity {
     }
 }
 
+/// Cars and orders. An order replaces the last, and people find their own way round the map.
 impl Person {
+    /// The car that it sits in.
     pub fn car(self) -> Option<Car> {
         self.parent().map(Car)
     }
 
+    /// Gives it one of the manifest's weapons in place of all that it has, or with `None` disarms it.
     #[track_caller]
     pub fn set_weapon<'a>(self, weapon: impl Into<Option<&'a str>>) -> Result {
         asked(entities::set_weapon(self.0.0, weapon.into()))
@@ -173,11 +209,31 @@ impl Person {
         asked(entities::board(self.0.0, car.0.0, false))
     }
 
+    /// Puts it down beside its car.
     #[track_caller]
     pub fn get_out(self) -> Result {
         asked(entities::alight(self.0.0))
     }
 
+    /// Walks to a place. [`Run::finished_orders`](crate::Run::finished_orders) tells when the order is over.
+    ///
+    /// # Example
+    ///
+    /// ```no_run
+    /// # use runhost_sdk::prelude::*;
+    /// # fn example(run: &mut Run) -> Result {
+    /// // In `round_start`:
+    /// let courier = run.spawn_person("civilian", run.marker("depot")?)?;
+    /// courier.set_pace(2.0)?;
+    /// courier.go_to(run.marker("bank")?)?;
+    ///
+    /// // In `tick`: once it is there, or has given up, it walks its beat.
+    /// if run.finished_orders().contains(&courier) {
+    ///     courier.patrol(&run.route("beat")?, 1.5)?;
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
     #[track_caller]
     pub fn go_to(self, place: impl Into<Vec3>) -> Result {
         asked(orders::go_to(self.0.0, place.into()))
@@ -195,6 +251,7 @@ impl Person {
         asked(orders::guard(self.0.0, place.into(), radius))
     }
 
+    /// Goes after the target until that is dead. At a wheel it rams.
     #[track_caller]
     pub fn attack(self, target: impl Into<Entity>) -> Result {
         asked(orders::attack(self.0.0, target.into().0))
@@ -206,6 +263,7 @@ impl Person {
         asked(orders::hunt(self.0.0))
     }
 
+    /// Runs until it is `distance` from the threat.
     #[track_caller]
     pub fn flee(self, threat: impl Into<Entity>, distance: f32) -> Result {
         asked(orders::flee(self.0.0, threat.into().0, distance))
@@ -217,11 +275,13 @@ impl Person {
         asked(orders::get_in(self.0.0, car.0.0, drive))
     }
 
+    /// Drives the car whose wheel it is at to a place, no faster than `speed`.
     #[track_caller]
     pub fn drive_to(self, place: impl Into<Vec3>, speed: f32) -> Result {
         asked(orders::drive_to(self.0.0, place.into(), speed))
     }
 
+    /// Stands still.
     #[track_caller]
     pub fn stop(self) -> Result {
         asked(orders::stop(self.0.0))
@@ -253,6 +313,7 @@ impl Person {
 }
 
 impl Car {
+    /// The person at its wheel.
     pub fn driver(self) -> Option<Person> {
         entities::driver_of(self.0.0).map(|id| Person(Entity(id)))
     }
@@ -265,6 +326,7 @@ impl Car {
 }
 
 impl Prop {
+    /// Whatever carries it.
     pub fn carrier(self) -> Option<Entity> {
         self.parent()
     }
@@ -275,6 +337,7 @@ impl Prop {
         asked(entities::attach(self.0.0, carrier.into().0))
     }
 
+    /// Its carrier drops it.
     #[track_caller]
     pub fn detach(self) -> Result {
         asked(entities::detach(self.0.0))

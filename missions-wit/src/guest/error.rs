@@ -1,6 +1,7 @@
 use std::fmt;
 use std::panic::Location;
 
+/// What a hook returns, and every call that the host can refuse. A refused call changes nothing.
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
 /// A refusal by the host, or a mistake of the mission's. If a hook returns one, the run ends as an error with
@@ -12,11 +13,13 @@ pub struct Error {
 }
 
 impl Error {
+    /// An error of the mission's own, with the place of this call.
     #[track_caller]
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), place: Location::caller() }
     }
 
+    /// What went wrong, without the place.
     pub fn message(&self) -> &str {
         &self.message
     }

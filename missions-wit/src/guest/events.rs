@@ -3,6 +3,7 @@ use serde::de::DeserializeOwned;
 use super::host::events;
 use super::{Entity, Person, Prop, Result, Run, Seat};
 
+/// Damage that was dealt.
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
     pub target: Entity,
@@ -13,6 +14,7 @@ pub struct Hit {
     pub damage: f32,
 }
 
+/// An entity entered a zone, or left it.
 #[derive(Clone, Debug)]
 pub struct Crossing {
     pub entity: Entity,
@@ -29,15 +31,16 @@ pub struct Action {
 }
 
 impl Action {
-    /// Don't pass the error on with `?`, or a player can end the run by sending nonsense.
+    /// Reads its JSON. Don't pass the error on with `?`, or a player can end the run by sending nonsense.
     #[track_caller]
     pub fn value<T: DeserializeOwned>(&self) -> Result<T> {
         Ok(serde_json::from_str(&self.json)?)
     }
 }
 
-/// What happened in this tick.
+/// What happened in this tick. Events can be read only in `tick`, in `round_over` and in tasks.
 impl Run {
+    /// All the damage that was dealt.
     pub fn hits(&self) -> Vec<Hit> {
         events::hits().into_iter().map(Hit::new).collect()
     }
@@ -47,11 +50,31 @@ impl Run {
         events::deaths().into_iter().map(Hit::new).collect()
     }
 
+    /// The hit that killed or wrecked it, if that was in this tick.
+    ///
+    /// # Example
+    ///
+    /// ```no_run
+    /// # use runhost_sdk::prelude::*;
+    /// # fn example(run: &mut Run, witness: Person, coin: Prop) -> Result {
+    /// // In `tick`:
+    /// if let Some(death) = run.death_of(witness) {
+    ///     run.blame(death.seat);
+    ///     run.fail("The witness is dead")?;
+    /// }
+    /// if let Some(seat) = run.picked_up(coin) {
+    ///     run.add_seat_score(seat, "coins", 1)?;
+    ///     coin.remove()?;
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn death_of(&self, entity: impl Into<Entity>) -> Option<Hit> {
         let entity = entity.into();
         self.deaths().into_iter().find(|death| death.target == entity)
     }
 
+    /// What entered or left a zone.
     pub fn crossings(&self) -> Vec<Crossing> {
         let crossing = |c: events::Crossing| Crossing { entity: Entity(c.entity), zone: c.zone, entered: c.entered };
         events::crossings().into_iter().map(crossing).collect()
@@ -88,6 +111,7 @@ impl Run {
         events::finished_orders().into_iter().map(|id| Person(Entity(id))).collect()
     }
 
+    /// The `action` messages of players. Treat them as untrusted.
     pub fn actions(&self) -> Vec<Action> {
         events::actions().into_iter().map(|a| Action { seat: Seat(a.seat), name: a.name, json: a.json }).collect()
     }

@@ -3,9 +3,7 @@ use super::error::asked;
 use super::host::harm;
 use super::{Entity, Person, Prop, Result, Run, Seat, Side, Vec3};
 
-/// Damage falls to nothing at the radius, and so does the push, which is in metres a second.
 pub use harm::Blast;
-/// `loaded` is `None` for a weapon with no magazine, and `spare` for one with endless ammunition.
 pub use harm::CarriedWeapon;
 
 /// A shot or a swing, whether or not it hit. A projectile's is told when it lands.
@@ -32,6 +30,7 @@ pub struct Wound {
     pub position: Vec3,
 }
 
+/// Its weapons, of which it carries at most 8.
 impl Person {
     /// Adds a weapon with full ammunition, or fills the one that it has.
     #[track_caller]
@@ -44,17 +43,19 @@ impl Person {
         asked(harm::take_weapon(self.0.0, weapon))
     }
 
+    /// Puts one of its weapons in its hands.
     #[track_caller]
     pub fn select_weapon(self, weapon: &str) -> Result {
         asked(harm::select_weapon(self.0.0, weapon))
     }
 
-    /// With `None` spare, that is endless.
+    /// Sets what is in a weapon's magazine, and what is spare. With `None` spare, that is endless.
     #[track_caller]
     pub fn set_ammo(self, weapon: &str, loaded: u32, spare: impl Into<Option<u32>>) -> Result {
         asked(harm::set_ammo(self.0.0, weapon, loaded, spare.into()))
     }
 
+    /// In the order of the keys that select them.
     pub fn weapons(self) -> Vec<CarriedWeapon> {
         harm::weapons_of(self.0.0)
     }
@@ -73,6 +74,7 @@ impl Entity {
     }
 }
 
+/// Shots and explosions. `by` is the person who is to blame, if any is.
 impl Run {
     /// Fires a weapon once, from anywhere. The shot passes `source`, such as a turret, and `by` with its car.
     /// Gives the projectile, if the weapon has one.
@@ -89,6 +91,26 @@ impl Run {
         Ok(projectile.map(|id| Prop(Entity(id))))
     }
 
+    /// Hurts and throws all that is in the blast's radius and not behind something solid.
+    ///
+    /// # Example
+    ///
+    /// ```no_run
+    /// # use runhost_sdk::prelude::*;
+    /// # fn example(run: &mut Run, pawn: Person) -> Result {
+    /// // In `spawned`:
+    /// pawn.give_weapon("pistol")?;
+    /// pawn.select_weapon("pistol")?;
+    ///
+    /// // In `tick`: a pistol's shot blows up where it lands.
+    /// for shot in run.shots() {
+    ///     if shot.weapon == "pistol" {
+    ///         run.explode(shot.end, Blast { radius: 3.0, damage: 40.0, push: 8.0 }, shot.by)?;
+    ///     }
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
     #[track_caller]
     pub fn explode(&mut self, at: impl Into<Vec3>, blast: Blast, by: impl Into<Option<Person>>) -> Result {
         asked(harm::explode(at.into(), blast, id_of(by)))
@@ -100,7 +122,7 @@ impl Run {
         asked(harm::allow_harm(attacker.for_host(), target.for_host(), allowed))
     }
 
-    /// This tick's.
+    /// This tick's shots and swings.
     pub fn shots(&self) -> Vec<Shot> {
         let shot = |harm::Shot { weapon, by, start, end, hit, part }| Shot {
             weapon,
@@ -113,7 +135,7 @@ impl Run {
         harm::shots().into_iter().map(shot).collect()
     }
 
-    /// This tick's.
+    /// The same as [`hits`](Self::hits), with more detail.
     pub fn wounds(&self) -> Vec<Wound> {
         let wound = |harm::Wound { target, by, seat, damage, killed, weapon, position }| Wound {
             target: Entity(target),

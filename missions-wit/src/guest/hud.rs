@@ -4,10 +4,8 @@ use super::error::asked;
 use super::host::hud;
 use super::{Entity, Pose, Result, Run, Seat, Team, Vec3, Zone};
 
-/// What a player, or a bot, should do at a marker.
 pub use hud::Verb;
 
-/// How a bot should go about a marker. Start from [`Advice::default`].
 pub use hud::{Advice, Gait};
 
 impl Default for Advice {
@@ -20,6 +18,7 @@ impl Default for Advice {
 #[derive(Clone, Copy)]
 pub struct Audience(pub(super) hud::Audience);
 
+/// The [`Audience`] of all seats.
 #[derive(Clone, Copy)]
 pub struct Everyone;
 
@@ -31,16 +30,35 @@ pub struct Anchor {
 }
 
 /// What one audience is shown. A seat sees everyone's, its team's and its own; for the same key, the narrowest.
+///
+/// # Example
+///
+/// ```no_run
+/// # use runhost_sdk::prelude::*;
+/// # fn example(run: &mut Run) -> Result {
+/// // In `round_start`:
+/// let hud = run.hud(Everyone);
+/// hud.objective("goal", "Get to the boat")?;
+/// hud.marker("goal", Verb::Reach, run.zone("boat")?, "Boat")?;
+/// hud.advise("goal", &Advice { gait: Gait::Sprint, ..Advice::default() })?;
+/// hud.clock("It sails in", 90.0)?;
+/// run.hud(Seat(0)).notice("You have the tickets")?;
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone, Copy)]
 pub struct Hud(pub(super) hud::Audience);
 
 impl Run {
+    /// The objectives, markers, notices and widgets of [`Everyone`], a [`Team`] or a [`Seat`].
     pub fn hud(&self, audience: impl Into<Audience>) -> Hud {
         Hud(audience.into().0)
     }
 }
 
+/// Objectives, markers and clocks last until they are cleared, or the round is cleaned up.
 impl Hud {
+    /// Shows a line of text, in place of the one with this key.
     #[track_caller]
     pub fn objective(self, key: &str, text: impl AsRef<str>) -> Result {
         asked(hud::set_objective(self.0, key, Some(text.as_ref())))
@@ -51,14 +69,15 @@ impl Hud {
         asked(hud::set_objective(self.0, key, None))
     }
 
-    /// Bots go for the first marker that was set, and share out those with the verb `Hold`.
+    /// Points at a place, a zone or an entity. Bots go for the first marker that was set, and share out those with
+    /// the verb `Hold`.
     #[track_caller]
     pub fn marker(self, key: &str, verb: Verb, at: impl Into<Anchor>, label: impl AsRef<str>) -> Result {
         let Anchor { at, radius } = at.into();
         asked(hud::set_marker(self.0, key, verb, at, radius, label.as_ref()))
     }
 
-    /// Adds advice for bots to a marker, until that is cleared.
+    /// Adds advice for bots to a marker, until that is cleared. Start from [`Advice::default`].
     #[track_caller]
     pub fn advise(self, key: &str, advice: &Advice) -> Result {
         asked(hud::advise(self.0, key, advice))
@@ -75,11 +94,13 @@ impl Hud {
         asked(hud::set_clock(self.0, label, Some(seconds)))
     }
 
+    /// Shows the round's clock again.
     #[track_caller]
     pub fn clear_clock(self) -> Result {
         asked(hud::set_clock(self.0, "", None))
     }
 
+    /// Shows a text for a moment.
     #[track_caller]
     pub fn notice(self, text: impl AsRef<str>) -> Result {
         asked(hud::notice(self.0, text.as_ref()))
@@ -111,7 +132,7 @@ impl From<Seat> for Audience {
 }
 
 impl Anchor {
-    /// A place, and how near counts as being there.
+    /// A place, and how near counts as being there. Otherwise that is 2 m, or what fits in the zone.
     pub fn around(place: impl Into<Vec3>, radius: f32) -> Self {
         Self { at: hud::Anchor::Place(place.into()), radius }
     }

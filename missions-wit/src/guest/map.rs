@@ -3,11 +3,27 @@ use super::host::{level, orders};
 use super::{Entity, Pose, Result, Run, Seat, Vec3};
 
 /// A named box of the map in play, or the areas that the mission has given a name.
+///
+/// # Example
+///
+/// ```no_run
+/// # use runhost_sdk::prelude::*;
+/// # fn example(run: &mut Run, mut is_open: bool) -> Result {
+/// // In `tick`: the door opens for whoever is in the porch.
+/// if !is_open && !run.zone("porch")?.seats().is_empty() {
+///     is_open = true;
+///     run.part("door").slide_to(vec3(0.0, 3.0, 0.0), 0.5)?;
+///     run.spawn_person("enemy", run.marker("hall")?)?.set_side(Side::Hostile)?;
+/// }
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Zone {
     pub name: String,
     /// The middle of its floor.
     pub pose: Pose,
+    /// Its width, height and length.
     pub size: Vec3,
 }
 
@@ -15,6 +31,7 @@ pub struct Zone {
 #[derive(Clone, Copy, Debug)]
 pub struct Part<'a>(pub(super) &'a str);
 
+/// What [`Run::cast_ray`] met.
 #[derive(Clone, Copy, Debug)]
 pub struct RayHit {
     pub position: Vec3,
@@ -25,6 +42,7 @@ pub struct RayHit {
 
 /// The map in play.
 impl Run {
+    /// The manifest's name for the map.
     pub fn map(&self) -> String {
         level::map_name()
     }
@@ -52,16 +70,19 @@ impl Run {
         asked(level::markers(name))
     }
 
+    /// The points of a route, in order.
     #[track_caller]
     pub fn route(&self, name: &str) -> Result<Vec<Vec3>> {
         asked(level::route(name))
     }
 
+    /// One of the map's zones, or one that the mission has added.
     #[track_caller]
     pub fn zone(&self, name: &str) -> Result<Zone> {
         Ok(Zone { name: name.to_owned(), pose: asked(level::zone_pose(name))?, size: asked(level::zone_size(name))? })
     }
 
+    /// One of the map's parts. A wrong name is refused only when the part is told to do something.
     pub fn part<'a>(&self, name: &'a str) -> Part<'a> {
         Part(name)
     }
@@ -86,6 +107,7 @@ impl Zone {
         level::in_zone(&self.name).unwrap_or_default().into_iter().map(Entity).collect()
     }
 
+    /// Whether any part of it was inside in the last tick. A dead person never is.
     pub fn contains(&self, entity: impl Into<Entity>) -> bool {
         self.entities().contains(&entity.into())
     }
@@ -103,6 +125,7 @@ impl Part<'_> {
         asked(level::move_part(self.0, offset, seconds))
     }
 
+    /// Shows or hides it. That doesn't change what it blocks.
     #[track_caller]
     pub fn set_visible(self, visible: bool) -> Result {
         asked(level::show_part(self.0, visible))

@@ -3,10 +3,9 @@ use std::ops::{Add, Mul, Sub};
 /// A place or a direction, in metres, with y up.
 pub use super::host::types::Vec3;
 
-/// A place and a heading. A yaw of 0 faces -z and grows to the left.
+/// A yaw of 0 faces -z and grows to the left.
 pub use super::host::types::Pose;
 
-/// A whole rotation.
 pub use super::host::bodies::Quat;
 
 pub const fn vec3(x: f32, y: f32, z: f32) -> Vec3 {
@@ -43,6 +42,7 @@ impl Add for Vec3 {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
+        /// Short for `Vec3 { x, y, z }`.
         vec3(self.x + other.x, self.y + other.y, self.z + other.z)
     }
 }
@@ -64,6 +64,7 @@ impl Mul<f32> for Vec3 {
 }
 
 impl Quat {
+    /// No rotation.
     pub const IDENTITY: Self = Self { x: 0.0, y: 0.0, z: 0.0, w: 1.0 };
 
     /// Anticlockwise, seen from where the axis points.
@@ -73,6 +74,7 @@ impl Quat {
         Self { x, y, z, w }
     }
 
+    /// Turns to the left.
     pub fn from_yaw(radians: f32) -> Self {
         Self::about(vec3(0.0, 1.0, 0.0), radians)
     }

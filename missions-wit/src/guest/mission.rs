@@ -33,6 +33,7 @@ pub trait Mission: 'static {
         None
     }
 
+    /// The round has ended with this verdict. Its tasks are cancelled by now.
     fn round_end(&mut self, run: &mut Run, verdict: &Verdict) -> Result {
         Ok(())
     }
@@ -76,6 +77,7 @@ pub trait Mission: 'static {
     }
 }
 
+/// Whether a listener has finished a pass of [`Mission::listen`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
     Done,
@@ -86,10 +88,12 @@ pub enum Progress {
 /// How a round, or the game, ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// The run is complete.
     Complete,
     /// The attempt failed, for this reason.
     Failed(String),
     Won(Team),
+    /// No team won.
     Draw,
     /// The round decided nothing, and another follows.
     Next,

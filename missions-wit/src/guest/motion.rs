@@ -5,6 +5,21 @@ use super::{Part, Prop, Quat, Result, Vec3};
 /// What a part, or a prop with no mass, does by itself. The default stands still; add keyframes or a spin.
 ///
 /// Offsets and rotations are counted from where the map has a part, or from where a prop was last placed.
+///
+/// # Example
+///
+/// ```no_run
+/// # use runhost_sdk::prelude::*;
+/// # fn example(run: &mut Run) -> Result {
+/// // In `round_start`. They then move at no cost in fuel, and carry whoever stands on them.
+/// run.part("lift").set_motion(Motion::back_and_forth(vec3(0.0, 6.0, 0.0), 3.0, 1.0))?;
+/// run.part("turntable").set_motion(Motion::default().spinning(vec3(0.0, 0.5, 0.0)))?;
+///
+/// let swing = Motion::default().turn_to(Quat::from_yaw(1.5), 2.0).eased();
+/// run.part("gate").set_motion(swing.about(run.marker("hinge")?))?;
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Motion(movers::Motion);
 
@@ -39,16 +54,19 @@ impl Motion {
         self
     }
 
+    /// Adds a keyframe at this offset, with the last one's rotation.
     pub fn move_to(self, offset: Vec3, seconds: f32) -> Self {
         let (_, rotation) = self.end();
         self.then(offset, rotation, seconds)
     }
 
+    /// Adds a keyframe with this rotation, at the last one's offset.
     pub fn turn_to(self, rotation: Quat, seconds: f32) -> Self {
         let (offset, _) = self.end();
         self.then(offset, rotation, seconds)
     }
 
+    /// Stays at the last keyframe for this long.
     pub fn wait(self, seconds: f32) -> Self {
         let (offset, rotation) = self.end();
         self.then(offset, rotation, seconds)

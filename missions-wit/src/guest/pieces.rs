@@ -1,4 +1,18 @@
 //! Listeners and end conditions that many missions need. Give them to [`Run::add`].
+//!
+//! # Example
+//!
+//! ```no_run
+//! # use runhost_sdk::prelude::*;
+//! # fn example(run: &mut Run) -> Result {
+//! // In the constructor: the best of three rounds, each to 100 points.
+//! run.add(ScoreLimit { score: "points", limit: 100.0 });
+//! run.add(BestOf(3));
+//! run.add(RespawnAfter(4.0));
+//! run.add(CountKills { kinds: &[] });
+//! # Ok(())
+//! # }
+//! ```
 
 use super::{Cutscene, Everyone, Hook, Mission, Pass, Progress, Result, Run, Seat, Team, Verdict};
 
@@ -28,6 +42,7 @@ impl Mission for LastTeamStanding {
 /// Ends the round when a team's score reaches the limit, or when time runs out, in favour of the leader.
 /// It sets that score to 0 for each round.
 pub struct ScoreLimit {
+    /// The name of the team score.
     pub score: &'static str,
     pub limit: f64,
 }

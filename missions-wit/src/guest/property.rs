@@ -38,19 +38,25 @@ properties! {
         SPRINT "sprint",
         /// A multiple of a person's speed. At 0 there is no crouching.
         CROUCH "crouch",
+        /// A car's, in metres a second.
         TOP_SPEED "topSpeed",
-        /// A car's power.
+        /// A car's power, in metres a second squared.
         ACCELERATION "acceleration",
+        /// How hard a car brakes, in metres a second squared.
         BRAKING "braking",
+        /// The sideways acceleration that a car's tyres hold.
         GRIP "grip",
         /// The share of its speed that a prop comes back with.
         BOUNCE "bounce",
+        /// A prop's, from 0 to 4.
         FRICTION "friction",
+        /// How fast a prop slows by itself: at 1, to 37% of its speed in a second.
         DRAG "drag",
+        /// The same as [`DRAG`](Self::DRAG), for a prop's spin.
         SPIN_DRAG "spinDrag",
         /// The speed at which a prop with no mass throws whoever is on it.
         LAUNCH "launch",
-        /// In metres.
+        /// How far it sees, in metres.
         SIGHT "sight",
         /// The whole width of the cone, in radians.
         SIGHT_ANGLE "sightAngle",
@@ -58,12 +64,15 @@ properties! {
         HEARING "hearing",
     }
     bool {
+        /// A person can only look and use abilities. A car or prop hangs where it is.
         FROZEN "frozen",
+        /// It can't be hurt, and shows no health.
         INVULNERABLE "invulnerable",
         /// Makes [`Run::touches`](crate::Run::touches) report what it touches.
         CONTACTS "contacts",
     }
     u32 {
+        /// From 0 to 15. Two entities pass through each other if either ignores the other's layer.
         LAYER "layer",
     }
     Layers {
@@ -72,6 +81,7 @@ properties! {
     }
 }
 
+/// Its properties.
 impl Entity {
     /// The value in force.
     #[track_caller]
@@ -79,7 +89,7 @@ impl Entity {
         asked(bodies::property_of(self.0, property.0)).map(T::from_number)
     }
 
-    /// A pawn keeps it until it respawns.
+    /// Sets a property for this one entity. A pawn keeps it until it respawns.
     #[track_caller]
     pub fn set<T: Value>(self, property: Property<T>, value: T) -> Result {
         asked(bodies::set_property(self.0, property.0, Some(value.to_number())))
@@ -93,6 +103,7 @@ impl Entity {
 }
 
 impl Layers {
+    /// The set of these layers.
     pub fn of(layers: &[u32]) -> Self {
         // What is out of range is left for the host to refuse.
         Self(layers.iter().fold(0, |set, &layer| set | 1 << layer.min(31)))

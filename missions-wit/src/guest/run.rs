@@ -11,6 +11,30 @@ use super::tasks::Running;
 use super::{Car, Entity, Mission, Person, Pose, Presence, Prop, Result, Seat, Team, Verdict};
 
 /// The run that a mission plays: its time, roster, map, events and scores.
+///
+/// # Example
+///
+/// ```no_run
+/// # use runhost_sdk::prelude::*;
+/// # fn example(run: &mut Run) -> Result {
+/// #[derive(serde::Deserialize)]
+/// struct Params {
+///     seconds: f32,
+/// }
+///
+/// // In the constructor:
+/// let Params { seconds } = run.params()?;
+/// run.set_round_limit(seconds, 0.0)?;
+///
+/// // In `tick`: whoever is alive when time is up has made it.
+/// if run.round_seconds_left() == Some(0.0) {
+///     let survivors = run.players().len() as f64;
+///     run.set_score("survivors", survivors)?;
+///     run.complete()?;
+/// }
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Default)]
 pub struct Run(Rc<RefCell<RunState>>);
 
@@ -25,6 +49,7 @@ pub(super) struct RunState {
     pub seat_scores: BTreeMap<(Seat, String), f64>,
 }
 
+/// Time, rounds, the roster, spawning and scores.
 impl Run {
     pub(super) fn state(&self) -> RefMut<'_, RunState> {
         self.0.borrow_mut()
@@ -55,19 +80,22 @@ impl Run {
         (run::random() >> 40) as f32 / (1 << 24) as f32
     }
 
+    /// One of the choices, by the run's seed; `None` if there are none.
     pub fn pick<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
         choices.get(run::random().checked_rem(choices.len() as u64)? as usize)
     }
 
+    /// Writes a line to the mission's log. What is beyond the tick's limit is cut.
     pub fn log(&self, line: impl AsRef<str>) {
         run::log(line.as_ref());
     }
 
-    /// From 1, retries included.
+    /// The round's number, from 1, retries included.
     pub fn round(&self) -> u32 {
         run::round()
     }
 
+    /// The attempt's number, from 1.
     pub fn attempt(&self) -> u32 {
         run::attempt()
     }
@@ -78,6 +106,7 @@ impl Run {
         asked(run::set_round_limit(seconds, haste_seconds))
     }
 
+    /// `None` if the round has no limit. At 0 the host ends it, unless a condition does.
     pub fn round_seconds_left(&self) -> Option<f32> {
         run::round_seconds_left()
     }
@@ -93,6 +122,7 @@ impl Run {
         asked(run::end_round(&verdict.into()))
     }
 
+    /// Ends the round, and the run, as complete.
     #[track_caller]
     pub fn complete(&mut self) -> Result {
         self.end_round(Verdict::Complete)
@@ -142,16 +172,19 @@ impl Run {
         run::teams().into_iter().map(Team).collect()
     }
 
+    /// Puts a person of one of the manifest's kinds on the ground. It starts neutral.
     #[track_caller]
     pub fn spawn_person(&mut self, kind: &str, at: impl Into<Pose>) -> Result<Person> {
         asked(entities::spawn_person(kind, at.into())).map(|id| Person(Entity(id)))
     }
 
+    /// Puts a car of one of the manifest's kinds on the ground.
     #[track_caller]
     pub fn spawn_car(&mut self, kind: &str, at: impl Into<Pose>) -> Result<Car> {
         asked(entities::spawn_car(kind, at.into())).map(|id| Car(Entity(id)))
     }
 
+    /// Puts a prop of one of the manifest's kinds with the middle of its underside there.
     #[track_caller]
     pub fn spawn_prop(&mut self, kind: &str, at: impl Into<Pose>) -> Result<Prop> {
         asked(entities::spawn_prop(kind, at.into())).map(|id| Prop(Entity(id)))
@@ -163,10 +196,12 @@ impl Run {
         asked(run::set_score(name, value.into()))
     }
 
+    /// 0 until it is set.
     pub fn team_score(&self, team: Team, name: &str) -> f64 {
         self.state().team_scores.get(&(team, name.to_owned())).copied().unwrap_or(0.0)
     }
 
+    /// Sets a team's number, which players see. The result has it as `team0.name` and so on.
     #[track_caller]
     pub fn set_team_score(&mut self, team: Team, name: &str, value: impl Into<f64>) -> Result {
         let value = value.into();
@@ -189,10 +224,12 @@ impl Run {
         teams.iter().copied().find(ahead_of_all)
     }
 
+    /// 0 until it is set.
     pub fn seat_score(&self, seat: Seat, name: &str) -> f64 {
         self.state().seat_scores.get(&(seat, name.to_owned())).copied().unwrap_or(0.0)
     }
 
+    /// Sets a number in the seat's `scores`, which players see.
     #[track_caller]
     pub fn set_seat_score(&mut self, seat: Seat, name: &str, value: impl Into<f64>) -> Result {
         let value = value.into();

@@ -5,9 +5,26 @@ use super::error::asked;
 use super::host::{run, seats};
 use super::{Entity, Person, Pose, Result};
 
+/// Whether a seat's player is there.
 pub use seats::Presence;
 
 /// A place on the roster, from 0.
+///
+/// # Example
+///
+/// ```no_run
+/// # use runhost_sdk::prelude::*;
+/// # fn example(run: &mut Run) -> Result {
+/// // In `tick`: whoever dies comes back in the graveyard, on the other side.
+/// for seat in run.deaths().into_iter().filter_map(|death| death.target.seat()) {
+///     run.hud(Everyone).notice(format!("{} has turned", seat.name()))?;
+///     seat.play_for(Team(1))?;
+///     seat.set_spawn(run.marker("graveyard")?)?;
+///     seat.respawn_after(3.0)?;
+/// }
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Seat(pub u32);
 
@@ -17,6 +34,7 @@ pub struct Team(pub u32);
 
 /// The getters panic for a number that is no seat's; a seat that the host named is always one.
 impl Seat {
+    /// Whether its player is there.
     #[track_caller]
     pub fn presence(self) -> Presence {
         known(seats::presence_of(self.0))
@@ -46,11 +64,13 @@ impl Seat {
         asked(seats::set_place(self.0, place.into()))
     }
 
+    /// The name that players see.
     #[track_caller]
     pub fn name(self) -> String {
         known(seats::name_of(self.0))
     }
 
+    /// Whether the server plays it.
     #[track_caller]
     pub fn is_bot(self) -> bool {
         known(seats::is_bot(self.0))
@@ -79,6 +99,7 @@ impl Seat {
         asked(seats::set_pawn_kind(self.0, kind))
     }
 
+    /// Spawns its pawn again after a while. A dead seat with no respawn to come is out, and watches.
     #[track_caller]
     pub fn respawn_after(self, seconds: f32) -> Result {
         asked(seats::respawn(self.0, seconds))

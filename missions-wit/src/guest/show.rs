@@ -7,6 +7,23 @@ use super::{Anchor, Audience, Entity, Result, Run, Vec3};
 /// What lasts reaches those who connect later, and for the same thing a seat gets the narrowest audience's. Music and
 /// the sky stay until they are changed. The rest goes with the round's cleanup, and what is on an entity goes with
 /// that, or when that respawns. A colour is like `#ff8800`.
+///
+/// # Example
+///
+/// ```no_run
+/// # use runhost_sdk::prelude::*;
+/// # fn example(run: &mut Run) -> Result {
+/// let show = run.show(Everyone);
+/// show.sky(Sky::at_hour(22.0).fog(80.0, "#202838").fade(5.0))?;
+/// show.music("tense")?;
+///
+/// let vault = run.marker("vault")?;
+/// show.loop_sound("alarm", Sound::new("alarm").at(vault).reach(120.0))?;
+/// show.effect(Effect::sparks(vault).color("#ffcc66"))?;
+/// run.show(Seat(0)).camera(Camera::FIRST_PERSON)?;
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone, Copy)]
 pub struct Show(hud::Audience);
 
@@ -14,6 +31,7 @@ pub struct Show(hud::Audience);
 #[derive(Clone)]
 pub struct Sound(show::Sound);
 
+/// An explosion, smoke, a beam or the like, for [`Show::effect`] and [`Show::loop_effect`].
 #[derive(Clone)]
 pub struct Effect(show::Effect);
 
@@ -21,9 +39,11 @@ pub struct Effect(show::Effect);
 #[derive(Clone)]
 pub struct Animation(show::Animation);
 
+/// The time of day and the fog, for [`Show::sky`].
 #[derive(Clone)]
 pub struct Sky(show::Sky);
 
+/// Where players see from, for [`Show::camera`].
 #[derive(Clone, Copy)]
 pub struct Camera(show::Camera);
 
@@ -32,17 +52,20 @@ pub struct Camera(show::Camera);
 pub struct Cutscene(Vec<show::Waypoint>);
 
 impl Run {
+    /// The sounds, effects, sky and camera of [`Everyone`](crate::Everyone), a team or a seat.
     pub fn show(&self, audience: impl Into<Audience>) -> Show {
         Show(audience.into().0)
     }
 }
 
 impl Show {
+    /// Plays a sound once.
     #[track_caller]
     pub fn sound(self, sound: impl Into<Sound>) -> Result {
         asked(show::play_sound(self.0, &sound.into().0))
     }
 
+    /// Loops a sound, in place of the one with this key.
     #[track_caller]
     pub fn loop_sound(self, key: &str, sound: impl Into<Sound>) -> Result {
         asked(show::set_sound(self.0, key, Some(&sound.into().0)))
@@ -53,7 +76,7 @@ impl Show {
         asked(show::set_sound(self.0, key, None))
     }
 
-    /// It takes the sound's name and volume.
+    /// Loops a sound as the music. Only its name and volume count.
     #[track_caller]
     pub fn music(self, sound: impl Into<Sound>) -> Result {
         let Sound(sound) = sound.into();
@@ -65,11 +88,13 @@ impl Show {
         asked(show::set_music(self.0, None, 0.0))
     }
 
+    /// Shows an effect once.
     #[track_caller]
     pub fn effect(self, effect: Effect) -> Result {
         asked(show::play_effect(self.0, &effect.0))
     }
 
+    /// Keeps an effect going, in place of the one with this key.
     #[track_caller]
     pub fn loop_effect(self, key: &str, effect: Effect) -> Result {
         asked(show::set_effect(self.0, key, Some(&effect.0)))
@@ -80,22 +105,25 @@ impl Show {
         asked(show::set_effect(self.0, key, None))
     }
 
+    /// Sets the time of day and the fog. `None` takes this audience's back.
     #[track_caller]
     pub fn sky(self, sky: impl Into<Option<Sky>>) -> Result {
         asked(show::set_sky(self.0, sky.into().as_ref().map(|sky| &sky.0)))
     }
 
+    /// Colours an entity.
     #[track_caller]
     pub fn tint<'a>(self, entity: impl Into<Entity>, color: impl Into<Option<&'a str>>) -> Result {
         asked(show::set_tint(self.0, entity.into().0, color.into()))
     }
 
-    /// It shows through walls.
+    /// Draws a line round an entity, which shows through walls.
     #[track_caller]
     pub fn outline<'a>(self, entity: impl Into<Entity>, color: impl Into<Option<&'a str>>) -> Result {
         asked(show::set_outline(self.0, entity.into().0, color.into()))
     }
 
+    /// Draws an entity larger or smaller, by a factor from 0.01 to 100.
     #[track_caller]
     pub fn scale(self, entity: impl Into<Entity>, scale: impl Into<Option<f32>>) -> Result {
         asked(show::set_scale(self.0, entity.into().0, scale.into()))
@@ -107,12 +135,13 @@ impl Show {
         asked(show::set_model(self.0, entity.into().0, kind.into()))
     }
 
-    /// Clients are still told where a hidden entity is.
+    /// Hides or shows an entity. Clients are still told where it is.
     #[track_caller]
     pub fn visible(self, entity: impl Into<Entity>, visible: impl Into<Option<bool>>) -> Result {
         asked(show::set_visible(self.0, entity.into().0, visible.into()))
     }
 
+    /// Plays a clip instead of the one that the entity's movement chooses.
     #[track_caller]
     pub fn animate(self, entity: impl Into<Entity>, animation: impl Into<Animation>) -> Result {
         asked(show::animate(self.0, entity.into().0, Some(&animation.into().0)))
@@ -124,12 +153,14 @@ impl Show {
         asked(show::animate(self.0, entity.into().0, None))
     }
 
+    /// Sets where players see from. With `None`, or while its target is gone, they have the usual camera.
     #[track_caller]
     pub fn camera(self, camera: impl Into<Option<Camera>>) -> Result {
         asked(show::set_camera(self.0, camera.into().map(|camera| camera.0)))
     }
 
-    /// The players can still move meanwhile, so a countdown is the time for one.
+    /// Flies the camera through 2 to 32 waypoints. The players can still move meanwhile, so a countdown is the time
+    /// for one.
     #[track_caller]
     pub fn cutscene(self, cutscene: &Cutscene) -> Result {
         asked(show::play_cutscene(self.0, &cutscene.0))
@@ -158,6 +189,7 @@ impl Sound {
         Self(show::Sound { at: Some(at.into().at), ..self.0 })
     }
 
+    /// How far from its place it is heard.
     pub fn reach(self, reach: f32) -> Self {
         Self(show::Sound { reach, ..self.0 })
     }
@@ -209,6 +241,7 @@ impl Effect {
         trail: 0.3,
     }
 
+    /// A line of light between two places or entities.
     pub fn beam(from: impl Into<Anchor>, to: impl Into<Anchor>) -> Self {
         Self(show::Effect { name: "beam".into(), at: from.into().at, to: Some(to.into().at), size: 0.05, color: None })
     }
@@ -224,6 +257,7 @@ impl Effect {
 }
 
 impl Animation {
+    /// Afterwards the entity goes back to what its movement chooses.
     pub fn once(clip: impl Into<String>) -> Self {
         Self(show::Animation { clip: clip.into(), speed: 1.0, playback: show::Playback::Once })
     }
@@ -237,6 +271,7 @@ impl Animation {
         Self(show::Animation { playback: show::Playback::Held, ..Self::once(clip).0 })
     }
 
+    /// A multiple of the usual.
     pub fn speed(self, speed: f32) -> Self {
         Self(show::Animation { speed, ..self.0 })
     }
@@ -273,6 +308,7 @@ impl Sky {
 impl Camera {
     pub const FIRST_PERSON: Self = Self(show::Camera::FirstPerson);
 
+    /// Behind the player, at this distance.
     pub fn over_shoulder(distance: f32) -> Self {
         Self(show::Camera::OverShoulder(distance))
     }
@@ -282,6 +318,7 @@ impl Camera {
         Self(show::Camera::Above(show::Overhead { distance, tilt, yaw }))
     }
 
+    /// It stays at `position`, and looks at a place, a zone or an entity.
     pub fn fixed(position: impl Into<Vec3>, target: impl Into<Anchor>) -> Self {
         Self(show::Camera::Fixed(show::Tripod { position: position.into(), target: target.into().at }))
     }
@@ -298,6 +335,7 @@ impl Camera {
 }
 
 impl Cutscene {
+    /// The first waypoint: at `position`, looking at `target`.
     pub fn starting(position: impl Into<Vec3>, target: impl Into<Vec3>) -> Self {
         Self(Vec::new()).then(position, target, 0.0)
     }

@@ -12,6 +12,30 @@ use std::task::{Context, Poll, Waker};
 use super::{Result, Run, Timer};
 
 /// A task that has been started. It runs on if this is dropped. Awaiting it waits until it is over.
+///
+/// # Example
+///
+/// Each task has a turn in every tick of a live round, after `tick`, in the order of their starts.
+///
+/// ```no_run
+/// # use runhost_sdk::prelude::*;
+/// # fn example(run: &mut Run) -> Result {
+/// // In `round_start`:
+/// run.start(async |run| {
+///     let lever = run.spawn_prop("crate", run.marker("lever")?)?;
+///     lever.set_usable("Pull")?;
+///     run.next(|run| run.used(lever)).await;
+///
+///     let exit = run.zone("exit")?;
+///     let escape = race(run.until(|_| !exit.seats().is_empty()), run.sleep(30.0)).await;
+///     match escape {
+///         Winner::First(()) => run.complete(),
+///         Winner::Second(()) => run.fail("Too slow"),
+///     }
+/// });
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Task(Rc<Cell<bool>>);
 
@@ -57,6 +81,7 @@ pub async fn race<A: Future, B: Future>(first: A, second: B) -> Winner<A::Output
     .await
 }
 
+/// Tasks, and what they wait for.
 impl Run {
     /// Starts a task, which first runs in the present or next tick of a live round. The end of that round cancels it.
     /// If it returns an error, the run ends as it does for a hook's.
@@ -79,6 +104,8 @@ impl Run {
     }
 
     /// Waits for an event: asks in each tick, from the next on, until there is an answer.
+    ///
+    /// # Example
     ///
     /// ```no_run
     /// # use runhost_sdk::prelude::*;

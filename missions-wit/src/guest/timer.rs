@@ -2,6 +2,24 @@ use super::host::run;
 
 /// Counts the mission's time, which stands still between rounds and while nobody is connected.
 /// The default one never rings.
+///
+/// # Example
+///
+/// ```no_run
+/// # use runhost_sdk::prelude::*;
+/// # fn example(run: &mut Run) -> Result {
+/// // In `round_start`, and kept in the mission: a wave after 5 s, and then one in every 20.
+/// let mut waves = Timer::after(5.0).then_every(20.0);
+///
+/// // In `tick`:
+/// if waves.rings() {
+///     let enemy = run.spawn_person("enemy", run.marker("gate")?)?;
+///     enemy.set_side(Side::Hostile)?;
+///     enemy.hunt()?;
+/// }
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Timer {
     due: Option<u32>,
@@ -9,10 +27,12 @@ pub struct Timer {
 }
 
 impl Timer {
+    /// It rings once.
     pub fn after(seconds: f32) -> Self {
         Self { due: Some(run::ticks().saturating_add(ticks_in(seconds))), period: None }
     }
 
+    /// It rings again and again, first after `seconds`.
     pub fn every(seconds: f32) -> Self {
         Self::after(seconds).then_every(seconds)
     }
@@ -29,6 +49,7 @@ impl Timer {
         true
     }
 
+    /// `None` if it won't ring again.
     pub fn seconds_left(&self) -> Option<f32> {
         self.due.map(|due| due.saturating_sub(run::ticks()) as f32 / 60.0)
     }

@@ -2,10 +2,29 @@ use super::error::asked;
 use super::host::verbs;
 use super::{Audience, Entity, Person, Result, Run, Seat, Vec3};
 
-/// What a player's hands are doing, whether or not its pawn can follow.
 pub use verbs::Steering;
 
 /// One of the manifest's abilities went down or up.
+///
+/// # Example
+///
+/// ```no_run
+/// # use runhost_sdk::prelude::*;
+/// # fn example(run: &mut Run) -> Result {
+/// // In `round_start`: the safe takes 3 s of holding the use key, from within 1.5 m.
+/// let safe = run.spawn_prop("crate", run.marker("safe")?)?;
+/// safe.set_usable("Crack")?;
+/// safe.set_use([Everyone], 1.5, 3.0)?;
+///
+/// // In `tick`, with `[abilities.grapple]` in the manifest: a press pulls the pawn to the surface that it aims at.
+/// for press in run.presses("grapple") {
+///     if let (Some(pawn), Some(_)) = (press.seat.pawn(), press.normal) {
+///         pawn.set_velocity((press.point - press.eye).normalized() * 18.0)?;
+///     }
+/// }
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone, Debug)]
 pub struct AbilityUse {
     pub seat: Seat,
@@ -18,10 +37,13 @@ pub struct AbilityUse {
     pub point: Vec3,
     /// Of the surface there; `None` if there is none within reach.
     pub normal: Option<Vec3>,
+    /// The entity that it was aimed at.
     pub target: Option<Entity>,
+    /// The part of the map that it was aimed at.
     pub part: Option<String>,
 }
 
+/// The manifest's abilities.
 impl Run {
     /// This tick's presses and releases, in order.
     pub fn ability_uses(&self) -> Vec<AbilityUse> {
@@ -47,7 +69,7 @@ impl Run {
 }
 
 impl Seat {
-    /// `None` while it has no pawn in the world.
+    /// What its player's hands are doing; `None` while it has no pawn in the world.
     pub fn steering(self) -> Option<Steering> {
         verbs::steering_of(self.0)
     }
@@ -61,6 +83,7 @@ impl Person {
     }
 }
 
+/// Holding a key to use it.
 impl Entity {
     /// Says who can use it once it has a prompt, from how far, and for how long they must hold the key.
     #[track_caller]

@@ -2,7 +2,7 @@ use super::error::asked;
 use super::host::widgets;
 use super::{Hud, Result, Run, Seat};
 
-/// An entry of a menu or an inventory, or an answer in a dialogue. `id` is what comes back when it is chosen.
+/// An entry of a menu or an inventory, or an answer in a dialogue.
 pub use widgets::Item;
 
 /// The seat was shown that item, and it was enabled.
@@ -16,6 +16,7 @@ pub struct Choice {
 }
 
 impl Item {
+    /// An enabled item, with no detail or colour.
     pub fn new(id: impl Into<String>, label: impl Into<String>) -> Self {
         Self { id: id.into(), label: label.into(), detail: String::new(), color: None, enabled: true }
     }
@@ -30,6 +31,7 @@ impl Item {
         Self { color: Some(color.into()), ..self }
     }
 
+    /// Says whether it can be chosen.
     pub fn enabled(self, enabled: bool) -> Self {
         Self { enabled, ..self }
     }
@@ -43,30 +45,54 @@ impl Hud {
         asked(widgets::set_bar(self.0, key, label, share.clamp(0.0, 1.0), color.into()))
     }
 
+    /// A number, perhaps out of a total.
     #[track_caller]
     pub fn counter(self, key: &str, label: &str, value: impl Into<f64>, total: impl Into<Option<f64>>) -> Result {
         asked(widgets::set_counter(self.0, key, label, value.into(), total.into()))
     }
 
+    /// At most 6 columns and 16 rows.
     #[track_caller]
     pub fn table(self, key: &str, title: &str, columns: &[&str], rows: &[Vec<String>]) -> Result {
         let columns: Vec<String> = columns.iter().map(|&column| column.to_owned()).collect();
         asked(widgets::set_table(self.0, key, title, &columns, rows))
     }
 
-    /// An inventory. The items that are enabled can be chosen.
+    /// An inventory of at most 10 slots. Those that are enabled can be chosen. `selected` is the id of one.
     #[track_caller]
     pub fn slots<'a>(self, key: &str, items: &[Item], selected: impl Into<Option<&'a str>>) -> Result {
         asked(widgets::set_slots(self.0, key, items, selected.into()))
     }
 
-    /// Each seat answers once, and then no longer sees it.
+    /// Someone's words, with at most 16 answers. Each seat answers once, and then no longer sees it.
     #[track_caller]
     pub fn dialogue(self, key: &str, speaker: &str, text: &str, answers: &[Item]) -> Result {
         asked(widgets::set_dialogue(self.0, key, speaker, text, answers))
     }
 
-    /// It stays after a choice, as a shop does.
+    /// At most 16 items. It stays after a choice, as a shop does.
+    ///
+    /// # Example
+    ///
+    /// ```no_run
+    /// # use runhost_sdk::prelude::*;
+    /// # fn example(run: &mut Run, seat: Seat) -> Result {
+    /// // In `spawned`:
+    /// let has_enough = run.seat_score(seat, "coins") >= 5.0;
+    /// let pistol = Item::new("pistol", "Pistol").detail("5 coins").enabled(has_enough);
+    /// run.hud(seat).menu("shop", "Shop", &[pistol])?;
+    ///
+    /// // In `tick`:
+    /// for choice in run.choices() {
+    ///     if let ("shop", Some(pawn)) = (choice.key.as_str(), choice.seat.pawn()) {
+    ///         pawn.give_weapon(&choice.id)?;
+    ///         run.add_seat_score(choice.seat, "coins", -5)?;
+    ///         run.hud(choice.seat).clear_widget("shop")?;
+    ///     }
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
     #[track_caller]
     pub fn menu(self, key: &str, title: &str, items: &[Item]) -> Result {
         asked(widgets::set_menu(self.0, key, title, items, false))
