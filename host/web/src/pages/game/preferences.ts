@@ -50,7 +50,7 @@ function storedFlag(name: 'muted' | 'captions' | 'invertLook'): boolean {
   return (storedChoice(name, ['true', 'false']) ?? String(DEFAULTS[name])) === 'true';
 }
 
-const current: Preferences = {
+const stored = (): Preferences => ({
   graphics: storedChoice('graphics', CHOICES.graphics) ?? DEFAULTS.graphics,
   volume: storedNumber('volume'),
   music: storedNumber('music'),
@@ -60,15 +60,31 @@ const current: Preferences = {
   invertLook: storedFlag('invertLook'),
   motion: storedChoice('motion', CHOICES.motion) ?? DEFAULTS.motion,
   colors: storedChoice('colors', CHOICES.colors) ?? DEFAULTS.colors,
-};
+});
+
+const current = stored();
 const listeners: { name: keyof Preferences; changed: () => void }[] = [];
 
 export const preferences: Readonly<Preferences> = current;
 
 export function prefer<Name extends keyof Preferences>(name: Name, value: Preferences[Name]): void {
-  current[name] = value;
   settings.set(name, String(value));
+  adopt(name, value);
+}
+
+function adopt<Name extends keyof Preferences>(name: Name, value: Preferences[Name]): void {
+  current[name] = value;
   for (const listener of listeners) if (listener.name === name) listener.changed();
+}
+
+// Another tab has changed one, or the page round this one's frame has.
+if ('addEventListener' in globalThis) {
+  addEventListener('storage', () => {
+    const now = stored();
+    for (const name of Object.keys(now) as (keyof Preferences)[]) {
+      if (now[name] !== current[name]) adopt(name, now[name]);
+    }
+  });
 }
 
 export function onPreference(name: keyof Preferences, changed: () => void): void {
