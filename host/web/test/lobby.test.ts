@@ -1,6 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import type { MissionInfo, Mode } from '../src/client/index.js';
 import { fetchLobby, fetchResult } from '../src/pages/common/party/api.js';
+import { Presence } from '../src/pages/common/party/presence.js';
 import { awaitRecording, awaitResult } from '../src/pages/common/party/results.js';
 import { needsBots, standingOf } from '../src/pages/lobby/party-rules.js';
 
@@ -32,6 +33,16 @@ test('a result and its recording are waited for', async () => {
   const recorded = awaitResult('run').then(awaitRecording);
   await vi.runAllTimersAsync();
   expect(await recorded).toBe(true);
+});
+
+test('a waiting request that is never answered is given up for a new one', async () => {
+  const asked: AbortSignal[] = [];
+  vi.stubGlobal('addEventListener', () => undefined);
+  vi.stubGlobal('fetch', (_: string, { signal }: { signal: AbortSignal }) => new Promise(() => asked.push(signal)));
+  vi.useFakeTimers();
+  new Presence({ party: 'p', member: 'm' }, { changed: vi.fn(), failed: vi.fn() }).start();
+  await vi.advanceTimersToNextTimerAsync();
+  expect(asked.map(({ aborted }) => aborted)).toEqual([true, false]);
 });
 
 test.each<[Mode, sizes: string, players: number, needed: boolean]>([

@@ -1,4 +1,4 @@
-/** A mission has no picture, so its cover is a little isometric scene that is made up from its id and its teams. */
+/** A mission has no picture, so its cover is a little isometric scene that is made up from its id and its mode. */
 
 import type { MissionInfo } from '../../client/index.js';
 import { hashOf } from './parts.js';
@@ -8,19 +8,21 @@ const CELLS = 7;
 const HALF_CELL = 19;
 const STOREY = 11;
 const BLOCK_SHARE = 0.4;
+/** From green round to orange. Darkened, the yellows between them look like mud. */
+const HUES = { from: 140, span: 230 };
 const FIGURE_COLORS = { coop: ['#ffffff'], level: ['#ffc24b', '#ffffff'], versus: ['#ff9440', '#6cb8ff'] };
 /** Near the middle, which is kept free of blocks. */
-const FIGURE_CELLS = ['3,3', '4,2', '2,4', '4,4'];
+const FIGURE_CELLS = ['2,5', '5,2', '3,4', '4,3'];
 
 type Point = [x: number, y: number, storeys: number];
 
 export function coverOf({ id, mode }: MissionInfo): SVGElement {
   const random = (...of: (string | number)[]) => (hashOf(`${of.join()} ${id} cover`) % 1000) / 1000;
-  const hue = Math.round(360 * random('hue'));
+  const hue = Math.round(HUES.from + HUES.span * random('sky'));
   const cover = shape('svg', { viewBox: '-160 -22 320 130', preserveAspectRatio: 'xMidYMid slice', class: 'cover' });
   cover.ariaHidden = 'true';
   cover.style.background = `linear-gradient(160deg, hsl(${hue + 35} 70% 58%), hsl(${hue} 60% 26%))`;
-  cover.append(shape('circle', { cx: random('sun') < 0.5 ? -118 : 118, cy: 6, r: 15, fill: '#fff6d8', opacity: 0.8 }));
+  cover.append(shape('circle', { cx: random('sun') < 0.5 ? -108 : 108, cy: 12, r: 13, fill: '#fff6d8', opacity: 0.8 }));
   cover.append(...box([0, 0, -1], CELLS, 1, `${hue} 32%`, 30));
   // From the back to the front, so that what is nearer covers what is behind it.
   for (let x = 0; x < CELLS; x++) {

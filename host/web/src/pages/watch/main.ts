@@ -21,10 +21,9 @@ else new Viewer(commandPass('runhost replay watch'), null).start();
 async function watchFromLobby(run: string): Promise<void> {
   fill(document.body, withRole('status', el('section', 'notice dim', 'Getting the recording…')));
   const pass = new LobbyPass(run, showRefusal);
-  const isNew = pass.token === '';
-  if (isNew && !(await pass.renew())) return;
+  if (pass.token === '' && !(await pass.renew())) return;
   const seat = Number(query.get('seat'));
-  new Viewer(pass, { run, seat, isNew }).start();
+  new Viewer(pass, { run, seat }).start();
 }
 
 function showRefusal({ message, retryable }: LobbyError): void {

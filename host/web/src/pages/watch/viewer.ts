@@ -14,8 +14,6 @@ export interface Visit {
   run: string;
   /** Whom to follow at first, if the run has such a seat. */
   seat: number;
-  /** The replay has just been opened, and is not one that a reload found again. */
-  isNew: boolean;
 }
 
 /** The replay page: the game in its frame, the controls, the result and the marks. */
@@ -81,7 +79,8 @@ export class Viewer {
     transport.showSeats(seats, names);
     timeline.showMarks(marks, durationS);
     list.showMarks(marks);
-    if (visit?.isNew) this.cue(status, visit.seat);
+    // A reload finds the replay where it was.
+    if (visit && status.atS === 0) this.cue(status, visit.seat);
   }
 
   private header({ mission, result }: Status): HTMLElement {

@@ -12,6 +12,8 @@ import { awaitParty, LobbyError } from './api.js';
 const WAITING_LOCKS = ['runhost.waiting.0', 'runhost.waiting.1', 'runhost.waiting.2'];
 const POLL_MS = 1500;
 const RETRY_MS = 2000;
+/** The server answers within 20 s. After a change of network, a request can take minutes to fail by itself. */
+const SILENCE_MS = 30_000;
 /** A request for what comes after this is answered at once. */
 const NO_REVISION = 0;
 
@@ -44,10 +46,17 @@ export class Presence {
     this.running = null;
   }
 
+  private restart(): void {
+    if (!this.running) return;
+    this.stop();
+    this.start();
+  }
+
   private async follow(signal: AbortSignal): Promise<void> {
     const isStopped = () => signal.aborted;
     let revision = NO_REVISION;
     while (!isStopped()) {
+      const silence = setTimeout(() => this.restart(), SILENCE_MS);
       try {
         const view = await this.next(revision, signal);
         if (isStopped()) return;
@@ -60,6 +69,8 @@ export class Presence {
         this.listener.failed(error);
         revision = NO_REVISION;
         await pause(RETRY_MS);
+      } finally {
+        clearTimeout(silence);
       }
     }
   }
