@@ -113,7 +113,8 @@ test('a wrong token is refused in plain words', async ({ server, newPlayer }) =>
   const run = await server.openRun(quietRun('Ada'));
   const ada = await newPlayer();
   await ada.page.goto(server.gamePage(run.joinUrl(0).replace('token=', 'token=x')));
-  await ada.sees('.refusal', 'This join link is not valid');
+  // Nothing of the server's own words, and no retry, which could not help.
+  await ada.sees('.refusal', /^This join link is not valid, or has expired\.Back to the lobby$/);
   // Browsers log every answer that is an error.
   expect(ada.complaints.splice(0)).toEqual([expect.stringContaining('401')]);
 });

@@ -1,6 +1,7 @@
 /** A mission's widgets, and choosing from them. The probe labels an item with its id in capitals. */
 
 import { expect } from 'vitest';
+import { breaches, HUD_PANELS, HUD_TARGETS } from './support/boxes.js';
 import { test } from './support/browser.js';
 import { FIRE, JUMP, middleOf, PAD, PHONE, pressPad, touchScreen } from './support/hands.js';
 import type { Player } from './support/player.js';
@@ -80,9 +81,9 @@ test('a thumb chooses while the other walks, and no panel covers another', async
   expect(await page.getByRole('meter', { name: 'Noise' }).getAttribute('aria-valuenow')).toBe('25');
   expect(await page.getByRole('group', { name: 'Loot' }).textContent()).toBe('Loot2 / 5');
   await page.getByRole('table', { name: 'Scores' }).getByRole('cell', { name: '<i>Ada</i>' }).waitFor();
-  expect(await page.getByRole('button', { pressed: true }).textContent()).toBe('GOLD');
 
   await item(ada, 'Put away').tap();
+  expect(await page.getByRole('button', { pressed: true }).textContent()).toBe('GOLD');
   await item(ada, 'Shop').tap();
   expect(await buttonsDuring(() => item(ada, 'HAT').tap())).toBe(0);
   const touch = await touchScreen(ada);
@@ -96,22 +97,9 @@ test('a thumb chooses while the other walks, and no panel covers another', async
   await expect.poll(forward).toBeGreaterThan(100);
   await touch('touchEnd');
 
-  expect(await overlaps(ada), 'upright').toEqual([]);
+  const rules = { panels: HUD_PANELS, targets: HUD_TARGETS, needed: ['.sheet', '.touch-button'] };
+  expect(await breaches(ada, rules), 'upright').toEqual([]);
   await page.setViewportSize({ width: 660, height: 340 });
-  expect(await overlaps(ada), 'on its side').toEqual([]);
+  await ada.frames(3);
+  expect(await breaches(ada, rules), 'on its side').toEqual([]);
 });
-
-/** The pairs of panels that share pixels, and those that leave the screen. */
-function overlaps({ page }: Player): Promise<string[]> {
-  return page
-    .locator('.hud .top, .sheet, .slots, .condition, .stick, .touch-button')
-    .evaluateAll((panels: Element[]) => {
-      const boxes = panels.map((panel) => ({ name: panel.className, box: panel.getBoundingClientRect() }));
-      const meet = (a: DOMRect, b: DOMRect) =>
-        a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-      return boxes.flatMap(({ name, box }, index) => [
-        ...(box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight ? [name] : []),
-        ...boxes.slice(0, index).flatMap((other) => (meet(box, other.box) ? [`${name} and ${other.name}`] : [])),
-      ]);
-    });
-}

@@ -1,6 +1,6 @@
 import type { Client, VoteInfo } from '../../../client/index.js';
 import { el, setText } from '../../common/dom.js';
-import { letterKeys } from '../input/key-names.js';
+import { controlName } from '../input/key-names.js';
 import { tapButton } from '../widgets/tap.js';
 import { seatName, type Frame } from './frame.js';
 import { votesOf, type Votes } from './votes.js';
@@ -43,12 +43,12 @@ export class Ballot {
       own ? 'Your team is voting to remove you' : `Remove ${seatName(client, vote.target) ?? 'them'}?`,
     );
     setText(this.tally, `${vote.yes.length} of ${vote.needed} votes · ${left} s left`);
-    const hint = (letter: string, arrow: string) => {
-      if (device === 'gamepad') return ` (${arrow})`;
-      return device === 'touch' || scheme.uses(`Key${letter}`) ? '' : ` (${letterKeys(letter)})`;
+    const hint = (answer: 'yes' | 'no') => {
+      const control = controlName(device, scheme.binding(answer));
+      return control && ` (${control})`;
     };
-    setText(this.yes, `Yes${hint('Y', '◀')}`);
-    setText(this.no, `No${hint('N', '▶')}`);
+    setText(this.yes, `Yes${hint('yes')}`);
+    setText(this.no, `No${hint('no')}`);
     this.answers.hidden = !this.mayVote(vote);
   }
 

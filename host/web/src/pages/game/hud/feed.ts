@@ -1,6 +1,8 @@
 import { el, withRole } from '../../common/dom.js';
 import { spare, type Spare } from './region.js';
 
+const FADE_MS = 250;
+
 export interface FeedRules {
   most: number;
   /** How well a region can do without the newest line. */
@@ -21,15 +23,12 @@ export class Feed {
   /** A line takes the place of an earlier one about the same `topic`. */
   add(line: HTMLElement, topic: string, forMs: number): void {
     for (const old of this.element.querySelectorAll<HTMLElement>(':scope > *')) {
-      if (old.dataset.topic !== topic) spare('older line', old);
-      else {
-        old.remove();
-        line.classList.add('again');
-      }
+      if (old.dataset.topic === topic) old.remove();
+      else spare('older line', old);
     }
     line.dataset.topic = topic;
     this.element.prepend(spare(this.rules.kind, line));
     if (this.element.childElementCount > this.rules.most) this.element.lastElementChild?.remove();
-    setTimeout(() => line.remove(), forMs);
+    line.animate({ opacity: 0 }, { delay: forMs - FADE_MS, duration: FADE_MS }).onfinish = () => line.remove();
   }
 }

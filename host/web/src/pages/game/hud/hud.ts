@@ -1,5 +1,5 @@
 import type { Client } from '../../../client/index.js';
-import { el, fill, onChange } from '../../common/dom.js';
+import { el, fill, onChange, setText } from '../../common/dom.js';
 import type { Controls } from '../input/controls.js';
 import { legend, type Legend } from '../input/legend.js';
 import type { Caption } from '../sound/caption.js';
@@ -28,7 +28,7 @@ export class Hud {
   private readonly shared: SharedPanels;
   private readonly parts: { update(frame: Frame): void }[];
   private readonly legend = el('ul', 'legend keys');
-  private readonly grabHint = el('div', 'grab-hint', 'Click to look with the mouse');
+  private readonly grabHint = el('div', 'grab-hint');
   private readonly showLegend = onChange((rows: Legend) => fill(this.legend, ...legendRows(rows)));
 
   constructor(
@@ -78,6 +78,7 @@ export class Hud {
     if (device === 'touch') touch.showButtons((action) => buttonLook(action, frame, gait));
     const looksRound = device === 'keyboard' && scheme.means.posture !== 'driving' && view.you !== null;
     this.grabHint.hidden = !looksRound || mouse.pointer.locked || this.choices.wantsMouse;
+    setText(this.grabHint, `Click to ${scheme.means.points ? 'aim' : 'look'} with the mouse`);
     this.shared.update(frame);
   }
 }

@@ -102,5 +102,3 @@ export class HudLayout {
     return Array.isArray(place) ? el('div', 'row', ...place.map((name) => this.panels[name])) : this.panels[place];
   }
 }
-
-export const hudLayout = (places: Record<string, Child[]>): HTMLElement => el('div', 'hud', ...Object.values(places).flat());

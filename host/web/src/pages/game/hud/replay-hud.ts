@@ -27,9 +27,9 @@ export class ReplayHud {
   update(frame: Frame): void {
     const { client, view } = frame;
     const [followed, watched] = [seatName(client, client.welcome?.seat), seatName(client, view.watching?.seat)];
-    // While it is out of play, its screen shows a teammate.
-    const aside = watched === undefined || watched === followed ? '' : `, who is watching ${watched}`;
-    setText(this.following, followed === undefined ? '' : `Following ${followed}${aside}`);
+    if (followed === undefined) setText(this.following, '');
+    else if (watched === undefined || watched === followed) setText(this.following, `Following ${followed}`);
+    else setText(this.following, `${followed} is out, watching ${watched}`);
     this.choices.update(frame);
     this.shared.update(frame);
   }

@@ -26,7 +26,9 @@ export class Reticle {
 
   update({ client, view, target, look, scheme, firing, crosshair }: Frame): void {
     const armed = view.pawn && view.you && view.pawn.health !== 0 && view.weaponOf(view.pawn);
-    this.crosshair.hidden = !armed || !crosshair || (scheme.means.posture === 'driving' && !firing);
+    const aims = armed && (scheme.means.posture !== 'driving' || firing);
+    // Under a camera that the mission has placed, it is also the cursor.
+    this.crosshair.hidden = !crosshair || !(aims || scheme.means.points);
     const seen = target && isShown(client, target) ? asKnown(target, client, view) : null;
     this.crosshair.classList.toggle('enemy', seen !== null && isEnemy(client, seen));
     const [x, y] = crosshair ?? [0, 0];

@@ -4,7 +4,7 @@ import { controlName } from '../input/key-names.js';
 import type { Frame } from './frame.js';
 import { Gauge } from './gauge.js';
 
-/** What `use` would do, and how far holding it has got. */
+/** What `use` would do, and how far holding it has got; or how to right an overturned car. */
 export class UsePrompt {
   readonly element = el('div', 'prompt');
   private readonly progress = new Gauge('progressbar');
@@ -17,9 +17,11 @@ export class UsePrompt {
   });
 
   update({ client, scheme, device }: Frame): void {
-    const text = promptOf(client);
-    const held = (client.usable?.holdS ?? 0) > 0;
-    this.show(text === null ? null : { control: controlName(device, scheme.binding('use')), text, held });
+    const { overturned } = scheme.means;
+    const text = overturned ? 'Right the car' : promptOf(client);
+    const held = !overturned && (client.usable?.holdS ?? 0) > 0;
+    const control = controlName(device, scheme.binding(overturned ? 'jump' : 'use'));
+    this.show(text === null ? null : { control, text, held });
     this.progress.set(client.state?.own.useProgress ?? 0, text ?? '');
   }
 }

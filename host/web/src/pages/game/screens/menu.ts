@@ -2,17 +2,19 @@ import './menu.css';
 import type { Client } from '../../../client/index.js';
 import { button, el, fill, type Child } from '../../common/dom.js';
 import { legendRows } from '../hud/legend-rows.js';
+import { keyBindingsEditor } from '../input/bindings-editor.js';
 import type { Legend } from '../input/legend.js';
 import { playersPage, type PlayersContext } from './players.js';
 import { settingsPage } from './settings.js';
 import { tabbed } from './tabs.js';
 
 export interface MenuContext extends PlayersContext {
-  legend: Legend;
+  /** It is read again after a key has been changed. */
+  readonly legend: Legend;
 }
 
 export function menuScreen(context: MenuContext): Child[] {
-  const { client, legend, resume } = context;
+  const { client, resume } = context;
   const mission = client.welcome?.scene.mission;
   return [
     el('header', '', el('h2', '', mission?.title), el('p', 'dim', mission?.description)),
@@ -20,9 +22,17 @@ export function menuScreen(context: MenuContext): Child[] {
     ...tabbed({
       Players: () => (mission ? playersPage(context, mission) : []),
       Settings: settingsPage,
-      Controls: () => [el('ul', 'legend', ...legendRows(legend))],
+      Controls: () => controlsPage(context),
     }),
   ];
+}
+
+function controlsPage(context: MenuContext): Child[] {
+  const [legend, editor] = [el('ul', 'legend'), keyBindingsEditor()];
+  const showLegend = () => fill(legend, ...legendRows(context.legend));
+  editor.addEventListener('change', showLegend);
+  showLegend();
+  return [legend, editor];
 }
 
 /** A run's seat can't be had back, so Leave asks first. The safe answer takes its place, and its focus. */
