@@ -10,9 +10,11 @@ import { embedding } from '../common/embedding.js';
 import { Spectator } from './embedded/spectator.js';
 import { SurveyView } from './embedded/survey-view.js';
 import { Game } from './game.js';
+import { showResult } from './kept-result.js';
+import { PartyLink } from './party/party-link.js';
 import { Overlay } from './screens/overlay.js';
 import { problemScreen } from './screens/refusal.js';
-import { takeTicket, type Ticket } from './ticket.js';
+import { keptResult, takeTicket, type Ticket } from './ticket.js';
 import { WorldView } from './view/world-view.js';
 
 const overlay = new Overlay();
@@ -27,7 +29,9 @@ addEventListener('pageshow', ({ persisted }) => {
 });
 
 const ticket = takeTicket();
-if (ticket) play(ticket);
+const kept = ticket && keptResult(ticket);
+if (kept) showResult(overlay, kept, new PartyLink(ticket, null));
+else if (ticket) play(ticket);
 else overlay.show('refusal', ...problemScreen('This page needs a join link.', 'Pick a mission, or open an invite.'));
 
 function play(ticket: Ticket): void {
@@ -40,6 +44,6 @@ function play(ticket: Ticket): void {
   }
   const game = new (embedding.tool === 'watch' ? Spectator : Game)(ticket, world, overlay);
   // For the browser's console, and for tests.
-  Object.assign(window, { runhost: game.client });
+  Object.assign(window, { runhost: game.client, runhostStage: world.stage });
   void game.start();
 }

@@ -8,9 +8,12 @@ import {
   type View,
 } from '../../client/index.js';
 import { sub } from '../../client/math.js';
+import { aheadOfCar, aimAhead, type Aim } from './camera/aim.js';
+import type { Director } from './camera/director.js';
+import type { ScreenPoint } from './camera/pose.js';
+import { ScreenSteering, type Steering } from './camera/screen-steering.js';
 import type { Reading } from './input/controls.js';
 import { isFrozen, meansOf, NO_MEANS } from './input/means.js';
-import type { ChaseCamera } from './view/chase-camera.js';
 
 /** A pawn that is this far from where it was a frame ago was put there. */
 const RESPAWN_M = 15;
@@ -21,9 +24,10 @@ const SAME_SPAWN_TICKS = 30;
 export class Pilot {
   /** The look that the player fires along, while it does. */
   firing: Look | null = null;
-  /** What is under the crosshair. */
-  target: ShownEntity | null = null;
   means = NO_MEANS;
+  /** Null while the player has no pawn to aim with. */
+  private aim: Aim | null = null;
+  private readonly onScreen = new ScreenSteering();
   private pawn: ShownEntity | null = null;
   private spawnedInRound: number | undefined;
   /** Until the first pawn has come, an input would turn it away from where its spawn point faces. */
@@ -33,23 +37,34 @@ export class Pilot {
 
   constructor(
     private readonly client: Client,
-    private readonly chase: ChaseCamera,
+    private readonly director: Director,
   ) {
     client.on('turn', ({ yaw }) => {
       this.turn = { yaw, tick: null };
-      chase.face(yaw);
+      this.face(yaw);
     });
     client.on('state', ({ tick }) => {
       if (this.turn) this.turn.tick ??= tick;
     });
   }
 
+  /** What is under the crosshair. */
+  get target(): ShownEntity | null {
+    return this.aim?.target ?? null;
+  }
+
+  get crosshair(): ScreenPoint | null {
+    const { points, pings, posture } = this.means;
+    const hasUse = posture === 'driving' ? this.firing !== null : this.hasSomethingToAim() || pings;
+    return this.director.cutscene || (points && !hasUse) ? null : (this.aim?.crosshair ?? null);
+  }
+
   /** Call before the camera moves. */
   observe(view: View): void {
     const { pawn } = view;
-    this.means = meansOf(this.client, view);
+    this.means = meansOf(this.client, view, this.director);
     if (pawn && this.hasSpawned(pawn)) {
-      this.chase.face(this.turn?.yaw ?? this.spawnYaw(pawn, view));
+      this.face(this.turn?.yaw ?? this.spawnYaw(pawn, view));
       this.spawnedInRound = this.client.phase?.round;
     }
     if (view.tick > (this.turn?.tick ?? Infinity) + SAME_SPAWN_TICKS) this.turn = null;
@@ -59,18 +74,43 @@ export class Pilot {
 
   /** Call after the camera has moved. */
   steer(reading: Reading, view: View): void {
-    const { look, target } = this.chase.aim(view);
     const { move, fire, abilities } = reading;
-    const driving = this.means.posture === 'driving';
-    const alive = view.pawn !== null && view.pawn.health !== 0;
+    const { pawn } = view;
+    const steering = pawn && !view.watching ? this.steering(reading, view, pawn) : null;
+    const facing = steering?.facing ?? this.director.look;
+    const aimed = steering?.aim.look ?? facing;
+    const alive = pawn !== null && pawn.health !== 0;
     const free = alive && this.client.state?.own.held === false && this.client.status.is === 'connected';
-    this.target = target;
-    this.firing = fire && free && !isFrozen(view) ? look : null;
-    const pointing = this.means.abilities.some((ability) => abilities.includes(ability.name) && isAimed(ability));
+    this.aim = steering?.aim ?? null;
+    this.firing = fire && free && !isFrozen(view) ? aimed : null;
+    const casting = this.means.abilities.some((ability) => abilities.includes(ability.name) && isAimed(ability));
     // Only what is aimed needs the converted look. Walking along it would veer whenever the crosshair crossed an edge.
-    const sent = this.firing ?? (pointing ? look : this.chase.look);
-    const heading = driving ? move : keepHeading(move, this.chase.look[0], sent[0]);
-    if (this.started) this.client.setInput({ ...reading, move: heading, look: sent });
+    const look = this.firing ?? (casting ? aimed : facing);
+    const walks = steering !== null && this.means.posture !== 'driving';
+    const heading = walks ? keepHeading(move, steering.forwardYaw, look[0]) : move;
+    if (this.started) this.client.setInput({ ...reading, move: heading, look });
+  }
+
+  /** Points out to the team what the player aims at. */
+  ping(view: View): void {
+    const aim = this.means.posture === 'driving' && view.you ? aheadOfCar(view, view.you) : this.aim;
+    if (aim) this.client.ping(aim.place, aim.target?.id ?? null);
+  }
+
+  private steering(reading: Reading, view: View, pawn: ShownEntity): Steering {
+    const { pose, aspect, look, points } = this.director;
+    if (points) return this.onScreen.steer(reading, { view, pawn, pose, aspect, aims: this.hasSomethingToAim() });
+    this.onScreen.face(look[0]);
+    return { aim: aimAhead(view, pawn, pose), facing: look, forwardYaw: look[0] };
+  }
+
+  private hasSomethingToAim(): boolean {
+    return this.means.weapons > 0 || this.means.abilities.some(isAimed);
+  }
+
+  private face(yaw: number): void {
+    this.director.face(yaw);
+    this.onScreen.face(yaw);
   }
 
   private hasSpawned(pawn: ShownEntity): boolean {

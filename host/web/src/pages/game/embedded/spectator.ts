@@ -1,113 +1,101 @@
 import { Client, type MapFiles, type View } from '../../../client/index.js';
-import { el, setText } from '../../common/dom.js';
-import { Announcer } from '../hud/announcer.js';
+import { Director } from '../camera/director.js';
+import { FrameLoop } from '../frame-loop.js';
 import { drawFloorPlan } from '../hud/floor-plan.js';
-import type { Frame } from '../hud/frame.js';
-import { Frost } from '../hud/frost.js';
-import { Labels } from '../hud/labels.js';
-import { hudLayout } from '../hud/layout.js';
-import { Minimap } from '../hud/minimap.js';
-import { Objectives } from '../hud/objectives.js';
-import { RosterPanel } from '../hud/roster.js';
-import { Vitals } from '../hud/vitals.js';
+import { ReplayHud } from '../hud/replay-hud.js';
 import { NO_MEANS } from '../input/means.js';
 import { Scheme } from '../input/scheme.js';
+import { preferredTurn } from '../input/sensitivity.js';
 import { placeMarkers } from '../markers.js';
 import { Palette } from '../palette.js';
 import { loadingScreen } from '../screens/loading.js';
 import type { Overlay } from '../screens/overlay.js';
 import { refusalScreen } from '../screens/refusal.js';
+import { Soundscape } from '../sound/soundscape.js';
 import type { Ticket } from '../ticket.js';
 import type { WorldView } from '../view/world-view.js';
-import { Choices } from '../widgets/choices.js';
-import { Meters } from '../widgets/meters.js';
-import { Tables } from '../widgets/tables.js';
 
 const RADIANS_PER_PIXEL = 0.005;
-const LOW_QUALITY_FRAME_MS = 28;
-const LONGEST_FRAME_S = 0.25;
-const EMPTY_HANDS = { device: 'keyboard', scheme: new Scheme(NO_MEANS), target: null, firing: false } as const;
+const EMPTY_HANDS = {
+  device: 'keyboard',
+  scheme: new Scheme(NO_MEANS),
+  target: null,
+  crosshair: null,
+  firing: false,
+} as const;
 
 /** Takes the place of `Game` in a replay: the same world and panels, with nothing to steer but the camera. */
 export class Spectator {
   readonly client: Client;
-  private readonly roster = new RosterPanel();
-  private readonly objectives = new Objectives();
-  private readonly minimap = new Minimap();
-  private readonly vitals = new Vitals();
-  private readonly frost = new Frost();
-  private readonly meters = new Meters();
-  private readonly labels = new Labels([this.objectives.element, this.meters.element]);
-  private readonly tables = new Tables();
-  private readonly choices = new Choices(null);
-  private readonly caption = el('div', 'subline caption');
+  private readonly loop = new FrameLoop();
+  private readonly director: Director;
+  private readonly hud: ReplayHud;
+  private readonly soundscape: Soundscape;
   private palette: Palette | null = null;
-  private lastFrameAt = 0;
 
   constructor(
     { joinUrl }: Ticket,
     private readonly world: WorldView,
     private readonly overlay: Overlay,
   ) {
-    this.client = new Client(joinUrl, { predict: false, showMap: (files) => this.showMap(files) });
-    this.client.on('state', (state) => world.gunfire.reported(state));
-    this.client.on('status', (status) => {
+    const client = (this.client = new Client(joinUrl, { predict: false, showMap: (files) => this.showMap(files) }));
+    this.director = new Director(client, world.stage.camera);
+    this.hud = new ReplayHud(client);
+    this.soundscape = new Soundscape(client, (caption) => this.hud.caption(caption));
+    world.listen(client);
+    client.on('status', (status) => {
       if (status.is === 'closed') overlay.show('refusal', ...refusalScreen(status.refusal, false));
     });
     // The keyboard stays with the page outside, whose keys pause and skip.
     addEventListener('mousedown', (event) => event.preventDefault());
-    world.stage.canvas.addEventListener('pointermove', ({ buttons, movementX, movementY }) => {
-      if (buttons !== 0) world.chase.turn([-movementX * RADIANS_PER_PIXEL, -movementY * RADIANS_PER_PIXEL]);
-    });
+    this.turnByDragging(world.stage.canvas);
   }
 
   async start(): Promise<void> {
-    // Never updated, it shows only notices: its countdowns go by the wall clock, and its other words are for a player.
-    const notices = new Announcer(this.client).element;
     this.overlay.show('loading', ...loadingScreen(this.client));
     if (!(await this.client.join().catch(() => null))) return;
-    const hud = hudLayout({
-      behind: [this.labels.element, this.frost.rime],
-      topLeft: [this.roster.element, this.tables.element],
-      bottomLeft: [el('div', 'condition', this.vitals.element)],
-      top: [this.objectives.element, this.meters.element, notices],
-      bottom: [el('div', 'cues', this.frost.sign), this.choices.element],
-      topRight: [this.minimap.element],
-      bottomRight: [this.caption],
-    });
-    document.body.prepend(this.world.stage.canvas, hud);
+    document.body.prepend(this.world.stage.canvas, this.hud.element);
     this.overlay.hide();
-    this.frame(performance.now());
+    this.loop.start((now) => this.frame(now));
   }
 
   private async showMap(files: MapFiles): Promise<void> {
     this.palette = new Palette(files.scene.mission);
     const map = await this.world.showMap(files);
-    this.minimap.plan = drawFloorPlan(map.root, files.geometry.bounds);
+    this.hud.minimap.plan = drawFloorPlan(map.root, files.geometry.bounds);
+  }
+
+  /** By positions, since some browsers give a finger no `movementX`. */
+  private turnByDragging(canvas: HTMLElement): void {
+    let last = { x: 0, y: 0 };
+    canvas.addEventListener('pointerdown', ({ isPrimary, pointerId, x, y }) => {
+      if (!isPrimary) return;
+      canvas.setPointerCapture(pointerId);
+      last = { x, y };
+    });
+    canvas.addEventListener('pointermove', ({ isPrimary, pointerId, x, y }) => {
+      if (!isPrimary || !canvas.hasPointerCapture(pointerId)) return;
+      this.director.turn(preferredTurn([(last.x - x) * RADIANS_PER_PIXEL, (last.y - y) * RADIANS_PER_PIXEL]));
+      last = { x, y };
+    });
   }
 
   private frame(now: number): void {
-    const { client, world, palette } = this;
-    if (client.status.is !== 'closed') requestAnimationFrame((now) => this.frame(now));
-    if (!palette || (world.stage.low && now - this.lastFrameAt < LOW_QUALITY_FRAME_MS)) return;
-    const seconds = Math.min(LONGEST_FRAME_S, Math.max(0, now - this.lastFrameAt) / 1000);
-    this.lastFrameAt = now;
+    const { client, world, director, loop, palette } = this;
+    const seconds = loop.secondsToDraw(now, world.stage.low);
+    if (!palette || seconds === null || client.status.is === 'closed') return;
 
-    // The welcome names a seat, but its pawn is not ours: the camera and the gunfire must treat it like any other.
+    // The followed pawn is not ours: its shots come from the states, like anyone's.
     const view: View = Object.assign(client.view(), { pawn: null });
-    world.moveCamera(view, seconds);
+    loop.attempt('camera', () => director.update(view, seconds, world.overview));
+    const { inside, firstPerson, listener, shown, subject, cutscene } = director;
     const markers = placeMarkers(client.hud.markers, view);
-    world.draw(view, markers, null, seconds);
+    loop.attempt('picture', () => world.draw({ view, markers, firing: null, seconds, inside, firstPerson }));
+    loop.attempt('sound', () => this.soundscape.update({ view, listener, seconds }));
 
-    // The panels tell friend from foe by the welcome, which knows nothing of whom the viewer has chosen since.
-    const followed = client.roster.seats.find(({ seat }) => seat === view.watching?.seat);
-    if (client.welcome && followed) client.welcome = { ...client.welcome, seat: followed.seat, team: followed.team };
-    const { look, subject } = world.chase;
-    const frame: Frame = { client, view, palette, markers, camera: world.stage.camera, look, subject, ...EMPTY_HANDS };
-    const { labels, roster, objectives, minimap, meters, tables, choices } = this;
-    for (const panel of [labels, roster, objectives, minimap, meters, tables, choices]) panel.update(frame);
-    Object.assign(view, { pawn: view.watching });
-    for (const panel of [this.vitals, this.frost]) panel.update(frame);
-    setText(this.caption, followed ? `Following ${followed.name}` : '');
+    // The panels show the health of whoever is in the picture.
+    const theirs = Object.assign(Object.create(view) as View, { pawn: view.watching });
+    const picture = { camera: world.stage.camera, look: shown.look, subject, cutscene };
+    loop.attempt('HUD', () => this.hud.update({ client, view: theirs, palette, markers, ...picture, ...EMPTY_HANDS }));
   }
 }

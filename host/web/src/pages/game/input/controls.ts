@@ -3,9 +3,12 @@ import { clamp } from '../../../client/math.js';
 import { onChange } from '../../common/dom.js';
 import type { Device, DeviceHost, DeviceName, Sticks } from './device.js';
 import { GamepadDevice } from './gamepad.js';
+import type { PageAction } from './key-actions.js';
+import { keyMap } from './key-map.js';
 import { KeyboardMouse } from './keyboard-mouse.js';
 import { NO_MEANS, type Means } from './means.js';
 import { abilityAction, Scheme, type Action } from './scheme.js';
+import { preferredTurn } from './sensitivity.js';
 import { TouchDevice } from './touch.js';
 import { WeaponSwitch } from './weapon-switch.js';
 
@@ -16,16 +19,16 @@ export interface ControlsHost extends Pick<DeviceHost, 'command' | 'offer' | 'pl
 }
 
 /** What the player's hands do: an input, but for the look, which is the camera's to say. */
-export type Reading = Required<Omit<Input, 'look'>> & Pick<Sticks, 'turn'>;
+export type Reading = Required<Omit<Input, 'look'>> & Pick<Sticks, 'turn' | 'pointing'>;
 
 /** A thumb can't hold one of these and aim too, so on a gamepad or a screen a press turns it on or off. */
 const GAITS = ['sprint', 'crouch'] as const;
+const PAGE_ACTIONS: PageAction[] = ['ping', 'yes', 'no', 'help', 'skip'];
 
 /** Keyboard and mouse, gamepad and touch, all live at once. */
 export class Controls {
   /** The one that was touched last, whose controls are shown. */
   device: DeviceName = matchMedia('(pointer: coarse)').matches ? 'touch' : 'keyboard';
-  scheme = new Scheme(NO_MEANS);
   /** The gait that a press has turned on. */
   gait: (typeof GAITS)[number] | null = null;
   readonly mouse: KeyboardMouse;
@@ -34,14 +37,15 @@ export class Controls {
   private readonly devices: Device[];
   private readonly weapons: WeaponSwitch;
   private down = new Set<Action>();
+  private offered = { scheme: new Scheme(NO_MEANS), keysVersion: keyMap.version };
   /** Offers the controls for these means from now on. */
   readonly adopt = onChange((means: Means) => {
-    this.scheme = new Scheme(means);
+    this.offer(means);
     if (this.gait && !this.scheme.binding(this.gait)) this.gait = null;
   });
 
   constructor(
-    canvas: HTMLCanvasElement,
+    canvas: HTMLElement,
     private readonly host: ControlsHost,
   ) {
     const deviceHost: DeviceHost = {
@@ -63,6 +67,11 @@ export class Controls {
     document.addEventListener('visibilitychange', () => this.release());
   }
 
+  get scheme(): Scheme {
+    if (this.offered.keysVersion !== keyMap.version) this.offer(this.offered.scheme.means);
+    return this.offered.scheme;
+  }
+
   /** Call once a frame, before `read`. */
   poll(): void {
     this.gamepad.poll();
@@ -70,15 +79,20 @@ export class Controls {
 
   /** The devices' sum. It is neutral while a dialog is open. */
   read(seconds: number): Reading {
-    const all = this.devices.map((device) => device.read(seconds));
-    const sticks = this.host.playing() ? all : [];
-    const sum = (part: keyof Sticks, i: 0 | 1) => sticks.reduce((total, next) => total + next[part][i], 0);
+    const all = {
+      keyboard: this.mouse.read(),
+      touch: this.touch.read(),
+      gamepad: this.gamepad.read(seconds),
+    };
+    const sticks = this.host.playing() ? Object.values(all) : [];
+    const sum = (part: 'move' | 'turn', i: 0 | 1) => sticks.reduce((total, next) => total + next[part][i], 0);
     this.readButtons();
     const { down, gait } = this;
     const held = (action: Action) => (this.device === 'keyboard' ? down.has(action) : gait === action);
     return {
       move: [clamp(sum('move', 0), -1, 1), clamp(sum('move', 1), -1, 1)],
-      turn: [sum('turn', 0), sum('turn', 1)],
+      turn: preferredTurn([sum('turn', 0), sum('turn', 1)]),
+      pointing: this.host.playing() ? all[this.device].pointing : { direction: null },
       fire: down.has('fire'),
       jump: down.has('jump'),
       use: down.has('use'),
@@ -97,6 +111,10 @@ export class Controls {
     this.host.changed();
   }
 
+  private offer(means: Means): void {
+    this.offered = { scheme: new Scheme(means), keysVersion: keyMap.version };
+  }
+
   private readButtons(): void {
     const devices = this.host.playing() ? this.devices : [];
     const held = this.scheme.bindings.filter((binding) => devices.some((device) => device.holds(binding)));
@@ -108,5 +126,6 @@ export class Controls {
     if (began('swap')) this.weapons.step(1);
     for (let slot = 1; slot <= this.scheme.means.weapons; slot++)
       if (began(`weapon ${slot}`)) this.weapons.select(slot);
+    for (const action of PAGE_ACTIONS) if (began(action)) this.host.command(action);
   }
 }

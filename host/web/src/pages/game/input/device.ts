@@ -1,3 +1,4 @@
+import type { PageAction } from './key-actions.js';
 import type { Binding, Scheme } from './scheme.js';
 
 export type DeviceName = 'keyboard' | 'gamepad' | 'touch';
@@ -7,10 +8,14 @@ export interface Sticks {
   move: [right: number, forward: number];
   /** Radians of yaw and pitch since the last reading. */
   turn: [yaw: number, pitch: number];
+  pointing: Pointing;
 }
 
+/** Where the player points under a camera that doesn't turn. Both go right and up, from -1 to 1. */
+export type Pointing = { cursor: [x: number, y: number] } | { direction: [x: number, y: number] | null };
+
 /** What a press does on the page, as opposed to in the world. */
-export type Command = 'menu' | 'help' | 'yes' | 'no' | 'previous' | 'next' | 'confirm';
+export type Command = PageAction | 'menu' | 'previous' | 'next' | 'less' | 'more' | 'confirm';
 
 /** What a press would do among the mission's choices. A number is an item's, from 1. */
 export type ChoiceKey = 'toggle' | 'up' | 'down' | 'left' | 'right' | 'confirm' | 'back' | number;

@@ -9,16 +9,15 @@ const PAD = {
 };
 const COMMANDS = new Map<number, Command>([
   [PAD.menu, 'menu'],
-  [PAD.view, 'help'],
-  [PAD.left, 'yes'],
-  [PAD.right, 'no'],
+  [PAD.left, 'less'],
+  [PAD.right, 'more'],
   [PAD.up, 'previous'],
   [PAD.down, 'next'],
   [PAD.a, 'confirm'],
 ]);
-/** Up and down bring back what was put away. */
+/** Down brings back what was put away. */
 const CHOICE_KEYS = new Map<number, ChoiceKey[]>([
-  [PAD.up, ['up', 'toggle']],
+  [PAD.up, ['up']],
   [PAD.down, ['down', 'toggle']],
   [PAD.left, ['left']],
   [PAD.right, ['right']],
@@ -26,6 +25,8 @@ const CHOICE_KEYS = new Map<number, ChoiceKey[]>([
   [PAD.b, ['back']],
 ]);
 const DEAD_ZONE = 0.16;
+/** A stick that springs back passes through other directions, which must not turn the aim. */
+const POINTING_PUSH = 0.3;
 const RADIANS_PER_SECOND = [3.2, 2.0] as const;
 
 /**
@@ -40,6 +41,7 @@ export class GamepadDevice implements Device {
   private down: boolean[] | null = [];
   /** Those of them whose press belongs to the world. */
   private held: boolean[] = [];
+  private forbidden = false;
 
   constructor(private readonly host: DeviceHost) {
     // A hidden tab has no frames, in which to notice that it has no focus.
@@ -52,9 +54,7 @@ export class GamepadDevice implements Device {
       this.down = null;
       return;
     }
-    // Some browsers offer pads only to pages on HTTPS.
-    const pads = 'getGamepads' in navigator ? navigator.getGamepads() : [];
-    this.pad = pads.find((pad) => pad?.mapping === 'standard') ?? null;
+    this.pad = this.pads().find((pad) => pad?.mapping === 'standard') ?? null;
     const down = this.pad?.buttons.map(({ pressed }) => pressed) ?? [];
     const before = this.down ?? down;
     const playing = this.host.playing();
@@ -77,6 +77,7 @@ export class GamepadDevice implements Device {
     return {
       move: [x, this.host.scheme().pedals ? pull(PAD.rightTrigger) - pull(PAD.leftTrigger) : -y],
       turn: [turn(lookX, RADIANS_PER_SECOND[0]), turn(lookY, RADIANS_PER_SECOND[1])],
+      pointing: { direction: Math.hypot(lookX, lookY) > POINTING_PUSH ? [lookX, -lookY] : null },
     };
   }
 
@@ -87,6 +88,16 @@ export class GamepadDevice implements Device {
   release(): void {
     this.pad = null;
     this.held = [];
+  }
+
+  /** A permissions policy makes asking throw, and some browsers have no such function without HTTPS. */
+  private pads(): (Gamepad | null)[] {
+    try {
+      return this.forbidden ? [] : navigator.getGamepads();
+    } catch {
+      this.forbidden = true;
+      return [];
+    }
   }
 
   private stick(firstAxis: number): [number, number] {

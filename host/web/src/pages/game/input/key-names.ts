@@ -1,6 +1,5 @@
-import type { GamepadButton } from '../../../client/index.js';
 import type { DeviceName } from './device.js';
-import type { Binding } from './scheme.js';
+import type { Binding, PadButton } from './scheme.js';
 
 interface LayoutAware {
   keyboard?: { getLayoutMap(): Promise<ReadonlyMap<string, string>> };
@@ -13,8 +12,14 @@ let layout: ReadonlyMap<string, string> | undefined;
   () => undefined,
 );
 
-const KEY_NAMES: Partial<Record<string, string>> = { MouseLeft: 'Click', MouseRight: 'R click', ShiftLeft: 'Shift' };
-const BUTTON_NAMES: Record<GamepadButton, string> = {
+// prettier-ignore
+const KEY_NAMES: Partial<Record<string, string>> = {
+  MouseLeft: 'Click', MouseRight: 'R click', MouseMiddle: 'M click', MouseBack: 'Mouse 4', MouseForward: 'Mouse 5',
+  ShiftLeft: 'Shift', ArrowUp: '↑', ArrowDown: '↓', ArrowLeft: '←', ArrowRight: '→',
+  Comma: ',', Period: '.', Slash: '/', Semicolon: ';', Quote: "'", BracketLeft: '[', BracketRight: ']',
+  Minus: '-', Equal: '=', Backquote: '`', Backslash: '\\',
+};
+const BUTTON_NAMES: Record<PadButton, string> = {
   a: 'A',
   b: 'B',
   x: 'X',
@@ -25,14 +30,20 @@ const BUTTON_NAMES: Record<GamepadButton, string> = {
   rightTrigger: 'RT',
   leftStick: 'L3',
   rightStick: 'R3',
+  up: '▲',
+  left: '◀',
+  right: '▶',
+  view: 'Back',
 };
 
 /** What is printed on the keys that have these letters on a QWERTY keyboard. */
 export const letterKeys = (letters: string): string =>
   letters.replace(/[A-Z]/g, (key) => layout?.get(`Key${key}`)?.toUpperCase() ?? key);
 
-function keyName(code: string): string {
-  return code.startsWith('Key') ? letterKeys(code.slice(3)) : (KEY_NAMES[code] ?? code.replace('Digit', ''));
+/** What is printed on a key. A digit is shown as one, though some layouts need Shift for it. */
+export function keyName(code: string): string {
+  if (code.startsWith('Digit')) return code.slice('Digit'.length);
+  return layout?.get(code)?.toUpperCase() ?? KEY_NAMES[code] ?? code.replace(/^Key/, '').replace('Numpad', 'Num ');
 }
 
 /** What to press. Empty if this device has nothing for it. */

@@ -1,5 +1,5 @@
 import type { DeviceName } from './device.js';
-import { controlName, letterKeys } from './key-names.js';
+import { controlName, keyName } from './key-names.js';
 import type { Scheme } from './scheme.js';
 
 type Row = [control: string, meaning: string];
@@ -14,13 +14,15 @@ export function legend(device: DeviceName, scheme: Scheme): Legend {
   return rows.filter(([control, meaning]) => control && meaning);
 }
 
-function stickRows(device: DeviceName, { means, pedals }: Scheme): Legend {
+function stickRows(device: DeviceName, { means, pedals, moves }: Scheme): Legend {
   const [moving, looking] = {
-    keyboard: [letterKeys('WASD'), 'Mouse'],
+    keyboard: [moveKeys(moves), 'Mouse'],
     gamepad: ['L stick', 'R stick'],
     touch: ['Left thumb', 'Right thumb'],
   }[device] as [string, string];
-  const look: Row = [looking, means.weapons > 0 && device !== 'touch' ? 'aim' : 'look'];
+  const aims = means.weapons > 0 && (device !== 'touch' || means.points);
+  // A camera that the mission has placed can't be turned.
+  const look: Row = [looking, aims ? 'aim' : means.points ? '' : 'look'];
   if (means.posture === 'walking') return [[moving, 'move'], look];
   if (means.posture !== 'driving') return [look];
   if (device === 'touch') return [[moving, 'drive'], look];
@@ -31,10 +33,15 @@ function stickRows(device: DeviceName, { means, pedals }: Scheme): Legend {
   ];
 }
 
+function moveKeys({ forward, left, back, right }: Scheme['moves']): string {
+  const names = [forward, left, back, right].flatMap((keys) => keys.slice(0, 1)).map(keyName);
+  return names.join(names.every((name) => name.length === 1) ? '' : ' ');
+}
+
 function pageRows(device: DeviceName, scheme: Scheme): Legend {
   if (device !== 'keyboard') return device === 'gamepad' ? [['Start', 'menu']] : [];
   return [
     ['Esc', 'menu'],
-    [scheme.uses('KeyH') ? '' : letterKeys('H'), 'hide help'],
+    [controlName(device, scheme.binding('help')), 'hide help'],
   ];
 }

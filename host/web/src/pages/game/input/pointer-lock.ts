@@ -8,7 +8,7 @@ export class PointerLock {
 
   /** `escaped` is called when the player frees the mouse. */
   constructor(
-    private readonly canvas: HTMLCanvasElement,
+    private readonly canvas: HTMLElement,
     escaped: () => void,
   ) {
     document.addEventListener('pointerlockerror', () => (this.refused ||= this.askedByClick));

@@ -4,6 +4,8 @@ import type { Device, DeviceHost, Sticks } from './device.js';
 import type { Action, Binding } from './scheme.js';
 
 const STICK_PIXELS = 48;
+/** A thumb that has slid less than this only presses. */
+const POINTING_PIXELS = 14;
 const RADIANS_PER_PIXEL = 0.006;
 
 interface Finger {
@@ -38,7 +40,7 @@ export class TouchDevice implements Device {
   private turn: Sticks['turn'] = [0, 0];
 
   constructor(
-    canvas: HTMLCanvasElement,
+    canvas: HTMLElement,
     private readonly host: DeviceHost,
   ) {
     this.listen(canvas, ({ clientX }) => (clientX < innerWidth * 0.45 && !this.finger('stick') ? 'stick' : 'look'));
@@ -61,7 +63,7 @@ export class TouchDevice implements Device {
     const [x, y] = this.push();
     const { turn } = this;
     this.turn = [0, 0];
-    return { move: [x, -y], turn };
+    return { move: [x, -y], turn, pointing: { direction: this.direction() } };
   }
 
   holds({ action }: Binding): boolean {
@@ -122,6 +124,16 @@ export class TouchDevice implements Device {
     const [x, y] = [finger.last[0] - finger.start[0], finger.last[1] - finger.start[1]];
     const reach = Math.max(STICK_PIXELS, Math.hypot(x, y));
     return [x / reach, y / reach];
+  }
+
+  /** The way that the aiming thumb has slid since it landed. */
+  private direction(): [number, number] | null {
+    for (const { role, start, last } of this.fingers.values()) {
+      const [right, up] = [last[0] - start[0], start[1] - last[1]];
+      const slid = Math.hypot(right, up);
+      if (role !== 'stick' && slid > POINTING_PIXELS) return [right / slid, up / slid];
+    }
+    return null;
   }
 
   private changed(): void {
