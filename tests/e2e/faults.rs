@@ -12,15 +12,10 @@ fn cause_of(command: Value) -> String {
     stage.error()
 }
 
-#[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
-    assert!(parts.iter().all(|part| text.contains(part)), "{parts:?} are not all in: {text}");
-}
-
 #[test]
 fn a_panic_gives_its_message_its_place_and_a_backtrace() {
     let cause = cause_of(json!(["panic", 3]));
-    assert_has(&cause, &["failed in `poll`", "index out of bounds", "probe/src/commands.rs:", "\n    in ", "probe::"]);
+    assert_has(&cause, &["failed in `tick`", "index out of bounds", "probe/src/commands.rs:", "\n    in ", "probe::"]);
 }
 
 #[test]
@@ -30,11 +25,11 @@ fn a_refusal_that_is_passed_on_gives_the_place_that_asked() {
 
 #[test]
 fn a_loop_a_flood_of_calls_deep_recursion_and_greed_are_each_named() {
-    assert_has(&cause_of(json!(["loop"])), &["ran out of fuel"]);
+    assert_has(&cause_of(json!(["loop"])), &["ran out of fuel in `tick`", "as an endless loop does"]);
     assert_has(&cause_of(json!(["flood-rays"])), &["ran out of fuel"]);
-    assert_has(&cause_of(json!(["recurse"])), &["failed in `poll`", "probe::commands::recurse"]);
+    assert_has(&cause_of(json!(["recurse"])), &["failed in `tick`: endless recursion", "probe::commands::recurse"]);
     assert_has(&cause_of(json!(["allocate", 70_000_000])), &["memory went over the limit of 67108864 bytes"]);
-    assert_has(&cause_of(json!(["huge-text", 5_000_000])), &["failed in `poll`"]);
+    assert_has(&cause_of(json!(["huge-text", 5_000_000])), &["failed in `tick`"]);
 }
 
 #[test]
@@ -48,7 +43,7 @@ fn fuel_is_a_bucket_that_allows_a_burst_but_not_a_habit() {
     );
     assert_has(
         &Stage::coop(1, json!({"on": {"tick": [["spin", 1_000_000]]}})).at(9.0).error(),
-        &["ran out of fuel in `poll`"],
+        &["ran out of fuel in `tick`", "tick after tick"],
     );
 }
 
@@ -60,6 +55,14 @@ fn a_fault_at_the_start_gives_a_result_too() {
         Limits { fuel_to_start: 5_000_000, ..Limits::default() },
     );
     assert_has(&stage.error(), &["ran out of fuel in `start`"]);
+}
+
+#[test]
+fn a_fault_names_the_method_that_its_author_wrote() {
+    for (moment, method) in [("round-start.on", "round_start"), ("game-start.on", "game_start"), ("spawned", "spawned")] {
+        let cause = Stage::coop(1, json!({"on": {moment: [["panic", 3]]}})).at(9.0).error();
+        assert_has(&cause, &[&format!("failed in `{method}`")]);
+    }
 }
 
 #[test]

@@ -7,9 +7,12 @@
 mod agones;
 mod api;
 mod api_outages;
+mod authoring;
 mod bodies;
 mod commands;
 mod compiling;
+mod dev;
+mod expectations;
 mod faults;
 mod fuzzed;
 mod game_server;
@@ -33,6 +36,7 @@ mod replays;
 mod reports;
 mod rounds;
 mod scenarios;
+mod sdks;
 mod senses;
 #[cfg(target_os = "linux")]
 mod shortages;

@@ -152,6 +152,7 @@ async fn a_party_plays_on_with_latecomers_in_bots_places_and_its_results_can_be_
     let mut viewer = Client::join(status["joinUrl"].as_str().unwrap()).await.unwrap();
     let has_music = |message: &Value| message["set"].as_array().into_iter().flatten().any(|set| set["key"] == "music");
     viewer.find(has_music).await.unwrap();
+    assert_eq!(theatre.refusal("GET", "/replay/log", Value::Null).await, "403 FORBIDDEN");
     assert_eq!(theatre.with_token("wrong").refusal("GET", "/replay", Value::Null).await, "401 UNAUTHORIZED");
 }
 

@@ -191,29 +191,3 @@ async fn a_room_that_is_closed_stops_in_the_middle_of_a_tick_that_would_never_en
     until("its files to go", async || host.files_in("rooms").is_empty().then_some(())).await;
     assert_eq!(host.platform.seen("POST").len(), 0);
 }
-
-#[test]
-fn a_map_that_would_collide_in_another_shape_than_it_is_drawn_is_refused_only_as_it_is_built() {
-    let limits = Limits::default();
-    let with = |edit: fn(&mut Value)| {
-        let mut gltf = json!({
-            "asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}], "nodes": [{"name": "hill", "mesh": 0}, {"name": "spawn"}],
-            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 0}]}], "weights": [0]}],
-            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 0, 1]}],
-            "bufferViews": [{"buffer": 0, "byteLength": 36}], "skins": [{"joints": [1]}],
-            "buffers": [{"byteLength": 36, "uri": "data:;base64,AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAA"}],
-        });
-        edit(&mut gltf);
-        let glb = runhost_artifact::map::pack_gltf(gltf.to_string().as_bytes(), |_| unreachable!()).unwrap();
-        let mut probe = Artifact::read(PROBE.into(), &limits).unwrap();
-        probe.files.maps.insert("flat".into(), glb.into());
-        assert_eq!(probe.check(&limits), Ok(()));
-        probe.check_sources(&limits).err().map(|problems| problems.to_string())
-    };
-    assert_eq!(with(|_| {}), None);
-    assert!(
-        with(|gltf| gltf["meshes"][0]["weights"] = json!([1])).unwrap().contains("\"hill\" is drawn with a shape key")
-    );
-    assert!(with(|gltf| gltf["nodes"][0]["weights"] = json!([0.5])).unwrap().contains("a shape key"));
-    assert!(with(|gltf| gltf["nodes"][0]["skin"] = json!(0)).unwrap().contains("an armature"));
-}

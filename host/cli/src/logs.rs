@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
-use tracing_subscriber::{EnvFilter, Layer, Registry, fmt};
+use tracing_subscriber::{EnvFilter, Layer, fmt};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum LogFormat {
@@ -12,9 +12,7 @@ pub enum LogFormat {
     Json,
 }
 
-pub type Extra = Box<dyn Layer<Registry> + Send + Sync>;
-
-pub fn start(filter: &str, format: LogFormat, extra: Option<Extra>) -> anyhow::Result<()> {
+pub fn start(filter: &str, format: LogFormat) -> anyhow::Result<()> {
     // At their finer levels these log whole frames and statements, tokens and all.
     let filter = EnvFilter::try_new(format!("{filter},tungstenite=warn,hyper_util=warn,reqwest=warn,sqlx=error"));
     let filter = filter.map_err(|error| anyhow::anyhow!("--log is no filter: {error}"))?;
@@ -23,5 +21,5 @@ pub fn start(filter: &str, format: LogFormat, extra: Option<Extra>) -> anyhow::R
         LogFormat::Text => lines.with_ansi(std::io::stderr().is_terminal()).boxed(),
         LogFormat::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
     };
-    Ok(tracing_subscriber::registry().with(extra).with(lines).with(filter).try_init()?)
+    Ok(tracing_subscriber::registry().with(lines).with(filter).try_init()?)
 }

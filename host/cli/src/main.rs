@@ -9,6 +9,7 @@ mod logs;
 mod mission;
 mod output;
 mod params;
+mod peer;
 mod replay;
 mod servers;
 mod sim;

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use runhost_artifact::Problems;
 use runhost_author::Failure;
-use runhost_protocol::RunResult;
+use runhost_protocol::scene::MissionInfo;
+use runhost_protocol::{Millis, RunResult};
 
 pub type Done = Result<(), Stop>;
 
@@ -59,12 +60,28 @@ pub fn say(line: impl Display) {
     let _ = writeln!(std::io::stdout(), "{}", printable(&line.to_string()));
 }
 
+pub fn warn_of<'a>(warnings: impl IntoIterator<Item = &'a String>) {
+    warnings.into_iter().for_each(|warning| eprintln!("warning: {}", printable(warning)));
+}
+
+pub fn say_logged(at: Millis, line: &str) {
+    let _ = writeln!(std::io::stderr(), "[{:>8.3}] {}", at.as_secs_f64(), printable(line));
+}
+
+/// As "team 0 (Red)": scenarios and results have the number, and players see the name.
+pub fn team_in_words(team: u32, mission: Option<&MissionInfo>) -> String {
+    match mission.and_then(|mission| mission.teams.get(team as usize)).filter(|own| !own.name.is_empty()) {
+        Some(own) => format!("team {team} ({})", own.name),
+        None => format!("team {team}"),
+    }
+}
+
 pub fn say_json(document: &impl serde::Serialize) {
     let _ = writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(document).unwrap_or_default());
 }
 
-pub fn say_result(result: &RunResult) {
-    let winner = result.winner.map(|team| format!(" by team {team}")).unwrap_or_default();
+pub fn say_result(result: &RunResult, info: Option<&MissionInfo>) {
+    let winner = result.winner.map(|team| format!(" by {}", team_in_words(team.0, info))).unwrap_or_default();
     let reason = result
         .reason
         .as_ref()

@@ -9,7 +9,7 @@ use runhost_author::{artifact_named, read_file, write_file};
 use runhost_room::Package;
 
 use crate::limits::LimitArgs;
-use crate::output::{Done, Stop, say, say_json, say_result, unusable};
+use crate::output::{Done, Stop, say, say_json, say_logged, say_result, unusable};
 use crate::params::ParamArgs;
 
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ pub fn run(args: SimArgs) -> Done {
     if let Some(path) = &args.record {
         write_file(path, &report.journal)?;
     }
-    report.log.iter().for_each(|(at, line)| eprintln!("[{:>8.3}] {line}", at.as_secs_f64()));
+    report.log.iter().for_each(|(at, line)| say_logged(*at, line));
     if args.json {
         say_json(&report);
     } else {
@@ -61,10 +61,10 @@ pub fn run(args: SimArgs) -> Done {
         timeline.push((report.closed_at, "closed".to_owned()));
         timeline.sort_by(|a, b| a.0.total_cmp(&b.0));
         timeline.iter().for_each(|(at, what)| say(format_args!("{at:>9.3} s  {what}")));
-        report
-            .result
-            .as_ref()
-            .map_or_else(|| say("no result: a level has none, nor has a run that nobody came to"), say_result);
+        match &report.result {
+            Some(result) => say_result(result, Some(&package.manifest.info)),
+            None => say("no result: a level has none, nor has a run that nobody came to"),
+        }
     }
     Ok(Problems(report.failures_of(&scenario)).or(())?)
 }

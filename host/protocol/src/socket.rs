@@ -120,7 +120,7 @@ pub enum ServerMessage {
     },
 }
 
-/// Only in a replay, whose states count their ticks by the wall clock, and whenever it changes.
+/// In a replay, whose states count their ticks by the wall clock, whenever it changes; and when `mission dev` pauses.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Playback {

@@ -37,7 +37,7 @@ pub use compiler::{COMPILE_COMMAND, compile_from_stdin};
 pub use config::Config;
 pub use heartbeat::Registration;
 pub use reports::resend_kept;
-pub use runhost_hosting::{Frame, Incoming};
+pub use runhost_hosting::{Closing, Frame, Incoming};
 pub use server::GameServer;
 pub use socket::{Ending, Reader, Socket, Writer};
 pub use threads::compute;

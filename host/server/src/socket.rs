@@ -230,7 +230,7 @@ impl Writer {
     }
 
     /// Closing a socket with unread data resets it, and the other end loses the close code. So it is read dry first.
-    pub(crate) fn close(mut self, Closing { code, reason }: Closing) -> impl Future<Output = ()> {
+    pub fn close(mut self, Closing { code, reason }: Closing) -> impl Future<Output = ()> {
         let reason = reason[..reason.floor_char_boundary(REASON_BYTES)].into();
         self.queue_wire(WireFrame::close(Some(CloseFrame { code: (code as u16).into(), reason })));
         let _ = self.flush();

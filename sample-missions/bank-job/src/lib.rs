@@ -35,7 +35,7 @@ mission!(|run| {
     run.add(RespawnAfter(RESPAWN_S));
     run.add(CountKills { kinds: &["guard", "police"] });
     run.add(Flyover(4.0));
-    run.show(Everyone).sky(Sky::at_hour(18.2))?;
+    run.show(Everyone).sky(Sky::at_hour(17.9))?;
     Ok(BankJob)
 });
 

@@ -46,7 +46,7 @@ struct Pitch {
 
 mission!(|run| {
     run.add(Flyover(3.5));
-    run.show(Everyone).sky(Sky::at_hour(17.0))?;
+    run.show(Everyone).sky(Sky::at_hour(16.0))?;
     run.show(Everyone).music(Sound::new("driving").volume(0.7))?;
     Ok(Football {
         params: run.params()?,

@@ -38,7 +38,7 @@ impl HoldOut {
         run.add(FailWhenAllDown);
         run.add(CountKills { kinds: &["enemy"] });
         let params: Params = run.params()?;
-        run.show(Everyone).sky(Sky::at_hour(FIRST_HOUR).fog(140.0, None))?;
+        run.show(Everyone).sky(Sky::at_hour(FIRST_HOUR).fog(200.0, None))?;
         Ok(Self {
             rescue: Timer::after(params.seconds),
             checkpoint: Timer::after(params.checkpoint_s.unwrap_or(params.seconds / 2.0)),

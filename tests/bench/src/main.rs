@@ -7,6 +7,7 @@ mod floor;
 mod journal;
 mod prices;
 mod reference;
+mod saves;
 mod scale;
 
 use std::path::{Path, PathBuf};
@@ -31,6 +32,11 @@ enum Command {
     Journal,
     /// What a unit of fuel buys of the host's time, for each import at its worst
     Prices,
+    /// How long `mission dev` takes from a save to the new run, for each sort of file in each language
+    Saves {
+        /// The runhost binary
+        runhost: PathBuf,
+    },
     /// Record seeded runs of every bundled mission into a folder
     Record { folder: PathBuf, runs: u64, threads: usize },
     /// Verify them, with another build or another number of threads
@@ -45,6 +51,7 @@ fn main() -> anyhow::Result<()> {
         Command::Scale => scale::run(),
         Command::Journal => journal::run(),
         Command::Prices => prices::run(),
+        Command::Saves { runhost } => saves::run(&runhost),
         Command::Record { folder, runs, threads } => {
             let packages = bundled_packages()?;
             std::fs::create_dir_all(&folder)?;

@@ -4,6 +4,7 @@ mod host;
 mod http;
 mod process;
 mod stage;
+mod workshop;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ pub use host::Host;
 pub use http::{Http, Mock};
 pub use process::{Finished, ON_A_BUSY_MACHINE, Process, command, lasting_port, runhost, runhost_in};
 pub use stage::{PROBE, Stage, bundled, probe_artifact, probe_package};
+pub use workshop::{Workshop, assert_has};
 
 pub const SECRET: &str = "a room secret for tests";
 pub const KEY: &str = "an api key for tests";

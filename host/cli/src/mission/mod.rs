@@ -1,25 +1,23 @@
 //! `runhost mission`.
 
+mod check;
 mod dev;
 mod publish;
+mod sdk;
 mod test;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use runhost_author::sim::{Scenario, simulate};
-use runhost_author::trials::usual_seats;
-use runhost_author::{Built, Language, artifact_named, build, new_mission, write_file};
-use runhost_protocol::{Limits, TimingOverrides};
-use runhost_room::Package;
+use runhost_author::{Built, Language, Origin, artifact_named, build, new_mission, write_file};
 use serde_json::json;
 
 use crate::limits::LimitArgs;
-use crate::output::{Done, Stop, say, say_json};
+use crate::output::{Done, Stop, say, say_json, warn_of};
 
 pub const EXAMPLES: &str = "\
 Examples:
   runhost mission new heist --lang ts
+  runhost mission new my-race --from street-race
   runhost mission dev heist
   runhost mission test heist --seeds 50
   runhost mission publish heist --api https://api.example";
@@ -32,6 +30,9 @@ pub enum MissionCommand {
         name: PathBuf,
         #[arg(long, default_value = "rust")]
         lang: Lang,
+        /// Start from a copy of this bundled game, in its language
+        #[arg(long, value_name = "ID", conflicts_with = "lang")]
+        from: Option<String>,
     },
     /// Make the artifact: the manifest, code, maps and models in one .wasm
     Build {
@@ -47,8 +48,21 @@ pub enum MissionCommand {
     Test(test::TestArgs),
     /// Play it in the browser, and rebuild and restart on every save
     Dev(dev::DevArgs),
-    /// Upload it to an API, with the key in RUNHOST_API_KEY
+    /// Check it and upload it to an API, with the key in RUNHOST_API_KEY
     Publish(publish::PublishArgs),
+    /// Replace the mission's copy of the SDK with this release's, and say what is new
+    Upgrade {
+        #[arg(default_value = ".")]
+        folder: PathBuf,
+    },
+    /// Make the reference of the mission's SDK, and open it in the browser
+    Docs {
+        #[arg(default_value = ".")]
+        folder: PathBuf,
+        /// Only say where it is
+        #[arg(long)]
+        no_open: bool,
+    },
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -84,10 +98,12 @@ impl Target {
     fn artifact(&self, out: Option<PathBuf>) -> Result<(Built, PathBuf), Stop> {
         let Some(folder) = self.folder() else {
             let built = Built::check(artifact_named(&self.mission.to_string_lossy(), Path::new(""))?, &self.limits.0)?;
+            warn_of(&built.warnings);
             out.iter().try_for_each(|out| write_file(out, &built.file))?;
             return Ok((built, out.unwrap_or_else(|| self.mission.clone())));
         };
         let built = build(folder, self.component.as_deref(), &self.limits.0, false)?;
+        warn_of(&built.warnings);
         let path = out.unwrap_or_else(|| built.default_path(folder.strip_prefix(".").unwrap_or(folder)));
         write_file(&path, &built.file)?;
         Ok((built, path))
@@ -96,8 +112,9 @@ impl Target {
 
 pub fn run(command: MissionCommand) -> Done {
     match command {
-        MissionCommand::New { name, lang } => {
-            let id = new_mission(&name, if let Lang::Rust = lang { Language::Rust } else { Language::TypeScript })?;
+        MissionCommand::New { name, lang, from } => {
+            let template = Origin::Template(if let Lang::Rust = lang { Language::Rust } else { Language::TypeScript });
+            let id = new_mission(&name, &from.as_deref().map_or(template, Origin::Bundled))?;
             say(format_args!(
                 "Made the mission `{id}` in {}. In there, try `runhost mission test` and `runhost mission dev`.",
                 name.display()
@@ -122,31 +139,11 @@ pub fn run(command: MissionCommand) -> Done {
             }
             Ok(())
         }
-        MissionCommand::Check(target) => {
-            let checked = target
-                .artifact(None)
-                .and_then(|(built, _)| play_briefly(&built, &target.limits.0).map(|()| built.artifact.manifest.info));
-            match &checked {
-                Ok(_) if target.json => say_json(&json!({"problems": []})),
-                Err(Stop(runhost_author::Failure::Wrong(problems))) if target.json => {
-                    say_json(&json!({"problems": problems.0}))
-                }
-                Ok(info) => say(format_args!("{}@{} loads and plays", info.id, info.version)),
-                Err(_) => {}
-            }
-            checked.map(drop)
-        }
+        MissionCommand::Check(target) => check::run(&target),
+        MissionCommand::Upgrade { folder } => sdk::upgrade(&folder),
+        MissionCommand::Docs { folder, no_open } => sdk::docs(&folder, !no_open),
         MissionCommand::Test(args) => test::run(&args),
         MissionCommand::Dev(args) => crate::block_on(dev::run(args)),
         MissionCommand::Publish(args) => crate::block_on(publish::run(args)),
     }
-}
-
-/// Compiles it and plays its first seconds, where a missing marker or a bad param shows.
-fn play_briefly(built: &Built, limits: &Limits) -> Done {
-    let package = Arc::new(Package::compile(built.file.clone(), limits)?);
-    let info = &package.manifest.info;
-    let timing = TimingOverrides { countdown_s: Some(0.0), max_run_s: Some(5.0), ..TimingOverrides::default() };
-    let scenario = Scenario { timing, ..Scenario::of_bots(info, usual_seats(info), 1) };
-    Ok(runhost_artifact::Problems(simulate(&package, &scenario, limits)?.failures_of(&scenario)).or(())?)
 }

@@ -1,5 +1,6 @@
 //! `runhost replay`.
 
+mod log;
 mod projector;
 mod theatre;
 mod theatres;
@@ -15,6 +16,7 @@ use runhost_room::journal::{Entry, Journal, Replay};
 use runhost_room::{Halt, Input, Package};
 use serde_json::json;
 
+pub use log::LogLine;
 pub use theatres::Theatres;
 
 use crate::output::{Done, Stop, say, say_json, say_result, unusable, wrong};
@@ -130,13 +132,17 @@ fn info(recording: &Recording) -> Done {
     say("");
     journal.notes().for_each(|(at, note)| say(format_args!("{:>9.3} s  {}", at.as_secs_f64(), note.text)));
     say("");
-    journal.result().as_ref().map_or_else(|| say("no result: the journal ends before the run did"), say_result);
+    match journal.result() {
+        Some(result) => say_result(&result, None),
+        None => say("no result: the journal ends before the run did"),
+    }
     Ok(())
 }
 
 fn verify(recording: &Recording) -> Done {
     let journal = recording.journal()?;
-    let played = Replay::new(recording.package(&journal)?, journal.clone(), Halt::default())
+    let package = recording.package(&journal)?;
+    let played = Replay::new(package.clone(), journal.clone(), Halt::default())
         .and_then(|mut replay| replay.fast_forward(journal.end()));
     let whole = || journal.result().ok_or("it matches as far as it goes, but ends before its run did".to_owned());
     let played = played.map_err(|difference| difference.to_string()).and_then(|()| whole());
@@ -151,7 +157,7 @@ fn verify(recording: &Recording) -> Done {
         if unchecked.is_some() {
             say("the mission's part of each was left out: it counts fuel, and another version of wasmtime counted it");
         }
-        say_result(result);
+        say_result(result, Some(&package.manifest.info));
     }
     played.map(drop).map_err(wrong)
 }

@@ -6,16 +6,15 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use runhost_protocol::binary::{Snapshot, StateEncoder};
 use runhost_protocol::show::Lasting;
 use runhost_protocol::socket::{Hud, Playback, ServerMessage, Welcome};
 use runhost_protocol::{Millis, OwnMotion, SeatIndex, State, Tick};
 use runhost_room::journal::{Divergence, Replay};
 use runhost_room::{Halt, Output, Room};
-use runhost_server::{Ending, Frame, Incoming, Reader, Socket, Writer};
-use serde_json::json;
+use runhost_server::Ending;
 
 use super::theatre::{Controls, Theatre};
+use crate::peer::Peer;
 
 const FRAME: Duration = Duration::from_millis(50);
 /// After a longer frame the replay goes on from where it was.
@@ -39,7 +38,7 @@ struct Told {
 
 pub fn project(theatre: &Theatre, mut replay: Replay, goes_on: impl Fn(&Theatre) -> bool) {
     let mut told = Told { map: replay.room.map().to_owned(), ..Told::default() };
-    let (mut viewers, mut last) = (Vec::<Viewer>::new(), theatre.clock.now());
+    let (mut viewers, mut last) = (Vec::<Peer>::new(), theatre.clock.now());
     while goes_on(theatre) && !theatre.controls.lock().is_closed {
         std::thread::sleep(FRAME);
         let now = theatre.clock.now();
@@ -57,10 +56,10 @@ pub fn project(theatre: &Theatre, mut replay: Replay, goes_on: impl Fn(&Theatre)
         (state.watching, state.you, state.tick, state.ack, state.ack_tick) =
             (pawn.or(state.watching), None, tick, 0, tick);
         state.own = OwnMotion { held: true, ..OwnMotion::default() };
-        viewers.retain_mut(|viewer| viewer.show(&news, &state).is_ok());
+        viewers.retain_mut(|viewer| show(viewer, &news, &state).is_ok());
         for socket in theatre.arrivals.lock().drain(..) {
-            let mut viewer = Viewer::new(socket);
-            viewers.extend(viewer.show(&told.greeting(theatre, room, seat), &state).is_ok().then_some(viewer));
+            let mut viewer = Peer::new(socket);
+            viewers.extend(show(&mut viewer, &told.greeting(theatre, room, seat), &state).is_ok().then_some(viewer));
         }
         viewers.drain(..viewers.len().saturating_sub(VIEWERS));
 
@@ -175,39 +174,9 @@ fn widget_keys(messages: &[ServerMessage]) -> Vec<String> {
     sets.flatten().map(|widget| widget.key.clone()).collect()
 }
 
-struct Viewer {
-    reader: Reader,
-    writer: Writer,
-    /// `None` for the JSON protocol.
-    encoder: Option<StateEncoder>,
-    snapshot: Snapshot,
-}
-
-impl Viewer {
-    fn new(socket: Socket) -> Self {
-        let encoder = socket.binary.map(StateEncoder::new);
-        let (reader, writer) = socket.split(&Default::default());
-        Self { reader, writer, encoder, snapshot: Snapshot::default() }
-    }
-
-    fn show(&mut self, messages: &[ServerMessage], state: &State) -> Result<(), Ending> {
-        self.reader.wake(false);
-        self.reader.allow_more();
-        while let Some(incoming) = self.reader.read()? {
-            if let Incoming::Ping(payload) = incoming {
-                self.writer.queue(Frame::Pong(payload));
-            }
-        }
-        let text = |message: &ServerMessage| Frame::Text(json!(message).to_string().into());
-        messages.iter().for_each(|message| self.writer.queue(text(message)));
-        if let Some(encoder) = &mut self.encoder {
-            let mut frame = Vec::new();
-            self.snapshot.update(&state.entities);
-            encoder.encode(state, &self.snapshot, &state.entities.iter().collect::<Vec<_>>(), &mut frame);
-            self.writer.queue(Frame::Binary(frame));
-        } else {
-            self.writer.queue(text(&ServerMessage::State(state.clone())));
-        }
-        self.writer.flush()
-    }
+fn show(viewer: &mut Peer, messages: &[ServerMessage], state: &State) -> Result<(), Ending> {
+    viewer.hear()?;
+    messages.iter().for_each(|message| viewer.tell(message));
+    viewer.show(state);
+    viewer.flush()
 }

@@ -13,6 +13,7 @@ use runhost_service::Clock;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::log::Log;
 use super::{roster, timeline};
 
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.1..=16.0;
@@ -24,6 +25,8 @@ pub struct Theatre {
     pub clock: Clock,
     pub controls: Mutex<Controls>,
     pub arrivals: Mutex<Vec<Socket>>,
+    /// `None` for a guest: a log is for the mission's author and the operator.
+    pub log: Option<Arc<Log>>,
     token: Secret,
     /// The part of the status that the recording fixes.
     programme: Value,
@@ -56,7 +59,7 @@ pub struct Change {
 }
 
 impl Theatre {
-    pub fn new(package: Arc<Package>, journal: Arc<Journal>, token: &str, join_url: String) -> Self {
+    pub fn new(package: Arc<Package>, journal: Arc<Journal>, token: &str, join_url: String, log: Option<Arc<Log>>) -> Self {
         let controls = Controls {
             paused: true,
             speed: 1.0,
@@ -73,6 +76,7 @@ impl Theatre {
         let programme = json!({
             "mission": package.manifest.info,
             "joinUrl": join_url,
+            "hasLog": log.is_some(),
             "result": result,
             "seats": roster(&journal),
             "marks": timeline(&journal),
@@ -85,6 +89,7 @@ impl Theatre {
             clock: Clock::real(),
             controls: Mutex::new(controls),
             arrivals: Mutex::default(),
+            log,
             token: Secret::new(token),
             programme,
         }

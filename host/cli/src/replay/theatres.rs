@@ -16,6 +16,7 @@ use runhost_server::{GameServer, Upgrade, compute};
 use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, bearer, random_token};
 use serde::Deserialize;
 
+use super::log::Log;
 use super::projector::project;
 use super::theatre::{Change, Theatre};
 
@@ -27,9 +28,17 @@ const SAFE_UNWATCHED: Millis = Millis::from_secs(10);
 pub struct Theatres(Arc<Mutex<Vec<Arc<Theatre>>>>);
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stay {
-    ForGood,
-    WhileWatched,
+pub enum Viewer {
+    /// Whoever has the journal's file. It stays on show, with the mission's log.
+    Owner,
+    /// It stays on show while it is watched.
+    Guest,
+}
+
+#[derive(Deserialize)]
+struct FromLine {
+    #[serde(default)]
+    from: usize,
 }
 
 #[derive(Deserialize)]
@@ -44,17 +53,22 @@ impl Theatres {
         package: Arc<Package>,
         journal: Arc<Journal>,
         base: &BaseUrl,
-        stay: Stay,
+        viewer: Viewer,
     ) -> Result<String, ErrorBody> {
         let token = random_token();
         let join_url = base.under("/replay").join_url("replay", &token);
-        let theatre = Arc::new(Theatre::new(package.clone(), journal.clone(), &token, join_url));
+        let log = (viewer == Viewer::Owner).then(Arc::<Log>::default);
+        let theatre = Arc::new(Theatre::new(package.clone(), journal.clone(), &token, join_url, log.clone()));
         self.make_room(theatre.clone())?;
         let replay = compute(true, move || Replay::new(package, journal, Halt::default())).await;
         let replay = replay.and_then(|replay| replay.map_err(|why| ErrorCode::BadRun.because(why.to_string())));
         let replay = replay.inspect_err(|_| self.close(&theatre))?;
+        if let Some(log) = log {
+            let (package, journal) = (theatre.package.clone(), theatre.journal.clone());
+            tokio::spawn(compute(true, move || log.gather(package, journal)));
+        }
         let (theatres, shown) = (self.clone(), theatre.clone());
-        let goes_on = move |theatre: &Theatre| stay == Stay::ForGood || theatre.unwatched_for() < KEPT_UNWATCHED;
+        let goes_on = move |theatre: &Theatre| viewer == Viewer::Owner || theatre.unwatched_for() < KEPT_UNWATCHED;
         tokio::spawn(async move {
             // It yields to the rooms that are being played.
             let _ = compute(true, move || project(&shown, replay, goes_on)).await;
@@ -91,6 +105,10 @@ impl Theatres {
         let change = async |State(theatres): With, headers: HeaderMap, Body(change): Body<Change>| -> HttpResult<_> {
             Ok(Json(theatres.find(bearer(&headers))?.change(&change)))
         };
+        let log = async |State(theatres): With, Query(query): Query<FromLine>, headers: HeaderMap| -> HttpResult<_> {
+            let log = theatres.find(bearer(&headers))?.log.clone();
+            Ok(Json(log.ok_or(ErrorCode::Forbidden.because("a guest is not shown the log"))?.lines_from(query.from)))
+        };
         let scene = async |State(theatres): With, headers: HeaderMap| -> HttpResult<_> {
             Ok(Json(theatres.find(bearer(&headers))?.scene()))
         };
@@ -106,6 +124,7 @@ impl Theatres {
             };
         Router::new()
             .route("/replay", get(read).put(change))
+            .route("/replay/log", get(log))
             .route("/replay/rooms/replay/scene", get(scene))
             .route("/replay/rooms/replay/ws", get(connect))
             .route("/replay/files/{name}", get(file))
@@ -124,7 +143,7 @@ impl Theatres {
             let package = server.package(journal.header.opening.digest).await?;
             // A browser that leaves meanwhile must not leave a place taken.
             let opening =
-                tokio::spawn(async move { theatres.open(package, Arc::new(journal), &base, Stay::WhileWatched).await });
+                tokio::spawn(async move { theatres.open(package, Arc::new(journal), &base, Viewer::Guest).await });
             let token = opening.await.map_err(|_| ErrorCode::Internal.because("the replay failed to start"))??;
             Ok((StatusCode::CREATED, Json(LobbyReplay { token })))
         };

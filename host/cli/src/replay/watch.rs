@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use runhost_service::{BaseUrl, Listener};
 
 use super::Recording;
-use super::theatres::{Stay, Theatres};
+use super::theatres::{Theatres, Viewer};
 use crate::output::{Done, say, wrong};
 use crate::servers::{PLAY_PAGE, Signals, listen};
 
@@ -26,7 +26,7 @@ pub async fn run(args: WatchArgs) -> Done {
     let package = args.recording.package(&journal)?;
     let listener = Listener::bind(SocketAddr::from((Ipv4Addr::LOCALHOST, args.port)))?;
     let (base, theatres) = (BaseUrl::of(listener.address()), Theatres::default());
-    let token = theatres.open(package, journal, &base, Stay::ForGood).await.map_err(|error| wrong(error.message))?;
+    let token = theatres.open(package, journal, &base, Viewer::Owner).await.map_err(|error| wrong(error.message))?;
     let pages = runhost_web::router(&[("/", "watch.html"), PLAY_PAGE], args.pages);
     listen(listener, theatres.router().merge(pages), 64);
     say(format_args!("Watch at {}", base.join(&format!("/#token={token}"))));

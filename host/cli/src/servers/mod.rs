@@ -159,7 +159,7 @@ pub async fn resend(args: ResendArgs) -> Done {
 impl Common {
     fn start(&self) -> anyhow::Result<(Listener, Signals)> {
         let signals = Signals::new()?;
-        logs::start(&self.log, self.log_format, None)?;
+        logs::start(&self.log, self.log_format)?;
         metrics::install()?;
         let listener = Listener::bind(SocketAddr::new(self.bind, self.port))?;
         files::prepare_folder(&self.data)?;
@@ -172,7 +172,7 @@ pub fn listen(listener: Listener, router: Router, most_connections: u32) {
     tokio::spawn(listener.serve(with_json_errors(router), most_connections as usize));
 }
 
-pub fn server_config(data: &Path, secret: Secret) -> anyhow::Result<runhost_server::Config> {
+fn server_config(data: &Path, secret: Secret) -> anyhow::Result<runhost_server::Config> {
     // An upgrade in place replaces the file; this link still leads to the program that is running.
     let running = Some(Path::new("/proc/self/exe").to_owned()).filter(|link| link.exists());
     let compiler = running.map_or_else(std::env::current_exe, Ok).context("runhost can't find its own program")?;

@@ -7,6 +7,8 @@ mod accessors;
 mod instances;
 mod meshopt;
 mod solids;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
