@@ -14,7 +14,7 @@ export default mission((run) => {
   const { roundS, catchUpS } = run.params<Params>();
   run.setRoundLimit(roundS);
   run.add(flyover(4));
-  run.show().sky({ hour: 11 });
+  run.show().sky({ hour: 11, fogDistance: 700 });
   run.show().music('playful');
 
   return eachRound(() => {
