@@ -51,7 +51,10 @@ fn a_test_says_how_the_games_ended_and_where_a_bot_was_stuck() {
     shop.edit("mission.toml", "default = 90", "default = 25");
     shop.edit("mission.toml", "default = 4", "default = 0");
     let out = shop.mission(&["test", "--seeds", "2", "--bots", "1"], 0).out;
-    assert_has(&out, &["ok    bots: 2 × complete, in 25 s on average (seeds 1, 2)", "stuck a bot stood at ", "on `yard`"]);
+    assert_has(
+        &out,
+        &["ok    bots: 2 × complete, in 25 s on average (seeds 1, 2)", "stuck a bot stood at ", "on `yard`"],
+    );
     assert_has(&shop.mission(&["test", "--bots", "9"], 2).errors, &["--bots 9 doesn't suit it", "from 1 to 4 seats"]);
 }
 

@@ -34,7 +34,8 @@ impl Tool {
     }
 
     async fn room(&self, number: u32) -> Value {
-        let is_in = |status: &Value| status["joinUrl"].as_str().is_some_and(|url| url.contains(&format!("/dev-{number}/")));
+        let is_in =
+            |status: &Value| status["joinUrl"].as_str().is_some_and(|url| url.contains(&format!("/dev-{number}/")));
         self.status(&format!("room {number}"), is_in).await
     }
 
@@ -45,7 +46,10 @@ impl Tool {
     }
 
     async fn ask(&self, path: &str, body: Value) {
-        assert_eq!(self.http.call(if path == "/settings" { "PUT" } else { "POST" }, path, body).await, (204, Value::Null));
+        assert_eq!(
+            self.http.call(if path == "/settings" { "PUT" } else { "POST" }, path, body).await,
+            (204, Value::Null)
+        );
     }
 }
 
@@ -81,7 +85,10 @@ async fn it_watches_what_the_build_read_wherever_that_is_and_nothing_else() {
     assert!(has_marker(&dev.room(3).await, "outside"));
     let status = dev.status("a warning", |status| status["warnings"][0].is_string()).await;
     assert_has(status["warnings"][0].as_str().unwrap(), &["off the map"]);
-    assert_eq!((shop.read("dev.log").matches("has started").count(), shop.read("dev.log").matches("the same").count()), (3, 0));
+    assert_eq!(
+        (shop.read("dev.log").matches("has started").count(), shop.read("dev.log").matches("the same").count()),
+        (3, 0)
+    );
 }
 
 #[tokio::test]
@@ -121,10 +128,16 @@ async fn an_author_pauses_steps_teleports_looks_and_restarts_from_a_checkpoint()
     author.find(|message| message["type"] == "state" && message["tick"] == paused_at + 31).await.unwrap();
     let position = &author.pawn(0)["position"];
     assert_eq!([0, 2].map(|axis| position[axis].as_f64().unwrap().round()), [5.0, 5.0]);
-    assert_has(&dev.http.call("POST", "/teleport", json!({"marker": "pots"})).await.1.to_string(), &["did you mean `post`"]);
+    assert_has(
+        &dev.http.call("POST", "/teleport", json!({"marker": "pots"})).await.1.to_string(),
+        &["did you mean `post`"],
+    );
 
     let survey = dev.http.get("/survey").await;
-    assert_eq!((&survey["cones"][0]["range"], &survey["cones"][0]["entity"]), (&json!(20.0), &survey["paths"][0]["entity"]));
+    assert_eq!(
+        (&survey["cones"][0]["range"], &survey["cones"][0]["entity"]),
+        (&json!(20.0), &survey["paths"][0]["entity"])
+    );
     assert!(dev.http.get("/mesh").await["polygons"][0].as_array().unwrap().len() >= 3);
 
     assert_eq!(dev.http.refusal("POST", "/restart", json!({"fromCheckpoint": true})).await, "409 NOT_LIVE");
@@ -162,9 +175,11 @@ async fn a_recording_comes_with_its_missions_log() {
     shop.mission(&["build", "--out", "a.wasm"], 0);
     let played = runhost_in(&shop.folder, &["sim", "a.wasm", "--bots", "1", "--record", "run.journal"]);
     let watch = Tool::start(&shop, &["replay", "watch", "run.journal", "--artifact", "a.wasm"], "replay").await;
-    let log = until("the whole log", async || Some(watch.http.get("/log").await).filter(|log| log["done"] == true)).await;
+    let log =
+        until("the whole log", async || Some(watch.http.get("/log").await).filter(|log| log["done"] == true)).await;
     let lines = log["lines"].as_array().unwrap();
-    let printed = |line: &Value| format!("[{:>8.3}] {}\n", line["atS"].as_f64().unwrap(), line["text"].as_str().unwrap());
+    let printed =
+        |line: &Value| format!("[{:>8.3}] {}\n", line["atS"].as_f64().unwrap(), line["text"].as_str().unwrap());
     assert_eq!(lines.iter().map(printed).collect::<String>(), played.errors);
     assert_eq!(watch.http.get("/log?from=2").await["lines"], json!(lines[2..]));
     assert!(lines.last().unwrap()["atS"].as_f64().unwrap() > 7.0);

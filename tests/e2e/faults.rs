@@ -59,7 +59,8 @@ fn a_fault_at_the_start_gives_a_result_too() {
 
 #[test]
 fn a_fault_names_the_method_that_its_author_wrote() {
-    for (moment, method) in [("round-start.on", "round_start"), ("game-start.on", "game_start"), ("spawned", "spawned")] {
+    for (moment, method) in [("round-start.on", "round_start"), ("game-start.on", "game_start"), ("spawned", "spawned")]
+    {
         let cause = Stage::coop(1, json!({"on": {moment: [["panic", 3]]}})).at(9.0).error();
         assert_has(&cause, &[&format!("failed in `{method}`")]);
     }

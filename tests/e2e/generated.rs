@@ -77,7 +77,10 @@ fn the_committed_missions_were_built_from_their_present_sources() {
 #[test]
 fn the_games_that_a_new_mission_can_start_from_are_the_present_ones() {
     for id in runhost_bundled::ids() {
-        let (folder, kept) = (repository().join("sample-missions").join(id), repository().join(format!("host/bundled/missions/{id}.json")));
+        let (folder, kept) = (
+            repository().join("sample-missions").join(id),
+            repository().join(format!("host/bundled/missions/{id}.json")),
+        );
         let text_of = |path: PathBuf| {
             let name = path.strip_prefix(&folder).unwrap().to_string_lossy().replace('\\', "/");
             (name, fs::read_to_string(path).unwrap().replace("\r\n", "\n"))

@@ -13,10 +13,16 @@ use crate::harness::*;
 fn a_mission_can_start_from_any_bundled_game() {
     for (id, file) in runhost_bundled::MISSIONS {
         let (shop, limits) = (Workshop::built_from(id), Limits::default());
-        let (copy, game) = (runhost_author::build(&shop.folder, None, &limits, true).unwrap(), Artifact::read((*file).into(), &limits).unwrap());
+        let (copy, game) = (
+            runhost_author::build(&shop.folder, None, &limits, true).unwrap(),
+            Artifact::read((*file).into(), &limits).unwrap(),
+        );
         assert_eq!((&copy.artifact.manifest.info.id[..], &copy.artifact.files.maps), ("my-game", &game.files.maps));
         let code = ["src/lib.rs", "src/mission.ts"].into_iter().find(|name| shop.path(name).exists()).unwrap();
-        assert_eq!(shop.read(code), std::fs::read_to_string(repository().join("sample-missions").join(id).join(code)).unwrap());
+        assert_eq!(
+            shop.read(code),
+            std::fs::read_to_string(repository().join("sample-missions").join(id).join(code)).unwrap()
+        );
     }
     assert_has(&runhost(&["mission", "new", "x", "--from", "holdout"]).errors, &["did you mean `hold-out`"]);
 }
@@ -31,7 +37,10 @@ fn an_upgrade_replaces_the_sdk_keeps_the_old_one_and_says_what_is_new() {
         shop.edit(wit, "shake: func(", "// ");
         shop.write("runhost-sdk/mine.txt", "an author's own");
         assert_has(&shop.mission(&["upgrade"], 0).out, &["Replaced its SDK, 0.1.0, with", "\n  show: shake\n"]);
-        assert_eq!((shop.read(wit), shop.read("dist/runhost-sdk.old1/mine.txt")), (present, "an author's own".to_owned()));
+        assert_eq!(
+            (shop.read(wit), shop.read("dist/runhost-sdk.old1/mine.txt")),
+            (present, "an author's own".to_owned())
+        );
         shop.edit(package, runhost_protocol::RELEASE, "7.0.0");
         assert_has(&shop.mission(&["upgrade"], 2).errors, &["upgrade runhost"]);
     }
@@ -73,14 +82,20 @@ fn a_copy_of_a_rust_game_builds_is_told_of_its_prints_and_has_a_reference() {
     shop.add("src/lib.rs", "pub fn shout() {\n    println!(\"hello\"); // and no dbg!\n}");
     let line = shop.read("src/lib.rs").lines().count() - 1;
     let warnings = only_an_edit_of_code_builds_code(&shop, "yard.blockout", "src/lib.rs", "target");
-    assert_eq!(warnings, [format!("src/lib.rs:{line}: nobody sees what `println!` prints in a mission; use `run.log(format!(..))`")]);
+    assert_eq!(
+        warnings,
+        [format!("src/lib.rs:{line}: nobody sees what `println!` prints in a mission; use `run.log(format!(..))`")]
+    );
     assert_has(&reference_of(&shop), &["runhost_sdk", "Mission"]);
 }
 
 #[test]
 fn a_copy_of_a_typescript_game_builds_and_has_a_reference() {
     let shop = Workshop::new(&["--from", "obstacle-course"]);
-    assert_eq!(only_an_edit_of_code_builds_code(&shop, "lagoon.blockout", "src/mission.ts", "dist/mission.wasm"), [""; 0]);
+    assert_eq!(
+        only_an_edit_of_code_builds_code(&shop, "lagoon.blockout", "src/mission.ts", "dist/mission.wasm"),
+        [""; 0]
+    );
     assert_has(&reference_of(&shop), &["runhost-sdk", "mission"]);
 }
 

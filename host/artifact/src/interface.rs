@@ -117,7 +117,8 @@ pub(crate) fn check_core_imports(module: &[u8]) -> Result<(), Problems> {
 
 /// The problem, if this is one of runhost's interfaces in another version than the host's.
 fn other_version(name: &str) -> Option<String> {
-    let version = name.strip_prefix(PACKAGE)?.split_once('@').and_then(|(_, version)| semver::Version::parse(version).ok());
+    let version =
+        name.strip_prefix(PACKAGE)?.split_once('@').and_then(|(_, version)| semver::Version::parse(version).ok());
     let (age, advice) = match version.as_ref().map(|version| version.cmp(&VERSION)) {
         Some(Ordering::Equal) => return None,
         Some(Ordering::Greater) => ("a newer", "upgrade runhost"),
@@ -173,8 +174,11 @@ mod tests {
     #[test]
     fn another_version_of_the_interface_is_one_problem_that_says_which_is_older() {
         let problems = ["0.9.0", "1.1.0"].map(|version| {
-            let import = |name| format!(r#"(import "runhost:mission/{name}@{version}" (instance (export "sing" (func))))"#);
-            check(&wat::parse_str(format!("(component {} {})", import("hud"), import("run"))).unwrap()).unwrap_err().to_string()
+            let import =
+                |name| format!(r#"(import "runhost:mission/{name}@{version}" (instance (export "sing" (func))))"#);
+            check(&wat::parse_str(format!("(component {} {})", import("hud"), import("run"))).unwrap())
+                .unwrap_err()
+                .to_string()
         });
         insta::assert_snapshot!(problems.join("\n"), @"
         the code was built for an older interface (0.9.0) than runhost:mission@1.0.0; `runhost mission upgrade` gives the mission this release's SDK

@@ -50,11 +50,13 @@ impl Artifact {
         let mut problems = Problems::default();
         for (name, map) in self.read_maps(limits) {
             if map.is_ok_and(|map| !map.misread.is_empty()) {
-                problems.push(format!("map `{name}`: some of it would collide otherwise than it is drawn; build it again"));
+                problems
+                    .push(format!("map `{name}`: some of it would collide otherwise than it is drawn; build it again"));
             }
         }
         for (name, _) in self.files.models.iter().filter(|(_, model)| map::shows_nothing(model)) {
-            problems.push(format!("model `{name}`: no scene of it has a mesh; export the scene, or the selected objects"));
+            problems
+                .push(format!("model `{name}`: no scene of it has a mesh; export the scene, or the selected objects"));
         }
         problems.or(())
     }

@@ -90,7 +90,8 @@ mod tests {
             "[props.द्वार]",
             "title = 'é' x # ’",
         ];
-        let problem = |line: &str| crate::form::read("m", line.as_bytes(), |_, root| root.abandon()).unwrap_err().to_string();
+        let problem =
+            |line: &str| crate::form::read("m", line.as_bytes(), |_, root| root.abandon()).unwrap_err().to_string();
         insta::assert_snapshot!(lines.map(problem).join("\n"), @"");
     }
 }

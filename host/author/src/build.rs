@@ -90,7 +90,9 @@ impl Builder {
         self.assets.add(&manifest_path);
         if !manifest_path.exists() {
             let folder = self.folder.display();
-            return Err(Failure::Unusable(format!("{folder} has no mission.toml; `runhost mission new NAME` starts a mission")));
+            return Err(Failure::Unusable(format!(
+                "{folder} has no mission.toml; `runhost mission new NAME` starts a mission"
+            )));
         }
         let (source, mut problems) = read_toml_leniently(&self.assets.read(&manifest_path)?);
         let Some(mut source) = source else { return Err(problems.into()) };
@@ -110,7 +112,8 @@ impl Builder {
                 (file.clone(), Artifact::read(file, &self.limits)?)
             }
             None => {
-                let (digest, code) = (Digest::of(&[]), code.clone().map(|code| code.component).unwrap_or_default().into());
+                let (digest, code) =
+                    (Digest::of(&[]), code.clone().map(|code| code.component).unwrap_or_default().into());
                 (Bytes::new(), Artifact { digest, code, files, manifest: source.manifest })
             }
         };
@@ -144,8 +147,10 @@ impl Builder {
             files.maps.insert(name.clone(), glb.into());
             maps.push(map);
         }
-        let mut read_all = |names: &BTreeMap<String, String>, read: fn(&mut Self, &str) -> Result<Vec<u8>, Problems>| {
-            let one = |(name, file): (&String, &String)| Some((name.clone(), problems.absorb(read(self, file))?.into()));
+        let mut read_all = |names: &BTreeMap<String, String>,
+                            read: fn(&mut Self, &str) -> Result<Vec<u8>, Problems>| {
+            let one =
+                |(name, file): (&String, &String)| Some((name.clone(), problems.absorb(read(self, file))?.into()));
             names.iter().filter_map(one).collect()
         };
         files.models = read_all(&source.model_files, Self::read_glb);
@@ -176,7 +181,10 @@ impl Builder {
             Some("blockout" | "txt") => blockout_to_glb(file, &self.read(&path)?),
             Some("glb" | "gltf") => pack_gltf(&self.read(&path)?, |uri| self.read(&path.with_file_name(uri)))
                 .map_err(|why| format!("{file}: {why}").into()),
-            _ => Err(format!("{file}: a map or model is a .glb, a .gltf or a .blockout; in Blender, export as glTF 2.0").into()),
+            _ => {
+                Err(format!("{file}: a map or model is a .glb, a .gltf or a .blockout; in Blender, export as glTF 2.0")
+                    .into())
+            }
         }
     }
 }
@@ -187,10 +195,13 @@ fn decomposed_names(manifest: &Manifest, maps: &[Map]) -> Vec<String> {
     let of_kinds = kinds.people.keys().chain(kinds.cars.keys()).chain(kinds.props.keys()).chain(kinds.weapons.keys());
     let of_manifest = of_kinds.chain(manifest.params.keys()).chain(&manifest.maps).chain(&manifest.sounds);
     let of_maps = maps.iter().flat_map(|map| {
-        let of_geometry = map.geometry.zones.iter().map(|zone| &zone.name).chain(map.geometry.parts.iter().map(|part| &part.name));
+        let of_geometry =
+            map.geometry.zones.iter().map(|zone| &zone.name).chain(map.geometry.parts.iter().map(|part| &part.name));
         of_geometry.chain(map.markers.keys()).chain(map.routes.keys())
     });
     let names = of_manifest.chain(kinds.abilities.iter().map(|ability| &ability.name)).chain(of_maps);
-    let warning = |name| format!("the name `{name}` has its accents as separate characters, {name:?}; code must spell it the same way");
+    let warning = |name| {
+        format!("the name `{name}` has its accents as separate characters, {name:?}; code must spell it the same way")
+    };
     names.filter(|name| !is_nfc(name)).map(warning).collect()
 }

@@ -27,7 +27,8 @@ pub fn inspect(package: &Package) -> Findings {
                 continue;
             }
         };
-        let (map, mut inspector) = (terrain.map(), Inspector::new(&terrain, package.manifest.kinds.people[PAWN_KIND].size));
+        let (map, mut inspector) =
+            (terrain.map(), Inspector::new(&terrain, package.manifest.kinds.people[PAWN_KIND].size));
         let places = map.spawns.iter().map(|spawn| spawn.at.position);
         let faults: Vec<_> = places.filter_map(|at| Some((at, inspector.spawn_fault(at.into())?))).collect();
         for &(at, fault) in faults.iter().take(MOST_LISTED) {
@@ -45,7 +46,9 @@ pub fn inspect(package: &Package) -> Findings {
         }
         let markers = map.markers.iter().flat_map(|(name, all)| all.iter().map(move |marker| (name, marker.position)));
         let mut named = BTreeSet::new();
-        let is_lost = |(name, at): &(&String, [f32; 3])| !inspector.reaches((*at).into()) && named.insert(name.to_owned().clone());
+        let is_lost = |(name, at): &(&String, [f32; 3])| {
+            !inspector.reaches((*at).into()) && named.insert(name.to_owned().clone())
+        };
         let markers = markers.take(MOST_MARKERS).filter(is_lost);
         let mut lost: Vec<_> = markers.map(|(name, at)| format!("marker `{name}` at {}", place_in_words(at))).collect();
         for boxes in map.geometry.zones.chunk_by(|a, b| a.name == b.name) {
@@ -54,10 +57,16 @@ pub fn inspect(package: &Package) -> Findings {
             }
         }
         if !lost.is_empty() {
-            let more = if lost.len() > MOST_LISTED { format!(", and {} more", lost.len() - MOST_LISTED) } else { String::new() };
+            let more = if lost.len() > MOST_LISTED {
+                format!(", and {} more", lost.len() - MOST_LISTED)
+            } else {
+                String::new()
+            };
             lost.truncate(MOST_LISTED);
             let lost = lost.join(", ");
-            found.warnings.push(format!("map `{name}`: nobody can walk from a spawn point, without a jump or a ride, to {lost}{more}"));
+            found.warnings.push(format!(
+                "map `{name}`: nobody can walk from a spawn point, without a jump or a ride, to {lost}{more}"
+            ));
         }
     }
     found

@@ -44,7 +44,9 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
         }
         Ok(file) => return Ok(file),
         // As from "maps\new.glb".
-        Err(_) if name.contains(char::is_control) => return Err(Failure::Unusable(format!("{name:?} can't be read: {BACKSLASH}"))),
+        Err(_) if name.contains(char::is_control) => {
+            return Err(Failure::Unusable(format!("{name:?} can't be read: {BACKSLASH}")));
+        }
         Err(error) => error.to_string(),
     };
     Err(Failure::Unusable(format!("{name} can't be read: {why}")))

@@ -54,7 +54,8 @@ fn template(language: Language, id: &str) -> Texts {
 
 fn copy_of(game: &str, id: &str) -> Result<(Language, Texts), Failure> {
     let unknown = || Failure::Unusable(format!("{game:?} is no bundled game; {}", hint(game, runhost_bundled::ids())));
-    let mut files: Texts = runhost_bundled::sources(game).and_then(|json| serde_json::from_str(json).ok()).ok_or_else(unknown)?;
+    let mut files: Texts =
+        runhost_bundled::sources(game).and_then(|json| serde_json::from_str(json).ok()).ok_or_else(unknown)?;
     let language = if files.contains_key("src/lib.rs") { Language::Rust } else { Language::TypeScript };
     let is_kept = |path: &str| OF_THE_PACKAGE.contains(&path) || ["README.md", ".gitignore"].contains(&path);
     files.extend(template(language, id).into_iter().filter(|(path, _)| is_kept(path)));

@@ -44,7 +44,9 @@ impl Language {
     fn sdk_files(self) -> Vec<(PathBuf, &'static [u8])> {
         let trees: &[(&str, &Dir<'_>)] = match self {
             Self::Rust => &[("src", &sources::RUST)],
-            Self::TypeScript => &[("typescript/src", &sources::TYPESCRIPT), ("typescript/bin", &sources::TYPESCRIPT_BIN)],
+            Self::TypeScript => {
+                &[("typescript/src", &sources::TYPESCRIPT), ("typescript/bin", &sources::TYPESCRIPT_BIN)]
+            }
         };
         let of_trees = trees.iter().flat_map(|(prefix, tree)| {
             files_in(tree).into_iter().map(move |(path, bytes)| (Path::new(prefix).join(path), bytes))
@@ -54,7 +56,9 @@ impl Language {
     }
 
     pub(crate) fn write_sdk(self, mission: &Path) -> Result<(), Failure> {
-        self.sdk_files().into_iter().try_for_each(|(path, bytes)| write_file(&mission.join(SDK_FOLDER).join(path), bytes))
+        self.sdk_files()
+            .into_iter()
+            .try_for_each(|(path, bytes)| write_file(&mission.join(SDK_FOLDER).join(path), bytes))
     }
 }
 
@@ -66,19 +70,25 @@ pub(crate) fn files_in<'a>(folder: &'a Dir<'a>) -> Vec<(PathBuf, &'a [u8])> {
 pub fn upgrade(mission: &Path) -> Result<Upgrade, Failure> {
     let sdk = mission.join(SDK_FOLDER);
     let language = Language::of(mission).filter(|_| sdk.is_dir() && !sdk.is_symlink()).ok_or_else(|| {
-        Failure::Unusable(format!("{} has no copy of the SDK in `{SDK_FOLDER}`, as `runhost mission new` makes", mission.display()))
+        Failure::Unusable(format!(
+            "{} has no copy of the SDK in `{SDK_FOLDER}`, as `runhost mission new` makes",
+            mission.display()
+        ))
     })?;
     let text_of = |path: &Path| std::fs::read_to_string(sdk.join(path)).unwrap_or_default().replace("\r\n", "\n");
     let from = version_in(&text_of(language.package_file().0.as_ref())).unwrap_or("unknown").to_owned();
     if from.rsplit_once('.').and_then(|(line, _)| line.parse::<ReleaseLine>().ok()) > Some(ReleaseLine::CURRENT) {
-        return Err(Failure::Unusable(format!("its SDK is {from}, which is newer than this runhost, {RELEASE}; upgrade runhost")));
+        return Err(Failure::Unusable(format!(
+            "its SDK is {from}, which is newer than this runhost, {RELEASE}; upgrade runhost"
+        )));
     }
     if language.sdk_files().iter().all(|(path, bytes)| text_of(path).as_bytes() == *bytes) {
         return Ok(Upgrade { from, kept_at: None, new_calls: Vec::new() });
     }
     let known: BTreeSet<_> = calls_in(&text_of(WIT.as_ref())).into_iter().collect();
     let new: Vec<_> = calls_in(sources::WIT).into_iter().filter(|call| !known.contains(call)).collect();
-    let of_interface = |calls: &[(String, String)]| (calls[0].0.clone(), calls.iter().map(|(_, name)| name.clone()).collect());
+    let of_interface =
+        |calls: &[(String, String)]| (calls[0].0.clone(), calls.iter().map(|(_, name)| name.clone()).collect());
 
     let place = |number| mission.join("dist").join(format!("{SDK_FOLDER}.old{number}"));
     let kept_at = (1..u32::MAX).map(place).find(|place| !place.exists()).unwrap_or_default();
@@ -90,7 +100,8 @@ pub fn upgrade(mission: &Path) -> Result<Upgrade, Failure> {
 
 /// Of a Cargo.toml or a package.json.
 fn version_in(package: &str) -> Option<&str> {
-    let line = package.lines().map(|line| line.trim_start_matches([' ', '"'])).find(|line| line.starts_with("version"))?;
+    let line =
+        package.lines().map(|line| line.trim_start_matches([' ', '"'])).find(|line| line.starts_with("version"))?;
     line.trim_end_matches([',', '"']).rsplit('"').next()
 }
 

@@ -64,7 +64,10 @@ pub(crate) fn unheard_prints(folder: &Path, sources: &Watched) -> Vec<String> {
             let code = line.split("//").next().unwrap_or_default();
             let words = code.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
             warnings.extend(words.filter(|word| PRINTS.contains(word)).take(1).map(|name| {
-                format!("{}:{number}: nobody sees what `{name}` prints in a mission; use `run.log(format!(..))`", own.display())
+                format!(
+                    "{}:{number}: nobody sees what `{name}` prints in a mission; use `run.log(format!(..))`",
+                    own.display()
+                )
             }));
         }
     }
@@ -81,8 +84,10 @@ pub(crate) fn install_packages(folder: &Path, quiet: bool) -> Result<(), Failure
 fn build_typescript(folder: &Path, quiet: bool) -> Result<Made, Failure> {
     install_packages(folder, quiet)?;
     Tool::npm(folder).run(&["run", "--silent", "build"], quiet)?;
-    let inputs = read_file(&folder.join("dist/inputs.json")).ok().and_then(|json| serde_json::from_slice::<Value>(&json).ok());
-    let files = inputs.and_then(|inputs| Some(inputs["files"].as_object()?.keys().map(|file| folder.join(file)).collect()));
+    let inputs =
+        read_file(&folder.join("dist/inputs.json")).ok().and_then(|json| serde_json::from_slice::<Value>(&json).ok());
+    let files =
+        inputs.and_then(|inputs| Some(inputs["files"].as_object()?.keys().map(|file| folder.join(file)).collect()));
     Ok((read_file(&folder.join("dist/mission.wasm"))?, files))
 }
 

@@ -177,15 +177,24 @@ impl Trial {
 impl Report {
     /// Why a run with no failure still doesn't show that the mission works.
     fn nothing_shown(&self, scenario: &Scenario, package: &Package) -> Option<String> {
-        let expects_an_end = scenario.expect.as_ref().is_some_and(|expect| expect.as_object().is_some_and(|all| !all.is_empty()));
+        let expects_an_end =
+            scenario.expect.as_ref().is_some_and(|expect| expect.as_object().is_some_and(|all| !all.is_empty()));
         let expects = expects_an_end || scenario.steps.iter().any(|step| matches!(step.action, Action::Expect(_)));
         let is_played = match package.manifest.info.mode {
-            Mode::Level => self.steps.iter().any(|step| ["connect", "bot"].contains(&step.action) && step.refused.is_null()),
+            Mode::Level => {
+                self.steps.iter().any(|step| ["connect", "bot"].contains(&step.action) && step.refused.is_null())
+            }
             _ => self.phases.iter().any(|change| change.phase == Phase::Live),
         };
-        let ran_on = self.result.as_ref().filter(|result| result.outcome == Outcome::Abandoned && result.reason.as_deref() == Some("timeLimit"));
+        let ran_on = self
+            .result
+            .as_ref()
+            .filter(|result| result.outcome == Outcome::Abandoned && result.reason.as_deref() == Some("timeLimit"));
         if !is_played && !expects_an_end {
-            Some("nobody came, so the mission was never played; add a step { at = 0, do = \"connect\", seat = 0 }".to_owned())
+            Some(
+                "nobody came, so the mission was never played; add a step { at = 0, do = \"connect\", seat = 0 }"
+                    .to_owned(),
+            )
         } else {
             ran_on.filter(|_| !expects).map(|result| {
                 let advice = match package.manifest.info.mode {

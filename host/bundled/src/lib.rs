@@ -24,7 +24,17 @@ macro_rules! current {
 /// Each mission's id and artifact.
 pub type Missions = &'static [(&'static str, &'static [u8])];
 
-current!("hold-out", "escort", "street-race", "turf-war", "city", "bank-job", "car-football", "obstacle-course", "hide-and-seek");
+current!(
+    "hold-out",
+    "escort",
+    "street-race",
+    "turf-war",
+    "city",
+    "bank-job",
+    "car-football",
+    "obstacle-course",
+    "hide-and-seek"
+);
 /// The latest release first.
 const RELEASED: &[Missions] = &[missions!("released/0.1.0": "hold-out", "escort", "street-race", "turf-war", "city")];
 

@@ -106,7 +106,9 @@ impl Room {
         let (game, pawn) = (self.game(), self.game().pawn_of(seat));
         let is_free = |entity: &runhost_world::Entity| !entity.is_dead() && !entity.is(Property::Frozen);
         let is_able = |pawn: &runhost_world::Entity| {
-            is_free(pawn) && pawn.place().is_none_or(|place| place == 0) && pawn.parent.and_then(|car| game.world.get(car)).is_none_or(is_free)
+            is_free(pawn)
+                && pawn.place().is_none_or(|place| place == 0)
+                && pawn.parent.and_then(|car| game.world.get(car)).is_none_or(is_free)
         };
         game.rules.round_is_live() && !game.players[seat.index()].excused_by_mission && pawn.is_some_and(is_able)
     }

@@ -40,7 +40,9 @@ pub(crate) fn engine() -> &'static Engine {
         // Several memories stay allowed: wasmtime's own glue between linked components needs them.
         config.wasm_memory64(false);
         // The default reads an environment variable, and a backtrace is part of a result.
-        config.wasm_backtrace_details(WasmBacktraceDetails::Disable).wasm_backtrace_max_frames(NonZero::new(BACKTRACE_FRAMES));
+        config
+            .wasm_backtrace_details(WasmBacktraceDetails::Disable)
+            .wasm_backtrace_max_frames(NonZero::new(BACKTRACE_FRAMES));
         if COMPILES_QUICKLY.load(Ordering::Relaxed) {
             config.cranelift_opt_level(OptLevel::None).cranelift_regalloc_algorithm(RegallocAlgorithm::SinglePass);
         }

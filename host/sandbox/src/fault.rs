@@ -12,6 +12,8 @@ const NOISE: &[&str] =
 
 const OUT_OF_FUEL: &str = "the mission ran out of fuel";
 const RECURSION: &str = "endless recursion: functions called each other until the stack was full";
+/// How the TypeScript SDK starts a note of the loop that it is in.
+const ONLY_A_PLACE: &str = "last seen ";
 /// A function that is this often among the last frames has called itself.
 const REPEATS: usize = 4;
 
@@ -73,8 +75,10 @@ impl Fault {
             Self::OutOfFuel { method, how: facts.spending(), place }
         } else if is_recursion(error, frames) {
             Self::Trapped { method, why: RECURSION.to_owned(), backtrace: place }
+        } else if let Some(why) = facts.explanation.filter(|words| !words.starts_with(ONLY_A_PLACE)) {
+            Self::Trapped { method, why, backtrace }
         } else {
-            Self::Trapped { method, why: facts.explanation.unwrap_or_else(|| error.root_cause().to_string()), backtrace }
+            Self::Trapped { method, why: error.root_cause().to_string(), backtrace: place }
         }
     }
 }
@@ -83,7 +87,7 @@ impl Circumstances {
     /// One call of the host's is both `tick` and `round_over`, and only the frames tell them apart.
     fn method_given(&self, frames: &[String]) -> String {
         let is_in_round_over = frames.iter().any(|name| name.ends_with("::round_over"))
-            || self.explanation.as_ref().is_some_and(|words| words.contains("\n    in roundOver ("));
+            || self.explanation.as_ref().is_some_and(|words| words.contains("\n    in roundOver"));
         let method = if self.method == "tick" && is_in_round_over { "round_over" } else { self.method };
         match method.split_once('_').filter(|_| self.spelling == Spelling::CamelCase) {
             Some((first, second)) => format!("{first}{}{}", second[..1].to_uppercase(), &second[1..]),
@@ -96,7 +100,9 @@ impl Circumstances {
         if self.method == "start" || *fuel > fuel_bucket / 2 {
             format!("it spent all its {fuel} at once, as an endless loop does")
         } else {
-            format!("tick after tick it spent more than the {fuel_per_tick} that each brings; do less in one, or less often")
+            format!(
+                "tick after tick it spent more than the {fuel_per_tick} that each brings; do less in one, or less often"
+            )
         }
     }
 }
@@ -109,7 +115,8 @@ pub(crate) fn depends_on_the_engine(fault: &Fault, error: &wasmtime::Error) -> b
 /// Compilers keep a second stack in the mission's memory, and running off its end is an access out of bounds.
 fn is_recursion(error: &wasmtime::Error, frames: &[wasmtime::FrameInfo]) -> bool {
     let count_of = |function| frames.iter().filter(|frame| frame.func_index() == function).count();
-    let repeats = frames.len() >= BACKTRACE_FRAMES && frames.iter().any(|frame| count_of(frame.func_index()) >= REPEATS);
+    let repeats =
+        frames.len() >= BACKTRACE_FRAMES && frames.iter().any(|frame| count_of(frame.func_index()) >= REPEATS);
     match error.downcast_ref() {
         Some(Trap::StackOverflow) => true,
         Some(Trap::MemoryOutOfBounds) => repeats,

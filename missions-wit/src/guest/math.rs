@@ -8,6 +8,7 @@ pub use super::host::types::Pose;
 
 pub use super::host::bodies::Quat;
 
+/// Short for `Vec3 { x, y, z }`.
 pub const fn vec3(x: f32, y: f32, z: f32) -> Vec3 {
     Vec3 { x, y, z }
 }
@@ -42,7 +43,6 @@ impl Add for Vec3 {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        /// Short for `Vec3 { x, y, z }`.
         vec3(self.x + other.x, self.y + other.y, self.z + other.z)
     }
 }

@@ -43,7 +43,11 @@ fn measure(
     source: &str,
     next_start: &mut dyn FnMut() -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let edits = [("code", source, "The loot is"), ("map", "yard.blockout", "zone exit at 0"), ("manifest", "mission.toml", "Get past")];
+    let edits = [
+        ("code", source, "The loot is"),
+        ("map", "yard.blockout", "zone exit at 0"),
+        ("manifest", "mission.toml", "Get past"),
+    ];
     let mut of_code = None;
     for (name, file, words) in edits {
         let (path, mut seconds) = (folder.join(file), Vec::new());

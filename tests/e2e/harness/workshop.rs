@@ -36,7 +36,11 @@ impl Workshop {
         for name in ["mission.toml", "flat.blockout", "busy.blockout"] {
             shop.write(name, std::fs::read(repository().join("tests/missions/probe").join(name)).unwrap());
         }
-        shop.edit("mission.toml", "default = {}, description = \"The commands", &format!("default = {on}, description = \""));
+        shop.edit(
+            "mission.toml",
+            "default = {}, description = \"The commands",
+            &format!("default = {on}, description = \""),
+        );
         shop.edit("mission.toml", "busy = \"busy.blockout\"", "");
         shop.with_code(PROBE)
     }

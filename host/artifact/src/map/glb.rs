@@ -34,7 +34,8 @@ fn open(file: &[u8]) -> Result<(Value, Cow<'_, [u8]>), Problem> {
     } else {
         (decode_text(file), Cow::default())
     };
-    let text = text.map_err(|NotText(line)| format!("it is neither GLB nor glTF: line {line} of it is not UTF-8 text"))?;
+    let text =
+        text.map_err(|NotText(line)| format!("it is neither GLB nor glTF: line {line} of it is not UTF-8 text"))?;
     let count = |signs: &[u8]| text.bytes().filter(|byte| signs.contains(byte)).count();
     if count(b"{") > GLTF_OBJECTS || count(b"[,") > GLTF_VALUES {
         return Err(Problem(format!(
@@ -110,7 +111,9 @@ pub fn pack_gltf(file: &[u8], mut load: impl FnMut(&str) -> Result<Vec<u8>, Prob
     let mut views = items(&root["bufferViews"]).to_vec();
     let offset_of = |view: &Value| -> Result<usize, Problem> {
         let start = view["buffer"].as_u64().and_then(|buffer| starts.get(buffer as usize));
-        Ok(start.ok_or("a buffer view names no buffer")?.saturating_add(view["byteOffset"].as_u64().unwrap_or(0) as usize))
+        Ok(start
+            .ok_or("a buffer view names no buffer")?
+            .saturating_add(view["byteOffset"].as_u64().unwrap_or(0) as usize))
     };
     for view in views.iter_mut().filter(|view| view.is_object()) {
         view["byteOffset"] = match plain::meshopt_of(view) {

@@ -159,9 +159,11 @@ fn a_blockout_has_balls_and_cylinders_and_zones_of_one_name() {
     for thing in ["ball", "cylinder"] {
         let map = blockout(&format!("{thing} at 0 1 0 size 4 2 4"));
         let [Collider::Mesh { vertices, .. }] = &map.geometry.colliders[..] else { panic!("a {thing} is one mesh") };
-        assert!(vertices.iter().all(|[x, _, z]| x.hypot(*z) < 2.001));
+        assert!(vertices.iter().all(|[x, _, z]| x * x + z * z < 4.001));
         assert_eq!(map.geometry.bounds.map(|corner| corner.map(f32::round)), [[-2.0, 1.0, -2.0], [2.0, 3.0, 2.0]]);
     }
-    let map = blockout("box at 0 0 0 size 1 1 1\nzone lava at 0 0 0 size 1 1 1 repeat 2 step 5 0 0\nzone lava at 0 0 9 size 1 1 1");
+    let map = blockout(
+        "box at 0 0 0 size 1 1 1\nzone lava at 0 0 0 size 1 1 1 repeat 2 step 5 0 0\nzone lava at 0 0 9 size 1 1 1",
+    );
     assert!(map.geometry.zones.len() == 3 && map.shares_zone_names());
 }

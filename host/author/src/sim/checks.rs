@@ -102,7 +102,10 @@ impl Check {
             let Some(wanted) = wanted else { continue };
             let seen: Vec<_> = seen.collect();
             if !seen.iter().any(|text| text.contains(wanted)) {
-                unmet.push(format!("{lack} with {wanted:?}; it has {:?}", &seen[seen.len().saturating_sub(QUOTED_LINES)..]));
+                unmet.push(format!(
+                    "{lack} with {wanted:?}; it has {:?}",
+                    &seen[seen.len().saturating_sub(QUOTED_LINES)..]
+                ));
             }
         }
         unmet
@@ -127,7 +130,10 @@ impl Check {
             }
             let zones = room.zones_of(entity.id);
             if let Some(zone) = zone.as_ref().filter(|zone| !zones.contains(&zone.as_str())) {
-                unmet.push(format!("{who} is not in zone {zone:?}; it is at {}, in {zones:?}", place_in_words(entity.position)));
+                unmet.push(format!(
+                    "{who} is not in zone {zone:?}; it is at {}, in {zones:?}",
+                    place_in_words(entity.position)
+                ));
             }
             let name = format!("the health of {who}");
             unmet.extend(health.iter().flat_map(|health| differences_in(&name, health, &json!(entity.traits.health))));
@@ -161,9 +167,13 @@ fn value_of(widget: &WidgetContent) -> Value {
         // By way of its digits, so that 0.35 is not 0.3499999940395355.
         WidgetContent::Bar { share, .. } => return share.to_string().parse::<f64>().unwrap_or_default().into(),
         WidgetContent::Counter { value, .. } => return json!(value),
-        WidgetContent::Table { title, rows, .. } => [title].into_iter().chain(rows.iter().flatten()).map(String::as_str).collect(),
+        WidgetContent::Table { title, rows, .. } => {
+            [title].into_iter().chain(rows.iter().flatten()).map(String::as_str).collect()
+        }
         WidgetContent::Slots { .. } => labels.collect(),
-        WidgetContent::Dialogue { text, .. } | WidgetContent::Menu { title: text, .. } => [text.as_str()].into_iter().chain(labels).collect(),
+        WidgetContent::Dialogue { text, .. } | WidgetContent::Menu { title: text, .. } => {
+            [text.as_str()].into_iter().chain(labels).collect()
+        }
     };
     words.join(" | ").into()
 }

@@ -48,7 +48,8 @@ fn compare(path: &str, expected: &Value, actual: &Value, found: &mut Vec<String>
             }
         }
         (Value::Number(expected), Value::Number(actual)) if expected.as_f64() == actual.as_f64() => {}
-        (_, Value::Number(number)) if range_in(expected).zip(number.as_f64()).is_some_and(|(range, it)| range.contains(&it)) => {}
+        (_, Value::Number(number))
+            if range_in(expected).zip(number.as_f64()).is_some_and(|(range, it)| range.contains(&it)) => {}
         (Value::String(word), Value::Null) if word == "null" => {}
         _ if expected == actual => {}
         _ => found.push(format!("{path}: expected {expected}, got {actual}")),

@@ -228,7 +228,9 @@ impl Simulation {
             }
             Action::Hold { seat, input, abilities } => {
                 let abilities = abilities.iter().fold(0, |bits, name| bits | self.bit_of(name));
-                self.room.handle(now, Input::Play { seat: *seat, input: InputMessage { abilities, ..*input }.into() }).map_err(code)
+                self.room
+                    .handle(now, Input::Play { seat: *seat, input: InputMessage { abilities, ..*input }.into() })
+                    .map_err(code)
             }
             Action::Press { seat, ability, is_down } => {
                 let (bit, mut input) = (self.bit_of(ability), self.room.input_of(*seat));
@@ -249,7 +251,9 @@ impl Simulation {
                 self.room.handle(now, input.clone()).map_err(code).inspect_err(|_| self.report.failures.push(missed()))
             }
             Action::Give(_, input @ Input::Choose { seat, key, id }) => {
-                let missed = || format!("at {} s, seat {seat} is shown no item {id:?} to choose under {key:?}", now.as_secs_f64());
+                let missed = || {
+                    format!("at {} s, seat {seat} is shown no item {id:?} to choose under {key:?}", now.as_secs_f64())
+                };
                 self.room.handle(now, input.clone()).map_err(code).inspect_err(|_| self.report.failures.push(missed()))
             }
             Action::Give(_, input) => self.room.handle(now, input.clone()).map_err(code),

@@ -157,7 +157,9 @@ fn read_steps(field: &Field<'_>, seat_count: u32) -> Option<Vec<Step>> {
         SeatIndex(seat.unwrap_or(0))
     };
     let seat = match name {
-        "add-seat" => return Some(vec![Step { at, action: Action::Give(name, Input::AddSeat(read_seat(&mut table))) }]),
+        "add-seat" => {
+            return Some(vec![Step { at, action: Action::Give(name, Input::AddSeat(read_seat(&mut table))) }]);
+        }
         "expect" => seat_in(table.get("seat")),
         _ => seat_in(table.require("seat")),
     };
@@ -210,7 +212,9 @@ fn read_steps(field: &Field<'_>, seat_count: u32) -> Option<Vec<Step>> {
             })
         }
         _ => {
-            let nothing = || field.complain("expects nothing; give it a `position`, `zone`, `health`, `scores`, `hud`, `objective`, `notice` or `log`");
+            let nothing = || {
+                field.complain("expects nothing; give it a `position`, `zone`, `health`, `scores`, `hud`, `objective`, `notice` or `log`")
+            };
             Action::Expect(Box::new(Check::read(&mut table, seat).or_else(nothing)?))
         }
     };

@@ -41,11 +41,17 @@ impl Lookout {
     pub fn look(&mut self, room: &Room, crew: &Crew, frame: &Frame) {
         let mut before = std::mem::take(&mut self.stands);
         let place_of = |marker: &Marker| {
-            frame.entities.iter().find(|entity| Some(entity.id) == marker.entity).map_or(marker.position, |it| it.position)
+            frame
+                .entities
+                .iter()
+                .find(|entity| Some(entity.id) == marker.entity)
+                .map_or(marker.position, |it| it.position)
         };
         for (seat, position) in frame.entities.iter().filter_map(|pawn| Some((pawn.traits.seat?, pawn.position))) {
             let markers = &room.hud(seat).markers;
-            let is_there = |marker: &Marker| marker.verb == Verb::Attack || distance(place_of(marker), position) <= marker.radius + ARRIVED_M;
+            let is_there = |marker: &Marker| {
+                marker.verb == Verb::Attack || distance(place_of(marker), position) <= marker.radius + ARRIVED_M
+            };
             let is_on_its_way = crew.plays(room, seat) && room.can_move(seat) && !markers.iter().any(is_there);
             let Some(goal) = markers.first().filter(|_| is_on_its_way) else { continue };
             let stand = before.remove(&seat).filter(|(place, ..)| distance(*place, position) <= SAME_PLACE_M);

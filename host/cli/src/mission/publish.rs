@@ -35,7 +35,9 @@ pub async fn run(args: PublishArgs) -> Done {
     if args.force {
         warn_of(&found.problems);
     } else if !found.problems.is_empty() {
-        found.problems.push("it fails `mission check`, so it was not published; --force publishes it even so".to_owned());
+        found
+            .problems
+            .push("it fails `mission check`, so it was not published; --force publishes it even so".to_owned());
         return Err(Problems(found.problems).into());
     }
 
@@ -53,7 +55,10 @@ pub async fn run(args: PublishArgs) -> Done {
         say_json(&published);
     } else {
         let did = if is_new { "Published" } else { "The API already has" };
-        say(format_args!("{did} {mission}@{version} ({digest}){}", if makes_current { "; it is current now" } else { "" }));
+        say(format_args!(
+            "{did} {mission}@{version} ({digest}){}",
+            if makes_current { "; it is current now" } else { "" }
+        ));
     }
     Ok(())
 }

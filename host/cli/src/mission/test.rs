@@ -137,7 +137,8 @@ fn say_findings(findings: &[Finding], info: &MissionInfo) {
 
 fn seeds_in_words(seeds: impl IntoIterator<Item = u64>) -> String {
     let seeds: Vec<_> = seeds.into_iter().collect::<BTreeSet<_>>().iter().map(u64::to_string).collect();
-    let (word, more) = (if seeds.len() == 1 { "seed" } else { "seeds" }, if seeds.len() > MOST_LISTED { ", …" } else { "" });
+    let (word, more) =
+        (if seeds.len() == 1 { "seed" } else { "seeds" }, if seeds.len() > MOST_LISTED { ", …" } else { "" });
     format!("{word} {}{more}", seeds[..seeds.len().min(MOST_LISTED)].join(", "))
 }
 
@@ -153,7 +154,9 @@ fn say_stuck(findings: &[Finding]) {
     places.sort_by_key(|(_, seeds)| std::cmp::Reverse(seeds.len()));
     for (Stuck { map, position, marker, for_s, .. }, seeds) in places.into_iter().take(MOST_LISTED) {
         let (place, seeds) = (place_in_words(*position), seeds_in_words(seeds));
-        say(format_args!("stuck a bot stood at {place} on `{map}` for {for_s:.0} s, on its way to {marker:?} ({seeds})"));
+        say(format_args!(
+            "stuck a bot stood at {place} on `{map}` for {for_s:.0} s, on its way to {marker:?} ({seeds})"
+        ));
     }
 }
 

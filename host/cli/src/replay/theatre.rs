@@ -59,7 +59,13 @@ pub struct Change {
 }
 
 impl Theatre {
-    pub fn new(package: Arc<Package>, journal: Arc<Journal>, token: &str, join_url: String, log: Option<Arc<Log>>) -> Self {
+    pub fn new(
+        package: Arc<Package>,
+        journal: Arc<Journal>,
+        token: &str,
+        join_url: String,
+        log: Option<Arc<Log>>,
+    ) -> Self {
         let controls = Controls {
             paused: true,
             speed: 1.0,

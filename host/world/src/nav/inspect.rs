@@ -54,7 +54,10 @@ impl Inspector {
         navs[0].survey(Vec::new());
         let mut inspector = Self { navs, size, starts: Vec::new() };
         for spawn in terrain.map().spawns.iter().map(|spawn| Vec3::from(spawn.at.position)) {
-            if inspector.starts.len() < MOST_STARTS && inspector.spawn_fault(spawn).is_none() && !inspector.reaches(spawn) {
+            if inspector.starts.len() < MOST_STARTS
+                && inspector.spawn_fault(spawn).is_none()
+                && !inspector.reaches(spawn)
+            {
                 inspector.starts.push(spawn);
             }
         }
@@ -88,11 +91,14 @@ impl Inspector {
 
     /// On foot from a spawn point, with no jump and no ride.
     pub fn reaches(&mut self, place: Vec3) -> bool {
-        self.gets(place, |end| flat(place - end).length() <= NEAR_M && (-NEAR_M..=OVERHEAD_M).contains(&(place.y - end.y)))
+        self.gets(place, |end| {
+            flat(place - end).length() <= NEAR_M && (-NEAR_M..=OVERHEAD_M).contains(&(place.y - end.y))
+        })
     }
 
     pub fn reaches_zone(&mut self, area: &OrientedBox) -> bool {
-        let (center, turn, half) = (Vec3::from(area.center), Quat::from_array(area.rotation), Vec3::from(area.half_size));
+        let (center, turn, half) =
+            (Vec3::from(area.center), Quat::from_array(area.rotation), Vec3::from(area.half_size));
         let body = Vec3::from(self.size) / 2.0;
         let touches = |end: Vec3| (turn.inverse() * (end + Vec3::Y * body.y - center)).abs().cmple(half + body).all();
         // Its floor first, where people usually stand.

@@ -14,7 +14,8 @@ use crate::text::{NotText, decode_text, is_name};
 use crate::{Problems, hint};
 use shapes::Shape;
 
-const THINGS: &[&str] = &["box", "ball", "cylinder", "ramp", "stairs", "decor", "collider", "part", "zone", "spawn", "marker", "route"];
+const THINGS: &[&str] =
+    &["box", "ball", "cylinder", "ramp", "stairs", "decor", "collider", "part", "zone", "spawn", "marker", "route"];
 
 /// One line, with the places that its repeats put it in.
 struct Item {

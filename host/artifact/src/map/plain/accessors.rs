@@ -93,8 +93,10 @@ impl Draft {
     /// The nodes' transforms already scale a quantised mesh, so its numbers only change their type.
     pub(super) fn dequantize(&mut self) -> Result<(), Problem> {
         let primitives = items(&self.root["meshes"]).iter().flat_map(|mesh| items(&mesh["primitives"]));
-        let tables = primitives.flat_map(|primitive| items(&primitive["targets"]).iter().chain([&primitive["attributes"]]));
-        let is_float_in_plain = |name: &str| ["POSITION", "NORMAL", "TANGENT", "TEXCOORD"].iter().any(|start| name.starts_with(start));
+        let tables =
+            primitives.flat_map(|primitive| items(&primitive["targets"]).iter().chain([&primitive["attributes"]]));
+        let is_float_in_plain =
+            |name: &str| ["POSITION", "NORMAL", "TANGENT", "TEXCOORD"].iter().any(|start| name.starts_with(start));
         let attributes = tables.filter_map(Value::as_object).flatten().filter(|(name, _)| is_float_in_plain(name));
         let accessors: BTreeSet<usize> = attributes.filter_map(|(_, accessor)| index(accessor)).collect();
         for at in accessors {

@@ -31,7 +31,10 @@ impl Draft {
                     return Err(format!("with its instances it has more than {MAP_NODES} nodes").into());
                 }
                 instances.resize(floats.len() / width, model.clone());
-                instances.iter_mut().zip(floats.chunks(width)).for_each(|(instance, value)| instance[key] = json!(value));
+                instances
+                    .iter_mut()
+                    .zip(floats.chunks(width))
+                    .for_each(|(instance, value)| instance[key] = json!(value));
             }
             let mut children = items(&self.root["nodes"][at]["children"]).to_vec();
             children.extend(instances.into_iter().map(|instance| Value::from(self.add("nodes", instance))));

@@ -80,7 +80,8 @@ impl Draft {
     /// glTF allows a file that is only a library of nodes, and clients show only a scene.
     fn add_scene_if_absent(&mut self) {
         let nodes = items(&self.root["nodes"]);
-        let children: BTreeSet<usize> = nodes.iter().flat_map(|node| items(&node["children"])).filter_map(index).collect();
+        let children: BTreeSet<usize> =
+            nodes.iter().flat_map(|node| items(&node["children"])).filter_map(index).collect();
         let roots: Vec<usize> = (0..nodes.len()).filter(|node| !children.contains(node)).collect();
         if items(&self.root["scenes"]).is_empty() && !roots.is_empty() {
             self.root["scene"] = self.add("scenes", json!({"nodes": roots})).into();

@@ -32,7 +32,8 @@ pub fn prepare_map(glb: &[u8], limits: &Limits) -> Result<(Vec<u8>, Map), Proble
         let (mut glb, mut map) = draft.read(limits)?;
         // What a shape key or an armature makes of a mesh may be a box that faces inwards.
         for misreading in [Misreading::Deformed, Misreading::InwardBox] {
-            let nodes: Vec<usize> = map.misread.iter().filter(|(_, how)| *how == misreading).map(|(node, _)| *node).collect();
+            let nodes: Vec<usize> =
+                map.misread.iter().filter(|(_, how)| *how == misreading).map(|(node, _)| *node).collect();
             if nodes.is_empty() {
                 continue;
             }
@@ -47,7 +48,9 @@ pub fn prepare_map(glb: &[u8], limits: &Limits) -> Result<(Vec<u8>, Map), Proble
             (glb, map) = draft.read(limits)?;
         }
         match FORGETFUL.iter().find(|(name, _)| generator.starts_with(name) && map.spawns.is_empty()) {
-            Some((name, advice)) => Err(format!("it has no spawn point, and {name} may have dropped that; {advice}").into()),
+            Some((name, advice)) => {
+                Err(format!("it has no spawn point, and {name} may have dropped that; {advice}").into())
+            }
             None => Ok((glb, map)),
         }
     })
@@ -81,8 +84,12 @@ impl Draft {
         for (child, parent) in pairs.collect::<Vec<_>>() {
             let name = self.root["nodes"][parent]["name"].clone();
             match role_of(name.as_str().unwrap_or_default())?.0 {
-                Role::Zone(_) => (self.root["nodes"][parent]["name"], self.root["nodes"][child]["name"]) = ("".into(), name),
-                role if role.is_sign() => drop(self.root["nodes"][child].as_object_mut().map(|node| node.remove("mesh"))),
+                Role::Zone(_) => {
+                    (self.root["nodes"][parent]["name"], self.root["nodes"][child]["name"]) = ("".into(), name)
+                }
+                role if role.is_sign() => {
+                    drop(self.root["nodes"][child].as_object_mut().map(|node| node.remove("mesh")))
+                }
                 _ => {}
             }
         }
@@ -105,7 +112,8 @@ impl Draft {
     /// With one more triangle, which has no area, the mesh isn't taken for a solid box and collides as its faces.
     fn as_no_box(&mut self, node: usize) -> Value {
         let mut mesh = self.mesh_of(node);
-        let indices = json!({"bufferView": self.add_view(&[0; 12]), "componentType": UNSIGNED_INT, "count": 3, "type": "SCALAR"});
+        let indices =
+            json!({"bufferView": self.add_view(&[0; 12]), "componentType": UNSIGNED_INT, "count": 3, "type": "SCALAR"});
         let mut extra = mesh["primitives"][0].clone();
         extra["indices"] = self.add("accessors", indices).into();
         extra["mode"] = (gltf::json::mesh::TRIANGLES).into();
@@ -117,7 +125,8 @@ impl Draft {
     fn as_drawn(&mut self, at: usize, transforms: &BTreeMap<usize, Mat4>) -> Result<Value, Problem> {
         let mesh = self.mesh_of(at);
         let [skin, weights] = ["skin", "weights"].map(|key| self.root["nodes"][at].as_object_mut()?.remove(key));
-        let weights: Vec<f32> = serde_json::from_value(weights.unwrap_or_else(|| mesh["weights"].clone())).unwrap_or_default();
+        let weights: Vec<f32> =
+            serde_json::from_value(weights.unwrap_or_else(|| mesh["weights"].clone())).unwrap_or_default();
         let joints = skin.map(|skin| self.joint_transforms(&skin, transforms, at)).transpose()?;
         let mut primitives = items(&mesh["primitives"]).to_vec();
         for primitive in &mut primitives {
@@ -128,9 +137,14 @@ impl Draft {
                 }
                 let mut vectors = self.morphed(primitive, name, &weights)?;
                 for (vector, bend) in vectors.iter_mut().zip(bends.iter().flatten()) {
-                    *vector = if name == "POSITION" { bend.transform_point3(*vector) } else { bend.transform_vector3(*vector) };
+                    *vector = if name == "POSITION" {
+                        bend.transform_point3(*vector)
+                    } else {
+                        bend.transform_vector3(*vector)
+                    };
                 }
-                let finished = |vector: Vec3| if name == "NORMAL" { vector.normalize_or(Vec3::Y) } else { vector }.to_array();
+                let finished =
+                    |vector: Vec3| if name == "NORMAL" { vector.normalize_or(Vec3::Y) } else { vector }.to_array();
                 let accessor = self.accessor_for(&vectors.into_iter().flat_map(finished).collect::<Vec<_>>(), 3);
                 primitive["attributes"][name] = self.add("accessors", accessor).into();
             }
@@ -142,9 +156,11 @@ impl Draft {
     }
 
     fn morphed(&self, primitive: &Value, attribute: &str, weights: &[f32]) -> Result<Vec<Vec3>, Problem> {
-        let vectors = |accessor| Ok::<Vec<_>, Problem>(self.floats(accessor)?.chunks_exact(3).map(Vec3::from_slice).collect());
+        let vectors =
+            |accessor| Ok::<Vec<_>, Problem>(self.floats(accessor)?.chunks_exact(3).map(Vec3::from_slice).collect());
         let mut sum = vectors(&primitive["attributes"][attribute])?;
-        for (target, &weight) in items(&primitive["targets"]).iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+        for (target, &weight) in items(&primitive["targets"]).iter().zip(weights).filter(|(_, weight)| **weight != 0.0)
+        {
             let moves = target.get(attribute).map(vectors).transpose()?.unwrap_or_default();
             sum.iter_mut().zip(moves).for_each(|(vector, moved)| *vector += moved * weight);
         }
@@ -152,7 +168,12 @@ impl Draft {
     }
 
     /// What each joint does to a vertex, in the node's own space. glTF draws a skinned mesh without its node's transform.
-    fn joint_transforms(&self, skin: &Value, transforms: &BTreeMap<usize, Mat4>, node: usize) -> Result<Vec<Mat4>, Problem> {
+    fn joint_transforms(
+        &self,
+        skin: &Value,
+        transforms: &BTreeMap<usize, Mat4>,
+        node: usize,
+    ) -> Result<Vec<Mat4>, Problem> {
         let skin = &self.root["skins"][index(skin).unwrap_or(usize::MAX)];
         let binds = skin.get("inverseBindMatrices").map(|binds| self.floats(binds)).transpose()?.unwrap_or_default();
         let binds = binds.chunks_exact(16).map(Mat4::from_cols_slice).chain(std::iter::repeat(Mat4::IDENTITY));
@@ -168,7 +189,10 @@ impl Draft {
         let (owners, weights) = (self.floats(&attributes["JOINTS_0"])?, self.floats(&attributes["WEIGHTS_0"])?);
         let bend = |(owners, weights): (&[f32], &[f32])| {
             let total: f32 = weights.iter().sum();
-            let pulls = owners.iter().zip(weights).filter_map(|(&joint, weight)| Some(*joints.get(joint as usize)? * (weight / total)));
+            let pulls = owners
+                .iter()
+                .zip(weights)
+                .filter_map(|(&joint, weight)| Some(*joints.get(joint as usize)? * (weight / total)));
             if total > 0.0 { pulls.sum() } else { Mat4::IDENTITY }
         };
         Ok(owners.chunks(4).zip(weights.chunks(4)).map(bend).collect())

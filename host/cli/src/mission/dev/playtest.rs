@@ -98,8 +98,8 @@ impl Playtest {
     pub fn turn(&mut self, passed: Millis) {
         let heard = self.listen();
         self.heed(heard);
-        match &mut self.pause {
-            Some(untold) if *untold < REMIND_EVERY => *untold = *untold + passed,
+        match self.pause {
+            Some(untold) if untold < REMIND_EVERY => self.pause = Some(untold + passed),
             Some(_) => self.tell_playback(),
             None if self.author.is_some() || self.author_has_gone() => self.run_until(self.room.now() + passed),
             None => {}
@@ -230,12 +230,14 @@ impl Playtest {
     pub fn teleport(&mut self, marker: &str, index: usize) -> Result<(), ErrorBody> {
         let terrain = self.room.package().terrain(self.room.map()).map_err(|why| ErrorCode::BadRun.because(why.0))?;
         let markers = &terrain.map().markers;
-        let unknown = || ErrorCode::BadRun.because(format!("{marker:?} is no marker; {}", hint(marker, markers.keys())));
+        let unknown =
+            || ErrorCode::BadRun.because(format!("{marker:?} is no marker; {}", hint(marker, markers.keys())));
         let all = markers.get(marker).ok_or_else(unknown)?;
         let beyond = || ErrorCode::BadRun.because(format!("{marker:?} has {} places, counted from 0", all.len()));
         let place = all.get(index).ok_or_else(beyond)?;
         let seat = self.room.rules().seat_of(AUTHOR);
-        let placed = seat.and_then(|seat| self.give(Input::Place { seat, position: place.position, yaw: place.yaw }).ok());
+        let placed =
+            seat.and_then(|seat| self.give(Input::Place { seat, position: place.position, yaw: place.yaw }).ok());
         placed.ok_or(ErrorCode::NotLive.because("you have no pawn in play to teleport"))?;
         // Zones and markers hear of it in a tick.
         if self.is_paused() {

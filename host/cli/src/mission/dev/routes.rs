@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
-use axum::middleware::{Next, from_fn};
+use axum::middleware::{Next, from_fn_with_state};
 use axum::routing::{get, post, put};
 use axum::{Json, Router};
 use parking_lot::Mutex;
@@ -75,24 +75,25 @@ fn done((): ()) -> StatusCode {
 
 pub fn router(bench: Arc<Mutex<Bench>>, token: Secret) -> Router {
     let of_socket = token.clone();
-    let with_token = async move |request: Request, next: Next| -> HttpResult<_> {
+    let with_token = async |State(token): State<Secret>, request: Request, next: Next| -> HttpResult<_> {
         require_secret(request.headers(), &token, "token in the page's URL")?;
         Ok(next.run(request).await)
     };
-    let connect = async move |State(shared): With, Path(id): Path<String>, Query(asked): Query<Joining>, upgrade: Upgrade| {
-        let is_admitted = of_socket.matches(&asked.token);
-        upgrade.accept(async move |socket| {
-            let (peer, loads) = (Peer::new(socket), matches!(asked.loads.as_deref(), Some("1" | "true")));
-            block_in_place(|| match shared.0.lock().playtest.as_mut().filter(|playtest| playtest.id == id) {
-                _ if !is_admitted => peer.close(Closing::new(CloseCode::BadToken, "the token is not the page's")),
-                Some(playtest) => playtest.admit(peer, loads),
-                None => peer.close(Closing::new(CloseCode::NoSuchRoom, "the run was restarted")),
-            });
-        })
-    };
+    let connect =
+        async move |State(shared): With, Path(id): Path<String>, Query(asked): Query<Joining>, upgrade: Upgrade| {
+            let is_admitted = of_socket.matches(&asked.token);
+            upgrade.accept(async move |socket| {
+                let (peer, loads) = (Peer::new(socket), matches!(asked.loads.as_deref(), Some("1" | "true")));
+                block_in_place(|| match shared.0.lock().playtest.as_mut().filter(|playtest| playtest.id == id) {
+                    _ if !is_admitted => peer.close(Closing::new(CloseCode::BadToken, "the token is not the page's")),
+                    Some(playtest) => playtest.admit(peer, loads),
+                    None => peer.close(Closing::new(CloseCode::NoSuchRoom, "the run was restarted")),
+                });
+            })
+        };
     controls()
         .merge(sights())
-        .route_layer(from_fn(with_token))
+        .route_layer(from_fn_with_state(token, with_token))
         .route("/rooms/{id}/ws", get(connect))
         .with_state(Shared(bench))
 }
