@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { test } from './support/browser.js';
+import { BEEP_HZ, isTone, tapSpeakers } from './support/ears.js';
 import { awkwardTargets, follow, invite, pick, press, seatOf } from './support/lobby.js';
 import type { Player } from './support/player.js';
 
@@ -11,11 +12,12 @@ function forgive({ complaints }: Player, status: number): void {
   expect(complaints.splice(0).filter((complaint) => !complaint.includes(String(status)))).toEqual([]);
 }
 
-test('a result opens from the lobby, and its recording plays', async ({ server, newPlayer }) => {
+test('a result opens from the lobby, and its recording plays with its sound', async ({ server, newPlayer }) => {
   const [player, visitor] = [await newPlayer(), await newPlayer(PHONE)];
   await server.publishProbe();
   await pick(server, player, 'probe', 'Play now');
   await player.playing();
+  await player.tellProbe(['loop-sound', 'all', 'key', 'beep']);
   await player.walk();
   const [{ name = '', run }, { position }] = [await seatOf(player), await player.you()];
   await player.tellProbe(['end', 'complete']);
@@ -37,11 +39,20 @@ test('a result opens from the lobby, and its recording plays', async ({ server, 
 
   // As after the server has closed a replay that nobody watched.
   await page.evaluate((run) => sessionStorage.setItem(`runhost.replay:${run}`, 'closed'), run);
+  const hear = await tapSpeakers(visitor);
   await page.reload();
   const game = page.frameLocator('iframe');
   await game.locator('.hud').waitFor();
+  // The click that allows sound is outside the frame. A replay that has ended starts again.
+  const playsBeep = async () => {
+    if (await page.getByRole('button', { name: 'Play', exact: true }).isVisible()) {
+      await press(visitor, 'Play');
+      await page.getByRole('button', { name: 'Pause' }).waitFor();
+    }
+    return isTone(await hear(), BEEP_HZ);
+  };
+  await expect.poll(playsBeep).toBe(true);
   await page.getByLabel('Speed').selectOption('16×');
-  await press(visitor, 'Play');
   const shown = () =>
     game.locator('body').evaluate(() => runhost.state?.entities.find(({ seat }) => seat === 0)?.position);
   await expect.poll(shown).toEqual(position.map((part) => expect.closeTo(part, 0) as unknown));
