@@ -48,7 +48,8 @@ test('keys go by their place, and one that is held over a blur or into the menu 
   await hold('Enter');
   await hold('Enter');
   expect(await page.evaluate(() => runhost.status.is), 'one Enter is not two').toBe('connected');
-  await player.sees('.menu :focus', 'Leave for good?');
+  await player.sees('.menu', 'Leave for good?');
+  await player.sees('.menu :focus', 'Stay');
 });
 
 test('two thumbs walk and fire at once', async ({ server, newPlayer }) => {
@@ -103,4 +104,65 @@ test('a gamepad walks, shows its own controls and opens the menu', async ({ serv
   await hold(PAD.a, PAD.x);
   expect(await buttonsDuring(() => hold(PAD.a, PAD.x, PAD.start)), 'buttons that were held all along').toBe(0);
   expect(await menuIsOpen(player)).toBe(false);
+
+  await hold(PAD.b);
+  expect(await menuIsOpen(player), 'B opens nothing').toBe(false);
+  await hold(PAD.start);
+  expect(await menuIsOpen(player)).toBe(true);
+  await hold(PAD.b);
+  expect(await menuIsOpen(player), 'after B').toBe(false);
+});
+
+test('keys and mouse buttons are rebound in the menu, and stay so', async ({ server, newPlayer }) => {
+  const { player, page, buttonsDuring } = await seated(server, newPlayer);
+  const slot = (name: string) => page.getByRole('button', { name });
+  await page.keyboard.press('Escape');
+  await page.getByRole('tab', { name: 'Controls' }).click();
+
+  await slot('Use, get in or out, key 1').click();
+  expect((await slot('Use, get in or out, key 1').boundingBox())?.height).toBeGreaterThanOrEqual(44);
+  await page.keyboard.press('Escape');
+  expect(await menuIsOpen(player), 'Escape only cancels').toBe(true);
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('Space');
+  await player.sees('.key-status', 'Use, get in or out is on Space. Jump has moved to E.');
+  await slot('Forward, key 1').click();
+  await page.keyboard.press('KeyI');
+  await slot('Jump, key 2').click();
+  await slot('Jump, key 2').click({ button: 'right' });
+  await slot('Jump, key 2: R click').waitFor();
+
+  await page.reload();
+  await player.playing();
+  await player.sees('.legend', /IASDmove.*Ejump.*Spaceuse/);
+  expect(await buttonsDuring(() => page.keyboard.press('Space'))).toBe(USE);
+  await page.mouse.click(290, 120);
+  await page.waitForFunction(() => document.pointerLockElement !== null);
+  expect(await buttonsDuring(() => page.mouse.click(290, 120, { button: 'right' }))).toBe(JUMP);
+  await player.movesWhen(() => page.keyboard.down('KeyI'));
+});
+
+test('the game goes on where gamepads are forbidden, and past a part that throws in every frame', async ({
+  server,
+  newPlayer,
+}) => {
+  const { player, page } = await seated(server, newPlayer);
+  await page.evaluate(() => {
+    navigator.getGamepads = () => {
+      throw new DOMException('disallowed by permissions policy', 'SecurityError');
+    };
+  });
+  await player.walk();
+  expect(player.complaints).toEqual([]);
+
+  await page.evaluate(() => {
+    runhost.show.looksOf = () => {
+      throw new Error('broken');
+    };
+  });
+  await player.walk();
+  await player.frames(5);
+  const complaints = player.complaints.splice(0);
+  expect(complaints.join()).toMatch('broken');
+  expect(complaints, 'each only once').toEqual([...new Set(complaints)]);
 });

@@ -48,7 +48,9 @@ test('a race shows its live order, in columns that stay put', async ({ server, n
   await expect.poll(rows).toEqual(['LapsTime', '1stAda121:23.20', '2ndAda (2)0–']);
   await ada.sees('.placing', '1stof 2');
   expect(await columns()).toEqual(before);
-  const shapes = await ada.page.locator('.roster .dot').evaluateAll((signs) => signs.map((sign) => getComputedStyle(sign).clipPath));
+  const shapes = await ada.page
+    .locator('.roster .dot')
+    .evaluateAll((signs) => signs.map((sign) => getComputedStyle(sign).clipPath));
   expect(new Set(shapes).size, 'the shapes of two teams').toBe(2);
 });
 
@@ -93,7 +95,11 @@ test('captions point to their sound, and a cutscene clears the screen', async ({
   const barHeight = () => ada.page.locator('.letterbox').evaluate((bars) => bars.clientTop);
   const tick = await ada.page.evaluate(() => runhost.state?.tick ?? 0);
   const cutscene = { key: 'cutscene', kind: 'cutscene', sinceTick: tick } as const;
-  tell({ type: 'show', set: [{ ...cutscene, path: [{ seconds: 600, position: [0, 9, 9], target: [0, 0, 0] }] }], removed: [] });
+  tell({
+    type: 'show',
+    set: [{ ...cutscene, path: [{ seconds: 600, position: [0, 9, 9], target: [0, 0, 0] }] }],
+    removed: [],
+  });
   await expect.poll(barHeight).toBe(60);
   expect([await isShown(ada, '.roster'), await isShown(ada, '.crosshair')]).toEqual([false, false]);
   expect(await isShown(ada, '.menu-button')).toBe(true);
@@ -118,7 +124,8 @@ test('settings take effect at once, by keyboard and by gamepad', async ({ server
   const ada = await newPlayer();
   const { page } = ada;
   await onField(server, ada);
-  const ownColor = () => page.locator('.roster .you').evaluate((row: HTMLElement) => row.style.getPropertyValue('--tint'));
+  const ownColor = () =>
+    page.locator('.roster .you').evaluate((row: HTMLElement) => row.style.getPropertyValue('--tint'));
   const usual = await ownColor();
   await page.evaluate(() => Object.assign(window, { isFirstLoad: true }));
 

@@ -64,7 +64,8 @@ async function fillHud(server: Server, player: Player, hud: FullestHud): Promise
 
   await player.tellProbe(['prop', 'crate', [30, 1, -30]], ['usable', 'e0', hud.prompt ?? 'Use']);
   if (hud.inCar) await player.tellProbe(['car', 'car', [0, 1, -8]], ['drive', 'pawn0', 'e1']);
-  const staged = () => page.evaluate(() => runhost.state && { ...runhost.state, entities: [...runhost.state.entities] });
+  const staged = () =>
+    page.evaluate(() => runhost.state && { ...runhost.state, entities: [...runhost.state.entities] });
   await expect.poll(async () => (await staged())?.entities.some(({ prompt }) => prompt)).toBe(true);
   if (hud.inCar) await expect.poll(async () => (await player.you()).kind).toBe('car');
   const { tick = 0, entities = [] } = (await staged()) ?? {};
@@ -161,12 +162,16 @@ test('no button covers a row of a full result', async ({ server, newPlayer }) =>
   const tell = await stageGame(server, ada, { game: mission.id });
   const roster = fullRoster(mission, {});
   const conduct = { joinedS: null, connectedS: 300, idleS: 0, teamDamage: 0, worstTeamDamageShare: 0 };
-  const seats = roster.seats.map(
-    ({ seat, team, bot, scores }): SeatResult => ({
-      ...{ seat, team, bot, scores, account: `account-${seat}`, ...conduct },
-      ...{ leftS: seat === 2 ? 83 : null, teamKills: seat === 1 ? 2 : 0, votedOut: false, outsideYesVotes: 0, sabotage: 0 },
-    }),
-  );
+  const seats = roster.seats.map(({ seat, team, bot, scores }): SeatResult => ({
+    ...{ seat, team, bot, scores, account: `account-${seat}`, ...conduct },
+    ...{
+      leftS: seat === 2 ? 83 : null,
+      teamKills: seat === 1 ? 2 : 0,
+      votedOut: false,
+      outsideYesVotes: 0,
+      sabotage: 0,
+    },
+  }));
   const result: RunResult = {
     ...{ run: 'run', mission: mission.id, version: mission.version, digest: '', params: {}, guest: true },
     ...{ outcome: 'won', reason: null, winner: 0, durationS: 301, attempts: 1, seats },
@@ -184,5 +189,6 @@ test('no button covers a row of a full result', async ({ server, newPlayer }) =>
 });
 
 async function shot({ page }: Player, name: string): Promise<void> {
-  if (new RegExp(process.env.HUD_SHOTS ?? '^$').test(name)) await page.screenshot({ path: `/tmp/hud-shots/${name}.png` });
+  if (new RegExp(process.env.HUD_SHOTS ?? '^$').test(name))
+    await page.screenshot({ path: `/tmp/hud-shots/${name}.png` });
 }

@@ -91,3 +91,18 @@ test('keys crouch, change weapons and reload, and a car that jumps brakes by ano
   await ada.tellProbe(['set', 'e0', 'frozen', 1]);
   await ada.sees('.frozen', 'Frozen');
 });
+
+test('a car offers to be righted only when overturned, and to be left only when unlocked', async ({
+  server,
+  newPlayer,
+}) => {
+  const ada = await newPlayer(PHONE);
+  const buttons = () => ada.page.locator('.touch-button').allTextContents();
+  await onField(server, ada, `[people.player]\nweapon = "none"\n[cars.van]\ninvulnerable = true\n`);
+  await ada.tellProbe(['car', 'van', [20, 0, 0]], ['drive', 'pawn0', 'e0']);
+  await expect.poll(buttons).toEqual(['Brake', 'Exit']);
+  await ada.tellProbe(['lock', 'e0', true], ['rotate', 'e0', [0, 0, 1, 0]]);
+  await expect.poll(buttons).toEqual(['Brake', 'Flip']);
+  await ada.page.locator('.touch-button.jump').tap();
+  await expect.poll(buttons).toEqual(['Brake']);
+});

@@ -2,7 +2,15 @@
 
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { DANGER_COLOR, hostileColor, MARKER_COLOR, NEUTRAL_COLOR, PING_COLOR, teamColors, USE_COLOR } from '../src/pages/common/colors.js';
+import {
+  DANGER_COLOR,
+  hostileColor,
+  MARKER_COLOR,
+  NEUTRAL_COLOR,
+  PING_COLOR,
+  teamColors,
+  USE_COLOR,
+} from '../src/pages/common/colors.js';
 
 type Triple = [number, number, number];
 type Matrix = [Triple, Triple, Triple];
@@ -22,13 +30,16 @@ const [APART, FAR_APART] = [25, 35];
 const NAMES = ['Red', 'Blue', 'Green', 'Yellow', 'Purple', 'Orange', 'Teal', 'Pink'];
 
 const each = ([a, b, c]: Triple, change: (value: number) => number): Triple => [change(a), change(b), change(c)];
-const times = (matrix: Matrix, [a, b, c]: Triple) => matrix.map((row) => row[0] * a + row[1] * b + row[2] * c) as Triple;
+const times = (matrix: Matrix, [a, b, c]: Triple) =>
+  matrix.map((row) => row[0] * a + row[1] * b + row[2] * c) as Triple;
 
 function lab(color: string, vision: Matrix): Triple {
   const encoded = each([1, 3, 5], (at) => parseInt(color.slice(at, at + 2), 16) / 255);
   const linear = each(encoded, (value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
   const seen = each(times(vision, linear), (value) => Math.min(1, Math.max(0, value)));
-  const [x, y, z] = each(times(TO_XYZ, seen), (value) => (value > 0.008856 ? Math.cbrt(value) : 7.787 * value + 16 / 116));
+  const [x, y, z] = each(times(TO_XYZ, seen), (value) =>
+    value > 0.008856 ? Math.cbrt(value) : 7.787 * value + 16 / 116,
+  );
   return [116 * y - 16, 500 * (x - y), 200 * (y - z)];
 }
 
@@ -65,7 +76,8 @@ describe.each(Object.entries(VISIONS))('with %s', (name, vision) => {
   test.each([[['Crew']], [['Green']], [['Red']], [['Red', 'Blue']]])('enemies are apart from the teams %j', (names) => {
     for (const scheme of ['usual', 'distinct'] as const) {
       const hostile = hostileColor(teamsNamed(...names), scheme);
-      for (const friend of [...worn(names, scheme), NEUTRAL_COLOR]) expect(nearest(hostile, friend)).toBeGreaterThan(APART);
+      for (const friend of [...worn(names, scheme), NEUTRAL_COLOR])
+        expect(nearest(hostile, friend)).toBeGreaterThan(APART);
     }
   });
 
@@ -74,6 +86,7 @@ describe.each(Object.entries(VISIONS))('with %s', (name, vision) => {
   });
 
   test('what is to be attacked is apart from what is to be reached or used', () => {
-    for (const other of [MARKER_COLOR, USE_COLOR, PING_COLOR]) expect(nearest(DANGER_COLOR, other)).toBeGreaterThan(APART);
+    for (const other of [MARKER_COLOR, USE_COLOR, PING_COLOR])
+      expect(nearest(DANGER_COLOR, other)).toBeGreaterThan(APART);
   });
 });

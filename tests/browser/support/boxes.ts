@@ -22,8 +22,10 @@ export function breaches({ page }: Player, rules: Rules): Promise<string[]> {
     const [TOUCH_PIXELS, ROUNDING] = [44, 0.75];
     const all = (selector: string) => [...document.querySelectorAll(selector)];
     const boxOf = (element: Element) => element.getBoundingClientRect();
-    const shows = (element: Element) => element.checkVisibility({ visibilityProperty: true }) && boxOf(element).width > 0;
-    const nameOf = (element: Element) => `${element.localName}.${element.className} "${element.textContent.slice(0, 20)}"`;
+    const shows = (element: Element) =>
+      element.checkVisibility({ visibilityProperty: true }) && boxOf(element).width > 0;
+    const nameOf = (element: Element) =>
+      `${element.localName}.${element.className} "${element.textContent.slice(0, 20)}"`;
     const meet = (a: Box, b: Box) =>
       Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top) > ROUNDING;
     const within = (a: Box, b: Box) =>

@@ -7,7 +7,7 @@ import type { Player } from './player.js';
 
 /** The bits of an input frame, and the buttons of a standard gamepad. */
 export const [FIRE, JUMP, USE, BRAKE] = [1, 2, 4, 8];
-export const PAD = { a: 0, b: 1, x: 2, start: 9, down: 13 };
+export const PAD = { a: 0, b: 1, x: 2, start: 9, up: 12, down: 13 };
 export const PHONE = { viewport: { width: 340, height: 600 }, hasTouch: true, isMobile: true };
 
 /** Call before the page connects. */

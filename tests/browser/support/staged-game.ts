@@ -1,7 +1,14 @@
 /** A page in a real room on an empty field, which is told that it plays another game, and whatever else a test likes. */
 
 import type { WebSocketRoute } from 'playwright-core';
-import type { Ability, Lobby, MissionInfo, RosterSeat, Scene, ServerMessage } from '../../../host/web/src/client/index.js';
+import type {
+  Ability,
+  Lobby,
+  MissionInfo,
+  RosterSeat,
+  Scene,
+  ServerMessage,
+} from '../../../host/web/src/client/index.js';
 import type { Player } from './player.js';
 import type { Server } from './server.js';
 
@@ -72,5 +79,13 @@ function staged(scene: Scene, mission: MissionInfo, { abilities = [], agile }: S
 
 /** Seats of people who are there, numbered in their order. */
 export function seatsOf(...seats: (Partial<RosterSeat> & { name: string })[]): RosterSeat[] {
-  return seats.map((given, seat) => ({ seat, team: 0, bot: false, state: 'present', pawn: null, scores: {}, ...given }));
+  return seats.map((given, seat) => ({
+    seat,
+    team: 0,
+    bot: false,
+    state: 'present',
+    pawn: null,
+    scores: {},
+    ...given,
+  }));
 }

@@ -144,8 +144,6 @@ export function outcomeWords(result: RunResult, mission: MissionInfo | undefined
   }
 }
 
-export const outcomeLine = outcomeWords;
-
 export function reasonLine({ outcome, reason }: RunResult): string | null {
   if (outcome === 'error') return 'It is no fault of any player.';
   if (reason === 'forfeit') return 'Everyone else left.';

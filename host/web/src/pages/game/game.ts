@@ -166,6 +166,7 @@ export class Game {
       less: () => overlay.adjustFocused(-1),
       more: () => overlay.adjustFocused(1),
       confirm: () => overlay.pressFocused(),
+      back: () => overlay.showing === 'menu' && this.toggleMenu(),
     };
     actions[command]();
   }

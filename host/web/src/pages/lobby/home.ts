@@ -36,20 +36,24 @@ export class Home {
   }
 
   private async keepFresh(): Promise<void> {
-    for (; ; await pause(REFRESH_MS)) {
-      if (document.hidden && !this.content.hidden) continue;
+    for (;;) {
       try {
-        // Together, or the player's party would push the missions from under a finger.
-        const [lobby] = await Promise.all([fetchLobby(), this.yours.refresh()]);
-        this.showMissions(lobby.missions);
-        this.activity.update(lobby);
-        this.outage.clear();
-        this.content.hidden = false;
+        if (!document.hidden || this.content.hidden) await this.refresh();
       } catch (error) {
         this.outage.show(error);
         if (!LobbyError.of(error).retryable) return;
       }
+      await pause(REFRESH_MS);
     }
+  }
+
+  private async refresh(): Promise<void> {
+    // Together, or the player's party would push the missions from under a finger.
+    const [lobby] = await Promise.all([fetchLobby(), this.yours.refresh()]);
+    this.showMissions(lobby.missions);
+    this.activity.update(lobby);
+    this.outage.clear();
+    this.content.hidden = false;
   }
 
   private card(mission: MissionInfo): HTMLElement {

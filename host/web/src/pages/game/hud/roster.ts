@@ -56,7 +56,9 @@ function setColumns(list: HTMLElement, columns: ScoreColumn[]): void {
 
 function heading(columns: ScoreColumn[]): Line[] {
   const cells = columns.map(({ label }) => label);
-  return cells.length > 0 ? [{ key: 'heading', classes: 'heading', spare: 'heading', sign: null, name: '', cells }] : [];
+  return cells.length > 0
+    ? [{ key: 'heading', classes: 'heading', spare: 'heading', sign: null, name: '', cells }]
+    : [];
 }
 
 function teamLines({ columns, lines }: Board<TeamLine>, { palette }: Frame): Line[] {

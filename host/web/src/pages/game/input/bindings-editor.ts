@@ -100,7 +100,10 @@ class BindingsEditor {
 
   private take({ action, index }: Slot, key: string): void {
     this.pressWasTaken = true;
-    if (!mayBind(action.id, key)) return this.say('The browser or the menus need that key. Press another.');
+    if (!mayBind(action.id, key)) {
+      this.say('The browser or the menus need that key. Press another.');
+      return;
+    }
     const displaced = keyMap.bind(action, index, key);
     const news = [`${action.label} is on ${keyName(key)}.`, ...displaced.map((one) => lossWords(one, key))];
     this.changed(news.join(' '), displaced);

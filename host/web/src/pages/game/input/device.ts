@@ -15,7 +15,7 @@ export interface Sticks {
 export type Pointing = { cursor: [x: number, y: number] } | { direction: [x: number, y: number] | null };
 
 /** What a press does on the page, as opposed to in the world. */
-export type Command = PageAction | 'menu' | 'previous' | 'next' | 'less' | 'more' | 'confirm';
+export type Command = PageAction | 'menu' | 'previous' | 'next' | 'less' | 'more' | 'confirm' | 'back';
 
 /** What a press would do among the mission's choices. A number is an item's, from 1. */
 export type ChoiceKey = 'toggle' | 'up' | 'down' | 'left' | 'right' | 'confirm' | 'back' | number;

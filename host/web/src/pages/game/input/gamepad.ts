@@ -14,6 +14,7 @@ const COMMANDS = new Map<number, Command>([
   [PAD.up, 'previous'],
   [PAD.down, 'next'],
   [PAD.a, 'confirm'],
+  [PAD.b, 'back'],
 ]);
 /** Down brings back what was put away. */
 const CHOICE_KEYS = new Map<number, ChoiceKey[]>([

@@ -3,7 +3,12 @@ import { adjust, stopsIn } from './focus.js';
 
 export type ScreenName = 'loading' | 'menu' | 'result' | 'refusal';
 
-const LABELS: Record<ScreenName, string> = { loading: 'Loading', menu: 'Menu', result: 'Result', refusal: 'Not in the game' };
+const LABELS: Record<ScreenName, string> = {
+  loading: 'Loading',
+  menu: 'Menu',
+  result: 'Result',
+  refusal: 'Not in the game',
+};
 const SCROLL_PIXELS = 80;
 
 /** The one card that can cover the game. */

@@ -29,8 +29,8 @@ function section(title: string, ...rows: HTMLElement[]): HTMLElement {
 }
 
 function slider(label: string, name: keyof typeof RANGES, step: number, words: (value: number) => string): HTMLElement {
-  const [min, max] = RANGES[name];
-  const input = Object.assign(el('input'), { type: 'range', min, max, step, ariaLabel: label });
+  const [min, max] = RANGES[name].map(String);
+  const input = Object.assign(el('input'), { type: 'range', min, max, step: String(step), ariaLabel: label });
   const value = el('span', 'value');
   const show = () => setText(value, (input.ariaValueText = words(preferences[name])));
   input.valueAsNumber = preferences[name];
