@@ -1,6 +1,11 @@
 import type * as wit from './host/types.js';
 import { Seat, type Team } from './seat.js';
 
+/**
+ * Who is shown something.
+ *
+ * @group hud
+ */
 export type Audience = 'everyone' | Team | Seat;
 
 export function audienceToWit(audience: Audience): wit.Audience {

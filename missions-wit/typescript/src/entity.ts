@@ -15,6 +15,11 @@ import { Rotation } from './rotation.js';
 import { Seat } from './seat.js';
 import { type Side, sideToWit } from './side.js';
 
+/**
+ * One of a person's weapons.
+ *
+ * @group harm
+ */
 export interface CarriedWeapon {
   name: string;
   selected: boolean;
@@ -24,21 +29,44 @@ export interface CarriedWeapon {
   spare: number | undefined;
 }
 
+/**
+ * Who can use an entity, and how.
+ *
+ * @group verbs
+ */
 export interface UseRules {
+  /** Everyone, unless this says otherwise. */
   users?: readonly Audience[];
   /** In metres from the entity's box; 2 unless this says otherwise. */
   reach?: number;
+  /** How long the key must be held. */
   holdSeconds?: number;
 }
 
 /** `place` is often called in a loop, where a new pose for each call would take a fifth of the fuel. */
 const unturned = { position: Vec3.ZERO, yaw: 0 };
 
-/** A person, car or prop. Once it is gone its getters answer `undefined` and its commands are refused. */
+/**
+ * A person, car or prop. Once it is gone its getters answer `undefined` and its commands are refused.
+ *
+ * @example
+ * ```ts
+ * // In `roundStart`: a wounded driver at the wheel, and a case on the car.
+ * const car = run.spawnCar('car', run.marker('garage'));
+ * const driver = run.spawnPerson('civilian', run.marker('office'));
+ * driver.setLabel('Witness');
+ * driver.setFullHealth(40);
+ * driver.takeWheel(car);
+ * run.spawnProp('crate', run.marker('office')).attachTo(car);
+ * ```
+ * @group entities
+ * @hideconstructor
+ */
 export class Entity {
   /** Entities come from the run: one made here would not be `===` to them. */
   constructor(readonly id: number) {}
 
+  /** The manifest's name for its kind. */
   get kind(): string | undefined {
     return host.kindOf(this.id);
   }
@@ -49,6 +77,7 @@ export class Entity {
     return pose && Pose.from(pose);
   }
 
+  /** The middle of its underside. */
   get position(): Vec3 | undefined {
     const pose = host.poseOf(this.id);
     return pose && Vec3.from(pose.position);
@@ -59,6 +88,7 @@ export class Entity {
     return velocity && Vec3.from(velocity);
   }
 
+  /** Its whole rotation, of which `pose` has only the yaw. */
   get rotation(): Rotation | undefined {
     const rotation = bodies.rotationOf(this.id);
     return rotation && Rotation.from(rotation);
@@ -75,6 +105,7 @@ export class Entity {
     return host.healthOf(this.id);
   }
 
+  /** Whether it has health left. A prop that can't be hurt has none. */
   get isAlive(): boolean {
     return (this.health ?? 0) > 0;
   }
@@ -121,6 +152,7 @@ export class Entity {
     return (place && this.position?.distanceTo(place)) ?? Infinity;
   }
 
+  /** Takes anything but a pawn out of the world. The mission's dead people go by themselves after 5 s. */
   remove(): void {
     host.remove(this.id);
   }
@@ -140,6 +172,7 @@ export class Entity {
     host.push(this.id, velocity);
   }
 
+  /** Sets the velocity of a person, a car or a loose prop. */
   setVelocity(velocity: Vec3): void {
     bodies.setVelocity(this.id, velocity);
   }
@@ -149,6 +182,7 @@ export class Entity {
     bodies.applyImpulse(this.id, impulse, at && positionOf(at), by?.id);
   }
 
+  /** Deals damage that no seat is to blame for. Outside a live round it does nothing. */
   damage(amount: number): void {
     host.damage(this.id, amount);
   }
@@ -158,14 +192,17 @@ export class Entity {
     harm.hurt(this.id, amount, by?.id);
   }
 
+  /** Gives health back, up to the full. It doesn't raise the dead. */
   heal(amount: number): void {
     host.heal(this.id, amount);
   }
 
+  /** Sets the full health of something that is alive, and its health to that. */
   setFullHealth(health: number): void {
     host.setFullHealth(this.id, health);
   }
 
+  /** Sets the side of anything but a pawn, which is on its seat's team. */
   setSide(side: Side): void {
     host.setSide(this.id, sideToWit(side));
   }
@@ -186,24 +223,47 @@ export class Entity {
   }
 }
 
-/** What cars and props have in common: they can lean and tumble. */
+/**
+ * What cars and props have in common: they can lean and tumble.
+ *
+ * @group entities
+ * @hideconstructor
+ */
 class Body extends Entity {
   /** Turns it about its middle, at a stroke. */
   setRotation(rotation: Rotation): void {
     bodies.setRotation(this.id, rotation);
   }
 
+  /** Sets the `spin` of a car or a loose prop. */
   setSpin(spin: Vec3): void {
     bodies.setSpin(this.id, spin);
   }
 }
 
-/** A pawn, or one of the mission's people. Only the latter take orders, each of which replaces the last. */
+/**
+ * A pawn, or one of the mission's people. Only the latter take orders, each of which replaces the last.
+ *
+ * @example
+ * ```ts
+ * // In `roundStart`:
+ * const courier = run.spawnPerson('civilian', run.marker('depot'));
+ * courier.setPace(2);
+ * courier.goTo(run.marker('bank'));
+ *
+ * // In `tick`: once it is there, or has given up, it walks its beat.
+ * if (run.finishedOrders().includes(courier)) courier.patrol(run.route('beat'), { pauseSeconds: 1.5 });
+ * ```
+ * @group orders
+ * @hideconstructor
+ */
 export class Person extends Entity {
+  /** The car that it sits in. */
   get car(): Car | undefined {
     return parentOf(this) as Car | undefined;
   }
 
+  /** Gives it one of the manifest's weapons in place of all that it has, or disarms it. */
   setWeapon(weapon: string | undefined): void {
     host.setWeapon(this.id, weapon);
   }
@@ -227,11 +287,12 @@ export class Person extends Entity {
     harm.takeWeapon(this.id, weapon);
   }
 
+  /** Puts one of its weapons in its hands. */
   selectWeapon(weapon: string): void {
     harm.selectWeapon(this.id, weapon);
   }
 
-  /** With no `spare`, that is endless. */
+  /** Sets what is in a weapon's magazine, and what is spare. With no `spare`, that is endless. */
   setAmmo(weapon: string, loaded: number, spare: number | undefined): void {
     harm.setAmmo(this.id, weapon, loaded, spare);
   }
@@ -256,10 +317,12 @@ export class Person extends Entity {
     host.board(this.id, car.id, false);
   }
 
+  /** Puts it down beside its car. */
   getOut(): void {
     host.alight(this.id);
   }
 
+  /** Walks to a place. `run.finishedOrders` tells when the order is over. */
   goTo(place: Place): void {
     orders.goTo(this.id, positionOf(place));
   }
@@ -274,6 +337,7 @@ export class Person extends Entity {
     orders.guard(this.id, positionOf(place), radius);
   }
 
+  /** Goes after the target until that is dead. At a wheel it rams. */
   attack(target: Entity): void {
     orders.attack(this.id, target.id);
   }
@@ -283,6 +347,7 @@ export class Person extends Entity {
     orders.hunt(this.id);
   }
 
+  /** Runs until it is `distance` from the threat. */
   flee(threat: Entity, distance: number): void {
     orders.flee(this.id, threat.id, distance);
   }
@@ -292,6 +357,7 @@ export class Person extends Entity {
     orders.getIn(this.id, car.id, as === 'driver');
   }
 
+  /** Drives the car whose wheel it is at to a place, no faster than `speed`. */
   driveTo(place: Place, speed: number): void {
     orders.driveTo(this.id, positionOf(place), speed);
   }
@@ -311,11 +377,18 @@ export class Person extends Entity {
     orders.setPace(this.id, speed);
   }
 
+  /** Stands still. */
   stop(): void {
     orders.stop(this.id);
   }
 }
 
+/**
+ * A car, with places for a driver and passengers.
+ *
+ * @group entities
+ * @hideconstructor
+ */
 export class Car extends Body {
   get driver(): Person | undefined {
     const id = host.driverOf(this.id);
@@ -328,6 +401,12 @@ export class Car extends Body {
   }
 }
 
+/**
+ * A thing, such as a crate, a ball or a pickup.
+ *
+ * @group entities
+ * @hideconstructor
+ */
 export class Prop extends Body {
   get carrier(): Entity | undefined {
     return parentOf(this);
@@ -343,6 +422,7 @@ export class Prop extends Body {
     bodies.attachAt(this.id, carrier.id, offset, rotation);
   }
 
+  /** Its carrier drops it. */
   detach(): void {
     host.detach(this.id);
   }
@@ -352,6 +432,7 @@ export class Prop extends Body {
     movers.setMotion({ tag: 'prop', val: this.id }, motion && motionToWit(motion));
   }
 
+  /** Whether it has a motion that isn't over. */
   get isMoving(): boolean {
     return movers.isMoving({ tag: 'prop', val: this.id });
   }

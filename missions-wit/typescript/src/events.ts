@@ -10,6 +10,11 @@ import { entityOf, personOf } from './known.js';
 import { Vec3 } from './math.js';
 import { Seat } from './seat.js';
 
+/**
+ * Damage that was dealt.
+ *
+ * @group events
+ */
 export interface Hit {
   target: Entity;
   /** The shooter, or the driver of the car. */
@@ -19,6 +24,11 @@ export interface Hit {
   damage: number;
 }
 
+/**
+ * A hit, in more detail.
+ *
+ * @group harm
+ */
 export interface Wound extends Hit {
   killed: boolean;
   /** The manifest's weapon that dealt it, if one did. */
@@ -27,7 +37,11 @@ export interface Wound extends Hit {
   position: Vec3;
 }
 
-/** A shot or a swing, whether or not it hit. A projectile's is told when it lands. */
+/**
+ * A shot or a swing, whether or not it hit. A projectile's is told when it lands.
+ *
+ * @group harm
+ */
 export interface Shot {
   weapon: string;
   by: Person | undefined;
@@ -37,7 +51,24 @@ export interface Shot {
   part: string | undefined;
 }
 
-/** The start of a touch. With neither `other` nor `part`, it touched the map. */
+/**
+ * The start of a touch. With neither `other` nor `part`, it touched the map.
+ *
+ * @example
+ * ```ts
+ * // In `roundStart`:
+ * const ball = run.spawnProp('ball', run.marker('kick-off'));
+ * ball.setProperty('bounce', 0.8);
+ * ball.setProperty('contacts', true);
+ *
+ * // In `tick`: a player who touches it kicks it.
+ * for (const { entity, other, normal, position } of run.touches()) {
+ *   const kicker = other?.seat?.pawn;
+ *   if (entity === ball && kicker) ball.applyImpulse(normal.times(40), { at: position, by: kicker });
+ * }
+ * ```
+ * @group bodies
+ */
 export interface Touch {
   entity: Entity;
   other: Entity | undefined;
@@ -49,7 +80,23 @@ export interface Touch {
   impulse: number;
 }
 
-/** One of the manifest's abilities went down or up. Each press has a release, unless the round ends first. */
+/**
+ * One of the manifest's abilities went down or up. Each press has a release, unless the round ends first.
+ *
+ * @example
+ * ```ts
+ * // In `roundStart`: the safe takes 3 s of holding the use key, from within 1.5 m.
+ * const safe = run.spawnProp('crate', run.marker('safe'));
+ * safe.setUsable('Crack');
+ * safe.setUseRules({ reach: 1.5, holdSeconds: 3 });
+ *
+ * // In `tick`, with `[abilities.grapple]` in the manifest: a press pulls the pawn to the surface that it aims at.
+ * for (const { seat, name, pressed, eye, point, normal } of run.abilityUses()) {
+ *   if (name === 'grapple' && pressed && normal) seat.pawn?.setVelocity(point.minus(eye).times(1.5));
+ * }
+ * ```
+ * @group verbs
+ */
 export interface AbilityUse {
   seat: Seat;
   name: string;
@@ -65,13 +112,37 @@ export interface AbilityUse {
   part: string | undefined;
 }
 
-/** A living person of another side came into the watcher's view, or left it. */
+/**
+ * A living person of another side came into the watcher's view, or left it.
+ *
+ * @example
+ * ```ts
+ * // In `roundStart`:
+ * const guard = run.spawnPerson('enemy', run.marker('post'));
+ * guard.setSide('hostile');
+ * guard.setProperty('sight', 25);
+ * guard.setProperty('hearing', 1);
+ *
+ * // In `tick`: it attacks whom it sees, and otherwise looks into what it hears.
+ * const sighting = run.sightings().find(({ watcher, seen }) => watcher === guard && seen);
+ * const noise = run.noises().find(({ listener }) => listener === guard);
+ * if (sighting) guard.attack(sighting.target);
+ * else if (noise) guard.goTo(noise.position);
+ * ```
+ * @group senses
+ */
 export interface Sighting {
   watcher: Entity;
   target: Person;
   seen: boolean;
 }
 
+/**
+ * What an entity with `hearing` heard. It hears nothing of its own side.
+ *
+ * @group senses
+ * @inlineType NoiseKind
+ */
 export interface Noise {
   listener: Entity;
   /** An `impact` is where a shot lands, and `made` is the mission's own. */
@@ -80,33 +151,76 @@ export interface Noise {
   by: Person | undefined;
 }
 
-/** The seat was shown the item `id` of the widget `key`, and it was enabled. */
+/**
+ * The seat was shown the item `id` of the widget `key`, and it was enabled.
+ *
+ * @group widgets
+ */
 export interface Choice {
   seat: Seat;
   key: string;
   id: string;
 }
 
+/**
+ * An entity entered a zone, or left it.
+ *
+ * @group events
+ */
 export interface Crossing {
   entity: Entity;
   zone: string;
   entered: boolean;
 }
 
+/**
+ * A seat used an entity, or came to touch a pickup.
+ *
+ * @group events
+ */
 export interface Contact<T extends Entity = Entity> {
   seat: Seat;
   target: T;
 }
 
-/** A player's `action` message. Its name and value are whatever the client sent: check both before use. */
+/**
+ * A player's `action` message. Its name and value are whatever the client sent: check both before use.
+ *
+ * @group events
+ */
 export interface Action {
   seat: Seat;
   name: string;
   value: unknown;
 }
 
-/** The part of `Run` that tells what happened in this tick. It can be read only in `tick`, `roundOver` and woken tasks. */
+/**
+ * The part of `Run` that tells what happened in this tick. It can be read only in `tick`, `roundOver` and woken tasks.
+ *
+ * @example
+ * ```ts
+ * // In `roundStart`:
+ * const witness = run.spawnPerson('civilian', run.marker('office'));
+ * const coin = run.spawnProp('pickup', run.marker('coin'));
+ * coin.setPickup();
+ *
+ * // In `tick`:
+ * const death = run.deathOf(witness);
+ * if (death) {
+ *   run.blame(death.seat);
+ *   run.fail('The witness is dead');
+ * }
+ * const finder = run.pickedUp(coin);
+ * if (finder) {
+ *   finder.scores.add('coins');
+ *   coin.remove();
+ * }
+ * ```
+ * @group events
+ * @hideconstructor
+ */
 export class Events {
+  /** All the damage that was dealt. */
   hits(): Hit[] {
     return host.hits().map(readHit);
   }
@@ -116,6 +230,7 @@ export class Events {
     return host.deaths().map(readHit);
   }
 
+  /** The hit that killed or wrecked it, if that was in this tick. */
   deathOf(entity: Entity): Hit | undefined {
     return this.deaths().find((death) => death.target === entity);
   }
@@ -130,6 +245,7 @@ export class Events {
     }));
   }
 
+  /** The shots and swings. */
   shots(): Shot[] {
     return harm.shots().map(({ weapon, by, start, end, hit, part }) => ({
       weapon,
@@ -190,6 +306,7 @@ export class Events {
     return widgets.choices().map(({ seat, key, id }) => ({ seat: Seat.at(seat), key, id }));
   }
 
+  /** What entered or left a zone. */
   crossings(): Crossing[] {
     return host.crossings().map(({ entity, zone, entered }) => ({ entity: entityOf(entity), zone, entered }));
   }
@@ -227,6 +344,7 @@ export class Events {
     return host.finishedOrders().map(personOf);
   }
 
+  /** The `action` messages of players. Treat them as untrusted. */
   actions(): Action[] {
     return host.actions().map(({ seat, name, json }) => ({
       seat: Seat.at(seat),

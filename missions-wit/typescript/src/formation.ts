@@ -2,7 +2,11 @@ import type { Prop } from './entity.js';
 import { placeProps } from './host/bodies.js';
 import { poseOf } from './host/entities.js';
 
-/** Props that are all placed in one call, for far less fuel than each one's `place`. Change the numbers, then `place`. */
+/**
+ * Props that are all placed in one call, for far less fuel than each one's `place`. Change the numbers, then `place`.
+ *
+ * @group bodies
+ */
 export class Formation {
   /** Each has a number for each prop, in their order. They start as where the props are. */
   readonly x: Float32Array;

@@ -6,10 +6,20 @@ import { Zone } from './map.js';
 import { type Place, positionOf } from './math.js';
 import { Widgets } from './widgets.js';
 
-/** What a player, or a bot, should do at a marker. */
+/**
+ * What a player, or a bot, should do at a marker.
+ *
+ * @group hud
+ * @inlineType Verb
+ */
 export type Verb = wit.Verb;
 
-/** How a bot should go about a marker. */
+/**
+ * How a bot should go about a marker.
+ *
+ * @group hud
+ * @inlineType Gait
+ */
 export interface Advice {
   /** Sneaking is crouched, and holds fire. */
   gait?: wit.Gait;
@@ -21,25 +31,54 @@ export interface Advice {
   ability?: string;
 }
 
-/** What a marker points at: a place, a zone, or an entity that it then follows. */
+/**
+ * What a marker points at: a place, a zone, or an entity that it then follows.
+ *
+ * @group hud
+ */
 export type Anchor = Place | Zone | Entity | Around;
 
+/**
+ * What `around` gives.
+ *
+ * @group hud
+ */
 interface Around {
   at: Place | Entity;
   radius: number;
 }
 
-/** An anchor that says how near counts as being there. Without it that is 2 m, or what fits in the zone. */
+/**
+ * An anchor that says how near counts as being there. Without it that is 2 m, or what fits in the zone.
+ *
+ * @group hud
+ */
 export function around(at: Place | Entity, radius: number): Anchor {
   return { at, radius };
 }
 
-/** What one audience is shown. A seat sees everyone's, its team's and its own; for the same key, the narrowest. */
+/**
+ * What one audience is shown. A seat sees everyone's, its team's and its own; for the same key, the narrowest.
+ *
+ * @example
+ * ```ts
+ * // In `roundStart`:
+ * const hud = run.hud();
+ * hud.objective('goal', 'Get to the boat');
+ * hud.marker('goal', 'reach', run.zone('boat'), 'Boat');
+ * hud.advise('goal', { gait: 'sprint' });
+ * hud.clock('It sails in', 90);
+ * run.hud(Seat.at(0)).notice('You have the tickets');
+ * ```
+ * @group hud
+ * @hideconstructor
+ */
 export class Hud extends Widgets {
   constructor(audience: Audience) {
     super(audienceToWit(audience));
   }
 
+  /** Shows a line of text, in place of the one with this key. */
   objective(key: string, text: string): void {
     host.setObjective(this.audience, key, text);
   }
@@ -48,7 +87,7 @@ export class Hud extends Widgets {
     host.setObjective(this.audience, key, undefined);
   }
 
-  /** Bots go for the first marker that was set, and share out those with the verb `hold`. */
+  /** Points at something. Bots go for the first marker that was set, and share out those with the verb `hold`. */
   marker(key: string, verb: Verb, anchor: Anchor, label: string): void {
     const placed = withRadius(anchor);
     host.setMarker(this.audience, key, verb, anchorToWit(placed), placed.radius, label);
@@ -69,10 +108,12 @@ export class Hud extends Widgets {
     host.setClock(this.audience, label, seconds);
   }
 
+  /** Shows the round's clock again. */
   clearClock(): void {
     host.setClock(this.audience, '', undefined);
   }
 
+  /** Shows a text for a moment. */
   notice(text: string): void {
     host.notice(this.audience, text);
   }

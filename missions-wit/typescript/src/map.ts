@@ -8,6 +8,11 @@ import { type Motion, motionToWit } from './motion.js';
 import { Refusal } from './refusal.js';
 import type { Seat } from './seat.js';
 
+/**
+ * What `run.castRay` met.
+ *
+ * @group level
+ */
 export interface RayHit {
   position: Vec3;
   normal: Vec3;
@@ -15,7 +20,12 @@ export interface RayHit {
   entity: Entity | undefined;
 }
 
-/** What the map's zones and the mission's have in common. */
+/**
+ * What the map's zones and the mission's have in common.
+ *
+ * @group level
+ * @hideconstructor
+ */
 class Region {
   constructor(readonly name: string) {}
 
@@ -24,6 +34,7 @@ class Region {
     return this.#ids().map(entityOf);
   }
 
+  /** Whether any part of it was inside in the last tick. A dead person never is. */
   contains(entity: Entity): boolean {
     return this.#ids().includes(entity.id);
   }
@@ -43,10 +54,26 @@ class Region {
   }
 }
 
-/** A named box of the map in play. */
+/**
+ * A named box of the map in play.
+ *
+ * @example
+ * ```ts
+ * // In `roundStart`: the door opens for the first who comes into the porch.
+ * const porch = run.zone('porch');
+ * run.start(async () => {
+ *   await run.until(() => porch.seats().length > 0);
+ *   run.part('door').slideTo(vec3(0, 3, 0), 0.5);
+ *   run.spawnPerson('enemy', run.marker('hall')).setSide('hostile');
+ * });
+ * ```
+ * @group level
+ * @hideconstructor
+ */
 export class Zone extends Region {
   /** The middle of its floor. */
   readonly pose: Pose;
+  /** Its width, height and length. */
   readonly size: Vec3;
 
   constructor(name: string) {
@@ -56,7 +83,12 @@ export class Zone extends Region {
   }
 }
 
-/** All the areas that `run.addZone` was given under one name. The round's cleanup removes them. */
+/**
+ * All the areas that `run.addZone` was given under one name. The round's cleanup removes them.
+ *
+ * @group areas
+ * @hideconstructor
+ */
 export class AddedZone extends Region {
   /** What was in it leaves it. */
   remove(): void {
@@ -64,7 +96,12 @@ export class AddedZone extends Region {
   }
 }
 
-/** A named piece of the map, such as a door. The round's cleanup puts it back. */
+/**
+ * A named piece of the map, such as a door. The round's cleanup puts it back.
+ *
+ * @group level
+ * @hideconstructor
+ */
 export class Part {
   constructor(readonly name: string) {}
 
@@ -83,6 +120,7 @@ export class Part {
     return movers.isMoving({ tag: 'part', val: this.name });
   }
 
+  /** Shows or hides it. That doesn't change what it blocks. */
   setVisible(visible: boolean): void {
     host.showPart(this.name, visible);
   }

@@ -1,9 +1,17 @@
 import type * as wit from './host/types.js';
 
-/** Where something is. Whatever takes a pose also takes a bare place, which then faces -z. */
+/**
+ * Where something is. Whatever takes a pose also takes a bare place, which then faces -z.
+ *
+ * @group math
+ */
 export type Place = Vec3 | Pose;
 
-/** A place or a direction, in metres, with y up. */
+/**
+ * A place or a direction, in metres, with y up.
+ *
+ * @group math
+ */
 export class Vec3 {
   static readonly ZERO = new Vec3(0, 0, 0);
 
@@ -50,11 +58,20 @@ export class Vec3 {
   }
 }
 
+/**
+ * Short for `new Vec3`.
+ *
+ * @group math
+ */
 export function vec3(x: number, y: number, z: number): Vec3 {
   return new Vec3(x, y, z);
 }
 
-/** A place and a heading. A yaw of 0 faces -z and grows to the left. */
+/**
+ * A place and a heading. A yaw of 0 faces -z and grows to the left.
+ *
+ * @group math
+ */
 export class Pose {
   constructor(
     readonly position: Vec3,

@@ -3,7 +3,19 @@ import type { Run } from './run.js';
 import type { Seat, Team } from './seat.js';
 import type { Verdict } from './verdict.js';
 
+/**
+ * An occasion on which `listen` is called.
+ *
+ * @group mission
+ * @inlineType Hook
+ */
 export type Hook = wit.Hook;
+/**
+ * One of the three times that every listener is called for a hook.
+ *
+ * @group mission
+ * @inlineType Pass
+ */
 export type Pass = wit.Pass;
 
 /**
@@ -11,6 +23,8 @@ export type Pass = wit.Pass;
  * but any may start a task with `run.start`.
  *
  * Pieces that were given to `run.add` are called in that order, and the mission itself last.
+ *
+ * @group mission
  */
 export interface Mission extends Round {
   /** Once, before the first round. */
@@ -42,7 +56,11 @@ export interface Mission extends Round {
   listen?(run: Run, hook: Hook, pass: Pass): 'done' | 'wait';
 }
 
-/** The methods that concern a round in progress. */
+/**
+ * The methods that concern a round in progress.
+ *
+ * @group mission
+ */
 export interface Round {
   /** A seat's pawn has entered the world: for the round, late, or after a respawn. */
   spawned?(run: Run, seat: Seat): void;
@@ -53,6 +71,7 @@ export interface Round {
   /** A round-end condition. All are checked after every tick, and the first verdict ends the round. */
   roundOver?(run: Run): Verdict | undefined;
 
+  /** The round has ended with this verdict. */
   roundEnd?(run: Run, verdict: Verdict): void;
 
   /** The whole set of seats that are gone for good, whenever it changes. */
@@ -62,6 +81,8 @@ export interface Round {
 /**
  * Makes the default export of src/mission.ts. `create` is called once, before anyone has come: the params and the
  * map can be read, but what is spawned now goes with the first cleanup.
+ *
+ * @group mission
  */
 export function mission(create: (run: Run) => Mission): (run: Run) => Mission {
   return create;

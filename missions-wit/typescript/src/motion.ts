@@ -5,6 +5,8 @@ import { Rotation } from './rotation.js';
 /**
  * Where to be, `seconds` after the keyframe before. Both are counted from rest: where the map has a part, and where a
  * prop was spawned or last placed.
+ *
+ * @group movers
  */
 export interface Keyframe {
   seconds: number;
@@ -12,7 +14,20 @@ export interface Keyframe {
   rotation?: Rotation;
 }
 
-/** What a part or a prop does by itself, at no cost in fuel. It carries and pushes what it touches. */
+/**
+ * What a part or a prop does by itself, at no cost in fuel. It carries and pushes what it touches.
+ *
+ * @example
+ * ```ts
+ * // In `roundStart`:
+ * run.part('lift').setMotion(backAndForth({ offset: vec3(0, 6, 0), seconds: 3 }, 1));
+ * run.part('turntable').setMotion({ spin: vec3(0, 0.5, 0) });
+ *
+ * const open = { rotation: Rotation.yaw(1.5), seconds: 2 };
+ * run.part('gate').setMotion({ keyframes: [open], eased: true, pivot: run.marker('hinge') });
+ * ```
+ * @group movers
+ */
 export interface Motion {
   /** At most 64. The way to the first starts where the mover is now. */
   keyframes?: readonly Keyframe[];
@@ -28,7 +43,11 @@ export interface Motion {
   headStartSeconds?: number;
 }
 
-/** Eases to the keyframe and back to rest for good, and pauses at both ends. */
+/**
+ * Eases to the keyframe and back to rest for good, and pauses at both ends.
+ *
+ * @group movers
+ */
 export function backAndForth(far: Keyframe, pauseSeconds = 0): Motion {
   const ends = [far, { seconds: far.seconds }];
   const keyframes = pauseSeconds === 0 ? ends : ends.flatMap((end) => [end, { ...end, seconds: pauseSeconds }]);

@@ -8,6 +8,8 @@ import { Verdict } from './verdict.js';
 /**
  * Calls `start` at each round's start, and lets what it returns play that round. So a round's state can be the
  * constants of one function, and none of it is left over for a retry.
+ *
+ * @group pieces
  */
 export function eachRound(start: (run: Run) => Round): Mission {
   let round: Round = {};
@@ -27,7 +29,11 @@ export function eachRound(start: (run: Run) => Round): Mission {
   };
 }
 
-/** Fails the attempt when every pawn that spawned is dead. */
+/**
+ * Fails the attempt when every pawn that spawned is dead.
+ *
+ * @group pieces
+ */
 export function failWhenAllDown(): Mission {
   return {
     roundOver(run) {
@@ -37,7 +43,11 @@ export function failWhenAllDown(): Mission {
   };
 }
 
-/** Ends the round when at most one team has a living pawn. */
+/**
+ * Ends the round when at most one team has a living pawn.
+ *
+ * @group pieces
+ */
 export function lastTeamStanding(): Mission {
   return {
     roundOver(run) {
@@ -50,6 +60,13 @@ export function lastTeamStanding(): Mission {
 /**
  * Ends the round when a team's score reaches the limit, or when time runs out, in favour of the leader.
  * It sets that score to 0 for each round.
+ *
+ * @example
+ * ```ts
+ * // When the mission is created: the best of three rounds, each to 100 points.
+ * run.add(scoreLimit('points', 100), bestOf(3), respawnAfter(4), countKills());
+ * ```
+ * @group pieces
  */
 export function scoreLimit(score: string, limit: number): Mission {
   return {
@@ -66,6 +83,8 @@ export function scoreLimit(score: string, limit: number): Mission {
 /**
  * Ends the game when a team has won most of this many rounds, or when they are all played.
  * It keeps the team score `rounds`.
+ *
+ * @group pieces
  */
 export function bestOf(rounds: number): Mission {
   return {
@@ -83,7 +102,11 @@ export function bestOf(rounds: number): Mission {
   };
 }
 
-/** Brings a dead pawn back after this many seconds. */
+/**
+ * Brings a dead pawn back after this many seconds.
+ *
+ * @group pieces
+ */
 export function respawnAfter(seconds: number): Mission {
   return {
     tick(run) {
@@ -92,7 +115,11 @@ export function respawnAfter(seconds: number): Mission {
   };
 }
 
-/** Keeps the seat score `kills`: the other teams' pawns that a seat finished, and the mission's people of `kinds`. */
+/**
+ * Keeps the seat score `kills`: the other teams' pawns that a seat finished, and the mission's people of `kinds`.
+ *
+ * @group pieces
+ */
 export function countKills(...kinds: string[]): Mission {
   return {
     tick(run) {
@@ -108,6 +135,8 @@ export function countKills(...kinds: string[]): Mission {
 /**
  * Shows the map during each round's countdown, in this many seconds. The camera goes along the route `flyover`, and
  * from each point looks at that of the route `flyover-aim`.
+ *
+ * @group pieces
  */
 export function flyover(seconds: number): Mission {
   return {

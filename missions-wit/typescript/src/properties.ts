@@ -3,6 +3,11 @@
 import { bool, list, mismatch } from './check.js';
 import type { Car, Person, Prop } from './entity.js';
 
+/**
+ * What every entity has.
+ *
+ * @group bodies
+ */
 interface Properties {
   /** A multiple of the usual pull. */
   gravity: number;
@@ -23,6 +28,11 @@ interface Properties {
   hearing: number;
 }
 
+/**
+ * What a person has.
+ *
+ * @group bodies
+ */
 interface PersonProperties extends Properties {
   speed: number;
   jumpSpeed: number;
@@ -32,6 +42,11 @@ interface PersonProperties extends Properties {
   crouch: number;
 }
 
+/**
+ * What a car has.
+ *
+ * @group bodies
+ */
 interface CarProperties extends Properties {
   /** At 0 it doesn't jump. */
   jumpSpeed: number;
@@ -41,17 +56,27 @@ interface CarProperties extends Properties {
   grip: number;
 }
 
+/**
+ * What a prop has.
+ *
+ * @group bodies
+ */
 interface PropProperties extends Properties {
   /** The share of its speed that it comes back with. */
   bounce: number;
   friction: number;
-  /** The share of its speed that it loses in a second. */
+  /** How fast it slows by itself: at 1, to 37% of its speed in a second. */
   drag: number;
   spinDrag: number;
   /** A prop with no mass throws whoever stands or drives on it along its own up, at this speed. */
   launch: number;
 }
 
+/**
+ * The names and values that `entity.property` and `entity.setProperty` take.
+ *
+ * @group bodies
+ */
 export type PropertiesOf<E> = E extends Person
   ? PersonProperties
   : E extends Car

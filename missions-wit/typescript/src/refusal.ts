@@ -1,4 +1,9 @@
-/** The host would not do what was asked, and changed nothing. Uncaught, it ends the run as any exception does. */
+/**
+ * The host would not do what was asked, and changed nothing. Uncaught, it ends the run as any exception does.
+ *
+ * @group mission
+ * @hideconstructor
+ */
 export class Refusal extends Error {
   override name = 'Refusal';
 }

@@ -1,7 +1,11 @@
 import type * as wit from './host/types.js';
 import { type Vec3, vec3 } from './math.js';
 
-/** A whole rotation, as a quaternion. */
+/**
+ * A whole rotation, as a quaternion.
+ *
+ * @group math
+ */
 export class Rotation {
   static readonly NONE = new Rotation(0, 0, 0, 1);
 
@@ -38,6 +42,7 @@ export class Rotation {
     return Rotation.about(vec3(0, 0, 1), radians);
   }
 
+  /** This rotation first, and then the other. */
   followedBy({ x, y, z, w }: Rotation): Rotation {
     return new Rotation(
       w * this.x + x * this.w + y * this.z - z * this.y,

@@ -22,14 +22,31 @@ import { Tasks } from './tasks.js';
 import { TICKS_PER_SECOND } from './timer.js';
 import { Verdict, verdictFromWit, verdictToWit } from './verdict.js';
 
-/** What a mission leaves for the runtime, and the other way round. */
+/** @internal What a mission leaves for the runtime, and the other way round. */
 export interface Shared {
   added: Mission[];
   blamed: Seat[];
   restored?: Uint8Array;
 }
 
-/** Damage falls to nothing at the radius, and so does the push, which is in metres a second. */
+/**
+ * Damage falls to nothing at the radius, and so does the push, which is in metres a second.
+ *
+ * @example
+ * ```ts
+ * // Once the pawns have spawned:
+ * for (const pawn of run.players()) {
+ *   pawn.giveWeapon('pistol');
+ *   pawn.selectWeapon('pistol');
+ * }
+ *
+ * // In `tick`: a pistol's shot blows up where it lands.
+ * for (const { weapon, end, by } of run.shots()) {
+ *   if (weapon === 'pistol') run.explode(end, { radius: 3, damage: 40, push: 8, by });
+ * }
+ * ```
+ * @group harm
+ */
 export interface Blast {
   radius: number;
   damage?: number;
@@ -38,7 +55,11 @@ export interface Blast {
   by?: Person;
 }
 
-/** A shot passes both, and the car that `by` sits in. */
+/**
+ * Where a shot of `run.shoot` comes from. It passes both, and the car that `by` sits in.
+ *
+ * @group harm
+ */
 export interface Shooter {
   /** The turret or trap that it comes out of. */
   source?: Entity;
@@ -46,7 +67,24 @@ export interface Shooter {
   by?: Person;
 }
 
-/** The run that a mission plays: its time, roster, map, events and scores. */
+/**
+ * The run that a mission plays: its time, roster, map, events and scores.
+ *
+ * @example
+ * ```ts
+ * // When the mission is created:
+ * const { seconds } = run.params<{ seconds: number }>();
+ * run.setRoundLimit(seconds);
+ *
+ * // In `tick`: whoever is alive when time is up has made it.
+ * if (run.roundSecondsLeft === 0) {
+ *   run.scores.set('survivors', run.players().length);
+ *   run.complete();
+ * }
+ * ```
+ * @group run
+ * @hideconstructor
+ */
 export class Run extends Tasks {
   /** The result's `scores`. */
   readonly scores = new Scores(host.setScore);
@@ -78,11 +116,12 @@ export class Run extends Tasks {
     return choices[Math.floor(Math.random() * choices.length)];
   }
 
-  /** From 1, retries included. */
+  /** The round's number, from 1, retries included. */
   get round(): number {
     return host.round();
   }
 
+  /** The attempt's number, from 1. */
   get attempt(): number {
     return host.attempt();
   }
@@ -92,6 +131,7 @@ export class Run extends Tasks {
     host.setRoundLimit(seconds, hasteSeconds);
   }
 
+  /** Nothing if the round has no limit. At 0 the host ends it, unless a condition does. */
   get roundSecondsLeft(): number | undefined {
     return host.roundSecondsLeft();
   }
@@ -106,6 +146,7 @@ export class Run extends Tasks {
     host.endRound(verdictToWit(verdict));
   }
 
+  /** Ends the round, and the run, as complete. */
   complete(): void {
     this.endRound(Verdict.complete);
   }
@@ -167,23 +208,27 @@ export class Run extends Tasks {
     return leader;
   }
 
+  /** An audience's objectives, markers, notices and widgets. */
   hud(audience: Audience = 'everyone'): Hud {
     return new Hud(audience);
   }
 
+  /** An audience's sounds, effects, sky and camera. */
   show(audience: Audience = 'everyone'): Show {
     return new Show(audience);
   }
 
-  /** It starts neutral. */
+  /** Puts a person of one of the manifest's kinds on the ground. It starts neutral. */
   spawnPerson(kind: string, at: Place): Person {
     return remember(new Person(entities.spawnPerson(kind, poseOf(at))));
   }
 
+  /** Puts a car of one of the manifest's kinds on the ground. */
   spawnCar(kind: string, at: Place): Car {
     return remember(new Car(entities.spawnCar(kind, poseOf(at))));
   }
 
+  /** Puts a prop of one of the manifest's kinds with the middle of its underside there. */
   spawnProp(kind: string, at: Place): Prop {
     return remember(new Prop(entities.spawnProp(kind, poseOf(at))));
   }
@@ -234,10 +279,12 @@ export class Run extends Tasks {
     return level.markers(name).map((pose) => Pose.from(pose)) as [Pose, ...Pose[]];
   }
 
+  /** The points of a route, in order. */
   route(name: string): Vec3[] {
     return level.route(name).map((point) => Vec3.from(point));
   }
 
+  /** One of the map's zones. */
   zone(name: string): Zone {
     return new Zone(name);
   }
@@ -261,6 +308,7 @@ export class Run extends Tasks {
     return pathLength(kind, positionOf(start), positionOf(end));
   }
 
+  /** One of the map's parts. A wrong name is refused only when the part is used. */
   part(name: string): Part {
     return new Part(name);
   }

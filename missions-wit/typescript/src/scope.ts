@@ -5,6 +5,7 @@ let cancellations = 0;
  * What a round, a task or a promise has set going, which is cancelled with it.
  *
  * Here and in promises, fields are `declare`d and set when they are needed, since each costs fuel at every `await`.
+ * @internal
  */
 export class Scope {
   declare protected state: 'pending' | 'fulfilled' | 'rejected' | 'cancelled';

@@ -1,4 +1,9 @@
-/** The named numbers of a seat, a team or the run. The host can't be asked for them, so they are kept here too. */
+/**
+ * The named numbers of a seat, a team or the run. The host can't be asked for them, so they are kept here too.
+ *
+ * @group run
+ * @hideconstructor
+ */
 export class Scores {
   readonly #values = new Map<string, number>();
   readonly #publish: (name: string, value: number) => void;

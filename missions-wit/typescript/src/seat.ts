@@ -8,7 +8,11 @@ import { Scores } from './scores.js';
 
 export type { Presence } from './host/types.js';
 
-/** What a player's hands are doing, whether or not its pawn can follow. */
+/**
+ * What a player's hands are doing, whether or not its pawn can follow.
+ *
+ * @group verbs
+ */
 export interface Steering {
   /** Its pawn's eye, and the direction that it looks in. */
   eye: Vec3;
@@ -27,7 +31,22 @@ const seats: Seat[] = [];
 const teams: Team[] = [];
 const roster: Seat[] = [];
 
-/** A place on the roster. There is one object for each, so `===` works, and so does a `Map`. */
+/**
+ * A place on the roster. There is one object for each, so `===` works, and so does a `Map`.
+ *
+ * @example
+ * ```ts
+ * // In `tick`: whoever dies comes back in the graveyard, on the other side.
+ * for (const seat of run.deaths().flatMap((death) => death.target.seat ?? [])) {
+ *   run.hud().notice(`${seat.name} has turned`);
+ *   seat.playFor(Team.at(1));
+ *   seat.setSpawn(run.marker('graveyard'));
+ *   seat.respawnAfter(3);
+ * }
+ * ```
+ * @group seats
+ * @inlineType Presence
+ */
 export class Seat {
   /** Players see these, and the result has them. */
   readonly scores = new Scores((name, value) => host.setSeatScore(this.index, name, value));
@@ -41,6 +60,7 @@ export class Seat {
     return (seats[index] ??= new Seat(index));
   }
 
+  /** Whether its player is there. */
   get presence() {
     return host.presenceOf(this.index);
   }
@@ -55,10 +75,12 @@ export class Seat {
     return (this.#rosterTeam ??= Team.at(host.rosterTeamOf(this.index)));
   }
 
+  /** The name that players see. */
   get name(): string {
     return host.nameOf(this.index);
   }
 
+  /** Whether the server plays it. */
   get isBot(): boolean {
     return host.isBot(this.index);
   }
@@ -101,6 +123,7 @@ export class Seat {
     host.setPawnKind(this.index, kind);
   }
 
+  /** Spawns its pawn again after a while. A dead seat with no respawn to come is out, and watches. */
   respawnAfter(seconds: number): void {
     host.respawn(this.index, seconds);
   }
@@ -115,7 +138,11 @@ export class Seat {
   }
 }
 
-/** A team of the manifest. There is one object for each. */
+/**
+ * A team of the manifest. There is one object for each.
+ *
+ * @group seats
+ */
 export class Team {
   /** Players see these. The result has them as `team0.name` and so on. */
   readonly scores = new Scores((name, value) => run.setTeamScore(this.index, name, value));
@@ -127,6 +154,7 @@ export class Team {
     return (teams[index] ??= new Team(index));
   }
 
+  /** The manifest's name for it. */
   get name(): string {
     return run.teamName(this.index);
   }

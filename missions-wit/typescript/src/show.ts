@@ -5,6 +5,11 @@ import type * as wit from './host/types.js';
 import { type Anchor, anchorToWit } from './hud.js';
 import { type Place, positionOf, type Vec3 } from './math.js';
 
+/**
+ * Where and how a sound is played.
+ *
+ * @group show
+ */
 export interface SoundOptions {
   /** A place, a zone, or an entity that it then follows. Without one it is heard everywhere alike. */
   at?: Anchor;
@@ -18,12 +23,22 @@ export interface SoundOptions {
   caption?: string;
 }
 
-/** About the radius of each, unless another is given. */
+/** @internal About the radius of each, unless another is given. */
 const SIZES = { explosion: 3, smoke: 1, fire: 1, sparks: 1, confetti: 3, splash: 1, glow: 1, beam: 0.05, trail: 0.3 };
 
-/** An `explosion` hurts nobody, a `glow` is a pulsing light, and a `trail` is a ribbon behind an entity. */
+/**
+ * An `explosion` hurts nobody, a `glow` is a pulsing light, and a `trail` is a ribbon behind an entity.
+ *
+ * @group show
+ * @useDeclaredType
+ */
 export type EffectName = keyof typeof SIZES;
 
+/**
+ * How an effect looks.
+ *
+ * @group show
+ */
 export interface EffectOptions {
   /** A beam's other end. */
   to?: Anchor;
@@ -32,6 +47,11 @@ export interface EffectOptions {
   color?: string;
 }
 
+/**
+ * The time of day, and the fog.
+ *
+ * @group show
+ */
 export interface Sky {
   /** The time of day, from 0 to 24. The sun rises at 6 and sets at 18. */
   hour: number;
@@ -44,6 +64,11 @@ export interface Sky {
   fadeSeconds?: number;
 }
 
+/**
+ * Where players see from.
+ *
+ * @group show
+ */
 export type Camera =
   | { mode: 'firstPerson' }
   | { mode: 'overShoulder'; distance: number }
@@ -55,7 +80,11 @@ export type Camera =
   /** Behind the player, and turned to keep the target in view. */
   | { mode: 'tracking'; target: Entity };
 
-/** Where the camera is and what it looks at, `seconds` after the waypoint before. It stays that long at the first. */
+/**
+ * Where the camera is and what it looks at, `seconds` after the waypoint before. It stays that long at the first.
+ *
+ * @group show
+ */
 export interface Waypoint {
   position: Place;
   target: Place;
@@ -68,6 +97,21 @@ export interface Waypoint {
  * What lasts reaches those who connect later, and for the same thing a seat gets the narrowest audience's. Music and
  * the sky stay until they are changed. The rest goes with the round's cleanup, and what is on an entity goes with that,
  * or when that respawns. Giving `undefined` takes a setting back. A colour is like `#ff8800`.
+ *
+ * @example
+ * ```ts
+ * const show = run.show();
+ * show.sky({ hour: 22, fogDistance: 80, fogColor: '#202838', fadeSeconds: 5 });
+ * show.music('tense');
+ *
+ * const vault = run.marker('vault');
+ * show.loopSound('alarm', 'alarm', { at: vault, reach: 120 });
+ * show.effect('sparks', vault, { color: '#ffcc66' });
+ * run.show(Seat.at(0)).camera({ mode: 'firstPerson' });
+ * ```
+ * @group show
+ * @hideconstructor
+ * @inlineType Playback
  */
 export class Show {
   private readonly audience: wit.Audience;
@@ -76,11 +120,12 @@ export class Show {
     this.audience = audienceToWit(audience);
   }
 
-  /** One of the manifest's sounds, or a built-in one. */
+  /** Plays one of the manifest's sounds, or a built-in one, once. */
   sound(name: string, options: SoundOptions = {}): void {
     host.playSound(this.audience, soundToWit(name, options));
   }
 
+  /** Loops a sound, in place of the one with this key. */
   loopSound(key: string, name: string, options: SoundOptions = {}): void {
     host.setSound(this.audience, key, soundToWit(name, options));
   }
@@ -89,6 +134,7 @@ export class Show {
     host.setSound(this.audience, key, undefined);
   }
 
+  /** Loops a sound as the music. */
   music(name: string, volume = 1): void {
     host.setMusic(this.audience, name, volume);
   }
@@ -97,10 +143,12 @@ export class Show {
     host.setMusic(this.audience, undefined, 0);
   }
 
+  /** Shows an effect once. */
   effect(name: EffectName, at: Anchor, options: EffectOptions = {}): void {
     host.playEffect(this.audience, effectToWit(name, at, options));
   }
 
+  /** Keeps an effect going, in place of the one with this key. */
   loopEffect(key: string, name: EffectName, at: Anchor, options: EffectOptions = {}): void {
     host.setEffect(this.audience, key, effectToWit(name, at, options));
   }
@@ -117,11 +165,12 @@ export class Show {
     host.setTint(this.audience, entity.id, color);
   }
 
-  /** It shows through walls. */
+  /** Draws a line round an entity, which shows through walls. */
   outline(entity: Entity, color: string | undefined): void {
     host.setOutline(this.audience, entity.id, color);
   }
 
+  /** Draws an entity larger or smaller, by a factor from 0.01 to 100. */
   scale(entity: Entity, scale: number | undefined): void {
     host.setScale(this.audience, entity.id, scale);
   }
@@ -147,6 +196,7 @@ export class Show {
     host.animate(this.audience, entity.id, undefined);
   }
 
+  /** With none, or while its target is gone, players have the usual camera. */
   camera(camera: Camera | undefined): void {
     host.setCamera(this.audience, camera && cameraToWit(camera));
   }

@@ -5,7 +5,12 @@ import { enterScope, roundScope, Scope } from './scope.js';
 import { ticksAfter } from './timer.js';
 import { Sleep, Watch } from './waits.js';
 
-/** An `async` function that runs on the mission's time, until it returns or is cancelled, or the round ends. */
+/**
+ * An `async` function that runs on the mission's time, until it returns or is cancelled, or the round ends.
+ *
+ * @group tasks
+ * @hideconstructor
+ */
 export class Task {
   readonly #scope = new Scope(roundScope);
   #hasReturned = false;
@@ -30,7 +35,26 @@ export class Task {
   }
 }
 
-/** The part of `Run` that starts tasks and waits. A wait ends at the start of a tick, whose events can then be read. */
+/**
+ * The part of `Run` that starts tasks and waits. A wait ends at the start of a tick, whose events can then be read.
+ *
+ * @example
+ * ```ts
+ * // In `roundStart`:
+ * run.start(async () => {
+ *   const lever = run.spawnProp('crate', run.marker('lever'));
+ *   lever.setUsable('Pull');
+ *   await run.next(() => run.used(lever));
+ *
+ *   const exit = run.zone('exit');
+ *   const escapee = await run.race(run.next(() => exit.seats()[0]), run.sleep(30));
+ *   if (escapee) run.complete();
+ *   else run.fail('Too slow');
+ * });
+ * ```
+ * @group tasks
+ * @hideconstructor
+ */
 export class Tasks extends Events {
   /** Runs `script` at once, up to its first `await`. If it throws, the run ends as an error. */
   start(script: () => Promise<unknown>): Task {

@@ -3,17 +3,35 @@ import { ticks } from './host/run.js';
 
 export const TICKS_PER_SECOND = 60;
 
-/** Counts the mission's time, which stands still between rounds and while nobody is connected. */
+/**
+ * Counts the mission's time, which stands still between rounds and while nobody is connected.
+ *
+ * @example
+ * ```ts
+ * // In `roundStart`: a wave after 5 s, and then one in every 20.
+ * const waves = Timer.after(5).thenEvery(20);
+ *
+ * // In `tick`:
+ * if (waves.rings()) {
+ *   const enemy = run.spawnPerson('enemy', run.marker('gate'));
+ *   enemy.setSide('hostile');
+ *   enemy.hunt();
+ * }
+ * ```
+ * @group timers
+ */
 export class Timer {
   private constructor(
     private due: number,
     private readonly period = Infinity,
   ) {}
 
+  /** It rings once. */
   static after(seconds: number): Timer {
     return new Timer(ticksAfter(seconds));
   }
 
+  /** It rings again and again, first after `seconds`. */
   static every(seconds: number): Timer {
     return Timer.after(seconds).thenEvery(seconds);
   }

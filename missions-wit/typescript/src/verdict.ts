@@ -2,12 +2,21 @@ import { mismatch } from './check.js';
 import type * as wit from './host/types.js';
 import { Team } from './seat.js';
 
-/** How a round, or the game, ends. */
+/**
+ * How a round, or the game, ends.
+ *
+ * @group run
+ */
 export type Verdict =
   | { readonly kind: 'complete' | 'draw' | 'next' }
   | { readonly kind: 'failed'; readonly reason: string }
   | { readonly kind: 'won'; readonly team: Team };
 
+/**
+ * Makes verdicts.
+ *
+ * @group run
+ */
 export const Verdict = {
   complete: { kind: 'complete' } as Verdict,
   draw: { kind: 'draw' } as Verdict,

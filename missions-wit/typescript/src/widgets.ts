@@ -1,7 +1,11 @@
 import * as host from './host/widgets.js';
 import type * as wit from './host/types.js';
 
-/** Something to choose. A bare text is both its id and its label. */
+/**
+ * Something to choose. A bare text is both its id and its label.
+ *
+ * @group widgets
+ */
 export type Item =
   | string
   | {
@@ -15,7 +19,28 @@ export type Item =
       enabled?: boolean;
     };
 
-/** The part of `Hud` that shows widgets. Each has a key, under which the next call replaces it. */
+/**
+ * The part of `Hud` that shows widgets. Each has a key, under which the next call replaces it.
+ *
+ * @example
+ * ```ts
+ * // When the shop opens:
+ * for (const seat of run.seats()) {
+ *   const enabled = seat.scores.get('coins') >= 5;
+ *   run.hud(seat).menu('shop', 'Shop', [{ id: 'pistol', label: 'Pistol', detail: '5 coins', enabled }]);
+ * }
+ *
+ * // In `tick`:
+ * for (const { seat, key, id } of run.choices()) {
+ *   if (key !== 'shop' || !seat.pawn) continue;
+ *   seat.pawn.giveWeapon(id);
+ *   seat.scores.add('coins', -5);
+ *   run.hud(seat).clearWidget('shop');
+ * }
+ * ```
+ * @group widgets
+ * @hideconstructor
+ */
 export class Widgets {
   protected constructor(protected readonly audience: wit.Audience) {}
 
@@ -24,6 +49,7 @@ export class Widgets {
     host.setBar(this.audience, key, label, share, color);
   }
 
+  /** A number, perhaps out of a total. */
   counter(key: string, label: string, value: number, total?: number): void {
     host.setCounter(this.audience, key, label, value, total);
   }
