@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Client, type ClientOptions, type ServerMessage, type Widget } from '../src/client/index.js';
 import type { Socket } from '../src/client/socket.js';
-import { ABILITIES, ground, HASTE, HOP, person, SCENE, state, WELCOME } from './fixtures.js';
+import { ABILITIES, ground, HASTE, HOP, near, person, SCENE, state, WELCOME } from './fixtures.js';
 
 const JOIN_URL = 'ws://game.test/rooms/r/ws?token=first';
 const WASM = new URL('../src/client/prediction/movement.wasm', import.meta.url);
@@ -564,4 +564,19 @@ test("a person holds its kind's weapon, unless the state names another or none",
   const [client] = await joined();
   const held = (weapon?: string) => client.view().weaponOf(person(1, [0, 0, 0], { kind: 'soldier', weapon }));
   expect([held(), held('knife'), held('')]).toEqual([SCENE.kinds.weapons.rifle, SCENE.kinds.weapons.knife, null]);
+});
+
+test.each([
+  ['r', 3, null],
+  ['replay', 60, expect.objectContaining({ rate: 1 })],
+])('a second into a pause of the room %s, the view is of tick %i', async (room, tick, resumed) => {
+  const [client, link] = await joined();
+  const playback = { type: 'playback', seat: 0, tick: 3, recordedTick: 3 } as const;
+  link.say({ type: 'welcome', ...WELCOME, room });
+  link.say({ ...playback, rate: 0 });
+  link.say({ type: 'state', ...state(3) });
+  vi.advanceTimersByTime(1000);
+  expect([client.show.rate, client.view().tick]).toEqual(near([0, tick]));
+  link.say({ ...playback, rate: 1 });
+  expect(client.show.playback).toEqual(resumed);
 });

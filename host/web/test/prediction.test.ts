@@ -67,6 +67,35 @@ test('a state that predates an input does not undo it', async () => {
   expect(positionAt(81)[2]).toBeCloseTo(-0.5, 1);
 });
 
+test('a paused room shows its latest state, whatever is pressed and however long it lasts', async () => {
+  const { world, viewAt } = await standing();
+  world.inputSent(1, FORWARD, 60.2 * TICK_MS);
+  viewAt(70);
+  world.pause();
+  expect(viewAt(71)).toMatchObject({ tick: 60, you: { position: [0, 0, 0] } });
+  // A step, and then a teleport within the same tick.
+  for (const x of [0.1, 2]) {
+    world.add(state(61, { you: 1, entities: [person(1, [x, 0, 0], { seat: 0 })] }), 600 * TICK_MS);
+    expect(viewAt(900)).toMatchObject({ tick: 61, you: { position: [x, 0, 0], velocity: [0, 0, 0] } });
+  }
+});
+
+test('after a pause, play goes on from where it stood, with the keys that are down', async () => {
+  const { world, arrive, viewAt } = await standing();
+  world.inputSent(1, NEUTRAL, 60.5 * TICK_MS);
+  arrive(63, { ack: 1, ackTick: 61 });
+  world.pause();
+  world.inputSent(2, FORWARD, 300 * TICK_MS);
+  world.resume();
+  expect(viewAt(665).tick).toBe(63);
+
+  const entities = [person(1, [0, 0, 0], { seat: 0 })];
+  world.add(state(66, { you: 1, entities, ack: 2, ackTick: 64 }), 666 * TICK_MS);
+  expect([666, 668].map((now) => viewAt(now).tick)).toEqual(near([63, 65]));
+  // Half a second's walk, as at the start of any game.
+  expect(viewAt(696).you?.position[2]).toBeCloseTo(-2.6, 1);
+});
+
 test('a held player stays put', async () => {
   const { world, positionAt } = await standing({ own: { ...AT_REST, held: true } });
   world.inputSent(1, { ...FORWARD, jump: true }, 60.2 * TICK_MS);

@@ -41,6 +41,8 @@ export interface ClientOptions {
 
 /** How long the seat waits for the wasm once the map is in. If it comes later, prediction starts then. */
 const PREDICTION_WAIT_MS = 5000;
+/** The room that a replay's welcome names. */
+const REPLAY_ROOM = 'replay';
 
 /** Every message of the server, under its `type`, and the client's own three. `gear` comes with its defaults filled in. */
 export type ClientEvents = {
@@ -254,7 +256,8 @@ export class Client extends Emitter<ClientEvents> {
         this.show.change(message);
         break;
       case 'playback':
-        this.follow(message);
+        if (this.welcome?.room === REPLAY_ROOM) this.follow(message);
+        else this.notePause(message);
         break;
       case 'usable':
         this.usable = message.usable;
@@ -285,6 +288,7 @@ export class Client extends Emitter<ClientEvents> {
   private welcomed(welcome: wire.Welcome): void {
     this.welcome = welcome;
     this.usable = null;
+    if (welcome.room !== REPLAY_ROOM) this.show.playback = null;
     this.rejoin.remember(welcome.rejoinUrl);
     this.world.restart(welcome);
     this.seq = 0;
@@ -306,6 +310,14 @@ export class Client extends Emitter<ClientEvents> {
     const team = this.roster.seats.find((entry) => entry.seat === seat)?.team;
     if (this.welcome) this.welcome = { ...this.welcome, seat, team: team ?? this.welcome.team };
     this.world.changeSeat(seat);
+  }
+
+  /** `mission dev` can stop a room's clock. A replay's ticks, unlike these, run on while it is paused. */
+  private notePause(playback: wire.Playback): void {
+    const isPaused = playback.rate === 0;
+    this.show.playback = isPaused ? playback : null;
+    if (isPaused) this.world.pause();
+    else this.world.resume();
   }
 
   private notePawn({ entities }: wire.State): void {

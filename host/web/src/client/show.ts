@@ -13,7 +13,7 @@ const NO_LOOKS: Looks = {};
 
 /** The sounds, looks, effects and camera that the mission has set for this player, and that last. */
 export class Show {
-  /** Null except in a replay. */
+  /** Null except in a replay, and while `mission dev` has paused the room. */
   playback: Playback | null = null;
   /** Loops of sounds and of effects, by key. One that is unchanged stays the same object. */
   readonly sounds = new Map<string, LastingOf<'sound'>>();
@@ -26,7 +26,7 @@ export class Show {
   private readonly byKey = new Map<string, Lasting>();
   private readonly looks = new Map<EntityId, Looks>();
 
-  /** How fast the game's time passes: 1, except in a replay. */
+  /** How fast the game's time passes: 1, unless `playback` says otherwise. */
   get rate(): number {
     return this.playback?.rate ?? 1;
   }

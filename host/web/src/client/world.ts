@@ -42,6 +42,8 @@ export class World {
   private pending: Welcome | null = null;
   /** The tick of the first state after the last turn; null until that state has come. */
   private turnTick: number | null = 0;
+  /** A room that was paused is `resuming` until its next state, which tells the time again. */
+  private pace: 'running' | 'paused' | 'resuming' = 'running';
 
   /** Until this is called, the player is interpolated like anyone else. */
   predictWith(predictor: Predictor): void {
@@ -61,6 +63,17 @@ export class World {
     this.slides = [];
     this.motions = [];
     this.turnTick = 0;
+    this.resume();
+  }
+
+  /** The room's clock stands still. Until it resumes, views show the latest state as it is. */
+  pause(): void {
+    this.pace = 'paused';
+    if (this.latest) this.standAt(this.latest);
+  }
+
+  resume(): void {
+    if (this.pace === 'paused') this.pace = 'resuming';
   }
 
   changeSeat(seat: number): void {
@@ -76,10 +89,15 @@ export class World {
   /** Returns the correction that the state caused, if it caused one. */
   add(state: State, now: number): Correction[] {
     if (this.pending) this.begin(this.pending);
+    this.turnTick ??= state.tick;
+    if (this.pace === 'paused') {
+      this.standAt(state);
+      return [];
+    }
+    if (this.pace === 'resuming') this.restartClock();
     const previous = this.latest;
     this.timeline.add(state);
     this.clock.stateArrived(state.tick, now);
-    this.turnTick ??= state.tick;
 
     const instant = this.timeline.at(this.clock.seenTick(now));
     const before = previous && this.predict(now);
@@ -114,15 +132,16 @@ export class World {
   /** The tick of the view that the player's aim is based on; 0 before any state. */
   lastSeenTick(now: number): number {
     if (!this.latest || this.pending) return 0;
-    return this.lastView && now - this.lastView.at < VIEW_FRESH_MS ? this.lastView.tick : this.clock.seenTick(now);
+    return this.lastView && now - this.lastView.at < VIEW_FRESH_MS ? this.lastView.tick : this.seenTick(now);
   }
 
   view(input: Controls, now: number): View {
     const { latest } = this;
-    const tick = latest ? this.clock.seenTick(now) : 0;
+    const tick = this.seenTick(now);
     this.lastView = { tick, at: now };
     const interpolated = this.timeline.at(tick);
-    const instant = latest ? this.withPrediction(interpolated, latest, input, now) : interpolated;
+    const predicts = latest !== null && this.pace === 'running';
+    const instant = predicts ? this.withPrediction(interpolated, latest, input, now) : interpolated;
     // Rays must meet a platform where it is shown, or a camera on it would end up in its floor.
     this.setting.terrain?.placeParts(instant.parts);
     const [you, watching] = [latest?.you ?? null, latest?.watching ?? null];
@@ -143,6 +162,26 @@ export class World {
     if (!this.map) return;
     this.map = { ...this.map, scene };
     this.predictor?.load(scene, this.map.geometry);
+  }
+
+  private standAt(state: State): void {
+    this.latest = state;
+    this.timeline = new Timeline();
+    this.timeline.add(state);
+  }
+
+  /** What was measured or predicted before a pause is out by the length of the pause. */
+  private restartClock(): void {
+    this.pace = 'running';
+    this.clock = new Clock();
+    this.inputs = new SentInputs(this.clock, this.inputs.newest);
+    this.smoother = new Smoother();
+    this.lastView = this.latest = null;
+  }
+
+  private seenTick(now: number): number {
+    if (!this.latest) return 0;
+    return this.pace === 'running' ? this.clock.seenTick(now) : this.latest.tick;
   }
 
   private predict(now: number): Poses {

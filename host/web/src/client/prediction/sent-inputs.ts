@@ -21,9 +21,15 @@ const KEPT_INPUTS = 256;
  */
 export class SentInputs {
   private sent: SentInput[] = [];
-  private applied = NEUTRAL;
 
-  constructor(private readonly clock: Clock) {}
+  constructor(
+    private readonly clock: Clock,
+    private applied = NEUTRAL,
+  ) {}
+
+  get newest(): Controls {
+    return this.sent.at(-1)?.input ?? this.applied;
+  }
 
   add(seq: number, input: Controls, now: number): void {
     const tick = Math.floor(this.clock.ownTick(now)) + 1;
