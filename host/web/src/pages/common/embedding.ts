@@ -1,5 +1,5 @@
 export type Tool = 'dev' | 'watch';
-export type Layer = 'zones' | 'colliders';
+export type Layer = 'zones' | 'colliders' | 'mesh' | 'paths' | 'cones';
 
 /**
  * What a tool's page asks of the game page inside it. It is written on the frame's element, where the game can read it

@@ -34,27 +34,36 @@ export class Backend {
 
   /** Null when the answer is empty, or a failure. */
   async call<Answer>(method: string, path: string, body?: object): Promise<Answer | null> {
+    const { answer, trouble } = await this.request(method, path, body);
+    setText(this.alert, trouble);
+    return answer as Answer | null;
+  }
+
+  /** Resolves with why it was not done, or ''. In `alert`, the next poll would wipe that out. */
+  async command(method: string, path: string, body: object): Promise<string> {
+    return (await this.request(method, path, body)).trouble;
+  }
+
+  /** Calls `ask` again and again, one call at a time, until it is done or the page is shut out. */
+  async poll(pauseMs: number, ask: () => Promise<void>, isDone = () => false): Promise<void> {
+    while (!this.shutOut && !isDone()) {
+      await ask();
+      await pause(this.alert.textContent ? 4 * pauseMs : pauseMs);
+    }
+  }
+
+  private async request(method: string, path: string, body?: object): Promise<{ answer: unknown; trouble: string }> {
     const { pass } = this;
     const headers = { Authorization: `Bearer ${encodeURIComponent(pass.token)}`, 'Content-Type': 'application/json' };
     try {
       const response = await fetch(path, { method, headers, body: JSON.stringify(body) });
       const answer: unknown = response.status === 204 ? null : await response.json();
-      if (response.status === 401) {
-        this.shutOut ||= !(await pass.renew());
-        setText(this.alert, this.shutOut ? pass.words.refused : '');
-      } else setText(this.alert, response.ok ? '' : (answer as ErrorBody).message);
-      return response.ok ? (answer as Answer) : null;
+      if (response.ok) return { answer, trouble: '' };
+      if (response.status !== 401) return { answer: null, trouble: (answer as ErrorBody).message };
+      this.shutOut ||= !(await pass.renew());
+      return { answer: null, trouble: this.shutOut ? pass.words.refused : '' };
     } catch {
-      setText(this.alert, pass.words.silent);
-      return null;
-    }
-  }
-
-  /** Calls `ask` again and again, one call at a time, until the page is shut out. */
-  async poll(pauseMs: number, ask: () => Promise<void>): Promise<void> {
-    while (!this.shutOut) {
-      await ask();
-      await pause(this.alert.textContent ? 4 * pauseMs : pauseMs);
+      return { answer: null, trouble: pass.words.silent };
     }
   }
 }

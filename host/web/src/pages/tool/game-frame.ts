@@ -6,6 +6,7 @@ export class GameFrame {
   readonly element = el('main', 'stage');
   private frame: HTMLIFrameElement | null = null;
   private joinUrl: string | null = null;
+  private keyListener: ((event: KeyboardEvent) => void) | null = null;
 
   constructor(private readonly embedding: Embedding) {}
 
@@ -14,9 +15,12 @@ export class GameFrame {
     this.joinUrl = joinUrl;
     // A new `src` on the old frame would add a step to the browser's history.
     const src = `play#join=${encodeURIComponent(joinUrl)}`;
-    this.frame = Object.assign(el('iframe'), { title: 'The game', src, allow: 'autoplay' });
+    const frame = (this.frame = Object.assign(el('iframe'), { title: 'The game', src, allow: 'autoplay' }));
+    frame.addEventListener('load', () => {
+      frame.contentWindow?.addEventListener('keydown', (event) => this.keyListener?.(event));
+    });
     this.ask({});
-    fill(this.element, this.frame);
+    fill(this.element, frame);
   }
 
   /** It holds for later games too. */
@@ -29,6 +33,12 @@ export class GameFrame {
   shareGestures(): void {
     const tell = () => this.frame?.contentDocument?.dispatchEvent(new Event('pointerup'));
     for (const gesture of ['click', 'keydown']) addEventListener(gesture, tell);
+  }
+
+  /** Hears every key, whether the game or the page round it has the keyboard. */
+  onKey(listener: (event: KeyboardEvent) => void): void {
+    this.keyListener = listener;
+    addEventListener('keydown', listener);
   }
 
   /** Hands the keyboard to the game. */

@@ -16,3 +16,8 @@ export function resultSummary(result: RunResult, mission: MissionInfo | undefine
     mission && resultTable({ result, mission, names, seat: null }),
   ];
 }
+
+/** A level has no result, but its failure reads as a run's does. */
+export function failureSummary(cause: string): Child[] {
+  return [el('h2', 'eyebrow', 'Result'), el('strong', 'bad', 'The mission broke down'), el('pre', '', cause)];
+}

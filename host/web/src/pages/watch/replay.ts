@@ -36,6 +36,8 @@ export interface Status extends Controls {
   showing: number | null;
   /** How the replay differs from the recording. */
   problem: string | null;
+  /** The lobby's guests are not shown the mission's log. */
+  hasLog: boolean;
 }
 
 /** The playback, which the server does and this page steers. */

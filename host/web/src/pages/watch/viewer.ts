@@ -6,6 +6,7 @@ import { resultSummary } from '../tool/result.js';
 import { MarkList } from './mark-list.js';
 import { markOf, seatNames } from './marks.js';
 import { Replay, type Status } from './replay.js';
+import { ReplayLog } from './replay-log.js';
 import { Timeline } from './timeline.js';
 import { Transport } from './transport.js';
 
@@ -16,7 +17,7 @@ export interface Visit {
   seat: number;
 }
 
-/** The replay page: the game in its frame, the controls, the result and the marks. */
+/** The replay page: the game in its frame, the controls, the result, the marks and the log. */
 export class Viewer {
   private readonly backend: Backend;
   private readonly replay: Replay;
@@ -29,6 +30,7 @@ export class Viewer {
     const heading = el('h2', 'eyebrow', 'The replay differs from the recording');
     fill(this.problem, text && heading, text && el('pre', '', text));
   });
+  private log: ReplayLog | null = null;
   private shown: Status | null = null;
 
   constructor(
@@ -41,7 +43,7 @@ export class Viewer {
   }
 
   start(): void {
-    fill(document.body, this.game.element, this.transport.detour, this.backend.alert);
+    fill(document.body, this.game.element, this.backend.alert);
     this.game.shareGestures();
     this.replay.start();
   }
@@ -58,6 +60,7 @@ export class Viewer {
     this.transport.update(status);
     this.timeline.update(status);
     this.list.update(status.atS);
+    this.log?.update(status.atS);
     this.showProblem(status.problem);
   }
 
@@ -79,18 +82,26 @@ export class Viewer {
     transport.showSeats(seats, names);
     timeline.showMarks(marks, durationS);
     list.showMarks(marks);
+    if (status.hasLog) this.showLog();
     // A reload finds the replay where it was.
     if (visit && status.atS === 0) this.cue(status, visit.seat);
   }
 
+  private showLog(): void {
+    this.log = new ReplayLog((atS) => void this.replay.change({ atS }));
+    this.game.element.after(this.log.element);
+    this.log.load(this.backend);
+  }
+
   private header({ mission, result }: Status): HTMLElement {
     const title = el('h1', '', mission.title);
+    const { detour } = this.transport;
     if (this.visit) {
       const ways = el('nav', 'ways', link('Result', '', resultUrl(this.visit.run)), link('Lobby', '', LOBBY_URL));
-      return el('header', '', title, el('p', 'dim', 'Replay'), ways);
+      return el('header', '', title, el('p', 'dim', 'Replay'), detour, ways);
     }
     const version = `${mission.id}@${mission.version}`;
-    return el('header', '', title, el('p', 'dim', result ? `Replay of ${result.run} · ${version}` : version));
+    return el('header', '', title, el('p', 'dim', result ? `Replay of ${result.run} · ${version}` : version), detour);
   }
 
   /** A guest is spared the wait for everyone to load. */

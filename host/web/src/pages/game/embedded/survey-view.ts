@@ -5,15 +5,17 @@ import { embedding } from '../../common/embedding.js';
 import type { MapModel } from '../view/map-model.js';
 import { posePart } from '../view/part-pose.js';
 import { WorldView, type Picture } from '../view/world-view.js';
+import { RoomLayers } from './room-layers.js';
 import { disposeWireframes, wireframe } from './wireframes.js';
 
 const COLORS = { zone: '#ff3df0', collider: '#00f0ff', part: '#ffe600' };
 const HIGHEST_LABEL_M = 6;
 
-/** The world with the map's zones and colliders drawn over it, when `mission dev`'s page asks for them. */
+/** The world with the layers that `mission dev`'s page asks for drawn over it. */
 export class SurveyView extends WorldView {
   private readonly zones = new THREE.Group();
   private readonly colliders = new THREE.Group();
+  private readonly room = new RoomLayers();
   private readonly names = el('div', 'zone-names');
   private parts: { name: string; lines: THREE.Group }[] = [];
   private labels: { at: Vec3; element: HTMLElement }[] = [];
@@ -21,6 +23,8 @@ export class SurveyView extends WorldView {
   override async showMap(files: MapFiles): Promise<MapModel> {
     const map = await super.showMap(files);
     this.survey(files.geometry);
+    this.room.map = files.name;
+    this.stage.scene.add(this.room.root);
     return map;
   }
 
@@ -34,6 +38,7 @@ export class SurveyView extends WorldView {
       lines.visible = state?.solid ?? true;
     }
     if (this.zones.visible) this.placeLabels();
+    this.room.update(picture.view);
     return super.draw(picture);
   }
 

@@ -5,13 +5,17 @@ const CUBE_EDGES = new THREE.EdgesGeometry(new THREE.BoxGeometry(2, 2, 2)).getAt
 /** Lines that lay exactly on a wall would flicker in and out of it. */
 const CLEARANCE_M = 0.02;
 
-/** The edges of shapes: bright where they are in sight, and faint through walls. */
 export function wireframe(shapes: Collider[], color: string, hiddenOpacity: number): THREE.Group {
   const ends = shapes.flatMap((shape) => (shape.shape === 'box' ? boxEdges(shape) : meshEdges(shape)));
   const geometry = new THREE.BufferGeometry().setAttribute('position', new THREE.Float32BufferAttribute(ends, 3));
+  return new THREE.Group().add(...linesOf(geometry, color, hiddenOpacity));
+}
+
+/** The same lines twice: faint through walls, and bright where they are in sight. */
+export function linesOf(geometry: THREE.BufferGeometry, color: string, hiddenOpacity: number): THREE.LineSegments[] {
   const lines = (look: THREE.LineBasicMaterialParameters) =>
     new THREE.LineSegments(geometry, new THREE.LineBasicMaterial({ color, transparent: true, ...look }));
-  return new THREE.Group().add(lines({ depthTest: false, depthWrite: false, opacity: hiddenOpacity }), lines({}));
+  return [lines({ depthTest: false, depthWrite: false, opacity: hiddenOpacity }), lines({})];
 }
 
 export function disposeWireframes(root: THREE.Object3D): void {
