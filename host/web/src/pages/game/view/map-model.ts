@@ -1,7 +1,8 @@
 import * as THREE from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import type { MapGeometry, PartState } from '../../../client/index.js';
-import { materialsOf, meshesOf, parseGlb, type Mesh } from './gltf.js';
+import { lineageOf, materialsOf, meshesOf, parseGlb, type Mesh } from './gltf.js';
+import { groupBy } from './group-by.js';
 import { addPanelLines } from './panel-lines.js';
 import { posePart } from './part-pose.js';
 import { windowsOf } from './windows.js';
@@ -38,7 +39,9 @@ export class MapModel {
       // A node with several materials is a group, with a mesh for each.
       const node = indexes.get(mesh) ?? indexes.get(mesh.parent ?? mesh) ?? -1;
       if (hidden.has(node)) continue;
-      const group = groupOfNode.get(node);
+      const group = lineageOf(mesh)
+        .map((above) => groupOfNode.get(indexes.get(above) ?? -1))
+        .find((group) => group !== undefined);
       if (group) group.add(movable(mesh));
       else fixed.push(mesh);
     }
@@ -74,12 +77,7 @@ function movable(mesh: Mesh): Mesh {
 
 /** A blockout is hundreds of boxes in a few colours, and a draw call for each would be most of a phone's frame. */
 function batched(meshes: Mesh[]): Mesh[] {
-  const batches = new Map<string, [Mesh, ...Mesh[]]>();
-  for (const mesh of meshes) {
-    const key = batchKey(mesh);
-    if (!batches.get(key)?.push(mesh)) batches.set(key, [mesh]);
-  }
-  return [...batches.values()].map((batch) => {
+  return [...groupBy(meshes, batchKey).values()].map((batch) => {
     if (batch.length === 1) return placed(batch[0]);
     const geometry = mergeGeometries(batch.map((mesh) => mesh.geometry.clone().applyMatrix4(mesh.matrixWorld)));
     return Object.assign(new THREE.Mesh(geometry, batch[0].material), { castShadow: true, receiveShadow: true });

@@ -1,11 +1,4 @@
-import { settings } from '../../common/storage.js';
 import { preferences } from '../preferences.js';
-
-export const QUALITY_CHOICES = ['auto', 'high', 'low'] as const;
-export type QualityChoice = (typeof QUALITY_CHOICES)[number];
-
-export const qualityChoice = (): QualityChoice =>
-  QUALITY_CHOICES.find((choice) => choice === settings.get('graphics')) ?? 'auto';
 
 /** Low has no shadows or anti-aliasing, and half the frames. Auto takes it when WebGL runs without a GPU. */
 export function wantsLowQuality(): boolean {

@@ -31,8 +31,10 @@ const VERTEX = /* glsl */ `
   }
 `;
 
-const SUN = 'vec4(tone.rgb, tone.a * max(1.0 - smoothstep(0.24, 0.27, length(place)), 0.5 * pow(max(0.0, 1.0 - length(place)), 2.0)))';
-const MOON = 'vec4(tone.rgb, tone.a * (1.0 - smoothstep(0.9, 1.0, length(place))) * (0.1 + 0.9 * smoothstep(0.75, 0.9, length(place - vec2(0.5, 0.25)))))';
+const SUN =
+  'vec4(tone.rgb, tone.a * max(1.0 - smoothstep(0.24, 0.27, length(place)), 0.5 * pow(max(0.0, 1.0 - length(place)), 2.0)))';
+const MOON =
+  'vec4(tone.rgb, tone.a * (1.0 - smoothstep(0.9, 1.0, length(place))) * (0.1 + 0.9 * smoothstep(0.75, 0.9, length(place - vec2(0.5, 0.25)))))';
 
 /** The sky as it is seen: its colours, the sun, the moon, stars and clouds. */
 export class Dome {
@@ -51,8 +53,14 @@ export class Dome {
     disc(0.3),
     this.material('vec4(mix(haze, vec3(1.0, 0.97, 0.85), 0.65), clearAt(way + vec3(0.0, 0.04, 0.0)))', SUN),
   );
-  private readonly moon = new THREE.Mesh(disc(0.075), this.material('vec4(0.9, 0.93, 1.0, night * clearAt(way))', MOON));
-  private readonly stars = new THREE.Points(stars(), this.material('vec4(0.85, 0.9, 1.0, night * uv.y * clearAt(way))'));
+  private readonly moon = new THREE.Mesh(
+    disc(0.075),
+    this.material('vec4(0.9, 0.93, 1.0, night * clearAt(way))', MOON),
+  );
+  private readonly stars = new THREE.Points(
+    stars(),
+    this.material('vec4(0.85, 0.9, 1.0, night * uv.y * clearAt(way))'),
+  );
   private readonly clouds = new THREE.Mesh(
     clouds(),
     this.material('vec4(mix(skyAt(way), cloud, (0.62 + 0.3 * normal.y) * clearAt(way)), 1.0)'),
@@ -72,7 +80,8 @@ export class Dome {
   show(daylight: Daylight, seconds: number): void {
     const { uniforms } = this;
     const { toSun, fogFar } = daylight;
-    for (const name of ['zenith', 'horizon', 'haze', 'cloud', 'fog'] as const) uniforms[name].value.copy(daylight[name]);
+    for (const name of ['zenith', 'horizon', 'haze', 'cloud', 'fog'] as const)
+      uniforms[name].value.copy(daylight[name]);
     uniforms.toSun.value.copy(toSun);
     // Thick fog climbs the sky.
     uniforms.fogHeight.value = Math.max(0.08, 2 * (30 / fogFar) ** 1.3);
@@ -106,7 +115,9 @@ function stars(): THREE.BufferGeometry {
     new THREE.Vector3().setFromSphericalCoords(1, Math.acos(noise(i, 1)), noise(i, 2) * TAU),
   );
   const looks = points.flatMap((_, i) => [noise(i, 3) ** 3, 0.35 + 0.65 * noise(i, 4)]);
-  return new THREE.BufferGeometry().setFromPoints(points).setAttribute('uv', new THREE.Float32BufferAttribute(looks, 2));
+  return new THREE.BufferGeometry()
+    .setFromPoints(points)
+    .setAttribute('uv', new THREE.Float32BufferAttribute(looks, 2));
 }
 
 /** Rows of puffs, with a flat underside. */
@@ -120,9 +131,14 @@ function clouds(): THREE.BufferGeometry {
       const outline = new THREE.CircleGeometry(radius, 8, 0, Math.PI);
       const places = outline.getAttribute('position');
       // Lighter towards the cloud's top.
-      for (let v = 0; v < places.count; v++) outline.getAttribute('normal').setXYZ(v, 0, (2 * places.getY(v)) / size - 1, 0);
+      for (let v = 0; v < places.count; v++)
+        outline.getAttribute('normal').setXYZ(v, 0, (2 * places.getY(v)) / size - 1, 0);
       const normals = outline.getAttribute('normal').clone();
-      return outline.scale(1.25, 0.8, 1).translate(along * size, height, -1).rotateY(bearing).setAttribute('normal', normals);
+      return outline
+        .scale(1.25, 0.8, 1)
+        .translate(along * size, height, -1)
+        .rotateY(bearing)
+        .setAttribute('normal', normals);
     });
   });
   return mergeVertices(mergeGeometries(puffs.flat()));

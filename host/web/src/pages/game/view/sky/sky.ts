@@ -56,7 +56,10 @@ export class Sky {
     }
     const share = setting && this.show && setting.fadeS > 0 ? this.show.ageOf(setting, tick) / setting.fadeS : 1;
     const daylight = (this.shown = fade(this.from, this.to, share));
-    this.dome.show(daylight, setting && this.show ? (setting.sinceTick / TICKS_PER_SECOND) + this.show.ageOf(setting, tick) : 0);
+    this.dome.show(
+      daylight,
+      setting && this.show ? setting.sinceTick / TICKS_PER_SECOND + this.show.ageOf(setting, tick) : 0,
+    );
     this.fog.color.copy(daylight.fog);
     this.fog.near = daylight.fogNear;
     this.fog.far = daylight.fogFar;

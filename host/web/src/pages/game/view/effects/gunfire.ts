@@ -3,19 +3,21 @@ import {
   directionOf,
   distance,
   type Blast,
+  type EffectName,
   type Look,
   type Shot,
   type State,
   type Vec3,
   type View,
   type Weapon,
-} from '../../../client/index.js';
-import { addScaled } from '../../../client/math.js';
-import type { Actors } from './actors.js';
+} from '../../../../client/index.js';
+import { addScaled } from '../../../../client/math.js';
+import type { Actors } from '../figures/actors.js';
 import type { Effects } from './effects.js';
-import type { Fireballs } from './fireballs.js';
+import { muzzleFlash, swing, tracer } from './shots.js';
 
-const COLORS = { tracer: '#ffe08a', hostileTracer: '#ff6a4d', flesh: '#ff4b3e', dust: '#ffe9b8', ember: '#ffb347' };
+const COLORS = { tracer: '#ffe08a', hostileTracer: '#ff6a4d', flesh: '#ff4b3e', dust: '#ffe9b8' };
+const IMPACT_M = 0.5;
 const MOST_WAITING = 64;
 /** A shot that starts further than this from whoever is to blame came from a turret or a trap. */
 const IN_HAND_M = 4;
@@ -28,17 +30,13 @@ export class Gunfire {
   private blasts: Blast[] = [];
   private reloadS = 0;
 
-  constructor(
-    private readonly effects: Effects,
-    private readonly fireballs: Fireballs,
-  ) {}
+  constructor(private readonly effects: Effects) {}
 
   reported({ shots, blasts = [], entities }: State): void {
     const heard = shots.map((shot) => {
       const shooter = entities.find(({ id }) => id === shot.by);
       return { ...shot, inHand: shooter !== undefined && distance(shooter.position, shot.from) < IN_HAND_M };
     });
-    // No frames run in a hidden tab.
     this.shots = [...this.shots, ...heard].slice(-MOST_WAITING);
     this.blasts = [...this.blasts, ...blasts].slice(-MOST_WAITING);
   }
@@ -49,11 +47,7 @@ export class Gunfire {
       const shooter = shot.inHand ? view.entity(shot.by) : null;
       if (!shooter || shooter !== view.pawn) this.draw(view, actors, shot, shooter && view.weaponOf(shooter));
     }
-    for (const { position, radius } of this.blasts.splice(0)) {
-      const at = new THREE.Vector3(...position);
-      this.fireballs.add(at, radius);
-      this.effects.sparks(at, COLORS.ember, Math.min(6, 1 + radius));
-    }
+    for (const { position, radius } of this.blasts.splice(0)) this.burst('explosion', position, radius, null);
     this.reloadS -= seconds;
     const { pawn } = view;
     const weapon = pawn && view.weaponOf(pawn);
@@ -71,22 +65,24 @@ export class Gunfire {
   }
 
   private draw(view: View, actors: Actors, shot: HeardShot, weapon: Weapon | null): void {
-    const [from, to] = [new THREE.Vector3(...shot.from), new THREE.Vector3(...shot.to)];
-    const figure = shot.inHand ? actors.figureOf(shot.by) : undefined;
-    const muzzle = figure?.muzzle?.() ?? from;
-    const color = view.entity(shot.by)?.hostile ? COLORS.hostileTracer : COLORS.tracer;
+    const { from, to } = shot;
+    const muzzle = (shot.inHand ? actors.strike(shot.by)?.toArray() : undefined) ?? from;
     if (weapon?.arc) {
-      figure?.strike?.();
-      this.effects.swing(from, to, weapon.arc, weapon.range);
+      this.effects.add(swing(from, to, weapon.arc, weapon.range));
     } else {
-      this.effects.flash(muzzle, to);
+      this.effects.add(muzzleFlash(muzzle, to));
       // The projectile itself is among the entities.
       if (weapon?.projectile) return;
-      this.effects.tracer(muzzle, to, color);
+      const color = view.entity(shot.by)?.hostile ? COLORS.hostileTracer : COLORS.tracer;
+      this.effects.add(tracer(muzzle, to, new THREE.Color(color)));
     }
     const victim = view.entity(shot.hit);
-    const spent = !victim && from.distanceTo(to) > (weapon?.range ?? Infinity) - 0.1;
+    const spent = !victim && distance(from, to) > (weapon?.range ?? Infinity) - 0.1;
     const flesh = victim && view.kindOf({ kind: victim.disguise ?? victim.kind })?.is === 'person';
-    if (!spent) this.effects.sparks(to, flesh ? COLORS.flesh : COLORS.dust);
+    if (!spent) this.burst('sparks', to, IMPACT_M, flesh ? COLORS.flesh : COLORS.dust);
+  }
+
+  private burst(name: EffectName, position: Vec3, size: number, color: string | null): void {
+    this.effects.play({ name, at: { position, entity: null }, to: null, size, color });
   }
 }
