@@ -1,48 +1,112 @@
+// The SDK and the author's code are bundled apart, so that an edit leaves the SDK's bundle as it was.
+
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { placesIn } from './places.js';
+import { SDK } from './files.js';
 import { BuildError } from './tools.js';
 
-const SDK = fileURLToPath(new URL('../src', import.meta.url));
+/** @import { BuildFailure, BuildOptions, Plugin } from 'esbuild' */
+/** @import { Tools } from './tools.js' */
+
+/** @typedef {Awaited<ReturnType<typeof bundleMission>>} Bundle */
+
+const SDK_NAMESPACE = 'sdk';
 
 /**
- * Joins the mission and the SDK in one module that has the component's exports.
- * @param {import('./tools.js').Tools} tools
- * @param {string} folder
- * @param {string} entry
+ * `code` is a module with the component's exports, and `names` are those that a mission can import.
+ * @param {Tools} tools
  */
-export async function bundle({ esbuild }, folder, entry) {
-  // `require` puts the author's top-level code off until `start`. Run at build time, it could not reach the host.
-  const contents = `
-    import { exportsFor } from ${JSON.stringify(path.join(SDK, 'runtime.ts'))};
-    export const { runtime, roster } = exportsFor(() => require(${JSON.stringify(`./${entry}`)}).default);`;
+export async function bundleSdk(tools) {
+  const options = { tsconfig: 'src/tsconfig.mission.json', external: ['runhost:*'] };
+  const [main, index] = await Promise.all([
+    bundle(tools, SDK, { ...options, entryPoints: ['src/main.ts'] }),
+    bundle(tools, SDK, { ...options, entryPoints: ['src/index.ts'] }),
+  ]);
+  return { code: main.code, names: index.exports, files: [...main.files, path.join(SDK, options.tsconfig)] };
+}
 
-  const built = await esbuild
+/**
+ * Its code is the body of a function. That takes the SDK's exports from `__runhostSdk`, and leaves the author's
+ * default export in `__runhostMission`.
+ * @param {Tools} tools
+ * @param {string} entry
+ * @param {string[]} sdkNames
+ */
+export async function bundleMission(tools, entry, sdkNames) {
+  // Variables cost less fuel to read than properties do.
+  const sdk = sdkNames.map((name) => `export const ${name} = /* @__PURE__ */ __runhostSdk('${name}');`).join('\n');
+  /** @type {Plugin} */
+  const plugin = {
+    name: 'runhost-sdk',
+    setup(build) {
+      build.onResolve({ filter: /^runhost-sdk$/ }, ({ path }) => ({ path, namespace: SDK_NAMESPACE }));
+      build.onLoad({ filter: /^/, namespace: SDK_NAMESPACE }, () => ({ contents: sdk }));
+    },
+  };
+  const contents = `import mission from ${JSON.stringify(`./${entry}`)}; __runhostMission = mission;`;
+  return bundle(tools, tools.folder, {
+    stdin: { contents, resolveDir: tools.folder },
+    tsconfig: 'tsconfig.json',
+    plugins: [plugin],
+    sourcemap: 'external',
+  });
+}
+
+/**
+ * Whether a source that the bundler names is a file, and not the glue above.
+ * @param {string} source
+ */
+export function isFile(source) {
+  return source !== '<stdin>' && !source.startsWith(`${SDK_NAMESPACE}:`);
+}
+
+/**
+ * @param {Tools} tools
+ * @param {string} folder
+ * @param {BuildOptions} options
+ */
+async function bundle({ esbuild }, folder, options) {
+  const color = process.stderr.isTTY;
+  const { outputFiles, metafile, warnings } = await esbuild
     .build({
-      stdin: { contents, resolveDir: folder },
+      ...options,
       absWorkingDir: folder,
       bundle: true,
-      external: ['runhost:*'],
       format: 'esm',
       platform: 'neutral',
       mainFields: ['module', 'main'],
       target: 'es2023',
-      // As generators they run on the SDK's promises (src/promise.ts), and not on the engine's.
-      supported: { 'async-await': false, 'async-generator': false, 'for-await': false },
+      supported: {
+        // As generators they run on the SDK's promises (src/promise.ts), and not on the engine's.
+        'async-await': false,
+        'async-generator': false,
+        'for-await': false,
+        // Only a module has these.
+        'top-level-await': false,
+        'import-meta': false,
+      },
       // Bundling renames functions whose names clash, and a backtrace should have the author's.
       keepNames: true,
-      sourcemap: 'external',
-      outfile: 'mission.js',
+      outfile: 'bundle.js',
       write: false,
-      logLevel: 'warning',
+      metafile: true,
+      logLevel: 'silent',
     })
-    .catch((/** @type {unknown} */ error) => {
-      throw error instanceof Error && 'errors' in error ? new BuildError("The mission doesn't bundle.") : error;
+    .catch(async (/** @type {unknown} */ error) => {
+      if (!(error instanceof Error && 'errors' in error)) throw error;
+      const problems = await esbuild.formatMessages(/** @type {BuildFailure} */ (error).errors, {
+        kind: 'error',
+        color,
+      });
+      throw new BuildError(`${problems.join('')}The mission doesn't bundle.`);
     });
+  process.stderr.write((await esbuild.formatMessages(warnings, { kind: 'warning', color })).join(''));
 
-  const output = (/** @type {string} */ end) => built.outputFiles.find((file) => file.path.endsWith(end))?.text ?? '';
-  const isAuthors = (/** @type {string} */ source) =>
-    source !== '<stdin>' && !path.resolve(folder, source).startsWith(SDK + path.sep);
-  // At the end, where it moves none of the lines that it describes.
-  return `${output('.js')}\nconst RUNHOST_PLACES = ${JSON.stringify(placesIn(output('.map'), isAuthors))};\n`;
+  const output = (/** @type {string} */ end) => outputFiles.find((file) => file.path.endsWith(end))?.text ?? '';
+  const sources = Object.keys(metafile.inputs).filter(isFile);
+  return {
+    code: output('.js'),
+    sourceMap: output('.map'),
+    exports: metafile.outputs['bundle.js']?.exports ?? [],
+    files: sources.map((source) => path.resolve(folder, source)),
+  };
 }

@@ -1,17 +1,23 @@
 // Writes the SDK's reference to dist/docs in the current folder, and prints the path of its front page.
 
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { SDK } from './files.js';
 import { BuildError } from './tools.js';
 
 const OUTPUT = 'dist/docs';
-const SDK = fileURLToPath(new URL('..', import.meta.url));
 /** npm fetches these on first use and keeps them in its cache, so a mission that never asks has none of them. */
 const TOOLS = ['typedoc@0.28.20', 'typedoc-plugin-missing-exports@4.1.4', `typescript@${typescriptVersion()}`];
 
+// TypeDoc works on a copy. It takes a path for a glob, and so finds nothing in a folder with brackets in its name. And
+// if npm saw the mission's own TypeScript, it would give TypeDoc the newest in place of the pinned one.
+const copy = realpathSync(mkdtempSync(path.join(tmpdir(), 'runhost-sdk-')));
 try {
+  for (const part of ['package.json', 'src', 'bin']) {
+    cpSync(path.join(SDK, part), path.join(copy, part), { recursive: true });
+  }
   runTypedoc();
   const frontPage = path.resolve(OUTPUT, 'index.html');
   if (!existsSync(frontPage)) throw new BuildError(`TypeDoc ran, but didn't write ${frontPage}.`);
@@ -20,16 +26,17 @@ try {
   if (!(error instanceof BuildError)) throw error;
   console.error(error.message);
   process.exitCode = 1;
+} finally {
+  rmSync(copy, { recursive: true });
 }
 
 function runTypedoc() {
-  const bin = path.relative(realpathSync('.'), path.join(SDK, 'bin')) || '.';
+  const bin = path.join(copy, 'bin');
   const { status, error } = npm([
     'exec',
     '--yes',
     '--prefer-offline',
     '--loglevel=error',
-    // If npm saw the mission's own TypeScript, it would give TypeDoc the newest in place of the pinned one.
     `--prefix=${bin}`,
     ...TOOLS.map((tool) => `--package=${tool}`),
     '--',

@@ -1,17 +1,12 @@
 // TypeDoc's options for docs.js.
 
-import path from 'node:path';
-import { fileURLToPath } from 'node:url';
-
-const INDEX = fileURLToPath(new URL('../src/index.ts', import.meta.url));
 const GROUPS = `mission run seats level entities orders events hud bodies movers verbs harm senses areas widgets show
   tasks timers pieces math`.split(/\s+/);
 
 export default {
   name: 'runhost-sdk',
   includeVersion: true,
-  // An entry point is a glob, and TypeDoc finds no folder whose brackets are escaped. A wildcard matches them.
-  entryPoints: [INDEX.replaceAll(path.sep, '/').replace(/[()[\]{}*]/g, '?')],
+  entryPoints: ['../src/index.ts'],
   tsconfig: '../src/tsconfig.mission.json',
   // The front page is the comment of index.ts.
   readme: 'none',
@@ -22,7 +17,7 @@ export default {
   plugin: ['typedoc-plugin-missing-exports'],
   placeInternalsInOwningModule: true,
   // The host's own types get none: `@inlineType` spells them out where they are used.
-  externalPattern: ['**/node_modules/typescript/**', '**/typescript/src/host/*'],
+  externalPattern: ['**/node_modules/typescript/**', '**/src/host/*'],
   excludeExternals: true,
   excludeInternal: true,
   excludeProtected: true,

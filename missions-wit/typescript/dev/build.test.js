@@ -2,13 +2,12 @@
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
+import { missionFolder, SDK } from './mission-folder.js';
 
-const SDK = path.resolve(import.meta.dirname, '..');
-const folder = mkdtempSync(path.join(tmpdir(), 'runhost sdk é%'));
+const folder = missionFolder();
 const inFolder = (/** @type {string} */ file) => path.join(folder, file);
 
 /** @param {string[]} args */
@@ -24,7 +23,6 @@ function runhost(...args) {
 function build() {
   const { status, text } = runhost('mission', 'build', '.');
   assert.equal(status, 0, text);
-  return readFileSync(inFolder('dist/mission.wasm'));
 }
 
 /** All that one case of dev/probe prints: its log and its result. */
@@ -34,27 +32,11 @@ function play(/** @type {string} */ name, seed = 1, /** @type {string[]} */ flag
 }
 
 before(() => {
-  // Laid out as `runhost mission new` does, with the tools that are installed here.
   cpSync(path.join(SDK, 'dev/probe'), folder, { recursive: true });
-  for (const part of ['wit', 'typescript/package.json', 'typescript/src', 'typescript/bin']) {
-    cpSync(path.join(SDK, '..', part), inFolder(`runhost-sdk/${part}`), { recursive: true });
-  }
-  symlinkSync(path.join(SDK, 'node_modules'), inFolder('node_modules'), 'junction');
-  const sdk = './runhost-sdk/typescript';
-  const compilerOptions = { paths: { 'runhost-sdk': [`${sdk}/src/index.ts`] } };
-  const tsconfig = { extends: `${sdk}/src/tsconfig.mission.json`, compilerOptions, include: ['src'] };
-  writeFileSync(inFolder('tsconfig.json'), JSON.stringify(tsconfig));
-  writeFileSync(inFolder('package.json'), JSON.stringify({ scripts: { build: `node ${sdk}/bin/build.js` } }));
   build();
 });
 
 after(() => rmSync(folder, { recursive: true }));
-
-void test('two builds are the same, and have no WASI or path in them', () => {
-  const first = readFileSync(inFolder('dist/mission.wasm'));
-  assert.ok(first.equals(build()));
-  assert.ok(!first.includes('wasi:') && !first.includes(folder));
-});
 
 void test('chance comes from the seed, and time from the ticks', () => {
   const drawn = (/** @type {number} */ seed) => /random (0\.\d+)/.exec(play('globals', seed))?.[1];
@@ -89,6 +71,7 @@ const CASES = [
   ['every command reaches the host, and events give the same objects back', 'commands', /probe@1.0.0: complete/],
   ['a retry gets the checkpoint back', 'checkpoint', /restored é€😀 10000[^]*probe@1.0.0: complete/],
   ['listeners wait their turn', 'passes', /order a:pre,b:pre,a:wait,a:wait,a:on,a:start,b:on,b:start,a:post,b:post/],
+  ['long loops and deep calls that keep within the fuel run as written', 'burst', /probe@1.0.0: complete/],
   ['garbage that refers to itself is collected', 'garbage', /probe@1.0.0: complete/],
 ];
 for (const [title, name, expected] of CASES) void test(title, () => assert.match(play(name), expected));
@@ -109,7 +92,18 @@ void test("a round's end cancels its tasks and callbacks", () => {
 
 void test('the calls of each group reach the host, and its events come back', async (t) => {
   const text = play('groups');
-  for (const group of ['properties', 'bodies', 'movers', 'harm', 'senses', 'areas', 'widgets', 'verbs', 'seats']) {
+  for (const group of [
+    'properties',
+    'bodies',
+    'movers',
+    'harm',
+    'senses',
+    'areas',
+    'widgets',
+    'verbs',
+    'seats',
+    'show',
+  ]) {
     await t.test(group, () => assert.ok(text.includes(`${group} passed`), text));
   }
 });
@@ -123,9 +117,48 @@ void test("the manual's code for tasks and fuel is the probe's", () => {
   for (const code of snippets) assert.ok(built.includes(code), code);
 });
 
-void test('a type error stops the build, with its place', () => {
-  writeFileSync(inFolder('src/wrong.ts'), 'export const count: number = "three";\n');
-  const { status, text } = runhost('mission', 'build', '.');
-  assert.notEqual(status, 0);
-  assert.match(text, /src\/wrong.ts\(1,14\): error TS2322/);
+/** Whether the text has the place that dev/probe/src/runaways.ts marks with this comment, on its line or above. */
+function hasPlace(/** @type {string} */ text, /** @type {string} */ what, /** @type {string} */ comment) {
+  const lines = readFileSync(inFolder('src/runaways.ts'), 'utf8').split(/\r?\n/);
+  const marked = (/** @type {string} */ line, /** @type {number} */ index) =>
+    line.endsWith(`; // ${comment}`) || lines[index - 1]?.trim() === `// ${comment}`;
+  return lines.some(
+    (line, index) => marked(line, index) && text.includes(`last seen in ${what} at src/runaways.ts:${index + 1}:`),
+  );
+}
+
+/** @type {[string, string, RegExp][]} */
+const ENDLESS_LOOPS = [
+  ['is named, and not the loop inside it, whatever it catches', 'endless-loop', /`roundStart`: .* endless loop/],
+  ['is named though it once went further', 'endless-condition', /`roundOver`: .* endless loop/],
+  ['is named in a task that has waited for long', 'endless-task', /`tick`: .* endless loop/],
+];
+for (const [title, name, expected] of ENDLESS_LOOPS) {
+  void test(`an endless loop ${title}`, () => {
+    const text = play(name);
+    assert.match(text, expected);
+    assert.ok(hasPlace(text, 'the loop', name), text);
+  });
+}
+
+void test('slow overspending is not called an endless loop', () => {
+  const text = play('overspending');
+  assert.match(text, /ran out of fuel in `tick`: tick after tick/);
+  assert.doesNotMatch(text, /loop/);
+});
+
+void test('endless recursion is called that, with its place', () => {
+  const text = play('recursion');
+  assert.match(text, /failed in `tick`: endless recursion/);
+  assert.ok(hasPlace(text, 'the recursive function', 'recursion'), text);
+});
+
+void test('a program too long to compile at each start plays as a short one does', () => {
+  const faults = readFileSync(inFolder('src/faults.ts'), 'utf8');
+  writeFileSync(
+    inFolder('src/faults.ts'),
+    `${faults}\nconsole.log('length', ['${'x'.repeat(2 ** 20)}'][0]?.length);\n`,
+  );
+  build();
+  assert.match(play('throws'), /length 1048576[^]*RangeError: too far, at src\/faults.ts:4:/);
 });

@@ -1,10 +1,17 @@
-/**
- * The build adds this. Each line of the bundle has its spans between semicolons, and each span is
- * `its column in the bundle,file,line,column`. The SDK's own lines have none.
- */
-declare const RUNHOST_PLACES: { files: string[]; lines: string[] };
+/** A frame of the author's program. The engine gives that name to what `eval` compiled. */
+const FRAME = /^\s*at (?:(.*) \()?<input>:(\d+):(\d+)\)?$/;
+/** The function that the build puts round the bundle. */
+const TOP_LEVEL = '__runhostTopLevel';
 
-const FRAME = /^\s*at (?:(.*) \()?\S+:(\d+):(\d+)\)?$/;
+let places = { files: [] as string[], lines: [] as string[] };
+
+/**
+ * The build makes the table. For each line of the author's program it has a line of spans between semicolons, and each
+ * span is `its column in the program,file,line,column`.
+ */
+export function setPlaces(files: string[], table: string): void {
+  places = { files, lines: table.split('\n') };
+}
 
 /** What was thrown, and where in the author's files. */
 export function explain(thrown: unknown): string {
@@ -34,11 +41,10 @@ export function show(value: unknown): string {
 
 function readFrame(text: string): { name: string; place: string }[] {
   const [, name = '<anonymous>', bundleLine, bundleColumn] = FRAME.exec(text) ?? [];
-  const spans = RUNHOST_PLACES.lines[Number(bundleLine) - 1];
+  const spans = places.lines[Number(bundleLine) - 1];
   if (!spans) return [];
   const all = spans.split(';').map((span) => span.split(',').map(Number));
   const [, file = 0, line = 0, column = 0] = all.findLast(([from = 0]) => from <= Number(bundleColumn)) ?? all[0] ?? [];
-  const source = RUNHOST_PLACES.files[file] ?? '';
-  // The bundler wraps a file's top-level code in a function that is named after the file.
-  return [{ name: name === source ? '<top level>' : name, place: `${source}:${line}:${column}` }];
+  const source = places.files[file] ?? '';
+  return [{ name: name === TOP_LEVEL ? '<top level>' : name, place: `${source}:${line}:${column}` }];
 }

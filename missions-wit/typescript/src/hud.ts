@@ -10,9 +10,8 @@ import { Widgets } from './widgets.js';
  * What a player, or a bot, should do at a marker.
  *
  * @group hud
- * @inlineType Verb
  */
-export type Verb = wit.Verb;
+export type Verb = 'reach' | 'enter' | 'use' | 'attack' | 'hold';
 
 /**
  * How a bot should go about a marker.

@@ -1,5 +1,3 @@
-import type * as wit from './host/types.js';
-
 /**
  * Where something is. Whatever takes a pose also takes a bare place, which then faces -z.
  *
@@ -27,7 +25,7 @@ export class Vec3 {
   }
 
   /** From plain numbers, such as a checkpoint gives back. */
-  static from({ x, y, z }: wit.Vec3): Vec3 {
+  static from({ x, y, z }: { x: number; y: number; z: number }): Vec3 {
     return new Vec3(x, y, z);
   }
 
@@ -79,7 +77,7 @@ export class Pose {
   ) {}
 
   /** From plain numbers, such as a checkpoint gives back. */
-  static from({ position, yaw }: wit.Pose): Pose {
+  static from({ position, yaw }: { position: { x: number; y: number; z: number }; yaw: number }): Pose {
     return new Pose(Vec3.from(position), yaw);
   }
 

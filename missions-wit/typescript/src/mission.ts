@@ -1,4 +1,3 @@
-import type * as wit from './host/types.js';
 import type { Run } from './run.js';
 import type { Seat, Team } from './seat.js';
 import type { Verdict } from './verdict.js';
@@ -7,16 +6,14 @@ import type { Verdict } from './verdict.js';
  * An occasion on which `listen` is called.
  *
  * @group mission
- * @inlineType Hook
  */
-export type Hook = wit.Hook;
+export type Hook = 'game-start' | 'round-start' | 'round-end' | 'game-end';
 /**
  * One of the three times that every listener is called for a hook.
  *
  * @group mission
- * @inlineType Pass
  */
-export type Pass = wit.Pass;
+export type Pass = 'pre' | 'on' | 'post';
 
 /**
  * A mission, or a piece of one: an object, or an instance of a class, with any of these methods. None may be `async`,

@@ -1,4 +1,3 @@
-import type * as wit from './host/types.js';
 import { type Vec3, vec3 } from './math.js';
 
 /**
@@ -17,7 +16,7 @@ export class Rotation {
   ) {}
 
   /** From plain numbers, such as a checkpoint gives back. */
-  static from({ x, y, z, w }: wit.Quat): Rotation {
+  static from({ x, y, z, w }: { x: number; y: number; z: number; w: number }): Rotation {
     return new Rotation(x, y, z, w);
   }
 

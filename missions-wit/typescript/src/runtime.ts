@@ -12,6 +12,7 @@ import { cancelRound } from './scope.js';
 import { Seat, Team } from './seat.js';
 import { type Verdict, verdictToWit } from './verdict.js';
 import { wakeTasks } from './waits.js';
+import { forgetRecords, whereabouts } from './whereabouts.js';
 
 /** `load` runs the author's module and gives its default export. */
 export function exportsFor(load: () => unknown) {
@@ -26,6 +27,7 @@ export function exportsFor(load: () => unknown) {
   function exported<A extends unknown[], R>(call: (...values: A) => R): (...values: A) => R {
     return (...values) => {
       try {
+        whereabouts.told = undefined;
         if (shared.added.length > 0) listeners.push(...shared.added.splice(0));
         const answer = call(...values);
         runCallbacks();
@@ -56,6 +58,7 @@ export function exportsFor(load: () => unknown) {
       const create = load();
       if (typeof create !== 'function') throw mismatch(create, 'export default', 'made by `mission`');
       run.add(notAsync((create as (run: Run) => Mission)(run)));
+      forgetRecords();
     }),
 
     listen: exported((hook: Hook, pass: Pass) => {
@@ -83,7 +86,10 @@ export function exportsFor(load: () => unknown) {
       wakeTasks();
       tellAll((listener) => listener.tick?.(run));
       runCallbacks();
-      return askAll((listener) => listener.roundOver?.(run));
+      whereabouts.isInRoundOver = true;
+      const verdict = askAll((listener) => listener.roundOver?.(run));
+      whereabouts.isInRoundOver = false;
+      return verdict;
     }),
 
     gameOver: exported(() => askAll((listener) => listener.gameOver?.(run))),

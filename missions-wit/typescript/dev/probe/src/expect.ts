@@ -8,11 +8,11 @@ export function expectNear(found: Vec3 | undefined, wanted: Vec3): void {
   if (!found || found.distanceTo(wanted) > 0.05) throw new Error(`${JSON.stringify(found)} is not as expected`);
 }
 
-export function expectRefusal(call: () => unknown): void {
+export function expectRefusal(call: () => unknown, words = ''): void {
   try {
     call();
   } catch (error) {
-    if (error instanceof Refusal) return;
+    if (error instanceof Refusal && error.message.includes(words)) return;
     throw error;
   }
   throw new Error('not refused');

@@ -2,6 +2,7 @@
 
 import { backAndForth, Formation, type Person, Rotation, type Run, Seat, vec3, Vec3 } from 'runhost-sdk';
 import { expect, expectNear, expectRefusal } from './expect.js';
+import { show } from './show.js';
 import { story } from './story.js';
 
 type Group = (run: Run, pawn: Person) => Promise<void> | undefined;
@@ -150,7 +151,7 @@ function seats(): undefined {
 export const groups = story(async (run) => {
   const [pawn] = run.players();
   expect(pawn !== undefined);
-  const all: Group[] = [properties, bodies, movers, harm, senses, areas, widgets, verbs, seats];
+  const all: Group[] = [properties, bodies, movers, harm, senses, areas, widgets, verbs, seats, show];
   for (const group of all) {
     await group(run, pawn);
     console.log(group.name, 'passed');
