@@ -1,9 +1,15 @@
-import type * as wit from './host/types.js';
-
-/** Where something is. Whatever takes a pose also takes a bare place, which then faces -z. */
+/**
+ * Where something is. Whatever takes a pose also takes a bare place, which then faces -z.
+ *
+ * @group math
+ */
 export type Place = Vec3 | Pose;
 
-/** A place or a direction, in metres, with y up. */
+/**
+ * A place or a direction, in metres, with y up.
+ *
+ * @group math
+ */
 export class Vec3 {
   static readonly ZERO = new Vec3(0, 0, 0);
 
@@ -19,7 +25,7 @@ export class Vec3 {
   }
 
   /** From plain numbers, such as a checkpoint gives back. */
-  static from({ x, y, z }: wit.Vec3): Vec3 {
+  static from({ x, y, z }: { x: number; y: number; z: number }): Vec3 {
     return new Vec3(x, y, z);
   }
 
@@ -50,11 +56,20 @@ export class Vec3 {
   }
 }
 
+/**
+ * Short for `new Vec3`.
+ *
+ * @group math
+ */
 export function vec3(x: number, y: number, z: number): Vec3 {
   return new Vec3(x, y, z);
 }
 
-/** A place and a heading. A yaw of 0 faces -z and grows to the left. */
+/**
+ * A place and a heading. A yaw of 0 faces -z and grows to the left.
+ *
+ * @group math
+ */
 export class Pose {
   constructor(
     readonly position: Vec3,
@@ -62,7 +77,7 @@ export class Pose {
   ) {}
 
   /** From plain numbers, such as a checkpoint gives back. */
-  static from({ position, yaw }: wit.Pose): Pose {
+  static from({ position, yaw }: { position: { x: number; y: number; z: number }; yaw: number }): Pose {
     return new Pose(Vec3.from(position), yaw);
   }
 
