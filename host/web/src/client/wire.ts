@@ -549,7 +549,11 @@ export type MapGeometry = {
 /**
  * The corners of the box round every collider. People and cars are kept within its x and z.
  */
-bounds: [[number, number, number], [number, number, number]], colliders: Array<Collider>, parts: Array<Part>, zones: Array<Zone>,
+bounds: [[number, number, number], [number, number, number]], colliders: Array<Collider>, parts: Array<Part>,
+/**
+ * Those of one name stand together, and are one zone.
+ */
+zones: Array<Zone>,
 /**
  * The GLB's nodes, by index, whose meshes are not to be shown.
  */
@@ -1021,7 +1025,7 @@ time: boolean, };
 export type Scorer = "seat" | "team" | "run";
 
 /**
- * Only in a replay, whose states count their ticks by the wall clock, and whenever it changes.
+ * In a replay, whose states count their ticks by the wall clock, whenever it changes; and when `mission dev` pauses.
  */
 export type Playback = {
 /**

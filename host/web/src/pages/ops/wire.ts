@@ -21,7 +21,7 @@ players: number, capacity: number, run?: string, phase?: Phase,
  */
 open?: Array<number>, seats?: Array<SeatStatus>, };
 
-export type SeatStatus = { seat: SeatIndex, account: string, team: TeamIndex, state: SeatState, bot?: boolean, };
+export type SeatStatus = { seat: SeatIndex, account: string, team: TeamIndex, state: SeatState, votedOut?: boolean, bot?: boolean, };
 
 export type RunPage = { runs: Array<RunRecord>,
 /**
