@@ -4,19 +4,18 @@ use serde_json::{Value, json};
 
 use crate::harness::*;
 
-/// Four walls round a floor of 2 m by 2 m, too high to climb.
-fn pen(x: i32, z: i32) -> String {
+/// Four walls round 60 0 60, too high to climb, with a square of this size between them.
+fn pen(size: u32) -> String {
+    let (apart, long, near) = (size + 1, size + 2, 59.5 - size as f32 / 2.0);
     format!(
-        "box at {} 0 {z} size 1 4 4 repeat 2 step 3 0 0\nbox at {x} 0 {} size 4 4 1 repeat 2 step 0 0 3",
-        x as f32 - 1.5,
-        z as f32 - 1.5
+        "box at {near} 0 60 size 1 4 {long} repeat 2 step {apart} 0 0\nbox at 60 0 {near} size {long} 4 1 repeat 2 step 0 0 {apart}"
     )
 }
 
 #[test]
 fn a_spawn_point_that_nobody_can_play_from_fails_and_what_nobody_can_reach_is_warned_of() {
     let shop = Workshop::built_from("hold-out");
-    shop.add("yard.blockout", &format!("{}\nmarker safe at 60 0 60\nzone vault at 60 0 60 size 1 2 1", pen(60, 60)));
+    shop.add("yard.blockout", &format!("{}\nmarker safe at 60 0 60\nzone vault at 60 0 60 size 1 2 1", pen(6)));
     let checked: Value = shop.mission(&["check", "--json"], 0).out.parse().unwrap();
     let warning = "map `yard`: nobody can walk from a spawn point, without a jump or a ride, to marker `safe` at 60 0 60, zone `vault`";
     assert_eq!(checked, json!({"problems": [], "warnings": [warning]}));
@@ -47,7 +46,7 @@ fn a_test_that_shows_nothing_fails_and_each_failure_can_be_watched() {
 #[test]
 fn a_test_says_how_the_games_ended_and_where_a_bot_was_stuck() {
     let shop = Workshop::built_from("hold-out");
-    shop.edit("yard.blockout", "spawn at -3 0 0 repeat 4 step 2 0 0", &format!("spawn at 60 0 60\n{}", pen(60, 60)));
+    shop.edit("yard.blockout", "spawn at -3 0 0 repeat 4 step 2 0 0", &format!("spawn at 60 0 60\n{}", pen(2)));
     shop.edit("mission.toml", "default = 90", "default = 25");
     shop.edit("mission.toml", "default = 4", "default = 0");
     let out = shop.mission(&["test", "--seeds", "2", "--bots", "1"], 0).out;
@@ -64,7 +63,10 @@ async fn what_fails_its_check_is_published_only_by_force_and_publishing_again_ma
     let server = Process::start("api", data.path(), 0, &[]);
     let (api, shop) = (server.api(), Workshop::built_from("hold-out"));
     let publish = |more: &[&str], code| shop.mission(&[&["publish", "--api", &server.url], more].concat(), code);
-    let current = async || api.get("/missions/my-game").await["current"].clone();
+    let current = async || {
+        let missions = api.get("/missions").await["missions"].as_array().unwrap().clone();
+        missions.into_iter().find(|mission| mission["id"] == "my-game").unwrap()["version"].clone()
+    };
     publish(&[], 0);
     shop.edit("mission.toml", "0.1.0", "0.2.0");
     publish(&["--not-current"], 0);
@@ -95,7 +97,12 @@ fn a_file_that_cannot_be_used_gets_one_error_with_its_cause() {
         error_with("yard.blockout", b"spawn at 0 0 0\n# caf\xe9\n"),
         error_with("mission.toml", manifest.replace("\"yard.blockout\"", r#""maps\new.blockout""#).as_bytes()),
     ];
-    insta::assert_snapshot!(errors.concat(), @"");
+    insta::assert_snapshot!(errors.concat(), @r#"
+    error: yard.blockout:1:12: a box needs `size` and three numbers
+    error: yard.blockout can't be read: it is only a Git LFS pointer to the file; install Git LFS and run `git lfs pull`
+    error: yard.blockout:2: this line is not UTF-8 text; save the file as UTF-8
+    error: "maps\new.blockout" can't be read: between double quotes a backslash starts an escape; write a path with / instead
+    "#);
 }
 
 #[test]

@@ -83,22 +83,11 @@ fn check_names_the_problems_of_the_manifest_the_maps_and_the_code_at_once() {
 
 #[test]
 fn a_failing_test_prints_the_command_that_repeats_it() {
-    let folder = TempDir::new().unwrap();
-    let here = &folder.path().join("my mission");
-    runhost_in(folder.path(), &["mission", "new", "my mission"]);
-    // `hold-out`'s code, on a map that lacks its zone.
-    std::fs::write(
-        here.join("mission.toml"),
-        std::fs::read(repository().join("sample-missions/hold-out/mission.toml")).unwrap(),
-    )
-    .unwrap();
-    std::fs::remove_dir_all(here.join("scenarios")).unwrap();
-    std::fs::write(here.join("code.wasm"), runhost_bundled::mission("hold-out").unwrap()).unwrap();
-    let tested = runhost_in(
-        folder.path(),
-        &["mission", "test", "my mission", "--component", "my mission/code.wasm", "--seeds", "2"],
-    );
-    let repeat = "repeat it with: runhost sim --bots 4 --seed 1 'my mission/dist/hold-out.artifact.wasm'";
+    let shop = Workshop::built_from("hold-out");
+    shop.edit("yard.blockout", "zone post", "zone pots");
+    let parent = shop.folder.parent().unwrap();
+    let tested = runhost_in(parent, &["mission", "test", "my game", "--seeds", "2"]);
+    let repeat = "repeat it with: runhost sim --bots 4 --seed 1 'my game/dist/my-game.artifact.wasm'";
     assert!(
         tested.code == 1
             && ["has no zone \"post\"", "hold-out/src/lib.rs:", repeat, "fuel in one tick"]
@@ -108,8 +97,8 @@ fn a_failing_test_prints_the_command_that_repeats_it() {
         tested.out
     );
     assert_fails(
-        folder.path(),
-        &["sim", "--bots", "4", "--seed", "1", "my mission/dist/hold-out.artifact.wasm"],
+        parent,
+        &["sim", "--bots", "4", "--seed", "1", "my game/dist/my-game.artifact.wasm"],
         1,
         "has no zone \"post\"",
     );

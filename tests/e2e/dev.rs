@@ -182,5 +182,5 @@ async fn a_recording_comes_with_its_missions_log() {
         |line: &Value| format!("[{:>8.3}] {}\n", line["atS"].as_f64().unwrap(), line["text"].as_str().unwrap());
     assert_eq!(lines.iter().map(printed).collect::<String>(), played.errors);
     assert_eq!(watch.http.get("/log?from=2").await["lines"], json!(lines[2..]));
-    assert!(lines.last().unwrap()["atS"].as_f64().unwrap() > 7.0);
+    assert_eq!(lines.last().unwrap()["atS"].as_f64().unwrap().round(), 7.0);
 }

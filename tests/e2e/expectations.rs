@@ -54,7 +54,21 @@ fn what_does_not_hold_fails_with_what_was_there() {
         { at = 2, do = "expect", log = "wave", notice = "Stop", withinS = 1 },
         { at = 99, do = "expect", objective = "the door" },
     "#;
-    insta::assert_snapshot!(failures_of(steps), @"");
+    insta::assert_snapshot!(failures_of(steps), @r#"
+    at 1 s, seat 0's pawn is at 0 0 0, which is 5.0 m from 5 0 0
+    at 1 s, seat 0's pawn is not in zone "home"; it is at 0 0 0, in []
+    at 1 s, the health of seat 0's pawn: expected {"max":50}, got 100
+    at 1 s, scores.kills: expected 5, got 4.0
+    at 1 s, scores.kils: there is no such field; did you mean `kills`?
+    at 1 s, hud.coins: expected 8, and seat 0 has 7.0
+    at 1 s, hud.other: expected true, and seat 0 has nothing under that key
+    at 1 s, "dwarf" is not in the world
+    "wav" is no ability; did you mean `wave`?
+    at 1 s, seat 0 is shown no item "axe" to choose under "shop"
+    from 2 s to 3 s, and at the last, seat 0 has no notice with "Stop"; it has ["Go now"]
+    from 2 s to 3 s, and at the last, the log has no line with "wave"; it has ["spawned 0"]
+    at 99 s, seat 0 has no objective with "the door"; it has ["Find the key"]
+    "#);
 }
 
 #[test]

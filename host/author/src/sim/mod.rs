@@ -114,7 +114,7 @@ pub fn simulate(package: &Arc<Package>, scenario: &Scenario, limits: &Limits) ->
     }
     for Step { at, action } in &steps {
         sim.run_until(*at);
-        let refused = sim.act(action, scenario).err().unwrap_or_default();
+        let refused = sim.act(*at, action, scenario).err().unwrap_or_default();
         sim.report.steps.push(StepReport { at: at.as_secs_f64(), action: action.name(), refused });
         sim.listen();
     }
@@ -180,8 +180,8 @@ impl Simulation {
         let known = &self.room.package().manifest.kinds.abilities;
         let bit = known.iter().position(|known| known.name == ability);
         let nearest = || hint(ability, known.iter().map(|ability| &ability.name));
-        self.report.failures.extend(bit.is_none().then(|| format!("{ability:?} is no ability; {}", nearest())));
-        self.report.failures.dedup();
+        let failure = bit.is_none().then(|| format!("{ability:?} is no ability; {}", nearest()));
+        self.report.failures.extend(failure.filter(|failure| !self.report.failures.contains(failure)));
         bit.map_or(0, |bit| 1 << bit)
     }
 
@@ -210,7 +210,7 @@ impl Simulation {
     }
 
     /// The error is what a player or a backend would be refused with.
-    fn act(&mut self, action: &Action, scenario: &Scenario) -> Result<(), Value> {
+    fn act(&mut self, at: Millis, action: &Action, scenario: &Scenario) -> Result<(), Value> {
         let code = |refusal: Refusal| serde_json::json!(ErrorBody::from(refusal).code);
         let now = self.room.now();
         match action {
@@ -258,8 +258,8 @@ impl Simulation {
             }
             Action::Give(_, input) => self.room.handle(now, input.clone()).map_err(code),
             Action::Expect(check) => {
-                self.awaited.push((now, (**check).clone()));
-                self.settle_awaited(now);
+                self.awaited.push((at, (**check).clone()));
+                self.settle_awaited(at);
                 Ok(())
             }
         }
