@@ -205,9 +205,9 @@ describe('clips', () => {
     expect(studio.clip).toBe('Armature|Salute');
     studio.play(0.6);
     expect(studio.clip).toBe('Sitting');
-    studio.set({ kind: 'animation', entity: 0, clip: 'no such clip', speed: 1, looped: true });
+    studio.set({ kind: 'animation', entity: 0, clip: 'wave', speed: 1, looped: true });
     studio.play(0.3);
-    expect(studio.clip).toBe('Running');
+    expect(studio.clip, 'it has no wave').toBe('Running');
   });
 
   test('are taken up by a late joiner where they have got to', async () => {

@@ -53,8 +53,10 @@ function tame(material: THREE.Material): void {
   }
 }
 
+export const isMesh = (object: THREE.Object3D | undefined): object is Mesh => object instanceof THREE.Mesh;
+
 export function meshesOf(root: THREE.Object3D): Mesh[] {
-  return root.getObjectsByProperty('isMesh', true).filter((object): object is Mesh => object instanceof THREE.Mesh);
+  return root.getObjectsByProperty('isMesh', true).filter(isMesh);
 }
 
 export const materialsOf = (mesh: Mesh): THREE.Material[] => [mesh.material].flat();

@@ -41,28 +41,11 @@ export class ShownEffect {
   draw(sprites: Sprites, age: number, at: Vec3, to: Vec3 | null): void {
     const { name, size } = this.look;
     this.track.note(age, at);
-    if (isEmitted(name)) return this.emit(sprites, EMITTERS[name], age);
-    const color = this.color ?? LIGHTS[name];
     const strength = this.lasts ? 1 : Math.min(1, 2 * (1 - age / this.lifeS));
-    if (name === 'trail') {
-      this.trail(sprites, age, color, strength);
-    } else if (name === 'glow') {
-      const pulse = 0.5 + 0.5 * Math.cos(TAU * PULSES_PER_SECOND * age);
-      sprites.add({
-        form: 'halo',
-        at,
-        radius: size * (1.4 + 0.3 * pulse),
-        color,
-        alpha: strength * (0.4 + 0.3 * pulse),
-        glow: 0.4,
-      });
-      sprites.halo(at, 0.5 * size, color, strength * 0.6);
-    } else if (name === 'beam' && to) {
-      // A thin one is a laser, and a wide one a shaft of light that is seen through.
-      const alpha = strength * clamp(0.3 / size, 0.16, 0.95);
-      sprites.add({ form: 'band', at, to, radius: 1.3 * size, color, alpha, glow: 0.55 });
-      for (const end of [at, to]) sprites.halo(end, 0.2 + 1.6 * size, color, alpha);
-    }
+    if (isEmitted(name)) this.emit(sprites, EMITTERS[name], age);
+    else if (name === 'trail') this.trail(sprites, age, this.color ?? LIGHTS.trail, strength);
+    else if (name === 'glow') glow(sprites, at, age, { size, color: this.color ?? LIGHTS.glow, strength });
+    else if (to) beam(sprites, at, to, { size, color: this.color ?? LIGHTS.beam, strength });
   }
 
   private emit(sprites: Sprites, emitter: Emitter, age: number): void {
@@ -100,4 +83,24 @@ export class ShownEffect {
       });
     }
   }
+}
+
+interface Light {
+  size: number;
+  color: THREE.Color;
+  /** From 0 to 1. */
+  strength: number;
+}
+
+function glow(sprites: Sprites, at: Vec3, age: number, { size, color, strength }: Light): void {
+  const pulse = 0.3 * (0.5 + 0.5 * Math.cos(TAU * PULSES_PER_SECOND * age));
+  sprites.add({ form: 'halo', at, radius: size * (1.4 + pulse), color, alpha: strength * (0.4 + pulse), glow: 0.4 });
+  sprites.halo(at, 0.5 * size, color, strength * 0.6);
+}
+
+/** A thin one is a laser, and a wide one a shaft of light that is seen through. */
+function beam(sprites: Sprites, at: Vec3, to: Vec3, { size, color, strength }: Light): void {
+  const alpha = strength * clamp(0.3 / size, 0.16, 0.95);
+  sprites.add({ form: 'band', at, to, radius: 1.3 * size, color, alpha, glow: 0.55 });
+  for (const end of [at, to]) sprites.halo(end, 0.2 + 1.6 * size, color, alpha);
 }

@@ -63,6 +63,28 @@ function spark(sprites: Sprites, particle: Particle, reach: number, tone: THREE.
   sprites.add({ form: 'streak', at: place(share), to, radius, color: tone, alpha: 3 * (1 - share), glow: 0.35 });
 }
 
+/** A ring that spreads over the ground. */
+function wave(sprites: Sprites, { at, size, share }: Particle, color: THREE.Color, glow: number): void {
+  const radius = 1.3 * size * slowing(share);
+  sprites.add({ form: 'ring', at: add(at, [0, 0.05, 0]), radius, color, alpha: 0.9 * (1 - share), glow });
+}
+
+/** A puff that bursts out white hot, and cools to soot as it rises. */
+function fireball(sprites: Sprites, particle: Particle, flame: THREE.Color): void {
+  const { at, size, share, random } = particle;
+  const cooled = share * (1.8 + 1.6 * random(4));
+  const middle = addScaled(at, scatter(particle, -0.3), 0.65 * size * sqrt(random(3)) * slowing(share, 8));
+  sprites.add({
+    form: 'puff',
+    at: add(middle, [0, 0.6 * size * share ** 2, 0]),
+    radius: size * (0.15 + 0.33 * slowing(share, 8)),
+    color: cooled < 0.3 ? blend(WHITE_HOT, flame, cooled / 0.3) : blend(flame, SOOT, slowing(min(1, cooled - 0.3))),
+    alpha: 1.5 * (1 - share) ** 1.5,
+    glow: Math.max(0, 0.3 * (1 - cooled)),
+    spin: TAU * random(5) + share,
+  });
+}
+
 export const EMITTERS = {
   /** The first two are the flash and the shock wave, then come the fireball's puffs, and the rest are embers. */
   explosion: {
@@ -71,25 +93,12 @@ export const EMITTERS = {
     burstS: 0,
     everyS: 1.5,
     draw(sprites, particle) {
-      const { at, size, index, share, random } = particle;
+      const { at, size, index, share } = particle;
       const flame = particle.color ?? FLAME;
-      if (index === 0) return sprites.halo(at, 1.8 * size, WHITE_HOT, 1 - 5 * share);
-      if (index === 1) {
-        const radius = 1.3 * size * slowing(min(1, 3 * share));
-        return sprites.add({ form: 'ring', at, radius, color: WHITE_HOT, alpha: 0.8 - 2.4 * share, glow: 0.5 });
-      }
-      if (index >= 20) return spark(sprites, { ...particle, share: min(1, 1.8 * share) }, 1.3 * size, flame);
-      const cooled = share * (1.8 + 1.6 * random(4));
-      const middle = addScaled(at, scatter(particle, -0.3), 0.65 * size * sqrt(random(3)) * slowing(share, 8));
-      sprites.add({
-        form: 'puff',
-        at: add(middle, [0, 0.6 * size * share ** 2, 0]),
-        radius: size * (0.15 + 0.33 * slowing(share, 8)),
-        color: cooled < 0.3 ? blend(WHITE_HOT, flame, cooled / 0.3) : blend(flame, SOOT, slowing(min(1, cooled - 0.3))),
-        alpha: 1.5 * (1 - share) ** 1.5,
-        glow: Math.max(0, 0.3 * (1 - cooled)),
-        spin: TAU * random(5) + share,
-      });
+      if (index === 0) sprites.halo(add(at, [0, 0.3 * size, 0]), 1.4 * size, WHITE_HOT, 1 - 5 * share);
+      else if (index === 1) wave(sprites, { ...particle, share: min(1, 3 * share) }, WHITE_HOT, 0.5);
+      else if (index < 20) fireball(sprites, particle, flame);
+      else spark(sprites, { ...particle, share: min(1, 1.8 * share) }, 1.3 * size, flame);
     },
   },
   smoke: {
@@ -175,10 +184,7 @@ export const EMITTERS = {
     draw(sprites, particle) {
       const { at, size, index, share, random } = particle;
       const tone = blend(particle.color ?? WATER, FOAM, 0.8 * random(4));
-      if (index % 15 === 0) {
-        const radius = 1.3 * size * slowing(share, 2);
-        return sprites.add({ form: 'ring', at: add(at, [0, 0.05, 0]), radius, color: tone, alpha: 1 - share, glow: 0 });
-      }
+      if (index % 15 === 0) wave(sprites, particle, tone, 0);
       const [x, y, z] = scatter(particle, 0.3);
       sprites.add({
         form: 'puff',

@@ -10,6 +10,8 @@ export const MOST_SCREENS = 24;
 const FILLING_SLOPE = 0.7;
 /** The share of its colour that a sprite which doesn't glow keeps at night. */
 const NIGHT_LIGHT = 0.25;
+/** One that glows this much is as bright at night as by day. */
+const SELF_LIT_GLOW = 0.1;
 const STRIDE = 16;
 
 export interface Sprite {
@@ -84,7 +86,7 @@ export class Sprites {
     kept.sort((a, b) => b.away - a.away);
     kept.forEach(({ sprite }, index) => {
       const { form, at, to = at, radius, color, alpha, glow, taper = 1, spin = 0 } = sprite;
-      const light = glow > 0 ? 1 : 1 - darkness * (1 - NIGHT_LIGHT);
+      const light = 1 - darkness * (1 - NIGHT_LIGHT) * Math.max(0, 1 - glow / SELF_LIT_GLOW);
       const tone = [color.r * light, color.g * light, color.b * light, Math.min(1, alpha)];
       data.array.set([...at, radius, ...to, taper, ...tone, FORMS.indexOf(form), glow, spin], index * STRIDE);
     });

@@ -13,9 +13,11 @@ export class Track {
   private points: { time: number; at: Vec3 }[] = [];
 
   note(time: number, at: Vec3): void {
+    // A replay's time goes back a little when it is corrected, and a lot when its viewer seeks.
+    while ((this.points.at(-1)?.time ?? -Infinity) >= time) this.points.pop();
     const [before, last] = [this.points.at(-2), this.points.at(-1)];
-    if (last && (time < last.time || distance(last.at, at) > 1 + TELEPORT_SPEED * (time - last.time))) this.points = [];
-    else if (last && (last.time === time || (before && last.time - before.time < STEP_S))) this.points.pop();
+    if (last && distance(last.at, at) > 1 + TELEPORT_SPEED * (time - last.time)) this.points = [];
+    else if (last && before && last.time - before.time < STEP_S) this.points.pop();
     this.points.push({ time, at });
     while ((this.points[1]?.time ?? time) < time - KEPT_S) this.points.shift();
   }

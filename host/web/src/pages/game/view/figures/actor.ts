@@ -1,4 +1,3 @@
-import type * as THREE from 'three';
 import type { Rotation, ShownEntity, Vec3, View } from '../../../../client/index.js';
 import { add, flat, length, wrapAngle } from '../../../../client/math.js';
 import { Paint, type Direction, type Figure } from './figure.js';
@@ -65,9 +64,5 @@ export class Actor {
     this.figure.root.updateMatrixWorld();
     this.missedS = 0;
     this.shown = true;
-  }
-
-  get position(): THREE.Vector3 {
-    return this.figure.root.position;
   }
 }

@@ -1,5 +1,5 @@
 import * as THREE from 'three';
-import type { EntityId, Show, ShownEntity, Spot, Vec3, View } from '../../../../client/index.js';
+import type { EntityId, Kind, Looks, Show, ShownEntity, Spot, Vec3, View } from '../../../../client/index.js';
 import { flat, length, scale as scaled } from '../../../../client/math.js';
 import type { Palette } from '../../palette.js';
 import type { Sprites } from '../effects/sprites.js';
@@ -7,7 +7,7 @@ import { Footing } from '../footing.js';
 import { Actor } from './actor.js';
 import { Batches, type Painted } from './batches.js';
 import { Cues } from './cues.js';
-import { orient, SEATED_HEIGHT_M, type Carry, type Figure } from './figure.js';
+import { orient, SEATED_HEIGHT_M, type Carry, type Direction, type Figure } from './figure.js';
 import { guiseOf, type Guise } from './guise.js';
 import { carryOf } from './loads.js';
 import { OwnHands } from './own-hands.js';
@@ -29,6 +29,12 @@ export interface Frame {
   firstPerson: boolean;
   darkness: number;
   sprites: Sprites;
+}
+
+/** An entity as it is to be drawn in one frame, and as it really is. */
+interface Role extends Guise {
+  real: ShownEntity;
+  looks: Looks;
 }
 
 /** Keeps a figure for each entity in view, and poses and draws those that the camera may see. */
@@ -101,7 +107,7 @@ export class Actors {
   placeOf(spot: Spot, view: View): Vec3 | null {
     const entity = view.entity(spot.entity);
     const actor = entity && carryOf(entity, view) ? this.actors.get(entity.id) : undefined;
-    return actor?.shown ? actor.position.toArray() : view.placeOf(spot);
+    return actor?.shown ? actor.figure.root.position.toArray() : view.placeOf(spot);
   }
 
   /** Null while it isn't drawn. */
@@ -110,68 +116,86 @@ export class Actors {
     return actor?.shown ? actor.figure : null;
   }
 
-  private direct(real: ShownEntity, { view, show, inside, darkness, sprites, seconds: wallSeconds }: Frame): void {
+  private direct(real: ShownEntity, frame: Frame): void {
+    const { view, show, inside } = frame;
     const looks = show.looksOf(real.id);
     const guise = guiseOf(real, looks, view, this.wardrobe.scene.movement.rideHeight);
     if (!guise) return;
-    const { kind } = guise;
-    const costume: Costume = {
-      kind: guise.entity.kind,
-      hostile: guise.entity.hostile ?? false,
-      variant: guise.entity.seat ?? real.id,
-      launches: view.propertyOf(guise.entity, 'launch') > 0,
-    };
-    const actor = this.actorFor(real.id, guise, costume);
-    const seconds = wallSeconds * show.rate;
-    const walks = view.kindOf(real)?.is === 'person';
-    // A view's velocities go by the wall clock. In a paused replay, a runner stays in mid-stride.
-    if (show.rate > 0)
-      actor.velocity = scaled(walks ? this.footing.strideOf(real, view) : real.velocity, 1 / show.rate);
-    actor.pass(real, seconds);
-
-    const entity = { ...guise.entity, velocity: actor.velocity };
-    if (walks && kind.is === 'prop') entity.rotation = actor.restingRotation(real, seconds);
-    // A driver faces the road wherever its player looks.
-    if (entity.place === 0) entity.rotation = view.entity(entity.parent)?.rotation ?? entity.rotation;
-    const driver = this.wardrobe.scene.mission.mode === 'versus' ? this.drivers.get(real.id) : undefined;
-    const color = looks.tint?.color ?? this.palette.entity(entity, kind, driver);
-    const dress = ({ paint, root }: Figure) => {
-      paint.main.set(color);
-      paint.tinted = looks.tint !== undefined;
-      this.place(root, { ...guise, entity }, real, view);
-    };
-    dress(actor.figure);
-
-    const reach = (actor.figure.radius ?? length(kind.size)) * actor.figure.root.scale.x + SIGHT_MARGIN_M;
+    const actor = this.actorFor(guise, view);
+    const role = { ...guise, entity: this.follow(actor, real, guise, frame), real, looks };
+    this.dress(actor.figure, role, view);
     const isHidden = looks.visible?.visible === false || real.id === inside || real.parent === inside;
-    if (isHidden || !this.frustum.intersectsSphere(new THREE.Sphere(actor.position, reach))) return;
+    if (isHidden || !this.mayBeSeen(actor.figure, guise.kind)) return;
 
-    const direction = {
-      entity,
-      stance: kind.is === 'person' ? stanceOf(entity, walks && actor.isAirborne(real, view)) : ('idle' as const),
-      cues: this.cues.of(real.id, show, view.tick),
-      holds: heldOf(view.weaponOf({ ...entity, kind: looks.model ? real.kind : entity.kind })),
-      carries: this.carriers.get(real.id) ?? null,
-      darkness,
-      sprites,
-    };
+    const direction = this.directionFor(actor, role, frame);
     // In a paused replay a figure has no time to go over to another pose, and a new one starts in it.
-    if (actor.changes(direction) && show.rate === 0) dress((actor.figure = this.wardrobe.figureFor(kind, costume)));
+    if (actor.changes(direction) && show.rate === 0) {
+      actor.figure = this.wardrobe.figureFor(guise.kind, costumeOf(guise, view));
+      this.dress(actor.figure, role, view);
+    }
     actor.act(direction);
     if (!looks.outline) return;
     actor.outline.main.set(looks.outline.color);
     this.outlined.push({ root: actor.figure.root, paint: actor.outline });
   }
 
-  private actorFor(id: EntityId, { kind }: Guise, costume: Costume): Actor {
+  /** Returns the guise's entity, moving and facing as its figure is to. */
+  private follow(
+    actor: Actor,
+    real: ShownEntity,
+    { entity, kind }: Guise,
+    { view, show, seconds }: Frame,
+  ): ShownEntity {
+    const walks = view.kindOf(real)?.is === 'person';
+    const velocity = walks ? this.footing.strideOf(real, view) : real.velocity;
+    // A view's velocities go by the wall clock. In a paused replay, a runner stays in mid-stride.
+    if (show.rate > 0) actor.velocity = scaled(velocity, 1 / show.rate);
+    actor.pass(real, seconds * show.rate);
+    // A driver faces the road wherever its player looks.
+    const facing = (entity.place === 0 ? view.entity(entity.parent) : null) ?? entity;
+    const rotation = walks && kind.is === 'prop' ? actor.restingRotation(real, seconds * show.rate) : facing.rotation;
+    return { ...entity, rotation, velocity: actor.velocity };
+  }
+
+  private dress({ paint, root }: Figure, role: Role, view: View): void {
+    const { entity, kind, looks } = role;
+    const driver = this.wardrobe.scene.mission.mode === 'versus' ? this.drivers.get(entity.id) : undefined;
+    paint.main.set(looks.tint?.color ?? this.palette.entity(entity, kind, driver));
+    paint.tinted = looks.tint !== undefined;
+    this.place(root, role, view);
+  }
+
+  private mayBeSeen({ root, radius }: Figure, kind: Kind): boolean {
+    const reach = (radius ?? length(kind.size)) * root.scale.x + SIGHT_MARGIN_M;
+    return this.frustum.intersectsSphere(new THREE.Sphere(root.position, reach));
+  }
+
+  private directionFor(actor: Actor, { entity, kind, real, looks }: Role, frame: Frame): Omit<Direction, 'seconds'> {
+    const { view, show, darkness, sprites } = frame;
+    const airborne = view.kindOf(real)?.is === 'person' && actor.isAirborne(real, view);
+    return {
+      entity,
+      stance: kind.is === 'person' ? stanceOf(entity, airborne) : 'idle',
+      cues: this.cues.of(real.id, show, view.tick),
+      // Another model holds the entity's own weapon, and a disguise that of its kind.
+      holds: heldOf(view.weaponOf(looks.model ? real : entity)),
+      carries: this.carriers.get(real.id) ?? null,
+      darkness,
+      sprites,
+    };
+  }
+
+  private actorFor(guise: Guise, view: View): Actor {
+    const { entity, kind } = guise;
+    const costume = costumeOf(guise, view);
     const key = Object.values(costume).join();
-    const known = this.actors.get(id);
+    const known = this.actors.get(entity.id);
     const actor = known?.costume === key ? known : new Actor(this.wardrobe.figureFor(kind, costume), key);
-    this.actors.set(id, actor);
+    this.actors.set(entity.id, actor);
     return actor;
   }
 
-  private place(root: THREE.Object3D, { entity, kind, scale }: Guise, real: ShownEntity, view: View): void {
+  private place(root: THREE.Object3D, { entity, kind, scale, real }: Role, view: View): void {
     const staysUpright = kind.is === 'person' && entity.place !== 0;
     orient(root, staysUpright ? [entity.rotation[0], 0, 0] : entity.rotation);
     root.position.set(...entity.position);
@@ -200,4 +224,13 @@ export class Actors {
     this.handsOf = holder && (person?.id ?? null);
     this.hands.show(holder, seconds * show.rate);
   }
+}
+
+function costumeOf({ entity }: Guise, view: View): Costume {
+  return {
+    kind: entity.kind,
+    hostile: entity.hostile ?? false,
+    variant: entity.seat ?? entity.id,
+    launches: view.propertyOf(entity, 'launch') > 0,
+  };
 }

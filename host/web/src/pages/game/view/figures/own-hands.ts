@@ -36,7 +36,8 @@ export class OwnHands {
   show(holder: { holds: Held; paint: Paint; speed: number } | null, seconds: number): void {
     const { weapon, eye, camera } = this;
     weapon.hold(holder?.holds ?? null, seconds);
-    if (!holder) return this.batches.draw([]);
+    this.root.visible = holder !== null;
+    if (!holder) return;
     this.stride += holder.speed * seconds * 2;
     this.pace = THREE.MathUtils.damp(this.pace, Math.min(1, holder.speed / 5), 10, seconds);
     const { recoil, swing } = weapon;

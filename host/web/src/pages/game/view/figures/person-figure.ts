@@ -1,10 +1,19 @@
 import * as THREE from 'three';
-import type { Gesture, Stance, Vec3 } from '../../../../client/index.js';
+import type { Stance, Vec3 } from '../../../../client/index.js';
 import { approach, clamp } from '../../../../client/math.js';
 import { noise, pick } from '../noise.js';
 import { CrossFade } from './cross-fade.js';
 import { orient, Paint, SEATED_SCALE, timeIn, type Cue, type Direction, type Figure } from './figure.js';
-import { GESTURE_S, GESTURES, mixPoses, OVERLAYS, STANCES, type Overlay, type Pose } from './person-poses.js';
+import {
+  GESTURE_S,
+  isGesture,
+  isStance,
+  mixPoses,
+  OVERLAYS,
+  STANCES,
+  type Overlay,
+  type Pose,
+} from './person-poses.js';
 import { BUILD, forearmShape, headShape, shinShape, thighShape, torsoShape, upperArmShape } from './person-shapes.js';
 import type { Headwear } from './person-shapes.js';
 import { Part } from './shape.js';
@@ -142,8 +151,6 @@ export class PersonFigure implements Figure {
   }
 }
 
-const isStance = (clip: string): clip is Stance => Object.hasOwn(STANCES, clip);
-const isGesture = (clip: string): clip is Gesture => GESTURES.some((gesture) => gesture === clip);
 const canPlay = (cue: Cue) => (isStance(cue.clip) || isGesture(cue.clip)) && timeIn(cue, GESTURE_S) !== null;
 
 function overlayOf({ entity, holds, carries }: Direction, stance: Stance, cue: Cue | undefined): Overlay {

@@ -155,7 +155,10 @@ export const OVERLAYS: Record<Overlay, (motion: Motion, stance: Pose) => Partial
   }),
 };
 
-export const GESTURES: readonly Gesture[] = ['wave', 'cheer', 'dance', 'work', 'surrender'];
+const GESTURES: readonly Gesture[] = ['wave', 'cheer', 'dance', 'work', 'surrender'];
+
+export const isStance = (clip: string): clip is Stance => Object.hasOwn(STANCES, clip);
+export const isGesture = (clip: string): clip is Gesture => GESTURES.some((gesture) => gesture === clip);
 
 export function mixPoses<Key>(weights: Map<Key, number>, poseOf: (key: Key) => Pose): Pose {
   const mixed = { ...NOTHING };

@@ -1,8 +1,9 @@
 import * as THREE from 'three';
 import { clamp } from '../../../../client/math.js';
 import { timeIn, type Direction } from '../figures/figure.js';
+import { isStance } from '../figures/person-poses.js';
 import { gaitOf } from '../figures/stance.js';
-import { isCycle, isPurpose, type Purpose } from './clip-names.js';
+import { isCycle, type Purpose } from './clip-names.js';
 import type { Model } from './model.js';
 import type { InPlace } from './root-motion.js';
 
@@ -57,7 +58,8 @@ export class ClipChooser {
       const time = timeIn(cue, clip?.duration ?? 2);
       if (time === null) continue;
       if (clip && stance !== 'sit') return { clip, time, wanted: null, shown: true };
-      if (kind.is === 'person' && stance !== 'sit' && isPurpose(cue.clip)) wanted = cue.clip;
+      // A stance that it has no clip for is made up for. Any other name leaves the choice to its movement.
+      if (kind.is === 'person' && stance !== 'sit' && isStance(cue.clip)) wanted = cue.clip;
     }
     const blow =
       holds === 'club' && !isDead && this.sinceStrike < STRIKE_S ? repertoire.for('strike')?.clip : undefined;

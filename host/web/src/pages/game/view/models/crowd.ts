@@ -8,6 +8,7 @@
 import * as THREE from 'three';
 import { capacityFor, FLASH_GLSL, LEAST_GLOW_GLSL, washGlsl, type Pass } from '../figures/drawing.js';
 import type { Paint } from '../figures/figure.js';
+import { isMesh } from '../gltf.js';
 import type { Puppet } from './puppet.js';
 import type { Rig, Skin } from './rig.js';
 
@@ -99,8 +100,11 @@ export class Crowd {
     this.poses.value.needsUpdate = true;
     this.meshes.forEach((mesh, index) => {
       const morphed = this.dressed[index]?.morphed;
-      // The first of these calls makes a texture with a row for each of the mesh's `count`.
-      if (morphed) copies.forEach(({ node }, copy) => mesh.setMorphAt(copy, node.own(morphed) as THREE.Mesh));
+      copies.forEach(({ node }, copy) => {
+        const own = morphed && node.own(morphed);
+        // The first of these calls makes a texture with a row for each of the mesh's `count`, which is still its capacity.
+        if (isMesh(own)) mesh.setMorphAt(copy, own);
+      });
       if (mesh.morphTexture) mesh.morphTexture.needsUpdate = true;
       mesh.count = copies.length;
     });

@@ -16,6 +16,8 @@ const { damp } = THREE.MathUtils;
 
 /** Without a clip for it, a model that crouches is squashed by this share of its height. */
 const CROUCH_SQUASH = 0.34;
+/** A model that topples is lifted by this share of its height, or half of it would lie under the ground. */
+const LYING_LIFT = 0.08;
 /** How far a tint takes a model's colours over. What is left shows its markings. */
 const TINT_WASH = 0.85;
 /** The height of the person that weapons are drawn for. */
@@ -110,7 +112,7 @@ export class ModelFigure implements Figure {
     this.waddle = waddles ? this.waddle + Math.sqrt(Math.abs(gait.speed)) * 5 * seconds : 0;
 
     orient(body, [this.twist, (this.toppled ** 2 * Math.PI) / 2, 0.07 * Math.sin(this.waddle)]);
-    body.position.y = 0.04 * model.kind.size[1] * Math.abs(Math.sin(this.waddle));
+    body.position.y = model.kind.size[1] * (0.04 * Math.abs(Math.sin(this.waddle)) + LYING_LIFT * this.toppled);
     body.scale.set(1, 1 - this.squash, 1);
     // Standing, it would stick out of the car's floor or its roof.
     body.visible = stance !== 'sit' || shown || this.thighs.length === 2;

@@ -1,7 +1,8 @@
 import * as THREE from 'three';
+import { isMesh } from '../gltf.js';
 import type { Rig } from './rig.js';
 
-/** One entity's copy of a model's nodes, for clips to move. It has no meshes: a `Crowd` draws it. */
+/** One entity's copy of a model's nodes, for clips to move. It is in no scene: a `Crowd` draws it. */
 export class Puppet extends THREE.Object3D {
   private readonly copies = new Map<THREE.Object3D, THREE.Object3D>();
 
@@ -13,9 +14,9 @@ export class Puppet extends THREE.Object3D {
   ) {
     super();
     const copyOf = (node: THREE.Object3D): THREE.Object3D => {
-      const copy = new THREE.Object3D().copy(node, false);
-      if (node instanceof THREE.Mesh)
-        Object.assign(copy, { morphTargetInfluences: node.morphTargetInfluences?.slice() });
+      // Only a mesh has weights for shape keys.
+      const morphs = isMesh(node) && node.morphTargetInfluences !== undefined;
+      const copy = morphs ? new THREE.Mesh().copy(node, false) : new THREE.Object3D().copy(node, false);
       for (const child of node.children) if (needed.has(child)) copy.add(copyOf(child));
       this.copies.set(node, copy);
       return copy;
