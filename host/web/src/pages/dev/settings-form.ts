@@ -9,7 +9,7 @@ const WHOLE = { type: 'integer', min: 0, max: Number.MAX_SAFE_INTEGER } as const
 
 /** All that decides the form's fields. */
 interface Shape {
-  mission: Pick<MissionInfo, 'mode' | 'teams'> | null;
+  teams: MissionInfo['teams'] | undefined;
   params: Record<string, Param>;
   settings: Settings;
 }
@@ -44,7 +44,7 @@ export class SettingsForm {
   update(status: Status): void {
     const { info, params, settings, joinUrl, bots, seed } = (this.status = status);
     this.element.hidden = info === null;
-    this.reshape({ mission: info && { mode: info.mode, teams: info.teams }, params, settings });
+    this.reshape({ teams: info?.teams, params, settings });
     setText(this.botsInPlay, joinUrl === null ? '' : `In play: ${bots}`);
     setText(this.seedInPlay, joinUrl === null ? '' : `In play: ${seed}`);
   }
@@ -56,16 +56,15 @@ export class SettingsForm {
   private layOut(): void {
     if (!this.status?.info) return;
     const { info, params, settings } = this.status;
-    const hasRoster = info.mode !== 'level';
-    const team = hasRoster && info.teams.length > 1 ? teamField(info, settings.team) : null;
-    const bots = hasRoster ? numberField(settings.bots, 'the fewest', WHOLE) : null;
+    const team = info.teams.length > 1 ? teamField(info, settings.team) : null;
+    const bots = numberField(settings.bots, 'the fewest', WHOLE);
     const seed = numberField(settings.seed, 'new each run', WHOLE);
     const given = new Map(Object.entries(settings.params));
     const own = Object.entries(params).map(([name, param]) => ({ name, param, ...paramField(param, given.get(name)) }));
     fill(
       this.fields,
       team && row('Your team', team),
-      bots && row('Bots', bots, this.botsInPlay),
+      row('Bots', bots, this.botsInPlay),
       row('Seed', seed, this.seedInPlay),
       ...own.map((field) => row(el('code', '', field.name), field, el('small', 'dim', field.param.description))),
     );
@@ -73,7 +72,7 @@ export class SettingsForm {
       const values = own.map(({ name, read }) => [name, read()] as const).filter(([, value]) => value !== undefined);
       return {
         params: Object.fromEntries(values) as Settings['params'],
-        bots: bots?.read() ?? null,
+        bots: bots.read() ?? null,
         seed: seed.read() ?? null,
         team: team?.read() ?? 0,
       };

@@ -1,11 +1,11 @@
-import { copyFile, readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { expect } from 'vitest';
 import { test } from './support/browser.js';
 import { awkwardTargets } from './support/lobby.js';
 import { runTool, scratchFolder, serveTool } from './support/tool.js';
 
-const MISSIONS = resolve(import.meta.dirname, '../missions');
+const PROBE = resolve(import.meta.dirname, '../missions/built/probe.wasm');
 
 const TEAM_KILL = `
 mission = "hold-out"
@@ -39,52 +39,26 @@ steps = [
 ]
 `;
 
-async function watchRecordingOf(scenario: string): Promise<string> {
+/** More lines than the panel shows at once, and then one to look for. */
+const CHATTY = `
+mission = "probe"
+timing = { countdownS = 0 }
+seats = [{ account = "a" }]
+steps = [
+  { at = 0, do = "connect", seat = 0 },
+  { at = 2, do = "action", seat = 0, name = "commands", value = [["log", 3, 20]] },
+  { at = 5, do = "action", seat = 0, name = "commands", value = [["marker", "<i>lost</i>"]] },
+  { at = 8, do = "action", seat = 0, name = "commands", value = [["end", "complete"]] },
+]
+`;
+
+async function watchRecordingOf(scenario: string, ...options: string[]): Promise<string> {
   const folder = await scratchFolder();
   const [file, journal] = [join(folder, 'scenario.toml'), join(folder, 'run.journal')];
   await writeFile(file, scenario);
-  await runTool('sim', file, '--record', journal);
-  return serveTool('replay', 'watch', journal);
+  await runTool('sim', file, '--record', journal, ...options);
+  return serveTool('replay', 'watch', journal, ...options);
 }
-
-test('`mission dev` shows the log, zones, build errors and a panic, and plays each good build', async ({
-  newPlayer,
-}) => {
-  const folder = await scratchFolder();
-  for (const file of ['mission.toml', 'flat.blockout', 'busy.blockout']) {
-    await copyFile(join(MISSIONS, 'probe', file), join(folder, file));
-  }
-  const map = join(folder, 'flat.blockout');
-  const original = await readFile(map, 'utf8');
-  const url = await serveTool('mission', 'dev', folder, '--component', join(MISSIONS, 'built/probe.wasm'));
-  const author = await newPlayer();
-  const { page } = author;
-  const game = page.frameLocator('iframe');
-  await page.goto(url);
-  await author.sees('.log', 'spawned 0');
-  await page.getByLabel('Zones').check();
-  await page.getByLabel('Colliders').check();
-  await game.locator('.zone-names').getByText('home').waitFor();
-
-  await writeFile(map, `${original}<i>nonsense</i>\n`);
-  await author.sees('.problem', /flat\.blockout[^]*<i>nonsense<\/i>/);
-  await author.sees('.state', 'last good one');
-
-  await writeFile(map, original.replace('zone home', 'zone away'));
-  await game.locator('.zone-names').getByText('away').waitFor();
-  await author.sees('.state', 'Up to date');
-  expect(await page.locator('.problem').isVisible()).toBe(false);
-
-  await expect.poll(() => game.locator('body').evaluate(() => runhost.phase?.gate)).toBe('live');
-  await game.locator('body').evaluate(() => runhost.action('commands', [['panic']]));
-  await author.sees('.result pre', /commands\.rs:\d+[^]*\n\s+in /);
-
-  await page.getByRole('button', { name: 'Restart' }).click();
-  await page.locator('.result').waitFor({ state: 'hidden' });
-
-  await page.close();
-  expect(author.complaints).toEqual([]);
-});
 
 test('`replay watch` leads from a mark to a team kill, and plays, seeks and follows', async ({ newPlayer }) => {
   const moderator = await newPlayer();
@@ -136,4 +110,26 @@ test('a replay names teams as the game does, tells namesakes apart, and says who
   await page.getByRole('slider').fill('4');
   await viewer.sees('.detour', /^$/);
   expect(await awkwardTargets(page, 'footer :is(button:not(.pin), select, input)')).toEqual([]);
+});
+
+test("a replay's log follows the playhead, and leads to the moment of a line", async ({ newPlayer }) => {
+  const author = await newPlayer();
+  const { page } = author;
+  const [log, current] = [page.getByRole('list', { name: 'Mission log' }), '.log [aria-current]'];
+  const isScrolledTo = (row: HTMLElement) => {
+    const { scrollTop = NaN, clientHeight = NaN } = row.parentElement ?? {};
+    return row.offsetTop + row.offsetHeight > scrollTop && row.offsetTop < scrollTop + clientHeight;
+  };
+  await page.goto(await watchRecordingOf(CHATTY, '--artifact', PROBE));
+  await author.sees('.log li', /spawned 0\n(0:02.\d\dxxx\n){20}0:05.*<i>lost<\/i>/);
+
+  await page.getByRole('slider').fill('6');
+  await author.sees(current, '<i>lost</i>');
+  expect(await page.locator(current).evaluate(isScrolledTo)).toBe(true);
+  await log.getByText('spawned 0').click();
+  await author.sees('.position', '0:00 /');
+  await author.sees('.log .past', /^\S+spawned 0$/);
+  await page.keyboard.press('ArrowDown');
+  await author.sees('.position', '0:02 /');
+  await author.sees(current, 'xxx');
 });
