@@ -13,7 +13,7 @@ import { BuildError } from './tools.js';
 
 /** The blank's length is a power of two, so a growing program seldom needs a new one. */
 const MIN_BLANK_BYTES = 32 * 1024;
-/** A longer program is compiled by the build, which is then slow. At a start, each byte takes about 1,400 fuel. */
+/** A longer program is compiled by the build, which is then slow. At a start, each byte takes about 1,100 fuel. */
 const MAX_LENGTH_AT_START = 128 * 1024;
 const BLANK_START = 'runhost program';
 const BLANK_FILL = '~';

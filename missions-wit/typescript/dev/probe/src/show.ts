@@ -26,7 +26,7 @@ function effects(show: Show, pawn: Person): void {
   expectRefusal(() => show.effect('trail', vec3(0, 0, 0)), 'follows an entity');
   show.loopEffect('key', 'beam', pawn, { to: vec3(0, 0, 0), size: 1, color: RED });
   expectRefusal(() => show.loopEffect('key', 'beam', pawn), 'two ends');
-  expectRefusal(() => show.loopEffect('key', 'fire', pawn, { color: 'reddish' }), 'reddish');
+  expectRefusal(() => show.loopEffect('key', 'fire', pawn, { color: 'reddish' }), 'a color');
   show.stopEffect('key');
 }
 
@@ -34,8 +34,8 @@ function sky(show: Show): void {
   show.sky({ hour: 22 });
   show.sky({ hour: 6, color: RED, fogDistance: 80, fogColor: RED, fadeSeconds: 5 });
   expectRefusal(() => show.sky({ hour: 25 }), 'the hour');
-  expectRefusal(() => show.sky({ hour: 6, color: 'reddish' }), 'reddish');
-  expectRefusal(() => show.sky({ hour: 6, fogColor: 'greyish' }), 'greyish');
+  expectRefusal(() => show.sky({ hour: 6, color: 'reddish' }), 'a color');
+  expectRefusal(() => show.sky({ hour: 6, fogColor: 'greyish' }), 'a color');
   expectRefusal(() => show.sky({ hour: 6, fogDistance: 0 }), "the fog's distance");
   expectRefusal(() => show.sky({ hour: 6, fadeSeconds: -1 }), 'the fade');
   show.sky(undefined);
@@ -47,8 +47,8 @@ function looks(show: Show, pawn: Person): void {
   for (const scale of [2, undefined]) show.scale(pawn, scale);
   for (const kind of ['crate', undefined]) show.model(pawn, kind);
   for (const visible of [false, true, undefined]) show.visible(pawn, visible);
-  expectRefusal(() => show.tint(pawn, 'reddish'), 'reddish');
-  expectRefusal(() => show.outline(pawn, 'reddish'), 'reddish');
+  expectRefusal(() => show.tint(pawn, 'reddish'), 'a color');
+  expectRefusal(() => show.outline(pawn, 'reddish'), 'a color');
   expectRefusal(() => show.scale(pawn, 0), 'the scale');
   expectRefusal(() => show.model(pawn, 'piano'), 'no kind "piano"');
 }
