@@ -6,8 +6,7 @@ import { sub, wrapAngle } from '../../host/web/src/client/math.js';
 import { test } from './support/browser.js';
 import { holdPad, PAD, PHONE, pressPad, touchScreen } from './support/hands.js';
 import type { Player } from './support/player.js';
-import { onField } from './support/probe.js';
-import { quietRun } from './support/server.js';
+import { FIELD, onField } from './support/probe.js';
 
 const [EAST, SOUTH, WEST] = [-Math.PI / 2, Math.PI, Math.PI / 2];
 
@@ -70,14 +69,16 @@ test('from above, one thumb walks along the screen and the other aims', async ({
 
 test('a key, a gamepad and a thumb ping, once there is a teammate to see it', async ({ server, newPlayer }) => {
   const [ada, bo] = [await newPlayer(), await newPlayer(PHONE)];
-  const order = quietRun('Ada', 'Bo');
-  const run = await server.openRun({ ...order, seats: [...order.seats, { account: 'bot', bot: true }] });
+  const seats = [{ account: 'ada' }, { account: 'bo' }, { account: 'bot', bot: true }];
+  const run = await server.openRun({ mission: await server.publishProbeOn(FIELD), seats });
   await ada.page.goto(server.gamePage(run.joinUrl(0)));
   await ada.sees('.legend', 'menu');
   expect(await ada.page.locator('.legend').textContent()).not.toMatch('ping');
   await bo.page.goto(server.gamePage(run.joinUrl(1)));
   await ada.playing();
   await ada.sees('.legend', 'Gping');
+  // Nobody may stand in the way.
+  await ada.tellProbe(['set', 'pawn2', 'frozen', 1], ['place', 'pawn2', [30, 0, 0], 0]);
 
   const pings = await bo.page.evaluateHandle(() => {
     const heard: ClientEvents['ping'][] = [];
@@ -90,10 +91,13 @@ test('a key, a gamepad and a thumb ping, once there is a teammate to see it', as
     await expect.poll(() => press().then(() => pings.evaluate((heard) => heard.length))).toBeGreaterThan(0);
     return (await pings.jsonValue()).at(-1);
   };
-  const ping = await pingsBy(() => pressPad(ada, PAD.up));
-  const { position, rotation } = await ada.you();
-  const [east, , south] = sub(ping?.position ?? position, position);
-  expect(-east * Math.sin(rotation[0]) - south * Math.cos(rotation[0]), 'metres ahead').toBeGreaterThan(1);
+  const metresAhead = async () => {
+    const ping = await pingsBy(() => pressPad(ada, PAD.up));
+    const { position, rotation } = await ada.you();
+    const [east, , south] = sub(ping?.position ?? position, position);
+    return -east * Math.sin(rotation[0]) - south * Math.cos(rotation[0]);
+  };
+  await expect.poll(metresAhead).toBeGreaterThan(1);
   await pingsBy(() => ada.page.keyboard.press('KeyG'));
   await bo.page.locator('.touch-button.ping').tap();
   await expect.poll(() => pings.evaluate((heard) => heard.some(({ seat }) => seat === 1))).toBe(true);

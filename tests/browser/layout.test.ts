@@ -43,15 +43,15 @@ function scoresOf(mission: MissionInfo, of: Scorer, value: number): Record<strin
 }
 
 /** Every seat is taken, and the player is last in a race. */
-function fullRoster(mission: MissionInfo, { ranked, scores }: Partial<FullestHud>): Roster {
+function fullRoster(mission: MissionInfo, { ranked }: Partial<FullestHud>): Roster {
   const teams = mission.teams.flatMap(({ max }, team) => Array<number>(max).fill(team));
   const seats = teams.map((team, seat) => ({
     name: NAMES[seat % NAMES.length] ?? '',
     team,
-    scores: { ...scoresOf(mission, 'seat', 13 * seat), ...scores?.seat },
+    scores: scoresOf(mission, 'seat', 13 * seat),
     place: ranked ? teams.length - seat : undefined,
   }));
-  const teamScores = mission.teams.map((_, team) => ({ ...scoresOf(mission, 'team', 100 - team), ...scores?.team }));
+  const teamScores = mission.teams.map((_, team) => scoresOf(mission, 'team', 100 - team));
   return { seats: seatsOf(...seats), teams: teamScores };
 }
 

@@ -42,7 +42,9 @@ test('a result opens from the lobby, and its recording plays with its sound', as
   const hear = await tapSpeakers(visitor);
   await page.reload();
   const game = page.frameLocator('iframe');
-  await game.locator('.hud').waitFor();
+  await game.locator('.following', { hasText: `Following ${name}` }).waitFor();
+  await game.locator('.roster .you', { hasText: name }).waitFor();
+  expect(await game.locator('.touch-button, .menu-button').count(), 'a replay has no controls').toBe(0);
   // The click that allows sound is outside the frame. A replay that has ended starts again.
   const playsBeep = async () => {
     if (await page.getByRole('button', { name: 'Play', exact: true }).isVisible()) {

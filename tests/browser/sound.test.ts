@@ -67,12 +67,14 @@ test('a muted player gets captions, and a file that is lost costs one warning', 
   const hear = await tapSpeakers(player);
   await page.addInitScript(() => localStorage.setItem('runhost.muted', 'true'));
   const broken = wavOf(2000);
-  await page.route('**/rooms/**', async (route) => {
+  await page.route('**/files/*', async (route) => {
     const response = await route.fetch();
     const isSound = (await response.body()).equals(broken);
     await route.fulfill(isSound ? { response, body: 'noise' } : { response });
   });
   await onFieldWithSounds(server, player, { 'beep.wav': broken });
+  // A caption goes when its animation ends.
+  await (await page.context().newCDPSession(page)).send('Animation.setPlaybackRate', { playbackRate: 0 });
 
   await player.tellProbe(['loop-sound', 'all', 'key', 'beep', null, 'A timer ticks']);
   await player.sees('.captions', /A timer ticks/);

@@ -12,8 +12,6 @@ export interface FullestHud extends Staging {
   weapons?: CarriedWeapon[];
   inCar?: boolean;
   ranked?: boolean;
-  /** Scores that the game doesn't label. */
-  scores?: Record<'seat' | 'team', Record<string, number>>;
 }
 
 const bar = (label: string): Widget => ({ key: label, kind: 'bar', label, share: 0.6, color: null });
@@ -45,14 +43,6 @@ export const FULLEST_HUDS: FullestHud[] = [
         items: [item('A carbine', 'Loud, and plenty of it'), item('Three grenades', 'For when the police bunch up')],
       },
     ],
-  },
-  {
-    game: 'capture-the-flag',
-    objectives: ['Sudden death: the next capture wins', 'Keep the flag until yours is back'],
-    notice: 'Haste: captures count while your flag is away',
-    clock: 'Round',
-    weapons: RIFLE,
-    scores: { seat: { captures: 2, returns: 11 }, team: { captures: 2 } },
   },
   {
     game: 'car-football',

@@ -2,7 +2,7 @@ import type { Player } from './player.js';
 import { watchSent } from './hands.js';
 import type { Server } from './server.js';
 
-const FIELD = `
+export const FIELD = `
 box at 0 -1 0 size 200 1 200
 spawn at 0 0 0 repeat 4 step 3 0 0
 `;

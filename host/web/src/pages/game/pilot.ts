@@ -80,7 +80,8 @@ export class Pilot {
     const facing = steering?.facing ?? this.director.look;
     const aimed = steering?.aim.look ?? facing;
     const alive = pawn !== null && pawn.health !== 0;
-    const free = alive && this.client.state?.own.held === false && this.client.status.is === 'connected';
+    const { state, status, show } = this.client;
+    const free = alive && state?.own.held === false && status.is === 'connected' && show.rate > 0;
     this.aim = steering?.aim ?? null;
     this.firing = fire && free && !isFrozen(view) ? aimed : null;
     const casting = this.means.abilities.some((ability) => abilities.includes(ability.name) && isAimed(ability));
