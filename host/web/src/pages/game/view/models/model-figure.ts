@@ -18,8 +18,6 @@ const { damp } = THREE.MathUtils;
 const CROUCH_SQUASH = 0.34;
 /** A model that topples is lifted by this share of its height, or half of it would lie under the ground. */
 const LYING_LIFT = 0.08;
-/** How far a tint takes a model's colours over. What is left shows its markings. */
-const TINT_WASH = 0.85;
 /** The height of the person that weapons are drawn for. */
 const USUAL_HEIGHT_M = 1.8;
 /** Of the hands that are seen in the first person. */
@@ -84,7 +82,7 @@ export class ModelFigure implements Figure {
       this.paint.brightness = entity.health === 0 ? WRECK_BRIGHTNESS : 1;
       shine(this.root, kind.size, kind.size[1] / 2 + this.movement.rideHeight, direction);
     }
-    this.paint.wash = this.paint.tinted && !hasTeamColor ? TINT_WASH : 0;
+    this.paint.wash = Number(this.paint.tinted && !hasTeamColor);
   }
 
   strike(): void {
