@@ -23,7 +23,7 @@ fn a_spawn_point_that_nobody_can_play_from_fails_and_what_nobody_can_reach_is_wa
     shop.add("yard.blockout", "spawn at 480 0 0\nbox at -60 0 60 size 4 4 4\nspawn at -60 0 60");
     for command in ["check", "test"] {
         let errors = shop.mission(&[command], 1).errors;
-        assert_has(&errors, &["the spawn point at 480 0 0 is 3", "m off the map", "at -60 0 60 is inside a box"]);
+        assert_has(&errors, &["the spawn point at 480 0 0 is 400.0 m off the map", "at -60 0 60 is inside a box"]);
     }
 }
 
@@ -110,4 +110,13 @@ fn names_in_any_script_reach_the_mission() {
     let shop = Workshop::probe("{ start = [['marker?', 'द्वार'], ['marker?', \"cafe\\u0301\"]] }");
     shop.add("flat.blockout", "marker द्वार at 1 0 1\nmarker cafe\u{301} at 2 0 2");
     assert_has(&shop.mission(&["check"], 0).errors, &["has its accents as separate characters"]);
+}
+
+#[test]
+fn a_puzzle_that_bots_cannot_solve_passes_once_a_scenario_completes_it() {
+    let shop = Workshop::probe("{}");
+    shop.edit("mission.toml", "retries = 2", "timing = { maxRunS = 3 }");
+    assert_has(&shop.mission(&["test", "--seeds", "1"], 1).out, &["never ended", "add a scenario that completes it"]);
+    shop.write("scenarios/solved.toml", "seats = [{ account = 'a', bot = true }]\nparams.roundOver = 'complete'");
+    assert_has(&shop.mission(&["test", "--seeds", "1"], 0).out, &["bots: 1 × abandoned"]);
 }

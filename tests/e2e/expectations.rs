@@ -20,7 +20,7 @@ on."round-start.on" = [
 "#;
 
 fn failures_of(steps: &str) -> String {
-    let text = format!("steps = [{{ at = 0, do = 'connect', seat = 0 }},{steps}]{SETTING}");
+    let text = format!("steps = [{steps}]{SETTING}");
     let package = Arc::new(probe_package(PROBE.into(), &Limits::default()));
     let scenario = Scenario::read("s.toml", text.as_bytes()).unwrap();
     simulate(&package, &scenario, &Limits::default()).unwrap().failures_of(&scenario).join("\n")
@@ -29,6 +29,7 @@ fn failures_of(steps: &str) -> String {
 #[test]
 fn what_holds_now_or_in_time_passes() {
     let steps = r#"
+        { at = 0, do = "connect", seat = 0 },
         { at = 1, do = "expect", position = [0, 0, 0], health = 100, objective = "the key", notice = "Go" },
         { at = 1, do = "expect", scores = { kills = 4 }, teamScores = { points = { min = 3 } }, runScores = { waves = 2 } },
         { at = 1, do = "expect", hud = { coins = 7, fuel = 0.35, shop = "SWORD", goal = true, other = false } },
@@ -46,6 +47,7 @@ fn what_holds_now_or_in_time_passes() {
 #[test]
 fn what_does_not_hold_fails_with_what_was_there() {
     let steps = r#"
+        { at = 0, do = "connect", seat = 0 },
         { at = 1, do = "expect", position = [5, 0, 0], health = { max = 50 }, zone = "home" },
         { at = 1, do = "expect", scores = { kills = 5, kils = 4 }, hud = { coins = 8, other = true } },
         { at = 1, do = "expect", target = "dwarf", health = 1 },
@@ -69,6 +71,12 @@ fn what_does_not_hold_fails_with_what_was_there() {
     from 2 s to 3 s, and at the last, the log has no line with "wave"; it has ["spawned 0"]
     at 99 s, seat 0 has no objective with "the door"; it has ["Find the key"]
     "#);
+}
+
+#[test]
+fn what_comes_to_hold_only_after_its_time_fails() {
+    let steps = "{ at = 0, do = 'expect', health = 100, withinS = 1 }, { at = 9, do = 'connect', seat = 0 }";
+    assert_has(&failures_of(steps), &["from 0 s to 1 s", "is not in the world"]);
 }
 
 #[test]

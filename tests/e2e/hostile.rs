@@ -60,7 +60,7 @@ async fn bad_missions_end_their_own_runs_while_a_healthy_room_gets_every_state()
         ("calls", json!([["flood-rays"]]), "ran out of fuel"),
         ("spawns", json!([["pile?", "pickup", 9999]]), "limit of 2048 entities"),
         ("logs", json!([["log", 1000, 9_999_999]]), "ran out of fuel"),
-        ("string", json!([["huge-text", 5_000_000]]), "failed in `poll`"),
+        ("string", json!([["huge-text", 5_000_000]]), "failed in `tick`"),
         ("pile", json!([["pile", "crate", 2000]]), "too many cars and props are in one spot"),
     ];
     let mut victims = Vec::new();

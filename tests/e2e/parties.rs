@@ -89,6 +89,22 @@ async fn a_closed_tab_frees_its_place_and_the_lead_and_comes_back_under_its_name
 }
 
 #[tokio::test]
+async fn a_member_who_is_away_with_a_seat_keeps_its_place() {
+    let (database, server) = (Database::sqlite(), FakeServer::new());
+    let api = TestApi::start(&database, &[&server]).await;
+    let leader = Guest::founding(&api.lobby(""), json!({"mission": "hold-out"})).await;
+    let friends = [leader.invite(&[]).await, leader.invite(&[]).await, leader.invite(&[]).await];
+    assert_eq!(leader.http.refusal("POST", "/start", json!({})).await, "200");
+    friends[0].watch(&api).await.abort();
+    until("a friend to be away", async || {
+        api.clock.advance(Millis(20));
+        (leader.view().await["members"].as_array().unwrap().len() == 3).then_some(())
+    })
+    .await;
+    assert_eq!(leader.http.refusal("POST", "/members", json!({"waits": true})).await, "409 NO_OPEN_SEAT");
+}
+
+#[tokio::test]
 async fn the_most_votes_choose_a_mission_that_has_a_place_for_everyone() {
     let database = Database::sqlite();
     let api = TestApi::start(&database, &[]).await;

@@ -51,7 +51,7 @@ async fn a_server_whose_heartbeats_stop_gets_no_new_room_and_loses_none() {
     let (database, server) = (Database::sqlite(), FakeServer::new());
     let api = TestApi::start(&database, &[]).await;
     assert_eq!(place(&api).await, "503 NO_SERVER");
-    let beat = json!({"release": "0.1.0", "capacity": 9, "publicUrl": "https://play.example/eu/1/"});
+    let beat = json!({"release": runhost_protocol::RELEASE, "capacity": 9, "publicUrl": "https://play.example/eu/1/"});
     assert_eq!(api.http.refusal("PUT", "/servers/s", beat.clone()).await, "401 UNAUTHORIZED");
     api.heartbeat("s", &server, beat.clone()).await;
     let opened = api.http.created("/runs", TestApi::solo_run("a")).await;
@@ -97,7 +97,7 @@ async fn a_run_goes_only_to_a_known_release_of_its_line_or_newer_and_a_level_to_
     assert_eq!(servers.each_ref().map(FakeServer::asked), [0, 1, 0]);
     servers[0].state.lock().refusal = Some((503, "DRAINING"));
     assert_eq!(
-        (api.http.refusal("POST", "/levels/city/play", Value::Null).await, servers[2].asked()),
+        (api.http.refusal("POST", "/levels/city@1.0.0/play", Value::Null).await, servers[2].asked()),
         ("200".into(), 1)
     );
 }

@@ -138,4 +138,4 @@ scenarios!(true:
 );
 
 // These have steps that only a scenario can take.
-scenarios!(false: drops_and_is_out [], hurts_teammates [], kills_the_witness [], shoots_the_witness [], whistles_in_disguise ["BAD_TARGET"]);
+scenarios!(false: drops_and_is_out [], hurts_teammates [], kills_the_witness [], shoots_the_witness [], whistles_in_disguise []);

@@ -81,7 +81,9 @@ fn a_copy_of_a_rust_game_builds_is_told_of_its_prints_and_has_a_reference() {
     let shop = Workshop::new(&["--from", "hold-out"]);
     shop.add("src/lib.rs", "pub fn shout() {\n    println!(\"hello\"); // and no dbg!\n}");
     let line = shop.read("src/lib.rs").lines().count() - 1;
-    let warnings = only_an_edit_of_code_builds_code(&shop, "yard.blockout", "src/lib.rs", "target");
+    shop.add("src/lib.rs", "#[path = \"../../common.rs\"]\nmod common;");
+    shop.write("../common.rs", "// Shared with another game.");
+    let warnings = only_an_edit_of_code_builds_code(&shop, "yard.blockout", "../common.rs", "target");
     assert_eq!(
         warnings,
         [format!("src/lib.rs:{line}: nobody sees what `println!` prints in a mission; use `run.log(format!(..))`")]

@@ -79,11 +79,11 @@ impl From<String> for Problems {
 /// The end of a message about an unknown name: the nearest right one, or else all of them.
 pub fn hint<S: AsRef<str>>(given: &str, known: impl IntoIterator<Item = S>) -> String {
     const LISTED: usize = 12;
-    let known: Vec<S> = known.into_iter().collect();
     // A mission chooses all these names and can ask over and over, so the work is bounded.
+    let known: Vec<S> = known.into_iter().take(256).collect();
     let folded = |name: &str| name.chars().take(24).flat_map(char::to_lowercase).collect::<String>();
     let likeness = |name: &S| strsim::normalized_damerau_levenshtein(&folded(given), &folded(name.as_ref()));
-    let candidates = known.iter().take(256).filter(|name| name.as_ref().len().abs_diff(given.len()) <= 6).take(32);
+    let candidates = known.iter().filter(|name| name.as_ref().len().abs_diff(given.len()) <= 6).take(32);
     let scored = candidates.map(|name| (likeness(name), name));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         _ if known.is_empty() => "there are none".to_owned(),
@@ -100,4 +100,12 @@ pub(crate) fn without_panic<T>(
     parse: impl FnOnce() -> Result<T, Problem> + std::panic::UnwindSafe,
 ) -> Result<T, Problem> {
     std::panic::catch_unwind(parse).unwrap_or_else(|_| Err(Problem("it is malformed".to_owned())))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_hint_looks_at_only_the_first_of_very_many_names() {
+        assert!(super::hint("x", std::iter::repeat("walk")).ends_with("`walk` and more"));
+    }
 }

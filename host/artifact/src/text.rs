@@ -30,7 +30,7 @@ pub(crate) fn hidden_cause(line: &str, complaint: &str) -> Option<String> {
     }
     let strange = outside_strings(line).chars().filter(|c| !c.is_ascii()).collect::<Vec<_>>();
     let is_blank = |c: &&char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}');
-    if let Some(quote) = strange.iter().find(|c| "“”„‘’‚«»".contains(**c)) {
+    if let Some(quote) = strange.iter().find(|c| SMART_QUOTES.contains(**c)) {
         Some(format!("{quote} is a smart quote; type a plain \" instead"))
     } else if let Some(blank) = strange.iter().find(is_blank) {
         Some(format!("there is a no-break or invisible space (U+{:04X}); type a plain one instead", u32::from(*blank)))
@@ -41,6 +41,7 @@ pub(crate) fn hidden_cause(line: &str, complaint: &str) -> Option<String> {
     }
 }
 
+pub(crate) const SMART_QUOTES: &str = "“”„‘’‚«»";
 pub const BACKSLASH: &str = "between double quotes a backslash starts an escape; write a path with / instead";
 
 /// The line without its comment, and without those strings that are closed.

@@ -83,7 +83,8 @@ impl Builder {
     /// Builds the code, the maps, the models and the sounds, and reports the problems of all of them together.
     pub fn build(&mut self) -> Result<Built, Failure> {
         if self.sources.has_changed() {
-            (self.code, self.sources) = Default::default();
+            self.code = None;
+            self.sources.look_again();
         }
         let manifest_path = self.folder.join("mission.toml");
         self.assets = Watched::default();
@@ -128,11 +129,14 @@ impl Builder {
         if let Some(kept) = self.code.as_ref().filter(|kept| kept.from == from) {
             return Ok(kept.clone());
         }
-        (self.code, self.sources) = Default::default();
+        self.code = None;
+        let before = std::mem::take(&mut self.sources);
         let wasm = match &from {
-            Some(path) => self.sources.read(path)?,
-            None => toolchain::build_code(&self.folder, self.quiet, &mut self.sources)?,
+            Some(path) => self.sources.read(path),
+            None => toolchain::build_code(&self.folder, self.quiet, &mut self.sources),
         };
+        // A build that fails doesn't say what it read, and the mistake may be outside the folder.
+        let wasm = wasm.inspect_err(|_| self.sources.keep(before))?;
         let warnings = toolchain::unheard_prints(&self.folder, &self.sources);
         Ok(self.code.insert(Code { from, component: componentize(&wasm)?, warnings }).clone())
     }

@@ -9,6 +9,8 @@ use runhost_room::{Inspector, Package, SpawnFault};
 const MOST_MARKERS: usize = 2000;
 /// Of one map, and of one sort.
 const MOST_LISTED: usize = 12;
+/// This near to the map, a spawn point may be on a deck that the mission puts there.
+const OFFSHORE_M: f32 = 30.0;
 
 #[derive(Default)]
 pub struct Findings {
@@ -33,7 +35,10 @@ pub fn inspect(package: &Package) -> Findings {
         let faults: Vec<_> = places.filter_map(|at| Some((at, inspector.spawn_fault(at.into())?))).collect();
         for &(at, fault) in faults.iter().take(MOST_LISTED) {
             let (list, words) = match fault {
-                SpawnFault::OffTheMap(metres) => (&mut found.problems, format!("is {metres:.1} m off the map")),
+                SpawnFault::OffTheMap(metres) => {
+                    let list = if metres > OFFSHORE_M { &mut found.problems } else { &mut found.warnings };
+                    (list, format!("is {metres:.1} m off the map"))
+                }
                 SpawnFault::InABox => (&mut found.problems, "is inside a box".to_owned()),
                 SpawnFault::InAMesh => (&mut found.warnings, "is inside a mesh whose faces point outward".to_owned()),
                 SpawnFault::NoGround => (&mut found.warnings, "has no ground under it".to_owned()),

@@ -16,6 +16,7 @@ use crate::{Failure, read_file};
 
 /// As much as a server gives its rooms, so that deep recursion ends the same way.
 const STACK_BYTES: usize = 8 * 1024 * 1024;
+const NEVER_ENDED: &str = "the game never ended";
 
 pub struct Trial {
     pub name: String,
@@ -133,7 +134,14 @@ pub fn run_trials(
             .collect()
     });
     findings.sort_by_key(|(index, _)| *index);
-    findings.into_iter().map(|(_, finding)| finding).collect()
+    let mut findings: Vec<_> = findings.into_iter().map(|(_, finding)| finding).collect();
+    // Bots can't solve every puzzle. That they don't is no fault of one that has been seen to end.
+    if findings.iter().any(|finding| finding.outcome == Some(Outcome::Complete)) {
+        let of_bots = findings.iter_mut().filter(|finding| !finding.is_scenario);
+        of_bots.for_each(|finding| finding.failures.retain(|failure| !failure.starts_with(NEVER_ENDED)));
+    }
+    findings.iter_mut().filter(|finding| finding.failures.is_empty()).for_each(|finding| finding.journal.clear());
+    findings
 }
 
 impl Trial {
@@ -199,9 +207,9 @@ impl Report {
             ran_on.filter(|_| !expects).map(|result| {
                 let advice = match package.manifest.info.mode {
                     Mode::Versus => "a round that is won or drawn is followed by another, until `game_over` gives a verdict or a piece such as `BestOf` does",
-                    _ => "call `run.complete()`, or give the manifest a `round.limitS`",
+                    _ => "call `run.complete()`, or give the manifest a `round.limitS`; if it is only too hard for bots, add a scenario that completes it",
                 };
-                format!("the game never ended, and was cut off after {} s; {advice}", result.duration_s)
+                format!("{NEVER_ENDED}, and was cut off after {} s; {advice}", result.duration_s)
             })
         }
     }

@@ -44,6 +44,16 @@ impl Watched {
         self.stamps.insert(path.to_owned(), stamp);
     }
 
+    /// Takes each file as it is now.
+    pub fn look_again(&mut self) {
+        self.is_spoilt = false;
+        self.stamps.iter_mut().for_each(|(path, known)| *known = stamp(path));
+    }
+
+    pub fn keep(&mut self, earlier: Self) {
+        earlier.stamps.into_iter().for_each(|(path, stamp)| _ = self.stamps.entry(path).or_insert(stamp));
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.stamps.keys()
     }

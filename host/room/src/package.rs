@@ -72,7 +72,9 @@ impl Package {
             });
             terrains.insert(name.clone(), terrain);
         }
-        let clips = artifact.check_models()?;
+        // No mission can ask for a longer one, and a refusal would quote it.
+        let clips =
+            artifact.check_models()?.into_iter().filter(|name| name.len() <= runhost_protocol::bounds::KEY_BYTES);
         artifact.check_sounds()?;
         let [models, sounds] =
             [(GLB, &artifact.files.models), (SOUND, &artifact.files.sounds)].map(|(media_type, files)| {

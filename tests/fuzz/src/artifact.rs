@@ -6,23 +6,27 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use runhost_artifact::manifest::{built_in_kinds, read_toml};
-use runhost_artifact::map::{blockout_to_glb, check_model, pack_gltf};
+use runhost_artifact::map::{blockout_to_glb, check_model, pack_gltf, prepare_map};
 use runhost_artifact::{Artifact, Manifest, Map, assemble};
 use runhost_protocol::{Limits, SeatSpec, Simulation, TeamIndex};
 use runhost_world::{Class, MeshBudget, Order, Setup, Terrain, World};
 use wasm_encoder::{Component, CustomSection};
 
-const MANIFEST: &str = include_str!("../../../sample-missions/escort/mission.toml");
+const MANIFEST: &str = include_str!("../../missions/probe/mission.toml");
 
 pub fn run(input: &[u8]) -> bool {
     match input {
         [b'\0', ..] => whole(input),
         [b'g', b'l', b'T', b'F', ..] => glb(input),
-        [b'G', gltf @ ..] => pack_gltf(gltf, |_| Err("no file".into())).is_ok_and(|packed| glb(&packed)),
+        [b'G', gltf @ ..] => pack_gltf(gltf, |_| Err("no file".into()))
+            .and_then(|packed| prepare_map(&packed, &Limits::default()))
+            .is_ok_and(|(prepared, _)| glb(&prepared)),
         [b'{', ..] => {
             let mut component = Component::new();
             component.section(&CustomSection { name: "runhost.manifest".into(), data: input.into() });
-            component.section(&CustomSection { name: "runhost.map.town".into(), data: [].as_slice().into() });
+            for name in ["runhost.map.flat", "runhost.map.busy"] {
+                component.section(&CustomSection { name: name.into(), data: [].as_slice().into() });
+            }
             whole(&component.finish())
         }
         _ => read_toml(input).is_ok_and(|source| manifest(&source.manifest)),
@@ -66,7 +70,7 @@ fn glb(file: &[u8]) -> bool {
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let map = blockout_to_glb("seed", crate::blockout::SEED.as_bytes()).expect("the seed is a blockout");
-    let manifest = read_toml(MANIFEST.as_bytes()).expect("a sample's manifest is right").manifest;
+    let manifest = read_toml(MANIFEST.as_bytes()).expect("the probe's manifest is right").manifest;
     let maps = manifest.maps.iter().map(|name| (name.clone(), map.clone().into())).collect();
     let mut json = serde_json::json!(manifest);
     json["format"] = 1.into();

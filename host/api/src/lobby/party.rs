@@ -123,9 +123,10 @@ impl Party {
         (0..self.members.len()).filter(|&index| self.is_here(&self.members[index], now)).collect()
     }
 
-    /// For one who isn't counted yet.
+    /// For one who isn't counted yet. Whoever still holds a seat may come back to it.
     pub fn require_place(&self, now: Millis) -> Result<(), ErrorBody> {
-        let has_place = self.here(now).len() < places_of(&self.mission);
+        let is_counted = |member: &&Member| self.is_here(member, now) || self.holds_seat(member);
+        let has_place = self.members.iter().filter(is_counted).count() < places_of(&self.mission);
         has_place.then_some(()).ok_or(ErrorCode::NoOpenSeat.because("the party is full"))
     }
 

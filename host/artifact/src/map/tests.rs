@@ -74,7 +74,7 @@ fn a_blockout_reads_the_same_however_it_was_typed() {
 #[test]
 fn every_mistake_in_a_blockout_is_named_with_its_place() {
     let text = "bax at 0 0 0\nbox at 0 0 1,5 size 1 1 1\nbox at 0 0 0\nzone at 0 0 0\nbox at 0 0 NaN\n\
-                spawn at 0 0 0 repeat 999 step 1 0 0 repeat 999 step 0 0 1";
+                spawn at 0 0 0 repeat 999 step 1 0 0 repeat 999 step 0 0 1\nmarker “a” at 0 0 0";
     insta::assert_snapshot!(blockout_to_glb("m.blockout", text.as_bytes()).unwrap_err(), @r#"
     m.blockout:1:1: unknown word "bax"; did you mean `box`?
     m.blockout:2:12: "1,5" is no number: write 1.5, and spaces between numbers
@@ -82,6 +82,7 @@ fn every_mistake_in_a_blockout_is_named_with_its_place() {
     m.blockout:4:6: a zone starts with its name: letters, digits, `-` and `_`
     m.blockout:5:12: "NaN" is out of range
     m.blockout:6:58: a blockout has at most 50000 things
+    m.blockout:7:8: a marker's name goes without quotes, smart or plain
     "#);
 }
 

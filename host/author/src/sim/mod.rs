@@ -140,6 +140,7 @@ impl Simulation {
     fn run_until(&mut self, until: Millis) {
         while let Some(due) = self.room.poll_timeout().filter(|&due| due <= until) {
             let second = self.room.now().0 / JOURNAL_EVERY.0;
+            self.settle_overdue(due);
             self.room.advance(due);
             if let Some(frame) = self.room.take_frame() {
                 self.crew.play(&mut self.room, &frame);
@@ -153,8 +154,16 @@ impl Simulation {
             self.listen();
             self.settle_awaited(due);
         }
+        self.settle_overdue(until);
         if !self.room.rules().is_closed() {
             self.room.advance(until);
+        }
+    }
+
+    /// A room that isn't ticking may next change long after an expectation's time is up.
+    fn settle_overdue(&mut self, next_change: Millis) {
+        if self.awaited.iter().any(|(at, check)| *at + check.within < next_change) {
+            self.settle_awaited(next_change.since(Millis(1)));
         }
     }
 

@@ -10,10 +10,10 @@ use runhost_protocol::show::Lasting;
 use runhost_protocol::socket::{Hud, Playback, ServerMessage, Welcome};
 use runhost_protocol::{Millis, OwnMotion, SeatIndex, State, Tick};
 use runhost_room::journal::{Divergence, Replay};
-use runhost_room::{Halt, Output, Room};
+use runhost_room::{Output, Room};
 use runhost_server::Ending;
 
-use super::theatre::{Controls, Theatre};
+use super::theatre::{Controls, Theatre, VIEWERS};
 use crate::peer::Peer;
 
 const FRAME: Duration = Duration::from_millis(50);
@@ -23,8 +23,6 @@ const LONGEST_FRAME: Millis = Millis(200);
 const LONGEST_PLAYED: Millis = Millis::from_secs(4);
 /// How far `playback` may be out, in the viewers' ticks. Each correction is a small jump in a cutscene.
 const DRIFT_TICKS: f64 = 6.0;
-/// One page has one. The oldest makes way, since a reload may leave a socket that hasn't closed yet.
-const VIEWERS: usize = 8;
 
 /// What the viewers have been told.
 #[derive(Default)]
@@ -39,7 +37,7 @@ struct Told {
 pub fn project(theatre: &Theatre, mut replay: Replay, goes_on: impl Fn(&Theatre) -> bool) {
     let mut told = Told { map: replay.room.map().to_owned(), ..Told::default() };
     let (mut viewers, mut last) = (Vec::<Peer>::new(), theatre.clock.now());
-    while goes_on(theatre) && !theatre.controls.lock().is_closed {
+    while goes_on(theatre) && !theatre.halt.is_raised() {
         std::thread::sleep(FRAME);
         let now = theatre.clock.now();
         let controls = play_on(theatre, now.since(std::mem::replace(&mut last, now)).min(LONGEST_FRAME));
@@ -86,7 +84,7 @@ fn play_on(theatre: &Theatre, passed: Millis) -> Controls {
 /// A room can't run backwards, so going back is playing again from the start.
 fn seek(theatre: &Theatre, replay: &mut Replay, at: Millis) -> Result<(), Divergence> {
     if at < replay.room.now() {
-        *replay = Replay::new(theatre.package.clone(), theatre.journal.clone(), Halt::default())?;
+        *replay = Replay::new(theatre.package.clone(), theatre.journal.clone(), theatre.halt.clone())?;
     }
     if at.since(replay.room.now()) > LONGEST_PLAYED { replay.fast_forward(at) } else { replay.play_to(at) }
 }

@@ -6,8 +6,8 @@ use parking_lot::Mutex;
 use runhost_protocol::scene::Scene;
 use runhost_protocol::token::Secret;
 use runhost_protocol::{Millis, SeatIndex};
-use runhost_room::Package;
 use runhost_room::journal::Journal;
+use runhost_room::{Halt, Package};
 use runhost_server::Socket;
 use runhost_service::Clock;
 use serde::Deserialize;
@@ -17,12 +17,16 @@ use super::log::Log;
 use super::{roster, timeline};
 
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.1..=16.0;
+/// One page has one. The oldest makes way, since a reload may leave a socket that hasn't closed yet.
+pub const VIEWERS: usize = 8;
 
 pub struct Theatre {
     pub package: Arc<Package>,
     pub journal: Arc<Journal>,
     pub join_url: String,
     pub clock: Clock,
+    /// Raised when it closes, which also ends a seek that is under way.
+    pub halt: Halt,
     pub controls: Mutex<Controls>,
     pub arrivals: Mutex<Vec<Socket>>,
     /// `None` for a guest: a log is for the mission's author and the operator.
@@ -45,7 +49,6 @@ pub struct Controls {
     pub problem: Option<String>,
     /// By the theatre's clock.
     pub watched_at: Millis,
-    pub is_closed: bool,
 }
 
 /// The body of `PUT /replay`.
@@ -75,10 +78,9 @@ impl Theatre {
             map: package.manifest.maps[0].clone(),
             problem: None,
             watched_at: Millis::ZERO,
-            is_closed: false,
         };
         // A guest is not told why a mission failed.
-        let result = journal.result().map(|result| if result.guest { result.for_players() } else { result });
+        let result = journal.result().map(|result| if log.is_none() { result.for_players() } else { result });
         let programme = json!({
             "mission": package.manifest.info,
             "joinUrl": join_url,
@@ -93,6 +95,7 @@ impl Theatre {
             journal,
             join_url,
             clock: Clock::real(),
+            halt: Halt::default(),
             controls: Mutex::new(controls),
             arrivals: Mutex::default(),
             log,
@@ -105,12 +108,19 @@ impl Theatre {
         self.token.matches(token)
     }
 
+    pub fn let_in(&self, socket: Socket) {
+        let mut arrivals = self.arrivals.lock();
+        arrivals.push(socket);
+        let too_many = arrivals.len().saturating_sub(VIEWERS);
+        arrivals.drain(..too_many);
+    }
+
     pub fn unwatched_for(&self) -> Millis {
         self.clock.now().since(self.controls.lock().watched_at)
     }
 
     pub fn close(&self) {
-        self.controls.lock().is_closed = true;
+        self.halt.raise();
     }
 
     pub fn scene(&self) -> Scene {

@@ -10,8 +10,8 @@ use parking_lot::Mutex;
 use runhost_api::Api;
 use runhost_protocol::lobby::LobbyReplay;
 use runhost_protocol::{ErrorBody, ErrorCode, Millis, bounds};
+use runhost_room::Package;
 use runhost_room::journal::{Journal, Replay};
-use runhost_room::{Halt, Package};
 use runhost_server::{GameServer, Upgrade, compute};
 use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, bearer, random_token};
 use serde::Deserialize;
@@ -60,7 +60,8 @@ impl Theatres {
         let log = (viewer == Viewer::Owner).then(Arc::<Log>::default);
         let theatre = Arc::new(Theatre::new(package.clone(), journal.clone(), &token, join_url, log.clone()));
         self.make_room(theatre.clone())?;
-        let replay = compute(true, move || Replay::new(package, journal, Halt::default())).await;
+        let halt = theatre.halt.clone();
+        let replay = compute(true, move || Replay::new(package, journal, halt)).await;
         let replay = replay.and_then(|replay| replay.map_err(|why| ErrorCode::BadRun.because(why.to_string())));
         let replay = replay.inspect_err(|_| self.close(&theatre))?;
         if let Some(log) = log {
@@ -120,7 +121,7 @@ impl Theatres {
         let connect =
             async |State(theatres): With, Query(query): Query<WithToken>, upgrade: Upgrade| -> HttpResult<_> {
                 let theatre = theatres.find(Some(&query.token))?;
-                Ok(upgrade.accept(async move |socket| theatre.arrivals.lock().push(socket)))
+                Ok(upgrade.accept(async move |socket| theatre.let_in(socket)))
             };
         Router::new()
             .route("/replay", get(read).put(change))

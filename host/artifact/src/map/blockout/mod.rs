@@ -10,7 +10,7 @@ use runhost_model::bounds::BLOCKOUT_COPIES;
 use super::parse_color;
 use crate::Problem;
 use crate::form::same_name;
-use crate::text::{NotText, decode_text, is_name};
+use crate::text::{NotText, SMART_QUOTES, decode_text, is_name};
 use crate::{Problems, hint};
 use shapes::Shape;
 
@@ -157,7 +157,11 @@ impl<'a> Words<'a> {
 
     fn name(&mut self, thing: &str) -> Result<String, Problem> {
         let legal = |name: &&str| *name != "at" && is_name(name);
-        let name = self.next().filter(legal).map(str::to_owned);
+        let word = self.next();
+        if word.is_some_and(|word| word.starts_with(|c| c == '"' || c == '\'' || SMART_QUOTES.contains(c))) {
+            return Err(format!("a {thing}'s name goes without quotes, smart or plain").into());
+        }
+        let name = word.filter(legal).map(str::to_owned);
         name.ok_or_else(|| format!("a {thing} starts with its name: letters, digits, `-` and `_`")).map_err(Problem)
     }
 
