@@ -15,15 +15,22 @@ fn pen(size: u32) -> String {
 #[test]
 fn a_spawn_point_that_nobody_can_play_from_fails_and_what_nobody_can_reach_is_warned_of() {
     let shop = Workshop::built_from("hold-out");
-    shop.add("yard.blockout", &format!("{}\nmarker safe at 60 0 60\nzone vault at 60 0 60 size 1 2 1", pen(6)));
+    shop.add("yard.blockout", &format!("{}\nmarker safe at 60 0 60\nzone vault at 60 0 60 size 1 2 1", pen(2)));
     let checked: Value = shop.mission(&["check", "--json"], 0).out.parse().unwrap();
     let warning = "map `yard`: nobody can walk from a spawn point, without a jump or a ride, to marker `safe` at 60 0 60, zone `vault`";
     assert_eq!(checked, json!({"problems": [], "warnings": [warning]}));
 
-    shop.add("yard.blockout", "spawn at 480 0 0\nbox at -60 0 60 size 4 4 4\nspawn at -60 0 60");
+    shop.add("yard.blockout", "spawn at 480 0 0\nbox at -60 0 60 size 4 4 4\nspawn at -60 0 60\ncylinder at -60 0 70 size 3 3 3\nspawn at -60 0 70");
     for command in ["check", "test"] {
         let errors = shop.mission(&[command], 1).errors;
-        assert_has(&errors, &["the spawn point at 480 0 0 is 400.0 m off the map", "at -60 0 60 is inside a box"]);
+        assert_has(
+            &errors,
+            &[
+                "the spawn point at 480 0 0 is 400.0 m off the map",
+                "at -60 0 60 is inside a box",
+                "at -60 0 70 is inside a ball, a cylinder",
+            ],
+        );
     }
 }
 
@@ -118,5 +125,22 @@ fn a_puzzle_that_bots_cannot_solve_passes_once_a_scenario_completes_it() {
     shop.edit("mission.toml", "retries = 2", "timing = { maxRunS = 3 }");
     assert_has(&shop.mission(&["test", "--seeds", "1"], 1).out, &["never ended", "add a scenario that completes it"]);
     shop.write("scenarios/solved.toml", "seats = [{ account = 'a', bot = true }]\nparams.roundOver = 'complete'");
-    assert_has(&shop.mission(&["test", "--seeds", "1"], 0).out, &["bots: 1 × abandoned"]);
+    let passed = shop.mission(&["test", "--seeds", "1"], 0);
+    assert_has(&passed.out, &["bots: 1 × abandoned"]);
+    assert_has(&passed.errors, &["bots completed none of their games"]);
+}
+
+#[test]
+fn a_steady_overspend_that_the_bucket_hides_at_first_fails_the_check() {
+    let shop = Workshop::probe("{ tick = [['spin', 1000]] }");
+    let limits = runhost_protocol::Limits::default();
+    let built = runhost_author::build(&shop.folder, None, &limits, true).unwrap();
+    let package = std::sync::Arc::new(probe_package(built.file, &limits));
+    let mut scenario = runhost_author::sim::Scenario::of_bots(&package.manifest.info, 4, 1);
+    scenario.timing.max_run_s = Some(5.0);
+    let spent = runhost_author::sim::simulate(&package, &scenario, &limits).unwrap().mean_fuel_per_tick();
+    // The bucket makes up for half of it for 20 s.
+    let [tick, bucket] = [spent / 2, spent * 600].map(|fuel| fuel.to_string());
+    let errors = shop.mission(&["check", "--limit-fuel-per-tick", &tick, "--limit-fuel-bucket", &bucket], 1).errors;
+    assert_has(&errors, &["tick after tick"]);
 }

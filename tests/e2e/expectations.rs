@@ -38,6 +38,8 @@ fn what_holds_now_or_in_time_passes() {
         { at = 1, do = "choose", seat = 0, key = "shop", id = "sword" },
         { at = 1, do = "expect", log = "wave", withinS = 1 },
         { at = 1, do = "expect", log = "sword", withinS = 1 },
+        { at = 1, do = "press", seat = 0, ability = "jump" },
+        { at = 1, do = "expect", position = [0, 0.8, 0], radius = 0.2, withinS = 1 },
         { at = 2, do = "input", seat = 0, move = [0, 1] },
         { at = 2, do = "expect", zone = "home", withinS = 5 },
     "#;
@@ -60,16 +62,16 @@ fn what_does_not_hold_fails_with_what_was_there() {
     at 1 s, seat 0's pawn is at 0 0 0, which is 5.0 m from 5 0 0
     at 1 s, seat 0's pawn is not in zone "home"; it is at 0 0 0, in []
     at 1 s, the health of seat 0's pawn: expected {"max":50}, got 100
-    at 1 s, scores.kills: expected 5, got 4.0
+    at 1 s, scores.kills: expected 5, got 4
     at 1 s, scores.kils: there is no such field; did you mean `kills`?
-    at 1 s, hud.coins: expected 8, and seat 0 has 7.0
-    at 1 s, hud.other: expected true, and seat 0 has nothing under that key
+    at 1 s, hud.coins: expected 8, and seat 0 has 7
+    at 1 s, hud.other: expected true, and seat 0 has nothing under that key; the choices are `coins`, `fuel`, `shop`, `goal`
     at 1 s, "dwarf" is not in the world
     "wav" is no ability; did you mean `wave`?
-    at 1 s, seat 0 is shown no item "axe" to choose under "shop"
+    at 1 s, seat 0 can't choose "axe" under "shop"; it is offered the ids ["sword"] under "shop"
     from 2 s to 3 s, and at the last, seat 0 has no notice with "Stop"; it has ["Go now"]
     from 2 s to 3 s, and at the last, the log has no line with "wave"; it has ["spawned 0"]
-    at 99 s, seat 0 has no objective with "the door"; it has ["Find the key"]
+    at 99 s, when the run was over, seat 0 has no objective with "the door"; it has ["Find the key"]
     "#);
 }
 

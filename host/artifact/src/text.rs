@@ -93,6 +93,15 @@ mod tests {
         ];
         let problem =
             |line: &str| crate::form::read("m", line.as_bytes(), |_, root| root.abandon()).unwrap_err().to_string();
-        insta::assert_snapshot!(lines.map(problem).join("\n"), @"");
+        insta::assert_snapshot!(lines.map(problem).join("\n"), @r#"
+        m:1:6: “ is a smart quote; type a plain " instead
+        m:1:20: ” is a smart quote; type a plain " instead
+        m:1:3: there is a no-break or invisible space (U+00A0); type a plain one instead
+        m:1:14: between double quotes a backslash starts an escape; write a path with / instead
+        m:1:13: between double quotes a backslash starts an escape; write a path with / instead
+        m:1:6: – is a typographic dash; type a plain - instead
+        m:1:8: a key or text with letters beyond A to Z goes in quotes
+        m:1:13: unexpected key or value, expected newline, `#`
+        "#);
     }
 }

@@ -37,9 +37,12 @@ pub fn inspect(package: &Package) -> Findings {
             let (list, words) = match fault {
                 SpawnFault::OffTheMap(metres) => {
                     let list = if metres > OFFSHORE_M { &mut found.problems } else { &mut found.warnings };
-                    (list, format!("is {metres:.1} m off the map"))
+                    (list, format!("is {metres:.1} m off the map, beside or below it"))
                 }
                 SpawnFault::InABox => (&mut found.problems, "is inside a box".to_owned()),
+                SpawnFault::InAShape => {
+                    (&mut found.problems, "is inside a ball, a cylinder or another closed shape".to_owned())
+                }
                 SpawnFault::InAMesh => (&mut found.warnings, "is inside a mesh whose faces point outward".to_owned()),
                 SpawnFault::NoGround => (&mut found.warnings, "has no ground under it".to_owned()),
             };

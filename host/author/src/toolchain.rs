@@ -191,6 +191,11 @@ impl Tool {
         }
         // Cargo's standard output is JSON for this program; npm's tools put their complaints there.
         let said = format!("{}{errors}", if name == "cargo" { "" } else { &out });
-        Err(Failure::Wrong(format!("`{name} {}` failed\n{said}", arguments[0]).trim_end().to_owned().into()))
+        Err(Failure::Wrong(
+            format!("`{name} {}` failed\n{said}", if arguments[0] == "run" { "run build" } else { arguments[0] })
+                .trim_end()
+                .to_owned()
+                .into(),
+        ))
     }
 }

@@ -44,6 +44,9 @@ pub struct Finding {
     #[serde(skip)]
     pub journal: Vec<u8>,
     pub stuck: Vec<Stuck>,
+    /// The label of the last marker that the first seat had.
+    #[serde(skip)]
+    pub last_goal: Option<String>,
     pub peak: Peak,
 }
 
@@ -150,7 +153,6 @@ impl Trial {
         let (report, scenario) = played
             .unwrap_or_else(|problems| (Report { failures: problems.0, ..Report::default() }, Scenario::default()));
         let (result, artifact) = (report.result.as_ref(), artifact.display().to_string());
-        let ticks = result.map_or(report.closed_at / 2.0, |result| result.duration_s) * 60.0;
         let mut failures = report.failures_of(&scenario);
         failures.extend(failures.is_empty().then(|| report.nothing_shown(&scenario, package)).flatten());
         Finding {
@@ -165,6 +167,7 @@ impl Trial {
             failures,
             watch: None,
             stuck: report.stuck.clone(),
+            last_goal: report.last_goal.clone(),
             repeat: shell_words::join(
                 ["runhost", "sim"]
                     .into_iter()
@@ -174,7 +177,7 @@ impl Trial {
             peak: Peak {
                 fuel_to_start: report.usage.fuel_to_start,
                 fuel_in_a_tick: report.usage.fuel_in_a_tick,
-                mean_fuel_per_tick: (report.usage.fuel_in_all as f64 / ticks.max(1.0)) as u64,
+                mean_fuel_per_tick: report.mean_fuel_per_tick(),
                 memory_bytes: report.usage.memory_bytes,
                 entities: report.most_entities as u64,
             },
@@ -183,6 +186,11 @@ impl Trial {
 }
 
 impl Report {
+    pub fn mean_fuel_per_tick(&self) -> u64 {
+        let ticks = self.result.as_ref().map_or(self.closed_at / 2.0, |result| result.duration_s) * 60.0;
+        (self.usage.fuel_in_all as f64 / ticks.max(1.0)) as u64
+    }
+
     /// Why a run with no failure still doesn't show that the mission works.
     fn nothing_shown(&self, scenario: &Scenario, package: &Package) -> Option<String> {
         let expects_an_end =

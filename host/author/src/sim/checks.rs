@@ -1,12 +1,14 @@
 //! The `expect` steps of a scenario: what must hold of a room at one instant.
 
 use runhost_artifact::form::{Field, Table};
+use runhost_artifact::hint;
+use runhost_protocol::scene::Scorer;
 use runhost_protocol::widgets::WidgetContent;
 use runhost_protocol::{Entity, JsonObject, Millis, SeatIndex};
 use runhost_room::{Audience, Room};
 use serde_json::{Value, json};
 
-use super::expect::differences_in;
+use super::expect::{differences_in, plainly};
 use super::scenario::{LATEST_S, number_within};
 use super::stuck::distance;
 use crate::inspect::place_in_words;
@@ -82,11 +84,15 @@ impl Check {
         let run_scores = room.scores();
         let team_scores = run_scores.iter().filter_map(|(name, value)| Some((name.strip_prefix(&of_team)?, *value)));
         let scores = [
-            ("scores", &wanted.scores, json!(room.seat_scores(seat))),
-            ("teamScores", &wanted.team_scores, team_scores.collect()),
-            ("runScores", &wanted.run_scores, json!(run_scores)),
+            ("scores", Scorer::Seat, &wanted.scores, json!(room.seat_scores(seat))),
+            ("teamScores", Scorer::Team, &wanted.team_scores, team_scores.collect()),
+            ("runScores", Scorer::Run, &wanted.run_scores, json!(run_scores)),
         ];
-        for (name, expected, actual) in scores {
+        for (name, scorer, expected, mut actual) in scores {
+            // As the scoreboard shows them.
+            for label in room.package().manifest.info.scores.iter().filter(|label| label.of == scorer && !label.time) {
+                actual[&label.name] = actual.get(&label.name).cloned().unwrap_or(0.into());
+            }
             unmet.extend(expected.iter().flat_map(|expected| differences_in(name, &json!(expected), &actual)));
         }
         unmet.extend(wanted.hud.iter().flatten().filter_map(|(key, expected)| unmet_on_hud(room, seat, key, expected)));
@@ -156,9 +162,24 @@ fn unmet_on_hud(room: &Room, seat: SeatIndex, key: &str, expected: &Value) -> Op
         (Some(expected), Some(actual)) => actual.contains(expected),
         _ => differences_in(key, expected, actual).is_empty(),
     };
+    let keys = room.widgets(seat).iter().map(|one| &one.key);
+    let keys = keys.chain(hud.objectives.iter().map(|one| &one.key)).chain(hud.markers.iter().map(|one| &one.key));
     let holds = expected.as_bool().map_or_else(|| shown.iter().any(fits), |is_shown| is_shown != shown.is_empty());
-    let has = shown.first().map_or_else(|| "nothing under that key".to_owned(), Value::to_string);
+    let has = shown.first().map_or_else(|| format!("nothing under that key; {}", hint(key, keys)), plainly);
     (!holds).then(|| format!("hud.{key}: expected {expected}, and seat {seat} has {has}"))
+}
+
+/// The ids that a seat can choose now, by their widgets' keys.
+pub(super) fn offers(room: &Room, seat: SeatIndex) -> String {
+    let widgets = room.rules().seats().get(seat.index()).map_or(&[][..], |_| room.widgets(seat));
+    let offers = widgets.iter().filter_map(|widget| {
+        let ids: Vec<_> = widget.content.items().iter().filter(|item| item.enabled).map(|item| &item.id).collect();
+        (!ids.is_empty()).then(|| format!("{ids:?} under {:?}", widget.key))
+    });
+    match offers.collect::<Vec<_>>().join(", and ") {
+        offers if offers.is_empty() => "it has nothing to choose from yet, or any more".to_owned(),
+        offers => format!("it is offered the ids {offers}"),
+    }
 }
 
 fn value_of(widget: &WidgetContent) -> Value {

@@ -18,6 +18,11 @@ pub(super) fn differences_in(path: &str, expected: &Value, actual: &Value) -> Ve
     found
 }
 
+/// A whole number has no `.0`, as in the scenario.
+pub(super) fn plainly(value: &Value) -> String {
+    value.as_f64().map_or_else(|| value.to_string(), |number| number.to_string())
+}
+
 /// A table of `min`, `max` or both.
 fn range_in(expected: &Value) -> Option<std::ops::RangeInclusive<f64>> {
     let ends = expected.as_object().filter(|ends| !ends.is_empty())?;
@@ -52,7 +57,7 @@ fn compare(path: &str, expected: &Value, actual: &Value, found: &mut Vec<String>
             if range_in(expected).zip(number.as_f64()).is_some_and(|(range, it)| range.contains(&it)) => {}
         (Value::String(word), Value::Null) if word == "null" => {}
         _ if expected == actual => {}
-        _ => found.push(format!("{path}: expected {expected}, got {actual}")),
+        _ => found.push(format!("{path}: expected {expected}, got {}", plainly(actual))),
     }
 }
 

@@ -12,7 +12,7 @@ use runhost_bots::Crew;
 use runhost_protocol::bounds::SIM_LOG_LINES;
 use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::{Phase, SeatState, ServerMessage};
-use runhost_protocol::{CloseCode, ErrorBody, InputMessage, Limits, Millis, RunResult, SeatIndex};
+use runhost_protocol::{CloseCode, Controls, ErrorBody, InputMessage, Limits, Millis, RunResult, SeatIndex};
 use runhost_room::{Audience, Input, Opening, Output, Package, Refusal, Room, RunOpening, Target, Usage};
 use serde::Serialize;
 use serde_json::Value;
@@ -43,6 +43,8 @@ pub struct Report {
     pub log: Vec<(Millis, String)>,
     #[serde(skip)]
     pub stuck: Vec<Stuck>,
+    #[serde(skip)]
+    pub last_goal: Option<String>,
     #[serde(skip)]
     pub usage: Usage,
     #[serde(skip)]
@@ -127,7 +129,7 @@ pub fn simulate(package: &Arc<Package>, scenario: &Scenario, limits: &Limits) ->
     sim.settle_awaited(Millis(u64::MAX));
 
     let Simulation { room, mut report, lookout, .. } = sim;
-    report.stuck = lookout.found;
+    (report.stuck, report.last_goal) = (lookout.found, lookout.last_goal);
     (report.result, report.usage, report.most_entities) =
         (room.rules().result().cloned(), room.usage(), room.most_entities());
     if let Some(expected) = &scenario.expect {
@@ -179,7 +181,8 @@ impl Simulation {
                 Millis::ZERO => format!("at {} s", at.as_secs_f64()),
                 _ => format!("from {} s to {} s, and at the last", at.as_secs_f64(), deadline.as_secs_f64()),
             };
-            failures.extend(unmet.iter().map(|why| format!("{when}, {why}")));
+            let over = if self.room.rules().result().is_some() { ", when the run was over" } else { "" };
+            failures.extend(unmet.iter().map(|why| format!("{when}{over}, {why}")));
             false
         });
     }
@@ -242,9 +245,17 @@ impl Simulation {
                     .map_err(code)
             }
             Action::Press { seat, ability, is_down } => {
-                let (bit, mut input) = (self.bit_of(ability), self.room.input_of(*seat));
-                let bits = &mut input.controls.verbs.abilities;
-                *bits = if *is_down { *bits | bit } else { *bits & !bit };
+                let mut input = self.room.input_of(*seat);
+                let is_ability = self.room.package().manifest.kinds.abilities.iter().any(|own| own.name == *ability);
+                let Controls { fire, jump, interact, verbs, .. } = &mut input.controls;
+                match (is_ability, ability.as_str()) {
+                    (false, "use") => *interact = *is_down,
+                    (false, "fire") => *fire = *is_down,
+                    (false, "jump") => *jump = *is_down,
+                    (false, "reload") => verbs.reload = *is_down,
+                    _ if *is_down => verbs.abilities |= self.bit_of(ability),
+                    _ => verbs.abilities &= !self.bit_of(ability),
+                }
                 self.room.handle(now, Input::Play { seat: *seat, input }).map_err(code)
             }
             Action::Place { seat, position, yaw } => {
@@ -260,10 +271,12 @@ impl Simulation {
                 self.room.handle(now, input.clone()).map_err(code).inspect_err(|_| self.report.failures.push(missed()))
             }
             Action::Give(_, input @ Input::Choose { seat, key, id }) => {
-                let missed = || {
-                    format!("at {} s, seat {seat} is shown no item {id:?} to choose under {key:?}", now.as_secs_f64())
-                };
-                self.room.handle(now, input.clone()).map_err(code).inspect_err(|_| self.report.failures.push(missed()))
+                self.room.handle(now, input.clone()).map_err(code).inspect_err(|_| {
+                    let (at, offers) = (at.as_secs_f64(), checks::offers(&self.room, *seat));
+                    self.report
+                        .failures
+                        .push(format!("at {at} s, seat {seat} can't choose {id:?} under {key:?}; {offers}"));
+                })
             }
             Action::Give(_, input) => self.room.handle(now, input.clone()).map_err(code),
             Action::Expect(check) => {

@@ -31,6 +31,8 @@ pub(super) struct Lookout {
     /// Where each bot that has a way to go has stood, since when, and its index in `found`.
     stands: BTreeMap<SeatIndex, ([f32; 3], Millis, Option<usize>)>,
     pub found: Vec<Stuck>,
+    /// The label of the first seat's first marker, when it last had one.
+    pub last_goal: Option<String>,
 }
 
 pub fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
@@ -39,6 +41,8 @@ pub fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
 
 impl Lookout {
     pub fn look(&mut self, room: &Room, crew: &Crew, frame: &Frame) {
+        let goal = room.rules().seats().first().and_then(|_| room.hud(SeatIndex(0)).markers.first());
+        self.last_goal = goal.map(|goal| goal.label.clone()).or(self.last_goal.take());
         let mut before = std::mem::take(&mut self.stands);
         let place_of = |marker: &Marker| {
             frame

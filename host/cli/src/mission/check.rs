@@ -14,6 +14,11 @@ use serde_json::json;
 use super::Target;
 use crate::output::{Done, Stop, say, say_json, warn_of};
 
+const BRIEFLY_S: f64 = 5.0;
+/// A full bucket of fuel hides a steady overspend for a while, so a mission that is near its limit plays on.
+const AT_LENGTH_S: f64 = 60.0;
+const THIRSTY_PERCENT: u64 = 90;
+
 pub fn run(target: &Target) -> Done {
     let checked = target.artifact(None).map(|(built, _)| (check(&built, &target.limits.0), built));
     let (found, built) = match checked {
@@ -41,9 +46,19 @@ pub fn check(built: &Built, limits: &Limits) -> Findings {
         Err(problems) => return Findings { problems: problems.0, warnings: Vec::new() },
     };
     let (info, mut found) = (&package.manifest.info, inspect(&package));
-    let timing = TimingOverrides { countdown_s: Some(0.0), max_run_s: Some(5.0), ..TimingOverrides::default() };
-    let scenario = Scenario { timing, ..Scenario::of_bots(info, usual_seats(info), 1) };
-    let played = simulate(&package, &scenario, limits);
-    found.problems.extend(played.map_or_else(|problems| problems.0, |report| report.failures_of(&scenario)));
+    for seconds in [BRIEFLY_S, AT_LENGTH_S] {
+        let timing = TimingOverrides { countdown_s: Some(0.0), max_run_s: Some(seconds), ..TimingOverrides::default() };
+        let scenario = Scenario { timing, ..Scenario::of_bots(info, usual_seats(info), 1) };
+        let played = simulate(&package, &scenario, limits);
+        let share = played.as_ref().map_or(0, |report| report.mean_fuel_per_tick() * 100 / limits.fuel_per_tick.max(1));
+        found.problems.extend(played.map_or_else(|problems| problems.0, |report| report.failures_of(&scenario)));
+        if share < THIRSTY_PERCENT || !found.problems.is_empty() {
+            break;
+        } else if seconds == AT_LENGTH_S {
+            found
+                .warnings
+                .push(format!("it spends {share}% of the fuel that each tick brings, so a busier run may fail"));
+        }
+    }
     found
 }

@@ -30,8 +30,7 @@ pub enum MissionCommand {
         name: PathBuf,
         #[arg(long, default_value = "rust")]
         lang: Lang,
-        /// Start from a copy of this bundled game, in its language
-        #[arg(long, value_name = "ID", conflicts_with = "lang")]
+        #[arg(long, value_name = "ID", conflicts_with = "lang", help = from_help())]
         from: Option<String>,
     },
     /// Make the artifact: the manifest, code, maps and models in one .wasm
@@ -108,6 +107,11 @@ impl Target {
         write_file(&path, &built.file)?;
         Ok((built, path))
     }
+}
+
+fn from_help() -> String {
+    let ids: Vec<_> = runhost_bundled::ids().collect();
+    format!("Start from a copy of this bundled game, in its language: {}", ids.join(", "))
 }
 
 pub fn run(command: MissionCommand) -> Done {

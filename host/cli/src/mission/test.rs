@@ -11,8 +11,8 @@ use runhost_author::inspect::{inspect, place_in_words};
 use runhost_author::sim::{Scenario, Stuck, distance};
 use runhost_author::trials::{Finding, Peak, bot_trials, run_trials, scenario_trials, usual_seats};
 use runhost_author::{Built, write_file};
-use runhost_protocol::Limits;
 use runhost_protocol::scene::{MissionInfo, Mode};
+use runhost_protocol::{Limits, Outcome};
 use runhost_room::Package;
 use serde_json::json;
 use tempfile::TempDir;
@@ -62,6 +62,7 @@ pub fn run(args: &TestArgs) -> Done {
     } else {
         say_findings(&findings, info);
         say_stuck(&findings);
+        warn_of(&unsolved(&findings, info));
         say_peak(&peak, limits);
         say(format_args!("\n{} passed, {failed} failed", findings.len() - failed));
     }
@@ -133,6 +134,15 @@ fn say_findings(findings: &[Finding], info: &MissionInfo) {
         let seeds = seeds_in_words(games.iter().map(|game| game.seed));
         say(format_args!("ok    bots: {} × {ending}{time} ({seeds})", games.len()));
     }
+}
+
+/// Bots may just be poor at it, so this fails nothing.
+fn unsolved(findings: &[Finding], info: &MissionInfo) -> Option<String> {
+    let games = || findings.iter().filter(|finding| !finding.is_scenario && finding.failures.is_empty());
+    let is_unsolved = info.mode == Mode::Coop && games().all(|game| game.outcome != Some(Outcome::Complete));
+    let goal = games().next().filter(|_| is_unsolved)?.last_goal.as_ref();
+    let goal = goal.map_or("they had no marker to go to".to_owned(), |goal| format!("their last marker was {goal:?}"));
+    Some(format!("bots completed none of their games, so this doesn't show that a player can; {goal}"))
 }
 
 fn seeds_in_words(seeds: impl IntoIterator<Item = u64>) -> String {

@@ -8,7 +8,7 @@ use runhost_model::scene::OrientedBox;
 use runhost_model::{EntityId, Property, Simulation};
 
 use super::{Fit, Nav, Reach};
-use crate::layout::area_around;
+use crate::layout::{Layout, area_around};
 use crate::math::flat;
 use crate::piece::Face;
 use crate::solid::Solid;
@@ -17,6 +17,10 @@ use crate::{Entity, Halt, Pilot, Terrain, World};
 /// A marker is often on a table or a wall. It counts as reached from this near, beside and below it.
 const NEAR_M: f32 = 2.5;
 const OVERHEAD_M: f32 = 4.0;
+/// And it may be this deep in what it is on, or behind. Any more, and that is a wall.
+const EMBEDDED_M: f32 = 0.75;
+/// A larger closed mesh may be a building, with its faces turned the wrong way.
+const WIDEST_TRAP_M: f32 = 10.0;
 /// A spawn point may be sunk this far into the ground.
 const SUNK_M: f32 = 1.0;
 /// Each start is another search for whatever the others don't reach.
@@ -29,6 +33,8 @@ pub enum SpawnFault {
     InABox,
     /// All round it are the backs of one mesh's faces.
     InAMesh,
+    /// As that, and the mesh is too small to be meant as a place to play.
+    InAShape,
     NoGround,
 }
 
@@ -82,8 +88,9 @@ impl Inspector {
             Some(SpawnFault::OffTheMap(outside))
         } else if layout.terrain.solids().within(&area).any(|solid| solid.holds(chest)) {
             Some(SpawnFault::InABox)
-        } else if round_it.any(encloses) {
-            Some(SpawnFault::InAMesh)
+        } else if let Some(solid) = round_it.find(|solid| encloses(solid)) {
+            let is_small = solid.shape.compute_aabb(&solid.pose).extents().with_y(0.0).max_element() <= WIDEST_TRAP_M;
+            Some(if is_small { SpawnFault::InAShape } else { SpawnFault::InAMesh })
         } else {
             layout.cast_ray(&Ray::new(chest, Vec3::NEG_Y), span).is_none().then_some(SpawnFault::NoGround)
         }
@@ -91,8 +98,12 @@ impl Inspector {
 
     /// On foot from a spawn point, with no jump and no ride.
     pub fn reaches(&mut self, place: Vec3) -> bool {
-        self.gets(place, |end| {
-            flat(place - end).length() <= NEAR_M && (-NEAR_M..=OVERHEAD_M).contains(&(place.y - end.y))
+        let up = Vec3::Y * self.size[1];
+        self.gets(place, |layout, end| {
+            let (way, length) = (place + up / 2.0 - (end + up)).normalize_and_length();
+            let is_hidden =
+                || length > EMBEDDED_M && layout.cast_ray(&Ray::new(end + up, way), length - EMBEDDED_M).is_some();
+            flat(place - end).length() <= NEAR_M && (-NEAR_M..=OVERHEAD_M).contains(&(place.y - end.y)) && !is_hidden()
         })
     }
 
@@ -100,18 +111,19 @@ impl Inspector {
         let (center, turn, half) =
             (Vec3::from(area.center), Quat::from_array(area.rotation), Vec3::from(area.half_size));
         let body = Vec3::from(self.size) / 2.0;
-        let touches = |end: Vec3| (turn.inverse() * (end + Vec3::Y * body.y - center)).abs().cmple(half + body).all();
+        let touches =
+            |_: &Layout, end: Vec3| (turn.inverse() * (end + Vec3::Y * body.y - center)).abs().cmple(half + body).all();
         // Its floor first, where people usually stand.
         [-half.y, 0.0].into_iter().any(|height| self.gets(center + turn * Vec3::Y * height, touches))
     }
 
-    fn gets(&mut self, goal: Vec3, is_there: impl Fn(Vec3) -> bool) -> bool {
+    fn gets(&mut self, goal: Vec3, is_there: impl Fn(&Layout, Vec3) -> bool) -> bool {
         let fit = Fit::person(self.size);
         let ends_there = |nav: &mut Nav, start: Vec3| {
             // With no mesh, or on a way that is too long, nothing is known against it.
             let Some(mesh) = nav.mesh_for(&fit) else { return true };
             let path = nav.queue.find_now(&nav.layout, mesh, start, goal);
-            path.reach == Reach::Partway || is_there(path.corners.last().copied().unwrap_or(start))
+            path.reach == Reach::Partway || is_there(&nav.layout, path.corners.last().copied().unwrap_or(start))
         };
         self.starts.iter().any(|&start| self.navs.iter_mut().any(|nav| ends_there(nav, start)))
     }

@@ -166,7 +166,12 @@ impl<'a> Words<'a> {
     }
 
     fn number(&mut self, key: &str) -> Result<f32, Problem> {
-        let word = self.next().ok_or_else(|| format!("`{key}` is short of a number"))?;
+        let word = self.next().ok_or_else(|| {
+            format!(
+                "`{key}` is short of a number{}",
+                if ["at", "size", "step"].contains(&key) { "; it takes three" } else { "" }
+            )
+        })?;
         // Word processors turn a minus into U+2212 or U+2013, and people put commas between numbers.
         let number = word.trim_end_matches(',').replace(['\u{2212}', '\u{2013}'], "-").parse::<f32>();
         match number {

@@ -60,11 +60,11 @@ impl Bench {
         (self.building, self.problems) = (false, None);
         let before = self.package.replace(package.clone());
         if before.is_some_and(|before| before.digest == package.digest) {
-            return say("The build is the same as before");
+            return say("It builds, and is the same as the one in play");
         }
         self.warnings.clear();
         match self.open_room(self.settings.clone()) {
-            Ok(()) => say("The run has started on the latest build"),
+            Ok(()) => say("The run has started on the latest build; its clock runs while you are in it"),
             Err(problems) => {
                 say(format_args!("It is built, but can't be played with these settings: {problems}"));
                 self.refusal = Some(problems.to_string());

@@ -124,7 +124,9 @@ fn report(packed: Result<(Arc<Package>, Vec<String>), Failure>, bench: &Mutex<Be
     bench.lock().take_build(package.clone());
     // After the start, which is not to wait for it.
     let found = inspect(&package);
-    warnings.extend(found.problems.into_iter().chain(found.warnings));
+    warnings.extend(
+        found.problems.iter().map(|problem| format!("{problem}; this fails `mission check`")).chain(found.warnings),
+    );
     warn_of(&warnings);
     bench.lock().warnings = warnings;
 }
