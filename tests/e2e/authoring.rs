@@ -141,6 +141,6 @@ fn a_steady_overspend_that_the_bucket_hides_at_first_fails_the_check() {
     let spent = runhost_author::sim::simulate(&package, &scenario, &limits).unwrap().mean_fuel_per_tick();
     // The bucket makes up for half of it for 20 s.
     let [tick, bucket] = [spent / 2, spent * 600].map(|fuel| fuel.to_string());
-    let errors = shop.mission(&["check", "--limit-fuel-per-tick", &tick, "--limit-fuel-bucket", &bucket], 1).errors;
+    let errors = shop.mission(&["check", "--max-fuel-per-tick", &tick, "--max-fuel-bucket", &bucket], 1).errors;
     assert_has(&errors, &["tick after tick"]);
 }
