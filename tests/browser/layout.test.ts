@@ -19,21 +19,20 @@ const SIZES = [
   { width: 1280, height: 720, touch: false },
 ];
 /** The boxes are the same at any scale, and without a GPU the pixels are most of the time. */
-const SCREEN = { ...PHONE, deviceScaleFactor: Number(process.env.HUD_SCALE ?? 0.25) };
+const SCREEN = { ...PHONE, deviceScaleFactor: 0.25 };
 /** The crosshair, and over it the marker ahead. A mission's open menu may come nearer, from below. */
 const MIDDLE = { left: 0.35, right: 0.65, top: 0.39, bottom: 0.58 };
 const MIDDLE_OVER_SHEET = { ...MIDDLE, bottom: 0.52 };
 const NAMES = ['Ada', 'Bartholomew the Bold', 'Wilhelmina', 'Ada', 'Brisk Otter', 'Quiet Heron', 'Cy', 'Lucky Marten'];
 
 /** Checks at each size, and expects no breach at any. */
-async function atEachSize(player: Player, check: (touch: boolean, size: string) => Promise<string[]>): Promise<void> {
+async function atEachSize(player: Player, check: (touch: boolean) => Promise<string[]>): Promise<void> {
   const found: string[] = [];
   for (const { width, height, touch } of SIZES) {
     await player.page.setViewportSize({ width, height });
     if (!touch) await player.page.keyboard.press('KeyW');
     await player.frames(3);
-    const size = `${width}x${height}`;
-    found.push(...(await check(touch, size)).map((breach) => `${size}: ${breach}`));
+    found.push(...(await check(touch)).map((breach) => `${width}x${height}: ${breach}`));
   }
   expect(found).toEqual([]);
 }
@@ -58,9 +57,7 @@ function fullRoster(mission: MissionInfo, { ranked }: Partial<FullestHud>): Rost
 async function fillHud(server: Server, player: Player, hud: FullestHud): Promise<Tell> {
   const { page } = player;
   const tell = await stageGame(server, player, hud);
-  // Notices and captions go when their animations end.
-  const devTools = await page.context().newCDPSession(page);
-  await devTools.send('Animation.setPlaybackRate', { playbackRate: 0 });
+  await player.keepLines();
 
   await player.tellProbe(['prop', 'crate', [30, 1, -30]], ['usable', 'e0', hud.prompt ?? 'Use']);
   if (hud.inCar) await player.tellProbe(['car', 'car', [0, 1, -8]], ['drive', 'pawn0', 'e1']);
@@ -109,17 +106,15 @@ test.for(FULLEST_HUDS)('the fullest HUD of $game fits five screens', async (hud,
   const tell = await fillHud(server, ada, hud);
   const sheet = hud.widgets?.find(({ kind }) => kind === 'menu' || kind === 'dialogue');
   const always = [...(hud.clock ? ['.clock'] : []), ...(hud.ranked ? ['.placing'] : [])];
-  await atEachSize(ada, async (touch, size) => {
+  await atEachSize(ada, async (touch) => {
     const found: string[] = [];
     if (sheet) {
       tell({ type: 'widgets', set: [sheet], removed: [] });
       await ada.page.locator('.sheet').waitFor();
       found.push(...(await breaches(ada, hudRules(touch, { clear: MIDDLE_OVER_SHEET, needed: ['.sheet button'] }))));
-      await shot(ada, `${hud.game}-sheet-${size}`);
       tell({ type: 'widgets', set: [], removed: [sheet.key] });
       await ada.page.locator('.sheet').waitFor({ state: 'detached' });
     }
-    await shot(ada, `${hud.game}-${size}`);
     const needed = [...always, '.health:not([hidden])', ...(hud.prompt ? ['.prompt'] : [])];
     return [...found, ...(await breaches(ada, hudRules(touch, { needed })))];
   });
@@ -143,14 +138,13 @@ test('the menu fits five screens', async ({ server, newPlayer }) => {
   const tell = await stageGame(server, ada, { game: 'hide-and-seek', party: 'friends' });
   tell({ type: 'roster', ...fullRoster(await missionInfo(server, 'hide-and-seek'), {}) });
   await ada.page.getByRole('button', { name: 'Menu' }).tap();
-  await atEachSize(ada, async (touch, size) => {
+  await atEachSize(ada, async (touch) => {
     const found: string[] = [];
     for (const name of ['Players', 'Settings', 'Controls']) {
       await ada.page.getByRole('tab', { name }).dispatchEvent('click');
       found.push(...(await breaches(ada, { panels: CARD_PANELS, targets: touch ? CARD_TARGETS : undefined })));
       const isWider = await ada.page.getByRole('tabpanel').evaluate((page) => page.scrollWidth > page.clientWidth);
       if (isWider) found.push(`${name} is too wide`);
-      await shot(ada, `menu-${name}-${size}`);
     }
     return found;
   });
@@ -179,16 +173,9 @@ test('no button covers a row of a full result', async ({ server, newPlayer }) =>
   };
   tell({ type: 'roster', ...roster }, { type: 'result', result });
   await ada.sees('.result h1', 'Red wins');
-  await atEachSize(ada, async (touch, size) => {
-    await ada.page.locator('.result .scroll').evaluate((list) => list.scrollTo(0, 0));
-    await shot(ada, `result-${size}`);
+  await atEachSize(ada, async (touch) => {
     await ada.page.locator('.result .scroll').evaluate((list) => list.scrollTo(0, list.scrollHeight));
     const needed = ['.of-players tbody tr:last-child td', '.actions a'];
     return breaches(ada, { panels: CARD_PANELS, needed, targets: touch ? CARD_TARGETS : undefined });
   });
 });
-
-async function shot({ page }: Player, name: string): Promise<void> {
-  if (new RegExp(process.env.HUD_SHOTS ?? '^$').test(name))
-    await page.screenshot({ path: `/tmp/hud-shots/${name}.png` });
-}

@@ -73,8 +73,7 @@ test('a muted player gets captions, and a file that is lost costs one warning', 
     await route.fulfill(isSound ? { response, body: 'noise' } : { response });
   });
   await onFieldWithSounds(server, player, { 'beep.wav': broken });
-  // A caption goes when its animation ends.
-  await (await page.context().newCDPSession(page)).send('Animation.setPlaybackRate', { playbackRate: 0 });
+  await player.keepLines();
 
   await player.tellProbe(['loop-sound', 'all', 'key', 'beep', null, 'A timer ticks']);
   await player.sees('.captions', /A timer ticks/);

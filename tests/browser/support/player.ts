@@ -59,6 +59,18 @@ export class Player {
     await expect.poll(() => this.speed()).toBe(0);
   }
 
+  /** From now on notices and captions stay. They go when their animations end, which a slow test could miss. */
+  async keepLines(): Promise<void> {
+    await this.page.evaluate(() => {
+      const animate = Reflect.get<Element, 'animate'>(Element.prototype, 'animate');
+      Element.prototype.animate = function (...order) {
+        const animation = animate.apply(this, order);
+        if (this.matches('.feed > *')) animation.pause();
+        return animation;
+      };
+    });
+  }
+
   async tellProbe(...commands: JsonValue[][]): Promise<void> {
     await this.page.evaluate(
       (json) => runhost.action('commands', JSON.parse(json) as JsonValue),

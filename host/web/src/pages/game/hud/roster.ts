@@ -12,6 +12,9 @@ const MOST_SEATS = 10;
 const MOST_COLUMNS = 2;
 /** On a small screen, a list keeps to this many seats and the player. */
 const LEADERS = 3;
+/** For `1:23.45` and `99` in bold, in any font, with the padding of the cell and the row. */
+const TIME_WIDTH = 'calc(7ch + 0.9em)';
+const COUNT_WIDTH = 'calc(2.3ch + 0.9em)';
 
 interface Line {
   key: string;
@@ -50,7 +53,9 @@ export class RosterPanel {
 
 /** A column is wide enough from the start for what it will hold, so that none moves when a score grows. */
 function setColumns(list: HTMLElement, columns: ScoreColumn[]): void {
-  const widths = columns.slice(0, MOST_COLUMNS).map(({ time }) => `minmax(${time ? 3.9 : 2.1}em, max-content)`);
+  const widths = columns
+    .slice(0, MOST_COLUMNS)
+    .map(({ time }) => `minmax(${time ? TIME_WIDTH : COUNT_WIDTH}, max-content)`);
   list.style.gridTemplateColumns = ['minmax(0, 1fr)', ...widths].join(' ');
 }
 
