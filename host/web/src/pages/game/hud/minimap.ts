@@ -24,7 +24,10 @@ export class Minimap {
     const { client, view, subject, look, palette } = frame;
     this.element.hidden = !subject;
     if (!pen || !plan || !subject) return;
-    this.range = MathUtils.lerp(this.range, view.kindOf(subject)?.is === 'car' ? RANGE_M.inCar : RANGE_M.onFoot, 0.08);
+    const sideM = plan.image.width / plan.pixelsPerMetre;
+    const usual = view.kindOf(subject)?.is === 'car' ? RANGE_M.inCar : RANGE_M.onFoot;
+    // A small map fills it.
+    this.range = MathUtils.lerp(this.range, Math.min(usual, sideM * 0.75), 0.08);
     const zoom = PIXELS / 2 / this.range;
     const [x, , z] = subject.position;
     /** Pixels from the middle. What is pinned stays on the rim when it is further. */
@@ -38,7 +41,7 @@ export class Minimap {
     pen.clearRect(0, 0, PIXELS, PIXELS);
     pen.translate(PIXELS / 2, PIXELS / 2);
     pen.rotate(look[0]);
-    const side = (plan.image.width / plan.pixelsPerMetre) * zoom;
+    const side = sideM * zoom;
     pen.drawImage(plan.image, ...spot([plan.origin.x, 0, plan.origin.z], false), side, side);
     pen.lineWidth = 2.5;
     pen.strokeStyle = '#0d121b';
