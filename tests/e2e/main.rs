@@ -26,6 +26,7 @@ mod limits;
 mod load;
 mod manual;
 mod missions;
+mod moves;
 mod operations;
 mod outages;
 mod parties;
@@ -38,6 +39,7 @@ mod rounds;
 mod scenarios;
 mod sdks;
 mod senses;
+mod shipping;
 #[cfg(target_os = "linux")]
 mod shortages;
 mod show;

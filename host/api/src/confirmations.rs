@@ -63,6 +63,8 @@ impl Shared {
         if self.store.adopt_run(&run, &placed, accounts).await? {
             metrics::counter!("runhost_runs_adopted_total").increment(1);
             tracing::warn!(run = run.id, "the database lacked a run that was confirmed; it is adopted");
+        } else if self.store.adopt_takeover(&placed).await? {
+            tracing::warn!(run = run.id, "the database lacked a move that was confirmed; it is adopted");
         }
         Ok(true)
     }

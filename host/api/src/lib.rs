@@ -12,6 +12,7 @@ mod fleet;
 mod levels;
 mod lobby;
 mod missions;
+mod moves;
 mod routes;
 mod runs;
 mod seats;
@@ -34,6 +35,7 @@ pub use webhooks::Webhook;
 use fleet::Fleet;
 use levels::LevelTurns;
 use missions::Catalogue;
+use moves::Evacuations;
 use store::Store;
 
 pub struct Config {
@@ -44,6 +46,10 @@ pub struct Config {
     pub listening: SocketAddr,
     /// Where game servers reach this API. Without it, at the address that it listens on.
     pub public_url: Option<BaseUrl>,
+    /// Where players reach it to find a run, if not where game servers do.
+    pub players_url: Option<BaseUrl>,
+    /// With its only game server, so players reach it wherever they reach that.
+    pub shares_a_port: bool,
     pub servers: Vec<GivenServer>,
     pub webhook: Option<Webhook>,
     /// The origins whose pages may call the API.
@@ -69,6 +75,8 @@ impl Config {
             room_secret,
             listening,
             public_url: None,
+            players_url: None,
+            shares_a_port: false,
             servers: Vec::new(),
             webhook: None,
             cors_origins: Vec::new(),
@@ -93,6 +101,7 @@ struct Shared {
     fleet: Fleet,
     client: reqwest::Client,
     level_turns: LevelTurns,
+    evacuations: Evacuations,
     /// Since when no sweep has failed.
     sweeping_since: parking_lot::Mutex<Option<Millis>>,
 }
@@ -105,6 +114,7 @@ impl Api {
             catalogue: Catalogue::with_bundled(&store).await?,
             fleet: Fleet::new(&config, client.clone()),
             level_turns: LevelTurns::default(),
+            evacuations: Evacuations::default(),
             sweeping_since: Default::default(),
             config,
             store,

@@ -3,20 +3,22 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use reqwest::Method;
+use reqwest::{Method, RequestBuilder};
 use runhost_protocol::api::{NewRun, OpenedRun, RunStatus, SeatTicket};
 use runhost_protocol::rooms::{OpenRoom, RoomStatus, RunOrder};
 use runhost_protocol::token::JoinClaims;
 use runhost_protocol::{Digest, ErrorBody, ErrorCode, ReleaseLine, SeatIndex, SeatSpec};
 use runhost_service::{BaseUrl, HttpError, HttpResult, new_id, own_url_towards, random_seed};
+use serde::de::DeserializeOwned;
 
 use crate::Shared;
 use crate::detached::detached;
-use crate::fleet::{Attempt, Fleet, Need, Trouble};
+use crate::fleet::{Attempt, Fleet, Need};
 use crate::missions::Mission;
 use crate::store::{Claim, NewRow, Placed, Stage};
 
 pub(crate) const RUN_PREFIX: &str = "run-";
+const FIND_PATH: &str = "/api/v1/find";
 /// Time enough to load a map. A player who has once connected has a rejoin URL instead.
 const JOIN_SECONDS: u64 = 600;
 /// How often, and how many times, a repeated request looks whether the first has finished.
@@ -140,27 +142,35 @@ impl Shared {
 
     async fn run_request(&self, mission: &Mission, order: &RunOrder, attempt: Attempt) -> HttpResult<OpenRoom> {
         self.store.attempt(&order.id, &attempt.server, &attempt.url.to_string(), &attempt.room).await?;
-        let own = self.own_url(&attempt.url).await.join(&format!("/api/v1/rooms/{}", attempt.room));
+        Ok(self.order_for(mission, order, &attempt).await)
+    }
+
+    /// The order, with the URLs and the token of the attempt's room.
+    pub async fn order_for(&self, mission: &Mission, order: &RunOrder, attempt: &Attempt) -> OpenRoom {
+        let base = self.own_url(&attempt.url).await;
+        let own = base.join(&format!("/api/v1/rooms/{}", attempt.room));
+        let for_players = self.config.players_url.as_ref().unwrap_or(&base).join(FIND_PATH);
         let run = RunOrder {
+            ship_url: Some(base.join("/api/v1/journals")),
+            find_url: Some(if self.config.shares_a_port { FIND_PATH.to_owned() } else { for_players }),
             report_url: format!("{own}/result"),
             journal_url: Some(format!("{own}/journal")),
             report_token: self.config.room_secret.derive("report", &attempt.room),
             ..order.clone()
         };
-        Ok(OpenRoom { run: Some(run), ..self.room_request(mission, &attempt.url).await })
+        OpenRoom { run: Some(run), ..self.room_request(mission, &attempt.url).await }
     }
 
     /// A bundled mission gets a URL too, for a server of another release, whose own copy differs.
     pub async fn room_request(&self, mission: &Mission, server: &BaseUrl) -> OpenRoom {
-        let token = self.config.room_secret.derive("artifact", &mission.digest.to_string());
-        OpenRoom {
-            artifact_url: Some(
-                self.own_url(server).await.join(&format!("/api/v1/artifacts/{}?token={token}", mission.digest)),
-            ),
-            artifact_digest: Some(mission.digest),
-            bundled: mission.is_bundled.then(|| mission.manifest.info.id.clone()),
-            run: None,
-        }
+        let bundled = mission.is_bundled.then(|| mission.manifest.info.id.clone());
+        OpenRoom { bundled, ..self.room_on(mission.digest, server).await }
+    }
+
+    pub async fn room_on(&self, digest: Digest, server: &BaseUrl) -> OpenRoom {
+        let token = self.config.room_secret.derive("artifact", &digest.to_string());
+        let url = self.own_url(server).await.join(&format!("/api/v1/artifacts/{digest}?token={token}"));
+        OpenRoom { artifact_url: Some(url), artifact_digest: Some(digest), ..OpenRoom::default() }
     }
 
     async fn own_url(&self, server: &BaseUrl) -> BaseUrl {
@@ -218,17 +228,26 @@ impl Shared {
             return Err(is_over().into());
         }
         let request = self.fleet.request(Method::GET, &self.fleet.url_of(placed)?, &format!("/rooms/{}", placed.room));
-        Ok(Fleet::call(request).await.map_err(|trouble| unless_room_is_gone(trouble, is_over()))?)
+        self.ask_room(placed, request, is_over()).await
+    }
+
+    /// `if_over` is the error for a room that is gone, unless its run may go on in another.
+    pub async fn ask_room<T: DeserializeOwned>(&self, placed: &Placed, request: RequestBuilder, if_over: ErrorBody) -> HttpResult<T> {
+        match Fleet::call(request).await.map_err(ErrorBody::from) {
+            Err(error) if error.code == ErrorCode::NotFound => {
+                let has_moved = self.store.placed(&placed.run).await?.is_some_and(|now| now.room != placed.room);
+                let may_go_on = has_moved || self.store.shipped(&placed.run).await?.is_some_and(|it| it.movable);
+                Err(if may_go_on { ErrorCode::Unavailable.because("the run is between two servers") } else { if_over }.into())
+            }
+            answer => Ok(answer?),
+        }
     }
 
     pub async fn close_run(&self, placed: &Placed) -> HttpResult<()> {
         self.store.close_run(&placed.run).await?;
         // The sweep closes the room if its server doesn't answer now.
+        let placed = &self.store.placed(&placed.run).await?.unwrap_or_else(|| placed.clone());
         let _ = self.fleet.close_room(&self.fleet.url_of(placed)?, &placed.room).await;
         Ok(())
     }
-}
-
-pub(crate) fn unless_room_is_gone(trouble: Trouble, then: ErrorBody) -> ErrorBody {
-    Some(ErrorBody::from(trouble)).filter(|error| error.code != ErrorCode::NotFound).unwrap_or(then)
 }

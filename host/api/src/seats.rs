@@ -1,5 +1,7 @@
 //! Seating players in a run that is open.
 
+use std::sync::Arc;
+
 use reqwest::Method;
 use runhost_protocol::api::SeatTicket;
 use runhost_protocol::rooms::SeatAdded;
@@ -8,8 +10,7 @@ use runhost_protocol::{ErrorBody, ErrorCode, SeatIndex, SeatSpec, seat_fingerpri
 use runhost_service::{BaseUrl, HttpError, HttpResult};
 
 use crate::Shared;
-use crate::fleet::Fleet;
-use crate::runs::{Asker, bad_run, key_mismatch, unless_room_is_gone};
+use crate::runs::{Asker, bad_run, key_mismatch};
 use crate::store::{Placed, SeatClaim};
 
 fn already_rostered() -> HttpError {
@@ -77,14 +78,14 @@ impl Shared {
         }
         let request =
             self.fleet.request(Method::POST, &self.fleet.url_of(placed)?, &format!("/rooms/{}/seats", placed.room));
-        let added = Fleet::call(request.json(spec)).await;
-        let SeatAdded { seat } = added.map_err(|trouble| unless_room_is_gone(trouble, is_over()))?;
+        let SeatAdded { seat } = self.ask_room(placed, request.json(spec), is_over()).await?;
         Ok(seat)
     }
 
-    pub async fn fresh_ticket(&self, run: &str, seat: SeatIndex, base: Option<&BaseUrl>) -> HttpResult<SeatTicket> {
-        let placed = self.placed(run).await?;
-        let seats = self.room_status(&placed).await?.seats.unwrap_or_default();
+    /// A run whose server is gone is resumed for this, if it can be.
+    pub async fn fresh_ticket(self: &Arc<Self>, run: &str, seat: SeatIndex, base: Option<&BaseUrl>) -> HttpResult<SeatTicket> {
+        let (placed, room) = self.find_or_resume(run).await?;
+        let seats = room.seats.unwrap_or_default();
         let status = seats.get(seat.index()).ok_or(ErrorCode::NotFound.because("the run has no such seat"))?;
         if status.state == SeatState::Gone {
             return Err(ErrorCode::SeatGone.because("the seat is gone for good").into());

@@ -1,10 +1,12 @@
 //! Finds out what became of the open runs, and closes the rooms that no run wants.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
 use runhost_protocol::api::RunStatus;
+use runhost_protocol::moving::epoch_of;
 use runhost_protocol::rooms::RoomStatus;
 use runhost_protocol::socket::{Phase, SeatState};
 use runhost_protocol::{Millis, bounds};
@@ -13,7 +15,7 @@ use runhost_service::BaseUrl;
 use crate::Shared;
 use crate::fleet::{Listing, PATIENT};
 use crate::runs::RUN_PREFIX;
-use crate::store::{Loss, OpenRun, Stage, Stored};
+use crate::store::{Loss, OpenRun, Placed, Stage, Stored};
 
 /// A room's wait for its first player starts a little before the API learns that it is open.
 const NO_SHOW_SLACK_MS: i64 = 2000;
@@ -21,15 +23,17 @@ const NO_SHOW_SLACK_MS: i64 = 2000;
 const PLACING_SLACK: Duration = Duration::from_secs(60);
 /// After an outage of the API or its database, a result whose room has closed meanwhile is sent again within this.
 const LATE_REPORTS_WITHIN: Millis = Millis(bounds::REPORT_PAUSE.0 * 3 / 2);
+/// How long a run that could be resumed waits for a player to ask for it, once its server has come back without it.
+const ASKED_FOR_WITHIN_MS: i64 = 60_000;
 
 impl Shared {
-    pub async fn sweep(&self) -> Stored<()> {
+    pub async fn sweep(self: &Arc<Self>) -> Stored<()> {
         let now = self.config.clock.now();
         let is_just_back = now < *self.sweeping_since.lock().get_or_insert(now) + LATE_REPORTS_WITHIN;
         self.sweep_servers(is_just_back).await.inspect_err(|_| *self.sweeping_since.lock() = None)
     }
 
-    async fn sweep_servers(&self, is_just_back: bool) -> Stored<()> {
+    async fn sweep_servers(self: &Arc<Self>, is_just_back: bool) -> Stored<()> {
         self.store.abandon_dead_placements(self.longest_opening().saturating_add(PLACING_SLACK)).await?;
         // The runs are read before the rooms, so a run that is missing from a listing was open before it was made.
         let runs = self.store.open_runs().await?;
@@ -58,7 +62,7 @@ impl Shared {
     async fn note_silence(&self, runs: &[&OpenRun]) -> Stored<()> {
         for run in runs {
             match run.silent_at.map(|silent_at| self.store.now() - silent_at.max(run.heard_at)) {
-                None => self.store.note_silence(&run.row.id).await?,
+                None => self.store.note_silence(&run.placed).await?,
                 Some(silent_ms) if silent_ms >= run.row.report_for.0 as i64 => {
                     self.lose(run, Loss::ServerSilent).await?
                 }
@@ -69,7 +73,7 @@ impl Shared {
     }
 
     async fn note_listing(
-        &self,
+        self: &Arc<Self>,
         url: &BaseUrl,
         runs: &[&OpenRun],
         listing: &Listing,
@@ -84,6 +88,7 @@ impl Shared {
                     confirmations.extend((!room.confirmed).then(|| self.send_confirmation(url, &run.row, &run.placed)));
                 }
                 None if is_just_back && listing.reports_waiting > 0 => {}
+                None if self.may_be_resumed(run).await? => {}
                 None if !run.came && no_show_is_over => self.lose(run, Loss::NoShow).await?,
                 None => self.lose(run, Loss::RoomVanished).await?,
             }
@@ -93,12 +98,22 @@ impl Shared {
         }
         join_all(confirmations).await;
         for room in listing.rooms.iter().filter(|room| runs.iter().all(|run| run.placed.room != room.id)) {
-            if self.adopt_unless_unwanted(url, room).await? == Wanted::No {
-                tracing::info!(room = room.id, "closing a room that no run wants");
-                let _ = self.fleet.close_room(url, &room.id).await;
+            match self.adopt_unless_unwanted(url, room).await? {
+                Wanted::Perhaps => continue,
+                Wanted::Elsewhere(owner) => self.send_players_on(url, &room.id, &owner).await,
+                Wanted::No => tracing::info!(room = room.id, "closing a room that no run wants"),
             }
+            let _ = self.fleet.close_room(url, &room.id).await;
+        }
+        if listing.is_draining {
+            self.move_levels(url, &listing.rooms);
         }
         Ok(())
+    }
+
+    async fn may_be_resumed(&self, run: &OpenRun) -> Stored<bool> {
+        let shipped = self.store.shipped(&run.row.id).await?;
+        Ok(shipped.is_some_and(|shipped| shipped.movable && self.store.now() - shipped.at < ASKED_FOR_WITHIN_MS))
     }
 
     async fn note_room(&self, url: &BaseUrl, run: &OpenRun, room: &RoomStatus) -> Stored<()> {
@@ -108,13 +123,13 @@ impl Shared {
         let open = room.open.as_deref().filter(|open| open.iter().any(|&seats| seats > 0));
         let (url, open_seats) = (url.to_string(), serde_json::to_string(open.unwrap_or_default())?);
         if came != run.came || open_seats != run.open_seats || url != run.placed.server_url {
-            self.store.update_room(&run.row.id, &url, came, &open_seats).await?;
+            self.store.update_room(&run.placed, &url, came, &open_seats).await?;
         }
         Ok(())
     }
 
     async fn lose(&self, run: &OpenRun, loss: Loss) -> Stored<()> {
-        if self.store.lose_run(&run.row.id, loss).await? {
+        if self.store.lose_run(&run.placed, loss).await? {
             metrics::counter!("runhost_runs_lost_total", "reason" => loss.reason()).increment(1);
             tracing::warn!(run = run.row.id, server = run.placed.server, reason = loss.reason(), "a run is lost");
         }
@@ -128,8 +143,15 @@ impl Shared {
             run.starts_with(RUN_PREFIX) && run.len() == RUN_PREFIX.len() + 32 && room.id.starts_with(&format!("{run}."))
         };
         let Some(run) = room.run.as_ref().filter(is_ours) else { return Ok(Wanted::Perhaps) };
+        // In this order, so that a takeover which finishes meanwhile is seen by one or the other.
+        let is_taking_over = self.store.is_taking_over(run, &room.id).await?;
         let placed = self.store.placed(run).await?;
-        let is_wanted = if room.confirmed && placed.as_ref().is_none_or(|placed| placed.stage == Stage::Placing) {
+        let is_later = |placed: &Placed| placed.stage == Stage::Placing || epoch_of(&room.id) > epoch_of(&placed.room);
+        let is_wanted = if is_taking_over {
+            true
+        } else if let Some(owner) = placed.as_ref().filter(|it| it.is_open() && it.room != room.id && !is_later(it)) {
+            return Ok(Wanted::Elsewhere(owner.clone()));
+        } else if room.confirmed && placed.as_ref().is_none_or(|placed| is_later(placed) && placed.stage != Stage::Placed(RunStatus::Closed)) {
             let Ok(confirmation) = self.fetch_confirmation(url, &room.id).await else { return Ok(Wanted::Perhaps) };
             let accounts: Vec<_> = room.seats.iter().flatten().map(|seat| seat.account.as_str()).collect();
             self.adopt(&room.id, &confirmation, &accounts).await?
@@ -140,8 +162,9 @@ impl Shared {
     }
 }
 
-#[derive(PartialEq, Eq)]
 enum Wanted {
+    /// The run goes on in this room.
+    Elsewhere(Placed),
     No,
     Perhaps,
 }

@@ -6,6 +6,7 @@
 //! - A [`HostedRoom`] then takes [`Event`]s and the time, and gives [`Action`]s and its next deadline.
 //! - [`outbox`] stores the result and reports it.
 //! - After a restart, [`scan`] says what was left, and [`recover`] rebuilds each run.
+//! - [`stand_by`] rebuilds a run that another server has played, for this one to take it over.
 //!
 //! All but the room are async functions over a [`Machine`], which they wait on and nothing else.
 
@@ -17,10 +18,12 @@ mod records;
 mod recovery;
 mod scanning;
 pub mod storage;
+mod takeover;
 
-pub use hosted::{Action, Closing, Event, Frame, HostedRoom, Incoming, Join, LinkId, RequestId, Settings, Status};
+pub use hosted::{Action, Closing, Event, Frame, HostedRoom, Incoming, Join, JoinUrls, LinkId, RequestId, Settings, Status};
 pub use machine::{Answer, Builder, Disk, Machine, Request, RequestBody};
 pub use opening::{NewRoom, ReadyRoom, open};
 pub use records::{Destination, Letter, RecordError, Ticket};
 pub use recovery::{Recovered, recover};
 pub use scanning::{Found, FoundLetter, FoundRun, scan};
+pub use takeover::{Standby, stand_by};

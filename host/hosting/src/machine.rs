@@ -4,6 +4,7 @@
 
 use std::fmt;
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -16,6 +17,12 @@ use runhost_room::Package;
 /// each file's writes, and of the renames and removals.
 pub trait Disk {
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// Fails unless the file has them all.
+    fn read_range(&self, path: &str, range: Range<u64>) -> io::Result<Vec<u8>> {
+        let part = self.read(path)?.get(range.start as usize..range.end as usize).map(<[u8]>::to_vec);
+        part.ok_or(io::ErrorKind::UnexpectedEof.into())
+    }
 
     /// `None` if there is no such file.
     fn size(&self, path: &str) -> io::Result<Option<u64>>;

@@ -30,13 +30,27 @@ pub struct ReadyRoom {
     pub(crate) halt: Halt,
     /// `None` for a level room.
     pub(crate) run: Option<StoredRun>,
-    pub(crate) is_rebuilt: bool,
+    pub(crate) origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Opened,
+    /// After a restart of this server.
+    Rebuilt,
+    FailedOver,
+    Moved,
 }
 
 impl ReadyRoom {
     /// `None` for a level room.
     pub fn files(&self) -> Option<&RunFiles> {
         self.run.as_ref().map(|run| &run.files)
+    }
+
+    /// Where its run reports to, and the size of its journal on disk.
+    pub fn stored(&self) -> Option<(&Destination, u64)> {
+        self.run.as_ref().map(|run| (&run.ticket.destination, run.journal_bytes))
     }
 }
 
@@ -51,6 +65,7 @@ pub async fn open(machine: &impl Machine, builder: &impl Builder, new: NewRoom) 
     let package = builder.package(digest, request.artifact_url.as_deref()).await?;
     let (fingerprint, is_run, mission) = (request.fingerprint(), request.run.is_some(), package.manifest.info.clone());
     let order: RunOrder = request.run.unwrap_or_default();
+    let destination = Destination::of(&order);
     let settings = package.manifest.settings(is_run.then_some(&order.seats), &order.params, &order.timing, &limits);
     let settings = settings.map_err(|problems| ErrorCode::BadRun.because(problems.one_line()))?;
     let opening = Opening {
@@ -67,7 +82,7 @@ pub async fn open(machine: &impl Machine, builder: &impl Builder, new: NewRoom) 
     let started = builder.compute(move || (Room::open_with_halt(package, &opening, own_halt), opening)).await;
     let (mut room, opening) = started?;
     check_start(&mut room)?;
-    let mut ready = ReadyRoom { id, room, seed: opening.seed, halt, run: None, is_rebuilt: false };
+    let mut ready = ReadyRoom { id, room, seed: opening.seed, halt, run: None, origin: Origin::Opened };
     if !is_run {
         return Ok(ready);
     }
@@ -80,11 +95,7 @@ pub async fn open(machine: &impl Machine, builder: &impl Builder, new: NewRoom) 
         mission,
         opening,
         artifact_url: request.artifact_url,
-        destination: Destination {
-            report_url: order.report_url,
-            report_token: order.report_token,
-            journal_url: order.journal_url,
-        },
+        destination,
         rebuilds: 0,
         rebuilt_bytes: None,
     });
@@ -93,10 +104,12 @@ pub async fn open(machine: &impl Machine, builder: &impl Builder, new: NewRoom) 
         // A ticket that can't be removed comes back as a run that nobody joins, or at worst one that nobody wants.
         files.create(disk, &ticket, &journal).inspect_err(|_| _ = files.write(disk, &Write::Discard))
     });
-    stored.await.map(|()| ready).map_err(|error| {
-        count_disk_error();
-        ErrorCode::Unavailable.because(format!("this server can't write to its disk: {error}"))
-    })
+    stored.await.map(|()| ready).map_err(unwritable)
+}
+
+pub(crate) fn unwritable(error: std::io::Error) -> ErrorBody {
+    count_disk_error();
+    ErrorCode::Unavailable.because(format!("this server can't write to its disk: {error}"))
 }
 
 /// A run whose mission fails at its start is opened, and has a result. A level has nowhere else to say so.

@@ -30,6 +30,8 @@ pub enum Progress {
     Settled,
     /// It is in `kept`, where it can wait for another process as well as for this one.
     Kept,
+    /// The run has gone on on another server, so this is not its result, and nobody is to hear of it.
+    Superseded,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -119,6 +121,12 @@ impl<M: Machine, P: Fn(Progress)> Delivery<'_, M, P> {
             let Some(last) = self.insist_for_ever().await else { return };
             verdict = last;
         }
+        if matches!(verdict, Verdict::Refused(Answer::Status(410))) && self.letter.destination.ship_url.is_some() {
+            tracing::warn!(run, "the run has gone on on another server; this one's result is dropped");
+            (self.progress)(Progress::Superseded);
+            (self.progress)(Progress::Settled);
+            return self.remove_files(false).await;
+        }
         if let Verdict::Refused(answer) = verdict {
             let why = answer.to_string();
             tracing::error!(run, why, file = kept, "the result was refused; `runhost resend` sends it again");
@@ -138,13 +146,17 @@ impl<M: Machine, P: Fn(Progress)> Delivery<'_, M, P> {
                 true
             }
         };
+        self.remove_files(keeps_journal).await;
+    }
+
+    async fn remove_files(&self, keeps_journal: bool) {
         for _ in 0..bounds::WRITE_TRIES {
             if self.with_files(move |files, disk| files.finish(disk, keeps_journal)).await.is_ok() {
                 return;
             }
             self.machine.sleep(bounds::WRITE_PAUSE).await;
         }
-        tracing::error!(run, "a reported run's files can't be removed; the next start reports it again");
+        tracing::error!(run = self.letter.result.run, "a reported run's files can't be removed; the next start reports it again");
     }
 
     async fn insist(&mut self, part: Part, since: Millis) -> Verdict {

@@ -4,6 +4,7 @@
 
 use std::io;
 
+use runhost_protocol::rooms::RunOrder;
 use runhost_protocol::scene::MissionInfo;
 use runhost_protocol::{Digest, Millis, RunResult, SeatSpec};
 use runhost_room::Opening;
@@ -38,6 +39,22 @@ pub struct Destination {
     pub report_url: String,
     pub report_token: String,
     pub journal_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ship_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub find_url: Option<String>,
+}
+
+impl Destination {
+    pub(crate) fn of(order: &RunOrder) -> Self {
+        Self {
+            report_url: order.report_url.clone(),
+            report_token: order.report_token.clone(),
+            journal_url: order.journal_url.clone(),
+            ship_url: order.ship_url.clone(),
+            find_url: order.find_url.clone(),
+        }
+    }
 }
 
 /// A result, and where it is to go.

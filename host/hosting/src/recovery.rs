@@ -11,7 +11,7 @@ use runhost_room::journal::{Divergence, Entry, Journal, JournalError, Replay};
 use runhost_room::{Halt, Input, Room};
 
 use crate::machine::{Builder, Machine};
-use crate::opening::{ReadyRoom, StoredRun};
+use crate::opening::{Origin, ReadyRoom, StoredRun};
 use crate::outbox::Ended;
 use crate::records::Ticket;
 use crate::scanning::FoundRun;
@@ -79,7 +79,7 @@ pub async fn recover(machine: &impl Machine, builder: &impl Builder, run: FoundR
         Ok(Rebuilt::Room { room, journal_bytes }) => {
             let (id, seed) = (ticket.room.clone(), ticket.opening.seed);
             let run = Some(StoredRun { files, ticket, journal_bytes });
-            return Recovered::Resumed(Box::new(ReadyRoom { id, room: *room, seed, halt, run, is_rebuilt: true }));
+            return Recovered::Resumed(Box::new(ReadyRoom { id, room: *room, seed, halt, run, origin: Origin::Rebuilt }));
         }
         Ok(Rebuilt::Result(result)) => Some(*result),
         Err(_) if halt.is_raised() => None,

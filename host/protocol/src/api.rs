@@ -58,7 +58,11 @@ pub struct RunRecord {
     /// For a lost run: `noShow`, `serverSilent` or `roomVanished`. For a closed one: `closedByBackend`.
     /// For an ended one whose result the database has damaged: `resultDamaged`.
     pub reason: Option<String>,
+    /// Where it is now, or where it ended.
     pub server: String,
+    /// How often it has gone on on another server, by a move or a failover.
+    #[serde(default)]
+    pub moves: u32,
     #[schema(format = DateTime)]
     pub opened_at: String,
     #[schema(format = DateTime)]
@@ -173,6 +177,28 @@ pub struct ServerEntry {
     /// How late its ticks start.
     pub lateness_ms: u32,
     pub reports_waiting: u32,
+    /// The age of the oldest record of a journal that the API doesn't have yet.
+    #[serde(default)]
+    pub unshipped_ms: u32,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MoveRun {
+    /// A server's id. Without it, the one that a new run would go to.
+    #[serde(default)]
+    pub server: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct MovedRun {
+    pub server: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FoundRun {
+    pub join_url: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

@@ -76,6 +76,8 @@ codes! {
     NoVote = 409, false;
     VoteOpen = 409, true;
     VoteCooldown = 409, true;
+    CannotMove = 409, false;
+    Gone = 410, false;
     TooLarge = 413, false;
     BadArtifact = 422, false;
     BadRun = 422, false;
@@ -109,6 +111,8 @@ pub enum CloseCode {
     /// The answer to a client's own close.
     Normal = 1000,
     TooLarge = 1009,
+    /// It follows `moved`.
+    Moved = 4307,
     Malformed = 4400,
     BadToken = 4401,
     SeatGone = 4403,

@@ -8,6 +8,7 @@ pub mod binary;
 mod error;
 mod fingerprint;
 pub mod lobby;
+pub mod moving;
 mod result;
 pub mod rooms;
 pub mod show;

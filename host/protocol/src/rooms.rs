@@ -43,6 +43,12 @@ pub struct RunOrder {
     /// Where the finished journal is PUT, with the report's token.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub journal_url: Option<String>,
+    /// Where the journal is sent as it is written, with the room secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ship_url: Option<String>,
+    /// Where players ask for the run once this server is gone. One that starts with `/` is at the server's own address.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub find_url: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
@@ -143,6 +149,8 @@ pub struct Health {
     /// How late ticks start on its busiest thread, on average over about a second.
     pub lateness_ms: u32,
     pub reports_waiting: u32,
+    /// The age of the oldest record of a journal that its API doesn't have yet.
+    pub unshipped_ms: u32,
     /// An autoscaler may remove it once it is empty, so it asks to be filled before others of its kind are used.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub elastic: bool,

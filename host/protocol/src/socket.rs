@@ -113,6 +113,13 @@ pub enum ServerMessage {
         entity: Option<EntityId>,
     },
     Playback(Playback),
+    /// The room goes on there, and this socket closes. Only a client that said `follows=1` is sent it.
+    #[serde(rename_all = "camelCase")]
+    Moved {
+        join_url: String,
+        /// How many of this socket's messages counted. The client sends the later ones again.
+        heard: u32,
+    },
     /// A vote that wasn't taken. The connection goes on.
     Refused(ErrorBody),
     Result {
@@ -141,6 +148,10 @@ pub struct Welcome {
     pub team: TeamIndex,
     /// Brings this seat back for as long as the room lasts. It is as secret as the join URL.
     pub rejoin_url: String,
+    /// Says where the run is once this server is gone. Null without an API, and in a level room. It is as secret.
+    #[serde(default)]
+    #[ts(as = "Option<Option<String>>", optional)]
+    pub find_url: Option<String>,
     pub room: String,
     /// Null in a level room.
     pub run: Option<String>,

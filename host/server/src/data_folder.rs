@@ -1,7 +1,8 @@
 //! The real disk.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use runhost_hosting::Disk;
@@ -45,6 +46,12 @@ fn unless_missing<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
 impl Disk for DataFolder {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         fs::read(self.root.join(path))
+    }
+
+    fn read_range(&self, path: &str, range: Range<u64>) -> io::Result<Vec<u8>> {
+        let (mut file, mut bytes) = (File::open(self.root.join(path))?, vec![0; (range.end - range.start) as usize]);
+        file.seek(SeekFrom::Start(range.start))?;
+        file.read_exact(&mut bytes).map(|()| bytes)
     }
 
     fn size(&self, path: &str) -> io::Result<Option<u64>> {

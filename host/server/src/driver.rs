@@ -6,16 +6,19 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use runhost_hosting::outbox::{Ended, Progress};
+use runhost_hosting::storage::{RunFiles, Write};
 use runhost_hosting::{Action, Event, HostedRoom, LinkId, ReadyRoom, RequestId, Settings};
 use runhost_protocol::{ErrorCode, Millis, TICKS_PER_SECOND};
 
 use crate::load::Debt;
-use crate::mailbox::{Inbox, Mail, SeatReply, Sleeper};
+use crate::mailbox::{FreezeReply, Inbox, Mail, SeatReply, Sleeper};
 use crate::network::{Command, Network, RoomKey, link_ended};
 use crate::registry::{Entry, Open, Stage, no_such_room};
+use crate::shipment::{self, LONGEST_WAIT, Shipment};
 use crate::socket::Writer;
 use crate::state::State;
 use crate::threads;
@@ -39,7 +42,13 @@ pub(crate) fn launch(state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready
         stall: config.stall,
     };
     let fuel = ready.room.usage().fuel_in_all;
+    let find_url = ready.stored().and_then(|(destination, _)| destination.find_url.clone());
+    let shipment = ready.stored().and_then(|(destination, written)| {
+        Some(state.shipments.add(&entry.id, destination.ship_url.as_ref()?, &entry.files, written))
+    });
     let mut driver = Driver {
+        shipment: shipment.clone(),
+        freeze_reply: None,
         hosted: HostedRoom::new(ready, settings, config.clock.now()),
         cpu: Duration::ZERO,
         charged: Usage { at: Instant::now(), cpu: Duration::ZERO, fuel, ticks_skipped: 0 },
@@ -60,7 +69,7 @@ pub(crate) fn launch(state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready
     entry.stage.send_if_modified(|stage| {
         let is_wanted = !matches!(stage, Stage::Gone(_));
         if is_wanted {
-            *stage = Stage::Open(Open { network, key, package, simulation });
+            *stage = Stage::Open(Open { network, key, package, simulation, shipment, find_url });
         }
         is_wanted
     });
@@ -77,6 +86,9 @@ struct Driver {
     writers: BTreeMap<LinkId, Writer>,
     seat_replies: BTreeMap<RequestId, SeatReply>,
     last_request: u64,
+    freeze_reply: Option<FreezeReply>,
+    /// `None` for a room that has no API.
+    shipment: Option<Arc<Shipment>>,
     /// For the next turn.
     events: Vec<(Millis, Event)>,
     /// What its turns have taken so far.
@@ -164,6 +176,8 @@ impl Driver {
     }
 
     fn finish(self) {
+        // One that still has to say that it was forsaken ends when it has.
+        self.shipment.iter().filter(|it| it.standing.borrow().stage == shipment::Stage::Playing).for_each(|it| it.end());
         self.network.send(Command::Remove(self.key, self.inbox));
     }
 
@@ -200,16 +214,16 @@ impl Driver {
                     self.seat_replies.insert(RequestId(self.last_request), reply);
                     Event::AddSeat(RequestId(self.last_request), spec)
                 }
+                Mail::Freeze(reply) => {
+                    self.freeze_reply = Some(reply);
+                    Event::Freeze
+                }
             };
             self.events.push((at, event));
         }
     }
 
     fn act(&mut self) {
-        let tell = |entry: &Entry, state: &State| {
-            let (mailbox, clock) = (entry.mailbox.clone(), state.config.clock.clone());
-            move |event| mailbox.send(clock.now(), event)
-        };
         while let Some(action) = self.hosted.poll_action() {
             match action {
                 Action::Send(link, frame) => {
@@ -223,21 +237,67 @@ impl Driver {
                         self.state.runtime.spawn(writer.close(closing));
                     }
                 }
-                Action::Write(files, write) => {
-                    let tell = tell(&self.entry, &self.state);
-                    self.state.machine.queue_disk_job(move |disk| tell(Event::Written(files.write(disk, &write))));
-                }
+                Action::Write(files, write) => self.write(files, write),
+                Action::Frozen(answer) => _ = self.freeze_reply.take().map(|reply| reply.send(answer)),
                 Action::AnswerSeat(request, answer) => {
                     let _ = self.seat_replies.remove(&request).map(|reply| reply.send(answer));
                 }
-                Action::Report(ended) => {
-                    let tell = tell(&self.entry, &self.state);
-                    self.state.reports.start(*ended, move |progress| tell(Event::Report(progress)));
+                Action::Report(ended) => self.report(*ended),
+                Action::Status(status) => {
+                    self.shipment.iter().for_each(|shipment| shipment.set_movable(status.is_movable));
+                    *self.entry.shown.lock() = *status;
                 }
-                Action::Status(status) => *self.entry.shown.lock() = *status,
                 Action::Closed => self.state.registry.remove(&self.entry, no_such_room()),
             }
         }
+    }
+
+    fn teller(&self) -> impl Fn(Event) + Clone + use<> {
+        let (mailbox, clock) = (self.entry.mailbox.clone(), self.state.config.clock.clone());
+        move |event| mailbox.send(clock.now(), event)
+    }
+
+    /// What is to be synced is something that people are about to be told, so it goes to the API first too.
+    fn write(&self, files: RunFiles, write: Write) {
+        let (tell, shipment, runtime) = (self.teller(), self.shipment.clone(), self.state.runtime.clone());
+        self.state.machine.queue_disk_job(move |disk| {
+            let written = files.write(disk, &write);
+            match (shipment, write) {
+                (Some(shipment), Write::Append(append)) if written.is_ok() => {
+                    shipment.note_written(append.offset + append.bytes.len() as u64);
+                    if append.sync {
+                        return drop(runtime.spawn(async move {
+                            shipment.flush().await;
+                            tell(Event::Written(written));
+                        }));
+                    }
+                }
+                (Some(shipment), Write::RemoveJournal | Write::Discard) => shipment.forsake(),
+                _ => {}
+            }
+            tell(Event::Written(written));
+        });
+    }
+
+    /// A result that is only on this disk could be undone by a failover. So while the API answers, it hears first.
+    fn report(&self, ended: Ended) {
+        let (tell, runtime) = (self.teller(), self.state.runtime.clone());
+        let api_answers = self.shipment.as_ref().is_some_and(|shipment| !shipment.standing.borrow().is_failing);
+        self.shipment.iter().for_each(|shipment| shipment.end());
+        let is_stored = AtomicBool::new(false);
+        self.state.reports.start(ended, move |progress| {
+            if progress == Progress::Safe && api_answers {
+                is_stored.store(true, Ordering::Relaxed);
+                let tell = tell.clone();
+                return drop(runtime.spawn(async move {
+                    tokio::time::sleep(LONGEST_WAIT).await;
+                    tell(Event::Report(progress));
+                }));
+            } else if progress == Progress::Settled && is_stored.load(Ordering::Relaxed) {
+                tell(Event::Report(Progress::Safe));
+            }
+            tell(Event::Report(progress));
+        });
     }
 
     fn flush(&mut self) {

@@ -2,11 +2,12 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use runhost_protocol::Millis;
 use runhost_protocol::rooms::Heartbeat;
-use runhost_service::{BaseUrl, files, http_client, own_url_towards, random_token, request_failure};
+use runhost_service::{BaseUrl, files, own_url_towards, random_token, request_failure};
 
 use crate::state::State;
 
@@ -21,7 +22,7 @@ pub struct Registration {
 
 /// The server's id is kept in its data folder, and so lasts as its runs do.
 pub(crate) fn heartbeats(server: Arc<State>, registration: Registration) -> anyhow::Result<impl Future<Output = ()>> {
-    let client = http_client()?;
+    server.has_api.store(true, Ordering::Relaxed);
     let id =
         files::read_or_create(&server.config.data.join("server-id"), || format!("host-{}", &random_token()[..12]))?;
     Ok(async move {
@@ -39,7 +40,7 @@ pub(crate) fn heartbeats(server: Arc<State>, registration: Registration) -> anyh
                 public_url: config.public_url.as_ref().map(BaseUrl::to_string),
                 health: server.health(),
             };
-            let request = client.put(api.join(&format!("/api/v1/servers/{id}"))).bearer_auth(config.secret.expose());
+            let request = server.client.put(api.join(&format!("/api/v1/servers/{id}"))).bearer_auth(config.secret.expose());
             let outcome = match request.json(&beat).timeout(Duration::from_secs(3)).send().await {
                 Ok(response) if response.status().is_success() => Ok(()),
                 Ok(response) if response.status() == 401 => Err("the API has another RUNHOST_ROOM_SECRET".to_owned()),

@@ -19,12 +19,14 @@ const RUNG: u8 = 1;
 const ASLEEP: u8 = 2;
 
 pub(crate) type SeatReply = oneshot::Sender<Result<SeatIndex, ErrorBody>>;
+pub(crate) type FreezeReply = oneshot::Sender<Result<(), ErrorBody>>;
 
 /// An event, with what its answer goes to.
 pub(crate) enum Mail {
     Event(Event),
     Join(LinkId, Box<Join>, Writer),
     AddSeat(Box<SeatSpec>, SeatReply),
+    Freeze(FreezeReply),
 }
 
 /// How a room is given its next turn.

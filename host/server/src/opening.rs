@@ -24,7 +24,7 @@ pub(crate) async fn open(state: Arc<State>, id: String, request: OpenRoom) -> Re
     let run = request.run.as_ref().map(|run| (run.id.as_str(), run.seats.as_slice()));
     let status = provisional_status(&id, "", digest, run);
     let (entry, inbox) = Entry::new(fingerprint, RunFiles::new(&id, &new_id()), status, Stage::Starting);
-    if let Some(existing) = state.registry.reserve(&entry, |count| admit(&state, count, &request))? {
+    if let Some(existing) = state.registry.reserve(&entry, |count| admit(&state, count, run.map(|(_, seats)| seats.len() as u64)))? {
         if existing.fingerprint != fingerprint {
             return Err(ErrorCode::RoomExists.because("a room with this id was opened with another body"));
         }
@@ -44,7 +44,7 @@ pub(crate) async fn open(state: Arc<State>, id: String, request: OpenRoom) -> Re
     entry.opened().await.map(|_| (entry.status(), true))
 }
 
-fn check(id: &str, request: &OpenRoom) -> Result<(), ErrorBody> {
+pub(crate) fn check(id: &str, request: &OpenRoom) -> Result<(), ErrorBody> {
     let bad = |why: String| Err(ErrorCode::BadRequest.because(why));
     let run = request.run.as_ref();
     if !is_safe_id(id) {
@@ -60,6 +60,8 @@ fn check(id: &str, request: &OpenRoom) -> Result<(), ErrorBody> {
         ("artifactUrl", request.artifact_url.as_ref()),
         ("reportUrl", run.map(|run| &run.report_url)),
         ("journalUrl", run.and_then(|run| run.journal_url.as_ref())),
+        ("shipUrl", run.and_then(|run| run.ship_url.as_ref())),
+        ("findUrl", run.and_then(|run| run.find_url.as_ref()).filter(|url| !url.starts_with('/'))),
     ];
     let is_http = |url: &String| url::Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
     match urls.into_iter().find(|(_, url)| !url.is_none_or(is_http)) {
@@ -68,9 +70,9 @@ fn check(id: &str, request: &OpenRoom) -> Result<(), ErrorBody> {
     }
 }
 
-fn admit(state: &State, count: Count, request: &OpenRoom) -> Result<(), ErrorBody> {
-    let config = &state.config;
-    let seats = request.run.as_ref().map_or(1, |run| run.seats.len() as u64);
+/// `roster` is the number of a run's seats, and `None` for a level room.
+pub(crate) fn admit(state: &State, count: Count, roster: Option<u64>) -> Result<(), ErrorBody> {
+    let (config, seats) = (&state.config, roster.unwrap_or(1));
     if seats > config.limits.seats {
         return Err(
             ErrorCode::BadRun.because(format!("a run has from 1 to {} seats, not {seats}", config.limits.seats))
@@ -79,7 +81,7 @@ fn admit(state: &State, count: Count, request: &OpenRoom) -> Result<(), ErrorBod
     state.check_ready()?;
     if u64::from(count.players) + seats > config.capacity.into() || count.rooms >= config.capacity {
         Err(ErrorCode::Full.because(format!("this server is at its capacity of {} players", config.capacity)))
-    } else if let Some(max) = config.max_runs.filter(|&max| request.run.is_some() && count.runs >= max) {
+    } else if let Some(max) = config.max_runs.filter(|&max| roster.is_some() && count.runs >= max) {
         Err(ErrorCode::Full.because(format!("this server is at its limit of {max} runs")))
     } else {
         Ok(())
@@ -93,9 +95,7 @@ async fn start(
     digest: Digest,
     request: OpenRoom,
 ) -> Result<(), ErrorBody> {
-    if let Some(agones) = &state.config.agones {
-        agones.allocate().await.map_err(|why| ErrorCode::Unavailable.because(format!("{why:#}")))?;
-    }
+    state.allocate().await?;
     let new = NewRoom {
         id: entry.id.clone(),
         request,

@@ -15,6 +15,7 @@ use tokio::sync::watch;
 
 use crate::mailbox::{Inbox, Mailbox, mailbox};
 use crate::network::{Network, RoomKey};
+use crate::shipment::Shipment;
 
 #[derive(Default)]
 pub(crate) struct Registry(Mutex<BTreeMap<String, Arc<Entry>>>);
@@ -50,6 +51,8 @@ pub(crate) struct Open {
     pub key: RoomKey,
     pub package: Arc<Package>,
     pub simulation: Simulation,
+    pub shipment: Option<Arc<Shipment>>,
+    pub find_url: Option<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -128,7 +131,7 @@ impl Entry {
             id: status.id.clone(),
             fingerprint,
             files,
-            shown: Mutex::new(Status { room: status, map: String::new() }),
+            shown: Mutex::new(Status { room: status, map: String::new(), is_movable: false }),
             is_confirmed: false.into(),
             stage: watch::Sender::new(stage),
             is_wanted: watch::Sender::new(false),

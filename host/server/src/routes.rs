@@ -11,6 +11,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use runhost_hosting::Machine;
 use runhost_protocol::bounds::CONFIRMATION_BYTES;
+use runhost_protocol::moving::{NewHome, StandBy, TakeOver};
 use runhost_protocol::rooms::{Confirmation, Health, OpenRoom, RoomList, RoomStatus, SeatAdded};
 use runhost_protocol::{ErrorBody, ErrorCode, SeatSpec};
 use runhost_service::{Body, HttpResult, Path, require_secret};
@@ -20,6 +21,7 @@ use crate::mailbox::Mail;
 use crate::opening;
 use crate::registry::{Entry, no_such_room};
 use crate::state::State;
+use crate::takeover::Takeovers;
 
 type Server = Extract<Arc<State>>;
 
@@ -29,11 +31,38 @@ pub(crate) fn router(server: Arc<State>) -> Router {
         .route("/rooms/{id}", get(status).put(open).delete(close))
         .route("/rooms/{id}/seats", post(add_seat))
         .route("/rooms/{id}/confirmation", get(confirmation).post(confirm))
+        .route("/rooms/{id}/moved", post(send_on))
         .route("/drain", post(drain))
+        .merge(takeover_routes(server.clone()))
         .route_layer(from_fn_with_state(server.clone(), authorize))
         .route("/health", get(health))
         .route("/ready", get(ready))
         .with_state(server)
+}
+
+fn takeover_routes(server: Arc<State>) -> Router<Arc<State>> {
+    type With = Extract<Arc<Takeovers>>;
+    let stand_by = async |Extract(all): With, Path(id): Path<String>, Body(request): Body<StandBy>| -> HttpResult<_> {
+        Ok(Json(all.stand_by(id, request).await?))
+    };
+    let take_over = async |Extract(all): With, Path(id): Path<String>, Body(order): Body<TakeOver>| -> HttpResult<_> {
+        Ok(Json(all.take_over(&id, order).await?))
+    };
+    let freeze = async |Extract(all): With, Path(id): Path<String>| -> HttpResult<_> { Ok(Json(all.freeze(&id).await?)) };
+    let thaw = async |Extract(all): With, Path(id): Path<String>| {
+        all.thaw(&id);
+        StatusCode::NO_CONTENT
+    };
+    Router::new()
+        .route("/rooms/{id}/standby", post(stand_by))
+        .route("/rooms/{id}/takeover", post(take_over))
+        .route("/rooms/{id}/freeze", post(freeze).delete(thaw))
+        .with_state(Arc::new(Takeovers::new(server)))
+}
+
+async fn send_on(Extract(server): Server, Path(id): Path<String>, Body(home): Body<NewHome>) -> HttpResult<StatusCode> {
+    server.send_on(&id, &home)?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 async fn authorize(Extract(server): Server, request: Request, next: Next) -> HttpResult<Response> {

@@ -19,7 +19,7 @@ use crate::heartbeat::{self, Registration};
 use crate::load::AVERAGE_EVERY;
 use crate::network::{Command, Network};
 use crate::state::{State, find_shortage};
-use crate::{players, recovery, routes};
+use crate::{players, recovery, routes, shipping};
 
 /// A room that is still in its turn after this has its journal as a crash would leave it.
 const STOP_WITHIN: Duration = Duration::from_secs(5);
@@ -43,6 +43,7 @@ impl GameServer {
         let folder = DataFolder::borrow(&state.config.data);
         recovery::start(&state, found, |files| files.read_confirmation(&folder).is_some());
         state.spawn(watch_machine(state.clone()));
+        state.spawn(shipping::keep_shipping(state.clone()));
         state.spawn(average_lateness(state.clone()));
         Ok(Self(Arc::new(Running { state })))
     }
@@ -70,7 +71,7 @@ impl GameServer {
         self.0.state.load.heavy_rooms.load(Ordering::Relaxed)
     }
 
-    /// Takes no new room, and sends the players of level rooms away. Runs go on.
+    /// Takes no new room, and asks the API to move the rooms that it has. Runs that can't move go on here.
     pub fn start_draining(&self) {
         self.0.state.start_draining();
     }

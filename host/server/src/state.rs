@@ -5,10 +5,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 use runhost_hosting::storage::check_space;
-use runhost_hosting::{Disk, LinkId};
+use runhost_hosting::{Disk, Event, LinkId};
+use runhost_protocol::moving::NewHome;
 use runhost_protocol::rooms::Health;
-use runhost_protocol::{ErrorBody, ErrorCode, Millis, RELEASE};
-use runhost_service::random_token;
+use runhost_protocol::token::JoinClaims;
+use runhost_protocol::{ErrorBody, ErrorCode, Millis, RELEASE, bounds, is_safe_id};
+use runhost_service::{BaseUrl, http_client, random_token};
 use tokio::runtime::Handle;
 use tokio::sync::{Notify, watch};
 
@@ -18,10 +20,14 @@ use crate::data_folder::DataFolder;
 use crate::load::Load;
 use crate::machine::RealMachine;
 use crate::network::{Network, RoomKey};
-use crate::registry::Registry;
+use crate::registry::{Registry, no_such_room};
 use crate::reports::Reports;
+use crate::shipment::Shipments;
 use crate::threads::until_stopped;
 use crate::workers::Workers;
+
+/// How long a level room of a draining server waits for the API to find its players another.
+const LEVELS_WAIT: Millis = Millis::from_secs(10);
 
 pub(crate) struct State {
     pub config: Config,
@@ -34,6 +40,10 @@ pub(crate) struct State {
     pub networks: Vec<Network>,
     pub workers: Arc<Workers>,
     pub reports: Reports,
+    pub shipments: Shipments,
+    pub client: reqwest::Client,
+    /// It sends heartbeats to one.
+    pub has_api: AtomicBool,
     pub load: Load,
     /// Why the machine couldn't hold another run, as of the last look.
     pub shortage: Mutex<Option<ErrorBody>>,
@@ -60,6 +70,9 @@ impl State {
             networks: networks.collect::<Result<_, _>>()?,
             workers,
             reports: Reports::new(machine.clone()),
+            shipments: Shipments::default(),
+            client: http_client()?,
+            has_api: false.into(),
             load: Load::default(),
             shortage: Mutex::new(shortage),
             news: Notify::new(),
@@ -99,6 +112,7 @@ impl State {
             draining,
             lateness_ms: self.lateness().0 as u32,
             reports_waiting: self.reports.waiting() as u32,
+            unshipped_ms: self.shipments.oldest_unshipped().as_millis() as u32,
             elastic: self.config.agones.is_some(),
         }
     }
@@ -123,12 +137,41 @@ impl State {
         self.registry.count().rooms > 0 || self.reports.any_is_pressing()
     }
 
-    pub fn start_draining(&self) {
+    /// Under Agones, keeps the pod from being scaled away.
+    pub async fn allocate(&self) -> Result<(), ErrorBody> {
+        let Some(agones) = &self.config.agones else { return Ok(()) };
+        agones.allocate().await.map_err(|why| ErrorCode::Unavailable.because(format!("{why:#}")))
+    }
+
+    /// Sends a room's players to where it goes on, and forgets it.
+    pub fn send_on(&self, id: &str, home: &NewHome) -> Result<(), ErrorBody> {
+        let base = home.url.parse::<BaseUrl>().ok().filter(|_| is_safe_id(&home.room));
+        let base = base.ok_or(ErrorCode::BadRequest.because("that is no server's URL, or no room's id"))?;
+        let entry = self.registry.get(id).ok_or_else(no_such_room)?;
+        let (secret, room, clock) = (self.config.secret.clone(), home.room.clone(), &self.config.clock);
+        let exp = clock.unix_s() as f64 + bounds::RUN_LIFE.as_secs_f64();
+        let join_url =
+            move |claims: &JoinClaims| base.join_url(&room, &secret.sign(&JoinClaims { room: room.clone(), exp, ..claims.clone() }));
+        self.registry.remove(&entry, no_such_room());
+        entry.mailbox.send(clock.now(), Event::Moved(Box::new(join_url)));
+        Ok(())
+    }
+
+    pub fn start_draining(self: &Arc<Self>) {
         const REASON: &str = "this server is shutting down; ask for the level again to be sent to another";
         self.is_draining.store(true, Ordering::SeqCst);
         self.news.notify_one();
-        for level in self.registry.all().iter().filter(|entry| entry.status().run.is_none()) {
-            self.registry.close(level, self.config.clock.now(), REASON);
+        self.shipments.hurry.notify_one();
+        for level in self.registry.all().into_iter().filter(|entry| entry.status().run.is_none()) {
+            if self.has_api.load(Ordering::Relaxed) && level.shown.lock().is_movable {
+                let state = self.clone();
+                self.spawn(async move {
+                    state.config.clock.sleep(LEVELS_WAIT).await;
+                    state.registry.close(&level, state.config.clock.now(), REASON);
+                });
+            } else {
+                self.registry.close(&level, self.config.clock.now(), REASON);
+            }
         }
     }
 

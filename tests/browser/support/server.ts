@@ -107,6 +107,15 @@ export class Server {
     await this.api('DELETE', `runs/${id}`);
   }
 
+  async moveRun(id: string): Promise<void> {
+    await this.api('POST', `runs/${id}/move`, {});
+  }
+
+  async reachableServers(): Promise<number> {
+    const { servers } = (await this.api('GET', 'servers')) as { servers: { reachable: boolean }[] };
+    return servers.filter(({ reachable }) => reachable).length;
+  }
+
   async resultOf(id: string): Promise<RunResult | null> {
     return ((await this.api('GET', `runs/${id}`)) as { result: RunResult | null }).result;
   }

@@ -98,7 +98,11 @@ impl Process {
     }
 
     pub fn terminate(&self) {
-        assert!(Command::new("sh").args(["-c", "kill -TERM $0", &self.id()]).status().unwrap().success());
+        self.signal("TERM");
+    }
+
+    pub fn signal(&self, name: &str) {
+        assert!(Command::new("sh").args(["-c", "kill -$1 $0", &self.id(), name]).status().unwrap().success());
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {

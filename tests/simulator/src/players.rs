@@ -122,6 +122,8 @@ impl Player {
             Box::new(Join {
                 claims,
                 rejoin_url: String::new(),
+                find_url: None,
+                follows: false,
                 loads: false,
                 binary: Some(runhost_protocol::binary::Version::V2),
             }),

@@ -9,13 +9,14 @@ use futures_util::future::join_all;
 use parking_lot::Mutex;
 use reqwest::{Client, Method, RequestBuilder};
 use runhost_protocol::api::ServerEntry;
+use runhost_protocol::moving::NewHome;
 use runhost_protocol::rooms::{Health, RoomList, RoomStatus};
 use runhost_protocol::token::Secret;
 use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis};
 use runhost_service::{BaseUrl, Clock, request_failure};
 use serde::de::DeserializeOwned;
 
-pub(crate) use placing::{Attempt, Need};
+pub(crate) use placing::{Attempt, Need, release_line};
 
 use crate::Config;
 use crate::store::{Placed, Store, Stored};
@@ -103,6 +104,7 @@ pub(crate) struct Listing {
     pub id: String,
     pub rooms: Vec<RoomStatus>,
     pub reports_waiting: u32,
+    pub is_draining: bool,
 }
 
 /// A server's answer that isn't the one that was wanted.
@@ -156,6 +158,10 @@ impl Fleet {
 
     pub async fn close_room(&self, server: &BaseUrl, room: &str) -> Result<(), Trouble> {
         Self::tell(self.request(Method::DELETE, server, &format!("/rooms/{room}"))).await
+    }
+
+    pub async fn send_on(&self, server: &BaseUrl, room: &str, home: &NewHome) -> Result<(), Trouble> {
+        Self::tell(self.request(Method::POST, server, &format!("/rooms/{room}/moved")).json(home)).await
     }
 
     pub async fn drain(&self, server: &BaseUrl) -> Result<(), Trouble> {
@@ -264,7 +270,7 @@ impl Fleet {
             }
             (server.rooms, server.listed, server.is_silent) = (rooms.clone(), Some(began), false);
         }
-        Some(Listing { id: server.id.clone(), rooms, reports_waiting })
+        Some(Listing { id: server.id.clone(), rooms, reports_waiting, is_draining: server.health.draining })
     }
 
     /// `api_base` is where the request that wants a join URL came to.
@@ -305,6 +311,7 @@ impl Fleet {
                 reachable: server.is_reachable(),
                 lateness_ms: server.health.lateness_ms,
                 reports_waiting: server.health.reports_waiting,
+                unshipped_ms: server.health.unshipped_ms,
             }
         };
         servers.iter().map(entry).collect()

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use reqwest::Method;
+use reqwest::{Method, RequestBuilder};
 use runhost_protocol::rooms::{OpenRoom, RoomStatus, STRAINED};
 use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis, ReleaseLine, bounds};
 use runhost_service::{BaseUrl, HttpResult};
+use serde::de::DeserializeOwned;
 
 use super::{Fleet, PATIENT, Server, Trouble};
 use crate::Shared;
@@ -60,6 +61,10 @@ enum Fit {
     Strained(u64),
 }
 
+pub(crate) fn release_line(release: &str) -> Option<ReleaseLine> {
+    semver::Version::parse(release).map(|version| ReleaseLine(version.major, version.minor)).or_else(|_| release.parse()).ok()
+}
+
 impl Server {
     /// Seats that were promised count as players, so that a burst spreads out.
     pub(super) fn load(&self) -> Load {
@@ -87,11 +92,7 @@ impl Server {
     }
 
     fn release(&self) -> Option<ReleaseLine> {
-        let release = self.health.release.as_deref()?;
-        semver::Version::parse(release)
-            .map(|version| ReleaseLine(version.major, version.minor))
-            .or_else(|_| release.parse())
-            .ok()
+        release_line(self.health.release.as_deref()?)
     }
 
     /// One that doesn't say its release gets no run, and only levels that any release can play.
@@ -112,8 +113,17 @@ impl Fleet {
             .max()
     }
 
+    /// The servers that aren't the one with this id.
+    pub fn all_but(&self, id: &str) -> BTreeSet<BaseUrl> {
+        self.servers.lock().iter().filter(|(_, server)| server.id != id).map(|(url, _)| url.clone()).collect()
+    }
+
+    pub fn release_at(&self, url: &BaseUrl) -> Option<ReleaseLine> {
+        self.servers.lock().get(url)?.release()
+    }
+
     /// Promises the room to the best server that hasn't been tried. The error says whether any is eligible at all.
-    fn reserve(&self, need: &Need, tried: &BTreeSet<BaseUrl>) -> Result<Attempt, bool> {
+    pub fn reserve(&self, need: &Need, room: String, tried: &BTreeSet<BaseUrl>) -> Result<Attempt, bool> {
         let (mut servers, now) = (self.servers.lock(), self.clock.now());
         let mut eligible =
             servers.iter_mut().filter(|(url, server)| server.is_eligible(need) && !tried.contains(*url)).peekable();
@@ -125,7 +135,6 @@ impl Fleet {
             (!is_capped && !server.health.draining).then_some((rank, url, server))
         });
         let (_, url, server) = ranked.min_by(|a, b| a.0.cmp(&b.0)).ok_or(any_is_eligible)?;
-        let room = format!("{}.{}", need.name, tried.len() + 1);
         server
             .promised
             .insert(room.clone(), Promise { seats: need.seats, is_run: need.is_run, kept: None, status: None });
@@ -137,7 +146,7 @@ impl Fleet {
         })
     }
 
-    fn settle(&self, attempt: &Attempt, need: &Need, status: Option<&RoomStatus>, stalled: bool) {
+    pub fn settle(&self, attempt: &Attempt, need: &Need, status: Option<&RoomStatus>, stalled: bool) {
         let mut servers = self.servers.lock();
         let Some(server) = servers.get_mut(&attempt.url) else { return };
         if let (Some(promise), Some(status)) = (server.promised.remove(&attempt.room), status) {
@@ -155,20 +164,17 @@ impl Fleet {
     }
 
     /// A first compile may take minutes, so the wait is long; but only for as long as the server shows life.
-    async fn open(&self, attempt: &Attempt, body: &OpenRoom, patience: Duration) -> Result<RoomStatus, Trouble> {
-        let put = Self::call(
-            self.request(Method::PUT, &attempt.url, &format!("/rooms/{}", attempt.room)).json(body).timeout(patience),
-        );
+    pub async fn call_while_alive<T: DeserializeOwned>(&self, server: &BaseUrl, request: RequestBuilder) -> Result<T, Trouble> {
         let death = async {
             let mut misses = 0;
             while misses < FATAL_MISSES {
                 tokio::time::sleep(Duration::from_secs(1)).await;
-                misses = if self.survey(&attempt.url, PATIENT).await.is_some() { 0 } else { misses + 1 };
+                misses = if self.survey(server, PATIENT).await.is_some() { 0 } else { misses + 1 };
             }
             Err(Trouble::Silent("it stopped answering".to_owned()))
         };
         tokio::select! {
-            answer = put => answer,
+            answer = Self::call(request) => answer,
             dead = death => dead,
         }
     }
@@ -204,7 +210,7 @@ impl Shared {
         fleet.refresh(&self.store, false).await?;
         let (mut tried, mut refusal, mut silence, mut looked_again) = (BTreeSet::new(), None, None, false);
         loop {
-            let attempt = match fleet.reserve(need, &tried) {
+            let attempt = match fleet.reserve(need, format!("{}.{}", need.name, tried.len() + 1), &tried) {
                 Ok(attempt) => attempt,
                 // A server that has only just come up, or come back, may be the only one.
                 Err(false) if tried.is_empty() && !std::mem::replace(&mut looked_again, true) => {
@@ -216,8 +222,9 @@ impl Shared {
             tried.insert(attempt.url.clone());
             let request = body(attempt.clone()).await.inspect_err(|_| fleet.settle(&attempt, need, None, false))?;
             let patience = if attempt.needs_compiling { self.longest_opening() } else { self.config.open_timeout };
+            let put = fleet.request(Method::PUT, &attempt.url, &format!("/rooms/{}", attempt.room)).json(&request);
             let answer = tokio::select! {
-                answer = fleet.open(&attempt, &request, patience) => answer,
+                answer = fleet.call_while_alive::<RoomStatus>(&attempt.url, put.timeout(patience)) => answer,
                 () = self.config.clock.sleep_until(deadline) => {
                     fleet.settle(&attempt, need, None, true);
                     let why = format!("no game server opened the room within {} s", longest.as_secs_f64());

@@ -73,7 +73,7 @@ async fn run_in(api: &Shared, room: &str) -> HttpResult<Option<Placed>> {
 
 /// Drain a game server
 ///
-/// It takes no new room until it is restarted. Its runs go on.
+/// It takes no new room until it is restarted. Its rooms are moved to other servers; a run that can't be goes on.
 #[utoipa::path(post, path = "/servers/{id}/drain", operation_id = "drainServer", params(("id" = String, Path)), responses((status = 204, description = "It is draining.")))]
 pub(super) async fn drain(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<StatusCode> {
     api.fleet.load(&api.store).await?;
@@ -109,7 +109,7 @@ pub(super) async fn heartbeat(State(api): Api, Path(id): Path<String>, request: 
     Ok(StatusCode::NO_CONTENT)
 }
 
-fn require_report_token(api: &Shared, headers: &HeaderMap, room: &str) -> HttpResult<()> {
+pub(super) fn require_report_token(api: &Shared, headers: &HeaderMap, room: &str) -> HttpResult<()> {
     let is_right = bearer(headers).is_some_and(|token| api.config.room_secret.derived("report", room, token));
     Ok(is_right
         .then_some(())
@@ -142,6 +142,7 @@ pub(super) async fn report(State(api): Api, Path(room): Path<String>, request: R
         Taking::Taken => Ok(StatusCode::NO_CONTENT),
         Taking::Differs => Err(ErrorCode::ResultDiffers.because("the run has another result").into()),
         Taking::NotItsRoom => Err(not_its_room().into()),
+        Taking::Superseded => Err(ErrorCode::Gone.because("the run has gone on in another room").into()),
         Taking::StillPlacing => Err(ErrorCode::Unavailable.because("the run is still being placed").into()),
     }
 }

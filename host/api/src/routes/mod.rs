@@ -2,6 +2,7 @@
 
 mod fleet;
 mod missions;
+mod moves;
 mod runs;
 
 use std::sync::Arc;
@@ -69,7 +70,10 @@ pub(crate) fn router(api: Arc<Shared>) -> anyhow::Result<Router> {
         .routes(routes!(fleet::close_room))
         .routes(routes!(fleet::drain))
         .routes(routes!(fleet::report))
-        .routes(routes!(fleet::journal))
+        .routes(routes!(fleet::journal, moves::journal_so_far))
+        .routes(routes!(moves::ship))
+        .routes(routes!(moves::move_run))
+        .routes(routes!(moves::find))
         .split_for_parts();
     finish(&mut document);
     let prefix = api.config.public_url.as_ref().map_or("", BaseUrl::prefix);

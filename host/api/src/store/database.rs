@@ -19,6 +19,7 @@ use sqlx::{
 const MIGRATIONS: &[(i64, &str, &str)] = &[
     (1, "start", include_str!("../../migrations/0001_start.sql")),
     (2, "outages", include_str!("../../migrations/0002_outages.sql")),
+    (3, "moves", include_str!("../../migrations/0003_moves.sql")),
 ];
 const CONNECT_WITHIN: Duration = Duration::from_secs(8);
 const POSTGRES_CONNECTIONS: u32 = 16;

@@ -4,9 +4,11 @@ mod database;
 mod events;
 mod fleet;
 mod missions;
+mod moves;
 mod results;
 mod runs;
 mod seats;
+mod shipments;
 
 use std::fmt;
 
@@ -17,6 +19,7 @@ pub(crate) use events::Events;
 pub(crate) use results::Taking;
 pub(crate) use runs::{Claim, Loss, NewRow, OpenRun, Placed, RunFilter, Stage};
 pub(crate) use seats::SeatClaim;
+pub(crate) use shipments::{Delivery, Shipped, Stowed};
 
 use database::{Database, Transaction, query};
 

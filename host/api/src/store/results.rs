@@ -2,10 +2,12 @@
 
 use runhost_protocol::RunResult;
 use runhost_protocol::api::RunStatus;
+use runhost_protocol::moving::epoch_of;
 
 use super::database::{Transaction, query};
 use super::runs::{Stage, stage};
 use super::seats::add_seat;
+use super::shipments::drop_shipment;
 use super::{Store, Stored};
 
 /// What stands in a result for an account that was erased.
@@ -16,6 +18,8 @@ pub(crate) enum Taking {
     /// The run has another result.
     Differs,
     NotItsRoom,
+    /// Nor is it, and the run has been, or was to be, taken over.
+    Superseded,
     StillPlacing,
 }
 
@@ -23,10 +27,12 @@ impl Store {
     pub async fn take_result(&self, room: &str, result: &RunResult) -> Stored<Taking> {
         let digest = result.fingerprint().to_string();
         let (mut transaction, seq) = self.begin_in_turn("events").await?;
-        let select = query("SELECT status, result_digest FROM runs WHERE id = $1 AND room = $2");
-        let Some(row) = transaction.row(select.bind(&result.run).bind(room)).await? else {
-            return Ok(Taking::NotItsRoom);
-        };
+        let select = query("SELECT status, result_digest, room, epoch FROM runs WHERE id = $1");
+        let Some(row) = transaction.row(select.bind(&result.run)).await? else { return Ok(Taking::NotItsRoom) };
+        if row.try_get::<String, _>("room")? != room {
+            let is_known = epoch_of(room) <= row.try_get::<i64, _>("epoch")?;
+            return Ok(if is_known && epoch_of(room) > 0 { Taking::Superseded } else { Taking::NotItsRoom });
+        }
         match row.try_get::<Option<String>, _>("result_digest")? {
             Some(taken) => return Ok(if taken == digest { Taking::Taken } else { Taking::Differs }),
             None if stage(&row)? == Stage::Placing => return Ok(Taking::StillPlacing),
@@ -42,6 +48,7 @@ impl Store {
         );
         let update = update.bind(&result.run).bind(self.now()).bind(json).bind(digest).bind(result.outcome.to_string());
         transaction.execute(update).await?;
+        drop_shipment(&mut transaction, &result.run).await?;
         self.commit_event(transaction, seq, &result.run, RunStatus::Ended, None).await.map(|()| Taking::Taken)
     }
 
@@ -74,6 +81,7 @@ impl Store {
         for seat in &seats {
             let run: String = seat.try_get(0)?;
             transaction.execute(query("DELETE FROM journals WHERE run = $1").bind(&run)).await?;
+            drop_shipment(&mut transaction, &run).await?;
             let row = transaction.row(query("SELECT result FROM runs WHERE id = $1").bind(&run)).await?;
             let result = row.and_then(|row| serde_json::from_str(&row.try_get::<String, _>(0).ok()?).ok());
             // One that is damaged may name the account too, and goes whole.

@@ -9,6 +9,7 @@ use sqlx::AssertSqlSafe;
 
 use super::database::{Query, Row, Transaction, query, unless_damaged};
 use super::seats::add_seat;
+use super::shipments::drop_shipment;
 use super::{Store, Stored, timestamp};
 
 /// What is fixed of a run from the start. It is part of a confirmation, which servers store: rename no field.
@@ -107,7 +108,7 @@ pub(super) fn stage(row: &Row) -> Stored<Stage> {
     if name == "placing" { Ok(Stage::Placing) } else { status_from(name).map(Stage::Placed) }
 }
 
-fn placed(row: &Row) -> Stored<Placed> {
+pub(super) fn placed(row: &Row) -> Stored<Placed> {
     let text = |column: &str| row.try_get::<String, _>(column);
     Ok(Placed {
         run: text("id")?,
@@ -155,6 +156,7 @@ pub(super) fn record(row: &Row) -> Stored<RunRecord> {
         status,
         reason: if let Some(None) = result { Some("resultDamaged".to_owned()) } else { row.try_get("reason")? },
         server: row.try_get("server")?,
+        moves: row.try_get::<i64, _>("moves")? as u32,
         opened_at: timestamp(row.try_get("opened_at")?),
         ended_at: row.try_get::<Option<i64>, _>("ended_at")?.map(timestamp),
         last_heard_at: timestamp(row.try_get("heard_at")?),
@@ -234,6 +236,8 @@ impl Store {
         for (seat, account) in (0..).map(SeatIndex).zip(accounts) {
             add_seat(&mut transaction, &run.run, seat, account).await?;
         }
+        let insert = query("INSERT INTO shipments (run, room) VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        transaction.execute(insert.bind(&run.run).bind(&run.room)).await?;
         self.commit_event(transaction, seq, &run.run, RunStatus::Open, None).await.map(|()| true)
     }
 
@@ -297,6 +301,11 @@ impl Store {
         Ok(rows.iter().filter_map(|row| unless_damaged(open_run(row))).collect())
     }
 
+    pub async fn open_run(&self, run: &str) -> Stored<Option<OpenRun>> {
+        let select = query("SELECT * FROM runs WHERE id = $1 AND status = 'open'").bind(run);
+        self.database.row(select).await?.as_ref().map(open_run).transpose()
+    }
+
     pub async fn heard_from(&self, server: &str) -> Stored<()> {
         let update = query("UPDATE runs SET heard_at = $2, silent_at = NULL WHERE status = 'open' AND server = $1");
         // In turn: two processes that update the same rows in different orders would deadlock.
@@ -306,36 +315,39 @@ impl Store {
     }
 
     /// Nobody can be seated in it meanwhile.
-    pub async fn note_silence(&self, run: &str) -> Stored<()> {
-        let update = query("UPDATE runs SET silent_at = COALESCE(silent_at, $2), open_seats = '[]' WHERE id = $1");
-        self.database.execute(update.bind(run).bind(self.now())).await?;
+    pub async fn note_silence(&self, run: &Placed) -> Stored<()> {
+        let update = query("UPDATE runs SET silent_at = COALESCE(silent_at, $2), open_seats = '[]' WHERE id = $1 AND room = $3");
+        self.database.execute(update.bind(&run.run).bind(self.now()).bind(&run.room)).await?;
         Ok(())
     }
 
-    pub async fn update_room(&self, run: &str, server_url: &str, came: bool, open_seats: &str) -> Stored<()> {
+    pub async fn update_room(&self, run: &Placed, server_url: &str, came: bool, open_seats: &str) -> Stored<()> {
         let update =
-            query("UPDATE runs SET server_url = $2, came = $3, open_seats = $4 WHERE id = $1 AND status = 'open'");
-        self.database.execute(update.bind(run).bind(server_url).bind(came).bind(open_seats)).await?;
+            query("UPDATE runs SET server_url = $2, came = $3, open_seats = $4 WHERE id = $1 AND room = $5 AND status = 'open'");
+        self.database.execute(update.bind(&run.run).bind(server_url).bind(came).bind(open_seats).bind(&run.room)).await?;
         Ok(())
     }
 
-    /// False if it isn't open.
-    pub async fn lose_run(&self, run: &str, loss: Loss) -> Stored<bool> {
-        self.give_up(run, RunStatus::Lost, loss.reason()).await
+    /// False if it isn't open, or has moved.
+    pub async fn lose_run(&self, run: &Placed, loss: Loss) -> Stored<bool> {
+        self.give_up(&run.run, Some(&run.room), RunStatus::Lost, loss.reason()).await
     }
 
     pub async fn close_run(&self, run: &str) -> Stored<()> {
-        self.give_up(run, RunStatus::Closed, "closedByBackend").await.map(drop)
+        self.give_up(run, None, RunStatus::Closed, "closedByBackend").await.map(drop)
     }
 
-    async fn give_up(&self, run: &str, status: RunStatus, reason: &str) -> Stored<bool> {
+    async fn give_up(&self, run: &str, room: Option<&str>, status: RunStatus, reason: &str) -> Stored<bool> {
         let (mut transaction, seq) = self.begin_in_turn("events").await?;
         let update = query(
-            "UPDATE runs SET status = $2, reason = $3, ended_at = $4, open_seats = '[]' WHERE id = $1 AND status = 'open'",
+            "UPDATE runs SET status = $2, reason = $3, ended_at = $4, open_seats = '[]'
+             WHERE id = $1 AND status = 'open' AND room = COALESCE($5, room)",
         );
-        if transaction.execute(update.bind(run).bind(status_name(status)).bind(reason).bind(self.now())).await? == 0 {
+        let update = update.bind(run).bind(status_name(status)).bind(reason).bind(self.now()).bind(room);
+        if transaction.execute(update).await? == 0 {
             return Ok(false);
         }
+        drop_shipment(&mut transaction, run).await?;
         self.commit_event(transaction, seq, run, status, Some(reason)).await.map(|()| true)
     }
 }

@@ -135,6 +135,7 @@ impl Told {
             seat,
             team: room.rules().seats()[seat.index()].spec.team,
             rejoin_url: theatre.join_url.clone(),
+            find_url: None,
             room: "replay".to_owned(),
             run: None,
             grace_s: 3600.0,

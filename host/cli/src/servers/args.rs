@@ -59,6 +59,9 @@ pub struct ApiArgs {
     /// A game server to use, besides those that register
     #[arg(long = "server", env = "RUNHOST_SERVER", value_name = "URL", value_delimiter = ',')]
     pub servers: Vec<BaseUrl>,
+    /// Where players reach /api/v1/find, to follow a run whose server is gone [default: where game servers reach the API]
+    #[arg(long, env = "RUNHOST_PLAYERS_URL", value_name = "URL")]
+    pub players_url: Option<BaseUrl>,
     #[command(flatten)]
     pub backend: Backend,
 }
@@ -118,7 +121,7 @@ pub struct Rooms {
     /// Give a room that takes more CPU time than this in a second a low priority; 0 for never
     #[arg(long, env = "RUNHOST_HEAVY_ROOM_MS", value_name = "MS", default_value_t = 100)]
     pub heavy_room_ms: u16,
-    /// After SIGTERM, the longest to wait for runs to finish
+    /// After SIGTERM, the longest to wait for runs to move or finish
     #[arg(long, env = "RUNHOST_DRAIN_SECONDS", value_name = "S", default_value_t = 4200)]
     pub drain_seconds: u64,
 }

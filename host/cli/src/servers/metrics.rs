@@ -26,6 +26,7 @@ type Metrics = &'static [(&'static str, Metric, &'static str)];
 
 const OUTCOMES: &[&str] = &["complete", "failed", "won", "draw", "abandoned", "error"];
 const PLACINGS: &[&str] = &["PLACED", "CITY_BUSY", "NO_SERVER", "BAD_ARTIFACT", "BAD_RUN", "UNAVAILABLE"];
+const TAKEOVERS: &[&str] = &["move", "failover"];
 const LOSSES: &[&str] = &["noShow", "roomVanished", "serverSilent"];
 
 pub const OF_A_GAME_SERVER: Metrics = &[
@@ -34,6 +35,7 @@ pub const OF_A_GAME_SERVER: Metrics = &[
     ("seats", Gauge, "The players that are connected, and the seats that are kept for one."),
     ("heavy_rooms", Gauge, "The rooms that take more than their share, and have a low priority."),
     ("reports_waiting", Gauge, "The results and recordings that are still being sent."),
+    ("unshipped_seconds", Gauge, "The age of the oldest record of a journal that the API doesn't have."),
     ("tick_lateness_seconds", Histogram, "How late rooms have their turns, heavy ones aside."),
     ("ticks_skipped_total", Counter(None), "The ticks given up under overload."),
     ("mission_fuel_total", Counter(None), "The fuel that missions have used."),
@@ -47,6 +49,8 @@ pub const OF_THE_API: Metrics = &[
     ("open_runs", Gauge, "The runs that were open at the last sweep."),
     ("placements_total", Counter(Some(("outcome", PLACINGS))), "The requests for a room: PLACED, or the error's code."),
     ("runs_lost_total", Counter(Some(("reason", LOSSES))), "The runs that were marked lost."),
+    ("takeovers_total", Counter(Some(("kind", TAKEOVERS))), "The runs that went on on another server."),
+    ("takeovers_failed_total", Counter(Some(("kind", TAKEOVERS))), "The tries at that which left the run where it was."),
     ("runs_adopted_total", Counter(None), "The runs that the database lacked, and their servers proved."),
     ("damaged_rows_total", Counter(None), "The reads of a row of the database that made no sense."),
     ("webhook_failures_total", Counter(None), "The deliveries of a webhook that weren't taken."),
@@ -109,6 +113,7 @@ pub fn router(secret: Secret, server: Option<GameServer>) -> anyhow::Result<Rout
             metrics::gauge!("runhost_runs").set(health.runs);
             metrics::gauge!("runhost_seats").set(health.players);
             metrics::gauge!("runhost_reports_waiting").set(health.reports_waiting);
+            metrics::gauge!("runhost_unshipped_seconds").set(f64::from(health.unshipped_ms) / 1000.0);
         }
         metrics::gauge!("runhost_tasks").set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as f64);
         Ok::<_, runhost_service::HttpError>(handle.render())

@@ -42,7 +42,7 @@ pub async fn serve(args: ServeArgs) -> Done {
     let own = BaseUrl::of(listener.address());
     let mut config = api_config(&common, backend, api_key.clone(), room_secret, listener.address())?;
     // Its two halves talk over its own port, whatever a proxy in front of it is called.
-    config.public_url = Some(own.clone());
+    (config.public_url, config.shares_a_port) = (Some(own.clone()), true);
     config.servers = vec![GivenServer {
         url: own.clone(),
         players_url: common.public_url.clone().map_or(PlayersUrl::WithApi, PlayersUrl::At),
@@ -121,10 +121,11 @@ fn agones_sdk() -> anyhow::Result<BaseUrl> {
 }
 
 pub async fn api(args: ApiArgs) -> Done {
-    let ApiArgs { common, servers, backend } = args;
+    let ApiArgs { common, servers, players_url, backend } = args;
     let (api_key, room_secret) = (API_KEY.required()?, ROOM_SECRET.required()?);
     let (listener, mut signals) = common.start()?;
     let mut config = api_config(&common, backend, api_key.clone(), room_secret, listener.address())?;
+    config.players_url = players_url;
     config.servers = servers.into_iter().map(|url| GivenServer { url, players_url: PlayersUrl::Same }).collect();
     let Some(api) = signals.unless_stopped(Api::start(config)).await.transpose()? else { return Ok(()) };
     let router = api

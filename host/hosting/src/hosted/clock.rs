@@ -44,6 +44,12 @@ impl RoomClock {
         self.held_at = Some(server_now);
     }
 
+    /// Until [`Self::end_hold`].
+    pub fn stop(&mut self, server_now: Millis) {
+        self.room = self.room_time(server_now);
+        self.held_at = Some(server_now);
+    }
+
     /// None of the time since `stalled_at` has passed for the room.
     pub fn hold_after_stall(&mut self, stalled_at: Millis, server_now: Millis) {
         self.room = self.room_time(stalled_at);

@@ -82,7 +82,8 @@ impl HostedRoom {
         if self.life != Life::Open {
             return self.turn_away(Event::Join(link, Box::new(join)));
         }
-        self.links.insert(link, Link::new(seat, join.binary, self.room.now(), self.turn_at));
+        self.links.insert(link, Link::new(seat, &join, self.room.now(), self.turn_at));
+        _ = if join.follows { self.followers.insert(seat) } else { self.followers.remove(&seat) };
         (self.quiet_until, self.status_is_stale) = (Millis::ZERO, true);
         self.show_status();
 
@@ -91,6 +92,7 @@ impl HostedRoom {
             seat,
             team: rules.seats()[seat.index()].spec.team,
             rejoin_url: join.rejoin_url,
+            find_url: join.find_url,
             room: self.id.clone(),
             run: join.claims.run,
             grace_s: rules.setup().timing.grace.as_secs_f64(),

@@ -3,19 +3,24 @@
 //! A seat has at most one link, and a link that is replaced is forgotten at once. So nothing that an old connection
 //! does later can reach the seat.
 
-use runhost_protocol::binary::{StateEncoder, Version};
+use runhost_protocol::binary::StateEncoder;
+use runhost_protocol::token::JoinClaims;
 use runhost_protocol::socket::ServerMessage;
 use runhost_protocol::{CloseCode, Millis, SeatIndex, State, bounds};
 use runhost_room::{Audience, Input};
 
 use super::allowance::Allowance;
-use super::{Action, Closing, Frame, HostedRoom, Incoming, LinkId};
+use super::{Action, Closing, Frame, HostedRoom, Incoming, Join, LinkId};
 
 /// Often enough that a tab which only answers pings is never silent for two seconds.
 const PING_EVERY: Millis = Millis(800);
 
 pub(super) struct Link {
     pub seat: SeatIndex,
+    pub claims: JoinClaims,
+    pub follows: bool,
+    /// How many of its messages have been played.
+    pub heard: u32,
     /// `None` for the JSON protocol.
     encoder: Option<StateEncoder>,
     /// By the room's time.
@@ -27,9 +32,9 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub fn new(seat: SeatIndex, binary: Option<Version>, heard_at: Millis, server_now: Millis) -> Self {
-        let encoder = binary.map(StateEncoder::new);
-        Self { seat, encoder, heard_at, is_silent: false, ping_due: server_now + PING_EVERY, is_congested: false }
+    pub fn new(seat: SeatIndex, join: &Join, heard_at: Millis, server_now: Millis) -> Self {
+        let (claims, follows, encoder) = (join.claims.clone(), join.follows, join.binary.map(StateEncoder::new));
+        Self { seat, claims, follows, heard: 0, encoder, heard_at, is_silent: false, ping_due: server_now + PING_EVERY, is_congested: false }
     }
 
     /// When its silence next has a consequence.
@@ -62,6 +67,7 @@ impl HostedRoom {
         let Some(link) = self.links.get_mut(&id) else { return };
         let (seat, was_silent) = (link.seat, std::mem::take(&mut link.is_silent));
         link.heard_at = now;
+        link.heard = link.heard.saturating_add(u32::from(!matches!(incoming, Incoming::Ping(_) | Incoming::Pong)));
         if !self.allowance(seat).messages.pay(1, now) {
             return self.end_link(id, Some(self.too_many_messages()));
         }

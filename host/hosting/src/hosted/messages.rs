@@ -31,16 +31,28 @@ pub enum Event {
     Written(io::Result<()>),
     /// The answers to [`Action::Report`].
     Report(Progress),
+    /// Stops the run where it is, so that another server can go on from there. It is answered by [`Action::Frozen`].
+    Freeze,
+    /// The move has failed.
+    Thaw,
+    /// The room goes on elsewhere. Its players are sent there, and its files go.
+    Moved(JoinUrls),
     /// Closes the room for this reason. A run that hasn't ended gets no result.
     Close(&'static str),
     /// The server is stopping. A run stays on disk for a later process.
     Stop,
 }
 
+/// Makes a player's join URL for the new room.
+pub type JoinUrls = Box<dyn Fn(&JoinClaims) -> String + Send>;
+
 /// A player whose token has been checked as far as can be without the roster.
 pub struct Join {
     pub claims: JoinClaims,
     pub rejoin_url: String,
+    pub find_url: Option<String>,
+    /// Its client can go to another server.
+    pub follows: bool,
     /// Its client says when it has loaded a map.
     pub loads: bool,
     /// `None` for the JSON protocol.
@@ -95,6 +107,8 @@ pub enum Action {
     /// At most one is unanswered at a time.
     Write(RunFiles, Write),
     AnswerSeat(RequestId, Result<SeatIndex, ErrorBody>),
+    /// It has stopped, and its journal is written to that instant. Or why not.
+    Frozen(Result<(), ErrorBody>),
     /// For [`outbox::report`](crate::outbox::report).
     Report(Box<Ended>),
     /// It comes before any frame that tells of the change.
@@ -115,4 +129,6 @@ pub enum Frame {
 pub struct Status {
     pub room: RoomStatus,
     pub map: String,
+    /// In a run, every player whose seat isn't gone can follow it to another server. In a level, someone can.
+    pub is_movable: bool,
 }

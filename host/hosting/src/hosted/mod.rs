@@ -8,12 +8,13 @@ mod allowance;
 mod clock;
 mod joining;
 mod journal_writer;
+mod leaving;
 mod links;
 mod messages;
 mod outputs;
 mod turn;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -22,15 +23,16 @@ use runhost_protocol::binary::Snapshot;
 use runhost_protocol::{CloseCode, ErrorCode, Millis, RunResult, SeatIndex};
 use runhost_room::{Halt, Room};
 
-pub use messages::{Action, Closing, Event, Frame, Incoming, Join, LinkId, RequestId, Status};
+pub use messages::{Action, Closing, Event, Frame, Incoming, Join, JoinUrls, LinkId, RequestId, Status};
 
-use crate::opening::ReadyRoom;
+use crate::opening::{Origin, ReadyRoom};
 use crate::outbox::Progress;
 use crate::records::Ticket;
 use crate::storage::RunFiles;
 use allowance::Allowance;
 use clock::RoomClock;
 use journal_writer::JournalWriter;
+use leaving::Freeze;
 use links::Link;
 use outputs::Withheld;
 use turn::Queued;
@@ -61,6 +63,10 @@ pub struct HostedRoom {
     /// The room's time as of the last turn. No later event is dated before it.
     queued_until: Millis,
     links: BTreeMap<LinkId, Link>,
+    /// The seats whose last client said that it can go to another server.
+    followers: BTreeSet<SeatIndex>,
+    /// It has just been moved here, so it waits only for those who were playing.
+    has_just_moved: bool,
     /// No link's silence has a consequence before this.
     quiet_until: Millis,
     allowances: BTreeMap<SeatIndex, Allowance>,
@@ -82,8 +88,17 @@ enum Life {
     Open,
     /// It was halted in the middle of a tick, and the order to close is on its way.
     Halted,
+    Frozen(Freeze),
     Closed,
     Stopped,
+    /// It goes on on another server.
+    Left,
+}
+
+impl Life {
+    fn is_over(self) -> bool {
+        matches!(self, Self::Closed | Self::Stopped | Self::Left)
+    }
 }
 
 struct Run {
@@ -97,10 +112,10 @@ struct Run {
 
 impl HostedRoom {
     pub fn new(ready: ReadyRoom, settings: Settings, now: Millis) -> Self {
-        let ReadyRoom { id, mut room, seed, halt, run, is_rebuilt } = ready;
+        let ReadyRoom { id, mut room, seed, halt, run, origin } = ready;
         room.settle_in_slices();
         let mut clock = RoomClock::new(now, room.now());
-        if is_rebuilt {
+        if origin != Origin::Opened {
             clock.hold_after_restart(now);
         }
         let run = run.map(|run| Run {
@@ -111,7 +126,11 @@ impl HostedRoom {
             is_handed_over: false,
             result_is_safe: false,
         });
+        // Or it would not have come here.
+        let follows = matches!(origin, Origin::Moved | Origin::FailedOver);
         let mut hosted = Self {
+            followers: (0..room.rules().seats().len() as u32).map(SeatIndex).filter(|_| follows).collect(),
+            has_just_moved: origin == Origin::Moved,
             id,
             crew: Crew::new(seed),
             halt,
@@ -164,7 +183,7 @@ impl HostedRoom {
             Life::Stopped => run.journal.is_failing() || !run.journal.has_work(),
             _ => !run.journal.has_work(),
         };
-        matches!(self.life, Life::Closed | Life::Stopped) && self.run.as_ref().is_none_or(is_done)
+        self.life.is_over() && self.run.as_ref().is_none_or(is_done)
     }
 
     /// If so, no more should be read from its links until it has worked its queue off.
@@ -184,6 +203,7 @@ impl HostedRoom {
         for (at, event) in events {
             self.take_in(at, event, now);
         }
+        self.tend_freeze(now);
         self.queued_until = self.clock.room_time(now);
         if self.life == Life::Open && catch_unwind(AssertUnwindSafe(|| self.play(now))).is_err() {
             self.handle_panic();
@@ -201,7 +221,11 @@ impl HostedRoom {
             }
             Event::Report(Progress::Safe) => self.run.iter_mut().for_each(|run| run.result_is_safe = true),
             Event::Report(Progress::Kept) => {}
-            event if matches!(self.life, Life::Closed | Life::Stopped) => self.turn_away(event),
+            event if self.life.is_over() => self.turn_away(event),
+            Event::Report(Progress::Superseded) => self.send_on(None),
+            Event::Moved(join_urls) => self.send_on(Some(&join_urls)),
+            Event::Freeze if matches!(self.life, Life::Frozen(_)) => self.turn_away(Event::Freeze),
+            Event::Thaw => self.thaw(now),
             Event::Close(reason) => self.close(reason),
             Event::Stop => self.stop(),
             event => self.enqueue(at, event),
@@ -251,6 +275,9 @@ impl HostedRoom {
                 self.actions.push_back(Action::CloseLink(link, (self.life == Life::Closed).then_some(closing)));
             }
             Event::AddSeat(request, _) => self.refuse_seat(request),
+            Event::Freeze => {
+                self.actions.push_back(Action::Frozen(Err(ErrorCode::CannotMove.because("the room is not being played"))));
+            }
             _ => {}
         }
     }
@@ -258,6 +285,7 @@ impl HostedRoom {
     fn refuse_seat(&mut self, request: RequestId) {
         let error = match self.life {
             Life::Stopped => ErrorCode::Unavailable.because("this server is stopping"),
+            Life::Left => ErrorCode::Unavailable.because("the run has just moved; ask again"),
             _ => ErrorCode::NotFound.because("there is no such room"),
         };
         self.actions.push_back(Action::AnswerSeat(request, Err(error)));

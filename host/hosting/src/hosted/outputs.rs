@@ -140,7 +140,7 @@ impl HostedRoom {
                 room.players -= 1;
             }
         }
-        let status = Status { room, map: self.room.map().to_owned() };
+        let status = Status { room, map: self.room.map().to_owned(), is_movable: self.is_movable() };
         if self.status.as_ref() != Some(&status) {
             self.actions.push_back(Action::Status(Box::new(status.clone())));
             self.status = Some(status);

@@ -25,6 +25,9 @@ impl Queued {
 
 impl HostedRoom {
     pub(super) fn follow_clock(&mut self, now: Millis) {
+        if let Life::Frozen(_) = self.life {
+            return;
+        }
         let expected = self.due.max(self.turn_at);
         let late = now.since(expected);
         if late > self.settings.stall && self.life == Life::Open {
@@ -83,6 +86,7 @@ impl HostedRoom {
         if self.clock.is_held() && self.queue.is_empty() && !self.awaits_anyone() {
             self.phase_is_untold |= self.clock.end_hold(server_now);
         }
+        self.has_just_moved &= self.clock.is_held();
         if self.withheld.is_empty() && std::mem::take(&mut self.phase_is_untold) {
             self.tell_phase();
         }
@@ -97,7 +101,10 @@ impl HostedRoom {
             Queued::Event(Event::LinkEnded(link, closing)) => self.end_link(link, closing.map(|closing| *closing)),
             Queued::Event(Event::AddSeat(request, spec)) => self.add_seat(request, *spec),
             Queued::Event(Event::Report(_)) => _ = self.give(Input::ReportSettled),
-            Queued::Event(Event::Written(_) | Event::Close(_) | Event::Stop) => unreachable!("these are never queued"),
+            Queued::Event(Event::Freeze) => self.freeze(),
+            Queued::Event(Event::Written(_) | Event::Close(_) | Event::Stop | Event::Thaw | Event::Moved(_)) => {
+                unreachable!("these are never queued")
+            }
             Queued::DropMissing => self.drop_missing(),
         }
         if is_urgent {
@@ -128,9 +135,9 @@ impl HostedRoom {
     /// Whether a player who could still play has no link.
     fn awaits_anyone(&self) -> bool {
         let mut seats = (0..).map(SeatIndex).zip(self.room.rules().seats());
+        let could_play = |state| if self.has_just_moved { state == SeatState::Present } else { state != SeatState::Gone };
         !self.room.rules().is_decided()
-            && seats
-                .any(|(index, seat)| !seat.spec.bot && seat.state != SeatState::Gone && self.link_of(index).is_none())
+            && seats.any(|(index, seat)| !seat.spec.bot && could_play(seat.state) && self.link_of(index).is_none())
     }
 
     fn drop_missing(&mut self) {

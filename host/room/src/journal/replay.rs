@@ -79,6 +79,11 @@ impl Replay {
         Ok(Self { room, journal, next: 0, agreed_at: Millis::ZERO })
     }
 
+    /// `longer` starts with the journal that it has.
+    pub fn go_on_with(&mut self, longer: Arc<Journal>) {
+        self.journal = longer;
+    }
+
     /// Plays up to `until`, or to the journal's end. What the room has to say waits in it.
     pub fn play_to(&mut self, until: Millis) -> Result<(), Divergence> {
         let played = self.play_entries(until);

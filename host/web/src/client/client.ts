@@ -5,6 +5,7 @@ import { InputPacer } from './input-pacer.js';
 import { controlsOf, NEUTRAL, type Controls, type Input } from './input.js';
 import { loadMap, type Progress, type ShowMap } from './map-loader.js';
 import type { Vec3 } from './math.js';
+import { findRun } from './find.js';
 import { Outage } from './outage.js';
 import { Predictor, warnUnpredicted } from './prediction/predictor.js';
 import { Simulator } from './prediction/simulator.js';
@@ -196,9 +197,20 @@ export class Client extends Emitter<ClientEvents> {
       });
     } catch (error) {
       const refusal = Refusal.of(error, 'loadFailed');
-      if (waitForServer && refusal.reason === 'unreachable') this.connectLater(outage ?? new Outage());
-      else this.end(refusal);
+      const again = await this.lookElsewhere(refusal, waitForServer);
+      if (again === true) this.connectLater(outage ?? new Outage());
+      else this.end(again);
     }
+  }
+
+  /** True if another try is worth it. The run may have moved while the page was closed. */
+  private async lookElsewhere(refusal: Refusal, waitForServer: boolean): Promise<true | Refusal> {
+    const findUrl = this.rejoin.recallFindUrl();
+    const isAway = waitForServer && refusal.reason === 'unreachable';
+    if (!findUrl || !(isAway || refusal.reason === 'noSuchRoom')) return isAway || refusal;
+    const found = await findRun(findUrl);
+    if (typeof found === 'string') this.rejoin.remember(found);
+    return found instanceof Refusal ? found : true;
   }
 
   private connectLater(outage: Outage): void {
@@ -289,9 +301,10 @@ export class Client extends Emitter<ClientEvents> {
     this.welcome = welcome;
     this.usable = null;
     if (welcome.room !== REPLAY_ROOM) this.show.playback = null;
-    this.rejoin.remember(welcome.rejoinUrl);
+    this.rejoin.remember(welcome.rejoinUrl, welcome.findUrl);
     this.world.restart(welcome);
-    this.seq = 0;
+    // After a move, the inputs that the old room had not played are sent again under their numbers.
+    if (!this.connection?.isMoving) this.seq = 0;
     this.switchMap(welcome.scene.map);
     this.pacer.stop();
     if (this.input) this.setInput(this.input);

@@ -1,7 +1,9 @@
 import { encodeInput } from './binary/input-frame.js';
 import { StateDecoder } from './binary/state-decoder.js';
+import { findRun } from './find.js';
 import { NO_VERBS, type Controls } from './input.js';
 import { Outage } from './outage.js';
+import { Outbox } from './outbox.js';
 import { Refusal } from './refusal.js';
 import { RoomFiles } from './room-files.js';
 import { openSocket, type Socket, type SocketClass } from './socket.js';
@@ -31,13 +33,21 @@ export interface ConnectionOptions {
 const OPEN = 1;
 /** A dead link can take minutes to close by itself, and browsers don't show pings. */
 const SILENT_SECONDS = 6;
+/** A server that hasn't answered a knock by then may be gone, and the API is asked meanwhile. */
+const FIND_AFTER_MS = 500;
+/** How much longer the server is given once the API has had no news. */
+const LAST_WAIT_MS = 1500;
 
 /** One seat's link to its room, over as many sockets as it takes. */
 export class Connection {
   status: Status = { is: 'connecting' };
   /** A paused room sends nothing, so its silence proves nothing. */
   paused = false;
+  /** From `moved` until the next room's welcome has been heard. The seat counts as connected all along. */
+  isMoving = false;
 
+  private findUrl: string | null = null;
+  private readonly outbox = new Outbox();
   private socket: Socket | null = null;
   private graceMs = 0;
   private finished = false;
@@ -74,7 +84,9 @@ export class Connection {
   /** A socket is closing for a while before it says so, and a browser logs what is sent to it then. */
   private write(data: string | Uint8Array): void {
     const isClosing = (this.socket?.readyState ?? OPEN) > OPEN;
-    if (this.status.is === 'connected' && !isClosing) this.socket?.send(data);
+    if (this.status.is !== 'connected') return;
+    this.outbox.add(data);
+    if (!this.isMoving && !isClosing) this.socket?.send(data);
   }
 
   close(refusal: Refusal): void {
@@ -89,6 +101,7 @@ export class Connection {
   private open(): void {
     const url = new URL(this.url);
     url.searchParams.set('loads', '1');
+    url.searchParams.set('follows', '1');
     const decoder = new StateDecoder();
     const { WebSocket, protocol } = this.options;
     try {
@@ -114,14 +127,33 @@ export class Connection {
       this.close(Refusal.of(error, 'malformed'));
       return;
     }
-    if (message?.type === 'welcome') {
-      this.url = message.rejoinUrl;
-      this.graceMs = message.graceS * 1000;
-      this.outage = null;
+    if (message?.type === 'moved') this.follow(message.joinUrl, message.heard);
+    else if (message?.type === 'welcome') this.welcomed(message);
+    else if (message) {
+      this.finished ||= message.type === 'result';
+      this.options.onMessage(message);
+    }
+  }
+
+  private welcomed(welcome: ServerMessage & { type: 'welcome' }): void {
+    [this.url, this.findUrl] = [welcome.rejoinUrl, welcome.findUrl ?? null];
+    this.graceMs = welcome.graceS * 1000;
+    this.outage = null;
+    if (!this.isMoving) {
+      this.outbox.take();
       this.setStatus({ is: 'connected' });
     }
-    if (message?.type === 'result') this.finished = true;
-    if (message) this.options.onMessage(message);
+    this.options.onMessage(welcome);
+    if (!this.isMoving) return;
+    this.isMoving = false;
+    for (const data of this.outbox.take()) this.write(data);
+  }
+
+  private follow(joinUrl: string, heard: number): void {
+    this.abandonSocket();
+    this.outbox.dropHeard(heard);
+    [this.url, this.isMoving] = [joinUrl, true];
+    this.open();
   }
 
   private checkSilence(): void {
@@ -132,12 +164,14 @@ export class Connection {
 
   private lost(refusal: Refusal | null): void {
     this.abandonSocket();
-    const final = this.finished ? new Refusal('finished') : (refusal ?? this.reasonToGiveUp());
+    this.isMoving = false;
+    const mayBeElsewhere = refusal?.reason === 'noSuchRoom' && this.findUrl !== null;
+    const final = this.finished ? new Refusal('finished') : ((mayBeElsewhere ? null : refusal) ?? this.reasonToGiveUp());
     if (final) {
       this.close(final);
       return;
     }
-    const retry = this.outage ? () => void this.knock() : () => this.open();
+    const retry = this.outage || mayBeElsewhere ? () => void this.knock() : () => this.open();
     this.outage ??= new Outage();
     this.retryTimer = setTimeout(retry, this.outage.nextWaitMs());
     if (this.status.is !== 'reconnecting') {
@@ -150,17 +184,32 @@ export class Connection {
    * failed, Chromium by up to five seconds, and that could cost a short grace.
    */
   private async knock(): Promise<void> {
-    let answered = true;
-    try {
-      this.knocking = new RoomFiles(this.url, { givesUp: true });
-      await this.knocking.scene();
-    } catch (error) {
-      // The socket will be refused too, and its close code says why.
-      answered = Refusal.of(error, 'unreachable').reason !== 'unreachable';
-    }
+    const files = (this.knocking = new RoomFiles(this.url, { givesUp: true }));
+    const answer = files.scene().then(
+      () => this.url,
+      (error: unknown) => {
+        const { reason } = Refusal.of(error, 'unreachable');
+        // The socket will be refused too, and its close code says why.
+        return reason === 'unreachable' || (reason === 'noSuchRoom' && this.findUrl) ? null : this.url;
+      },
+    );
+    const found = (await Promise.race([answer, delay(FIND_AFTER_MS)])) ?? (await this.find(answer));
+    files.abort();
     if (this.status.is === 'closed') return;
-    if (answered) this.open();
-    else this.lost(null);
+    if (found === null) this.lost(null);
+    else if (found instanceof Refusal) this.close(found);
+    else {
+      this.url = found;
+      this.open();
+    }
+  }
+
+  /** The API's word, or else the server's own `answer`. An API that is silent holds no answer up. */
+  private async find(answer: Promise<string | null>): Promise<string | Refusal | null> {
+    if (!this.findUrl) return answer;
+    const asked = findRun(this.findUrl);
+    const first = await Promise.race([asked, answer.then((url) => url ?? asked)]);
+    return first ?? Promise.race([answer, delay(LAST_WAIT_MS)]);
   }
 
   private reasonToGiveUp(): Refusal | null {
@@ -179,6 +228,10 @@ export class Connection {
     this.status = status;
     this.options.onStatus(status);
   }
+}
+
+function delay(ms: number): Promise<null> {
+  return new Promise((resolve) => setTimeout(() => resolve(null), ms));
 }
 
 function parse(data: string | ArrayBuffer, decoder: StateDecoder): ServerMessage | null {

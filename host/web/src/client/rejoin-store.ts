@@ -20,8 +20,13 @@ export class RejoinStore {
     return this.withStore((store) => store.getItem(this.key));
   }
 
-  remember(rejoinUrl: string): void {
+  recallFindUrl(): string | null {
+    return this.withStore((store) => store.getItem(`${this.key}:find`));
+  }
+
+  remember(rejoinUrl: string, findUrl?: string | null): void {
     this.withStore((store) => store.setItem(this.key, rejoinUrl));
+    if (findUrl) this.withStore((store) => store.setItem(`${this.key}:find`, findUrl));
   }
 
   private withStore<T>(action: (store: TextStore) => T): T | null {

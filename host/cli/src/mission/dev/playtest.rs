@@ -80,6 +80,7 @@ impl Playtest {
             seat,
             team: rules.seats()[seat.index()].spec.team,
             rejoin_url: self.join_url.clone(),
+            find_url: None,
             room: self.id.clone(),
             run: (!rules.is_level()).then(|| self.id.clone()),
             grace_s: 3600.0,

@@ -31,6 +31,7 @@ export function runFacts(run: RunRecord, mission: Mission): Child[] {
     ['Why', !isError && reasonOf(run) + (run.reason ? ` (${run.reason})` : '')],
     ['Mission', `${run.mission}@${run.version}`],
     ['Server', run.server],
+    ['Moves', run.moves > 0 && String(run.moves)],
     ['Opened', dateAndTime(run.openedAt)],
     ['Ended', run.endedAt && dateAndTime(run.endedAt)],
     ['Last heard', run.status === 'lost' && dateAndTime(run.lastHeardAt)],

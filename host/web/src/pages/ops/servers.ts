@@ -9,6 +9,8 @@ import { amount, milliseconds } from './words.js';
 
 const STATE_TONES: Record<ServerState, Tone> = { ok: 'good', draining: 'warn', unreachable: 'bad' };
 const NEARLY_FULL = 0.85;
+/** A failover would lose more play than this. */
+const LATE_SHIPPING_MS = 2000;
 
 export class Servers {
   private readonly note = el('p', 'dim note', 'Loading…');
@@ -34,6 +36,11 @@ export class Servers {
       ({ reportsWaiting }) => reportsWaiting,
       (waiting) => [el('span', waiting > 0 ? 'warn' : '', amount(waiting))],
     ),
+    column(
+      'Unshipped',
+      ({ reachable, unshippedMs }) => (reachable ? unshippedMs : null),
+      (age) => [age === null ? '–' : el('span', age > LATE_SHIPPING_MS ? 'warn' : '', milliseconds(age))],
+    ),
     { title: 'Action', cell: (server) => this.drainCell(server) },
   ]);
   readonly element = section('servers', 'Servers', [], this.table.element, this.note);
@@ -47,7 +54,7 @@ export class Servers {
 
   private drainCell({ id }: ServerEntry): Row<ServerEntry> {
     const consequence =
-      'It takes no new room until it is restarted, and only a restart undoes this. Its runs go on, and its level rooms close.';
+      'It takes no new room until it is restarted, and only a restart undoes this. Its players are moved to other servers; a run that can’t move goes on.';
     const action = new Action('Drain', 'small', () =>
       confirmThen({ title: 'Drain this server?', subject: id, consequence, verb: 'Drain server' }, () =>
         this.drain(id),

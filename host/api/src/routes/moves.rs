@@ -1,0 +1,97 @@
+use axum::Json;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, header};
+use axum::response::IntoResponse;
+use runhost_protocol::api::{FoundRun, MoveRun, MovedRun};
+use runhost_protocol::moving::{Batch, Receipts};
+use runhost_protocol::{ErrorBody, ErrorCode};
+use runhost_service::{BaseUrl, Body, HttpError, HttpResult, Path, Query, read_body, require_secret};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::fleet::require_report_token;
+use super::missions::File;
+use super::{Api, Backend};
+
+/// A server puts 4 MiB of journals in one, and a little for each of its runs.
+const BATCH_BYTES: u64 = 16 * 1024 * 1024;
+
+/// Move a run to another game server
+///
+/// Its players follow, and hardly notice. If its server is gone, it is resumed from the API's copy of its journal.
+#[utoipa::path(post, path = "/runs/{id}/move", operation_id = "moveRun", params(("id" = String, Path)), request_body = Option<MoveRun>,
+    responses((status = 200, description = "It is played there.", body = MovedRun)))]
+pub(super) async fn move_run(
+    State(api): Api,
+    _: Backend,
+    Path(id): Path<String>,
+    Body(MoveRun { server }): Body<MoveRun>,
+) -> HttpResult<Json<MovedRun>> {
+    Ok(Json(MovedRun { server: api.move_run(&id, server).await?.server }))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Finding {
+    /// As the welcome's `findUrl` has it.
+    #[serde(default)]
+    token: String,
+}
+
+/// A player asks where its run is
+///
+/// 503 while it is being resumed, and 410 once it or the seat is over. Any origin may ask.
+#[utoipa::path(get, path = "/find", operation_id = "findRun", tag = "players", security(()), params(Finding),
+    responses((status = 200, description = "The run is played there.", body = FoundRun)))]
+pub(super) async fn find(State(api): Api, Query(asked): Query<Finding>, headers: HeaderMap) -> impl IntoResponse {
+    let found = async {
+        let claims = api.config.room_secret.verify(&asked.token, api.config.clock.unix_s());
+        let claims = claims.map_err(|error| ErrorCode::Unauthorized.because(error.to_string()))?;
+        let (run, seat) = claims.run.zip(claims.seat).ok_or(ErrorCode::Unauthorized.because("the token is no run's"))?;
+        let ticket = api.fresh_ticket(&run, seat, BaseUrl::from_host_header(&headers).as_ref()).await;
+        let ticket = ticket.map_err(|HttpError(ErrorBody { code, message, .. })| match code {
+            ErrorCode::RunOver | ErrorCode::SeatGone | ErrorCode::NotFound => ErrorCode::Gone.because(message),
+            _ => ErrorCode::Unavailable.because("the run is not being played just now; ask again"),
+        })?;
+        // A seat that was added while the API was away may be someone else's after a failover.
+        let join_url = ticket.join_url.filter(|_| ticket.account == claims.sub);
+        HttpResult::Ok(Json(FoundRun { join_url: join_url.ok_or(ErrorCode::Gone.because("the seat is gone"))? }))
+    };
+    ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"), (header::CACHE_CONTROL, "no-store")], found.await)
+}
+
+/// A game server ships what is new in its journals
+#[utoipa::path(post, path = "/journals", operation_id = "shipJournals", tag = "game servers", security(("roomSecret" = [])),
+    request_body = Batch, responses((status = 200, description = "What became of each piece.", body = Receipts)))]
+pub(super) async fn ship(State(api): Api, request: Request) -> HttpResult<Json<Receipts>> {
+    require_secret(request.headers(), &api.config.room_secret, "room secret")?;
+    let batch = serde_json::from_slice(&read_body(request, BATCH_BYTES).await?);
+    let batch = batch.map_err(|error| ErrorCode::BadRequest.because(format!("the body is no batch: {error}")))?;
+    Ok(Json(Receipts { receipts: api.take_batch(batch).await? }))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Rest {
+    /// How many bytes it has already.
+    #[serde(default)]
+    from: u64,
+}
+
+/// A game server fetches the journal of a run that it is taking over
+#[utoipa::path(get, path = "/rooms/{room}/journal", operation_id = "fetchJournal", tag = "game servers", security(("reportToken" = [])),
+    params(("room" = String, Path), Rest),
+    responses((status = 200, description = "The journal so far.", body = File, content_type = "application/octet-stream")))]
+pub(super) async fn journal_so_far(
+    State(api): Api,
+    Path(room): Path<String>,
+    Query(rest): Query<Rest>,
+    headers: HeaderMap,
+) -> HttpResult<Vec<u8>> {
+    require_report_token(&api, &headers, &room)?;
+    let run = room.rsplit_once('.').map_or("", |(run, _)| run);
+    if !api.store.is_taking_over(run, &room).await? {
+        return Err(ErrorCode::Forbidden.because("this room is not taking its run over").into());
+    }
+    Ok(api.store.shipped_journal(run, rest.from).await?)
+}
