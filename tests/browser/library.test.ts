@@ -127,7 +127,9 @@ test('v2 tells what JSON does, and v1 all but what is new', async () => {
     ['disguise', 'pawn0', 'ball'],
     ['explode', [1, 0.2, -30], 6.5, 0, 5],
   );
-  const shared = () => [...json.values()].slice(1).filter(({ tick }) => v2.has(tick) && v1.has(tick));
+  // A welcome's state is of that instant, under the last tick's number, so it can differ from the others' of that tick.
+  const lastWelcome = Math.max(...[json, v2, v1].map((states) => Math.min(...states.keys())));
+  const shared = () => [...json.values()].filter(({ tick }) => tick > lastWelcome && v2.has(tick) && v1.has(tick));
   // More than a frame's number counts to.
   await expect.poll(() => v2.size).toBeGreaterThan(260);
 
