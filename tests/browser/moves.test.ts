@@ -53,7 +53,8 @@ test('a move loses and doubles no message, and the player never stops being conn
   // Each makes one more prop.
   let sent = 0;
   const sending = setInterval(() => {
-    if (ada.state?.own.held === false && sent < 1500) tell(ada, ['prop', 'pickup', [sent % 40, 0, 5 + Math.floor(sent++ / 40)]]);
+    if (ada.state?.own.held === false && sent < 1500)
+      tell(ada, ['prop', 'pickup', [sent % 40, 0, 5 + Math.floor(sent++ / 40)]]);
   }, 25);
   await api.moveRun(run.id);
   await expect.poll(() => [ada, bob].map(serverOf)).toEqual(Array(2).fill(new URL(second.url).port));

@@ -64,7 +64,8 @@ impl Fleet {
 
     fn launch(&self, name: &str, port: u16, more: &[&str]) -> Server {
         let data = self.data.path().join(name);
-        let process = Process::start("host", &data, port, &[&["--api", &self.api.url, "--threads", "1"], more].concat());
+        let process =
+            Process::start("host", &data, port, &[&["--api", &self.api.url, "--threads", "1"], more].concat());
         Server { process, id: std::fs::read_to_string(data.join("server-id")).unwrap().trim().to_owned(), data }
     }
 
@@ -106,7 +107,8 @@ impl Fleet {
         let seen = player.next("result").await.unwrap()["result"].clone();
         let record = self.http.get(run).await;
         assert_eq!(record["result"]["durationS"], seen["durationS"], "the API has it before a player does");
-        let download = async || self.http.request("GET", &format!("{run}/replay")).send().await.ok()?.error_for_status().ok();
+        let download =
+            async || self.http.request("GET", &format!("{run}/replay")).send().await.ok()?.error_for_status().ok();
         let journal = until("its recording", download).await.bytes().await.unwrap();
         let replay = runhost_bench::verify(&[Arc::new(probe_package(PROBE.into(), &Limits::default()))], &journal);
         assert_eq!(json!(replay.unwrap().room.rules().result()), record["result"]);
@@ -135,7 +137,9 @@ impl Server {
     }
 
     async fn until_it_keeps_nothing(&self) {
-        let count = |folder| self.data.join(folder).read_dir().unwrap().filter(|it| it.as_ref().unwrap().path().is_file()).count();
+        let count = |folder| {
+            self.data.join(folder).read_dir().unwrap().filter(|it| it.as_ref().unwrap().path().is_file()).count()
+        };
         let is_empty = async || (["rooms", "outbox", "outbox/kept", "spares"].map(count) == [0; 4]).then_some(());
         until("the old server's files to go", is_empty).await;
     }
@@ -206,7 +210,13 @@ async fn a_run_is_moved_while_it_is_played_and_nobody_is_dropped() {
 
     let record = fleet.finish(&run, &mut moved[0]).await;
     assert_eq!((&record["server"], &record["moves"]), (&json!(second.id), &json!(1)));
-    assert!(record["result"]["seats"].as_array().unwrap().iter().all(|seat| seat["connectedS"] == record["result"]["durationS"]));
+    assert!(
+        record["result"]["seats"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|seat| seat["connectedS"] == record["result"]["durationS"])
+    );
     assert_eq!((ask(&find_url).await.0, fleet.move_to(&run, None).await.0), (410, 409));
 }
 
@@ -244,7 +254,8 @@ async fn a_server_that_was_only_stopped_sends_its_players_on_and_gives_no_second
     first.process.signal("STOP");
     tell(&mut players[0], json!(["end", "cheated"])).await;
 
-    let found = until("the run to be resumed", async || ask(&players[0].welcome["findUrl"]).await.1.get("joinUrl").cloned());
+    let found =
+        until("the run to be resumed", async || ask(&players[0].welcome["findUrl"]).await.1.get("joinUrl").cloned());
     let mut resumed = [join(&found.await).await];
     assert_pawn(&mut resumed[0], &pawn, 40.0).await;
     first.process.signal("CONT");
@@ -273,7 +284,8 @@ async fn a_run_that_is_still_played_is_not_rewound_and_its_journal_catches_up_la
 
     to_api.lead_to(None);
     to_first.lead_to(None);
-    let is_refused = async || fleet.move_to(&run, None).await.1["message"].as_str()?.contains("still answers").then_some(());
+    let is_refused =
+        async || fleet.move_to(&run, None).await.1["message"].as_str()?.contains("still answers").then_some(());
     meanwhile(&mut players, until("the other server to hear the first", is_refused)).await;
     let find_url = players[0].welcome["findUrl"].as_str().unwrap().replace(&to_api.url, &fleet.api.url);
     assert_eq!(ask(&json!(find_url)).await.0, 503);

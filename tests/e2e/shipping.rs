@@ -16,7 +16,8 @@ on_both!(
 /// Of a piece that follows `after`.
 async fn receipt(api: &TestApi, room: &str, after: &[u8], bytes: &[u8], starts_over: bool) -> Value {
     let bytes = BASE64_STANDARD.encode(bytes);
-    let piece = json!({"room": room, "after": Mark::of(after), "startsOver": starts_over, "bytes": bytes, "movable": true});
+    let piece =
+        json!({"room": room, "after": Mark::of(after), "startsOver": starts_over, "bytes": bytes, "movable": true});
     let batch = json!({"release": "0.2.0", "draining": false, "pieces": [piece]});
     assert_eq!(api.http.refusal("POST", "/journals", batch.clone()).await, "401 UNAUTHORIZED");
     api.http.with_token(SECRET).call("POST", "/journals", batch).await.1["receipts"][0].clone()

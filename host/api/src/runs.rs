@@ -232,12 +232,18 @@ impl Shared {
     }
 
     /// `if_over` is the error for a room that is gone, unless its run may go on in another.
-    pub async fn ask_room<T: DeserializeOwned>(&self, placed: &Placed, request: RequestBuilder, if_over: ErrorBody) -> HttpResult<T> {
+    pub async fn ask_room<T: DeserializeOwned>(
+        &self,
+        placed: &Placed,
+        request: RequestBuilder,
+        if_over: ErrorBody,
+    ) -> HttpResult<T> {
         match Fleet::call(request).await.map_err(ErrorBody::from) {
             Err(error) if error.code == ErrorCode::NotFound => {
                 let has_moved = self.store.placed(&placed.run).await?.is_some_and(|now| now.room != placed.room);
                 let may_go_on = has_moved || self.store.shipped(&placed.run).await?.is_some_and(|it| it.movable);
-                Err(if may_go_on { ErrorCode::Unavailable.because("the run is between two servers") } else { if_over }.into())
+                Err(if may_go_on { ErrorCode::Unavailable.because("the run is between two servers") } else { if_over }
+                    .into())
             }
             answer => Ok(answer?),
         }

@@ -83,7 +83,12 @@ impl Shared {
     }
 
     /// A run whose server is gone is resumed for this, if it can be.
-    pub async fn fresh_ticket(self: &Arc<Self>, run: &str, seat: SeatIndex, base: Option<&BaseUrl>) -> HttpResult<SeatTicket> {
+    pub async fn fresh_ticket(
+        self: &Arc<Self>,
+        run: &str,
+        seat: SeatIndex,
+        base: Option<&BaseUrl>,
+    ) -> HttpResult<SeatTicket> {
         let (placed, room) = self.find_or_resume(run).await?;
         let seats = room.seats.unwrap_or_default();
         let status = seats.get(seat.index()).ok_or(ErrorCode::NotFound.because("the run has no such seat"))?;

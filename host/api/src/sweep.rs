@@ -151,7 +151,9 @@ impl Shared {
             true
         } else if let Some(owner) = placed.as_ref().filter(|it| it.is_open() && it.room != room.id && !is_later(it)) {
             return Ok(Wanted::Elsewhere(owner.clone()));
-        } else if room.confirmed && placed.as_ref().is_none_or(|placed| is_later(placed) && placed.stage != Stage::Placed(RunStatus::Closed)) {
+        } else if room.confirmed
+            && placed.as_ref().is_none_or(|placed| is_later(placed) && placed.stage != Stage::Placed(RunStatus::Closed))
+        {
             let Ok(confirmation) = self.fetch_confirmation(url, &room.id).await else { return Ok(Wanted::Perhaps) };
             let accounts: Vec<_> = room.seats.iter().flatten().map(|seat| seat.account.as_str()).collect();
             self.adopt(&room.id, &confirmation, &accounts).await?

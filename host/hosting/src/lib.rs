@@ -20,7 +20,9 @@ mod scanning;
 pub mod storage;
 mod takeover;
 
-pub use hosted::{Action, Closing, Event, Frame, HostedRoom, Incoming, Join, JoinUrls, LinkId, RequestId, Settings, Status};
+pub use hosted::{
+    Action, Closing, Event, Frame, HostedRoom, Incoming, Join, JoinUrls, LinkId, RequestId, Settings, Status,
+};
 pub use machine::{Answer, Builder, Disk, Machine, Request, RequestBody};
 pub use opening::{NewRoom, ReadyRoom, open};
 pub use records::{Destination, Letter, RecordError, Ticket};

@@ -156,7 +156,10 @@ impl<M: Machine, P: Fn(Progress)> Delivery<'_, M, P> {
             }
             self.machine.sleep(bounds::WRITE_PAUSE).await;
         }
-        tracing::error!(run = self.letter.result.run, "a reported run's files can't be removed; the next start reports it again");
+        tracing::error!(
+            run = self.letter.result.run,
+            "a reported run's files can't be removed; the next start reports it again"
+        );
     }
 
     async fn insist(&mut self, part: Part, since: Millis) -> Verdict {

@@ -79,7 +79,14 @@ pub async fn recover(machine: &impl Machine, builder: &impl Builder, run: FoundR
         Ok(Rebuilt::Room { room, journal_bytes }) => {
             let (id, seed) = (ticket.room.clone(), ticket.opening.seed);
             let run = Some(StoredRun { files, ticket, journal_bytes });
-            return Recovered::Resumed(Box::new(ReadyRoom { id, room: *room, seed, halt, run, origin: Origin::Rebuilt }));
+            return Recovered::Resumed(Box::new(ReadyRoom {
+                id,
+                room: *room,
+                seed,
+                halt,
+                run,
+                origin: Origin::Rebuilt,
+            }));
         }
         Ok(Rebuilt::Result(result)) => Some(*result),
         Err(_) if halt.is_raised() => None,

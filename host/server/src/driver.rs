@@ -177,7 +177,10 @@ impl Driver {
 
     fn finish(self) {
         // One that still has to say that it was forsaken ends when it has.
-        self.shipment.iter().filter(|it| it.standing.borrow().stage == shipment::Stage::Playing).for_each(|it| it.end());
+        self.shipment
+            .iter()
+            .filter(|it| it.standing.borrow().stage == shipment::Stage::Playing)
+            .for_each(|it| it.end());
         self.network.send(Command::Remove(self.key, self.inbox));
     }
 

@@ -24,7 +24,9 @@ pub(crate) async fn open(state: Arc<State>, id: String, request: OpenRoom) -> Re
     let run = request.run.as_ref().map(|run| (run.id.as_str(), run.seats.as_slice()));
     let status = provisional_status(&id, "", digest, run);
     let (entry, inbox) = Entry::new(fingerprint, RunFiles::new(&id, &new_id()), status, Stage::Starting);
-    if let Some(existing) = state.registry.reserve(&entry, |count| admit(&state, count, run.map(|(_, seats)| seats.len() as u64)))? {
+    if let Some(existing) =
+        state.registry.reserve(&entry, |count| admit(&state, count, run.map(|(_, seats)| seats.len() as u64)))?
+    {
         if existing.fingerprint != fingerprint {
             return Err(ErrorCode::RoomExists.because("a room with this id was opened with another body"));
         }

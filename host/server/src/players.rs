@@ -83,8 +83,10 @@ async fn connect(
                 let exp = server.config.clock.unix_s() as f64 + bounds::RUN_LIFE.as_secs_f64();
                 let token = server.config.secret.sign(&JoinClaims { exp, ..claims.clone() });
                 let find_url = open.find_url.map(|url| if url.starts_with('/') { base.join(&url) } else { url });
-                let (rejoin_url, find_url) = (base.join_url(&id, &token), find_url.map(|url| format!("{url}?token={token}")));
-                let [loads, follows] = [asked.loads, asked.follows].map(|flag| matches!(flag.as_deref(), Some("1" | "true")));
+                let (rejoin_url, find_url) =
+                    (base.join_url(&id, &token), find_url.map(|url| format!("{url}?token={token}")));
+                let [loads, follows] =
+                    [asked.loads, asked.follows].map(|flag| matches!(flag.as_deref(), Some("1" | "true")));
                 let join = Box::new(Join { claims, rejoin_url, find_url, follows, loads, binary: socket.binary });
                 open.network.send(Command::Join(open.key, link, join, socket));
             }

@@ -48,7 +48,8 @@ fn takeover_routes(server: Arc<State>) -> Router<Arc<State>> {
     let take_over = async |Extract(all): With, Path(id): Path<String>, Body(order): Body<TakeOver>| -> HttpResult<_> {
         Ok(Json(all.take_over(&id, order).await?))
     };
-    let freeze = async |Extract(all): With, Path(id): Path<String>| -> HttpResult<_> { Ok(Json(all.freeze(&id).await?)) };
+    let freeze =
+        async |Extract(all): With, Path(id): Path<String>| -> HttpResult<_> { Ok(Json(all.freeze(&id).await?)) };
     let thaw = async |Extract(all): With, Path(id): Path<String>| {
         all.thaw(&id);
         StatusCode::NO_CONTENT

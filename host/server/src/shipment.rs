@@ -103,7 +103,9 @@ impl Shipment {
 
     /// The API hears of a change at once: a client that can't follow would be left behind.
     pub fn set_movable(&self, is_movable: bool) {
-        if self.standing.send_if_modified(|standing| std::mem::replace(&mut standing.is_movable, is_movable) != is_movable)
+        if self
+            .standing
+            .send_if_modified(|standing| std::mem::replace(&mut standing.is_movable, is_movable) != is_movable)
             && !is_movable
         {
             self.hurry.notify_one();

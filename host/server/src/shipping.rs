@@ -60,7 +60,8 @@ async fn ship(state: &State, url: &str, shipments: &[Arc<Shipment>]) -> Result<b
     let batch = Batch { release: RELEASE.to_owned(), draining: state.is_draining(), pieces };
     let request = state.client.post(url).bearer_auth(state.config.secret.expose()).json(&batch).timeout(TIMEOUT);
     let answer = async { request.send().await?.error_for_status()?.json::<Receipts>().await };
-    let receipts = answer.await.map_err(request_failure).inspect_err(|_| packed.iter().for_each(note_failure))?.receipts;
+    let receipts =
+        answer.await.map_err(request_failure).inspect_err(|_| packed.iter().for_each(note_failure))?.receipts;
     let mut has_more = false;
     for (packed, receipt) in packed.iter().zip(receipts) {
         has_more |= heed(state, packed, receipt).await;
@@ -70,8 +71,10 @@ async fn ship(state: &State, url: &str, shipments: &[Arc<Shipment>]) -> Result<b
 
 fn pack(disk: &dyn Disk, shipment: Arc<Shipment>, most_bytes: u64) -> (Piece, Packed) {
     let standing = shipment.standing.borrow().clone();
-    let (range, is_playing) = (standing.offset()..standing.written.min(standing.offset() + most_bytes), standing.stage == Stage::Playing);
-    let read = (is_playing && !range.is_empty()).then(|| disk.read_range(&shipment.files.journal(Folder::Rooms), range));
+    let (range, is_playing) =
+        (standing.offset()..standing.written.min(standing.offset() + most_bytes), standing.stage == Stage::Playing);
+    let read =
+        (is_playing && !range.is_empty()).then(|| disk.read_range(&shipment.files.journal(Folder::Rooms), range));
     // What can't be read now is tried again with the next batch.
     let bytes = read.and_then(io::Result::ok).unwrap_or_default();
     let starts_over = standing.starts_over && !bytes.is_empty();
@@ -99,7 +102,11 @@ async fn heed(state: &State, packed: &Packed, receipt: Receipt) -> bool {
     let note = |stored, starts_over| shipment.standing.send_modify(|now| now.note_shipped(stored, starts_over));
     match receipt {
         Receipt::Stored(stored) if standing.stage != Stage::Playing => {
-            if stored == *expected { shipment.end() } else { note(stored, false) }
+            if stored == *expected {
+                shipment.end()
+            } else {
+                note(stored, false)
+            }
         }
         Receipt::Stored(stored) if stored == *expected => {
             let has_advanced = stored != standing.shipped;

@@ -150,8 +150,9 @@ impl State {
         let entry = self.registry.get(id).ok_or_else(no_such_room)?;
         let (secret, room, clock) = (self.config.secret.clone(), home.room.clone(), &self.config.clock);
         let exp = clock.unix_s() as f64 + bounds::RUN_LIFE.as_secs_f64();
-        let join_url =
-            move |claims: &JoinClaims| base.join_url(&room, &secret.sign(&JoinClaims { room: room.clone(), exp, ..claims.clone() }));
+        let join_url = move |claims: &JoinClaims| {
+            base.join_url(&room, &secret.sign(&JoinClaims { room: room.clone(), exp, ..claims.clone() }))
+        };
         self.registry.remove(&entry, no_such_room());
         entry.mailbox.send(clock.now(), Event::Moved(Box::new(join_url)));
         Ok(())

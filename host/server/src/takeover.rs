@@ -58,8 +58,10 @@ impl Takeovers {
         let order = request.room.run.clone().ok_or(ErrorCode::BadRequest.because("only a run can be taken over"))?;
         let digest = state.artifacts.identify(&request.room)?;
         let status = provisional_status(&id, "", digest, Some((&order.id, &[])));
-        let (entry, inbox) = Entry::new(request.room.fingerprint(), RunFiles::new(&id, &new_id()), status, Stage::Starting);
-        if state.registry.reserve(&entry, |count| opening::admit(&state, count, Some(request.seats.into())))?.is_some() {
+        let (entry, inbox) =
+            Entry::new(request.room.fingerprint(), RunFiles::new(&id, &new_id()), status, Stage::Starting);
+        if state.registry.reserve(&entry, |count| opening::admit(&state, count, Some(request.seats.into())))?.is_some()
+        {
             return Err(ErrorCode::RoomExists.because("there is a room with this id"));
         }
         let (is_ready, ready) = oneshot::channel();
@@ -100,7 +102,8 @@ impl Takeovers {
         let place = self.places.acquire().await;
         let (id, files, halt) = (entry.id.clone(), entry.files.clone(), entry.halt.clone());
         let new = NewRoom { id, request, digest, limits: state.config.limits, seed: 0, files, halt };
-        let standby = runhost_hosting::stand_by(&state.machine, &builder, new, package, self.fetch(order, 0).await?).await?;
+        let standby =
+            runhost_hosting::stand_by(&state.machine, &builder, new, package, self.fetch(order, 0).await?).await?;
         drop(place);
 
         let (ordering, ordered) = oneshot::channel();
@@ -117,7 +120,8 @@ impl Takeovers {
 
     /// A proxy whose server is gone answers too, with a 404 or a 5xx.
     async fn require_silence(&self, url: &str) -> Result<(), ErrorBody> {
-        match self.state.client.get(url).timeout(PROBE_TIMEOUT).send().await.map(|response| response.status().as_u16()) {
+        match self.state.client.get(url).timeout(PROBE_TIMEOUT).send().await.map(|response| response.status().as_u16())
+        {
             Err(_) | Ok(404 | 500..) => Ok(()),
             Ok(_) => Err(ErrorCode::CannotMove.because("its server still answers its players")),
         }
@@ -127,7 +131,8 @@ impl Takeovers {
         let request = self.state.client.get(order.journal_url.as_deref().unwrap_or_default()).query(&[("from", from)]);
         let request = request.bearer_auth(&order.report_token).timeout(FETCH_TIMEOUT);
         let body = async { request.send().await?.error_for_status()?.bytes().await };
-        let failed = |error| ErrorCode::FetchFailed.because(format!("its journal can't be fetched: {}", request_failure(error)));
+        let failed =
+            |error| ErrorCode::FetchFailed.because(format!("its journal can't be fetched: {}", request_failure(error)));
         body.await.map(Vec::from).map_err(failed)
     }
 
@@ -150,6 +155,10 @@ impl Takeovers {
     }
 
     pub fn thaw(&self, id: &str) {
-        self.state.registry.get(id).into_iter().for_each(|room| room.mailbox.send(self.state.config.clock.now(), Event::Thaw));
+        self.state
+            .registry
+            .get(id)
+            .into_iter()
+            .for_each(|room| room.mailbox.send(self.state.config.clock.now(), Event::Thaw));
     }
 }

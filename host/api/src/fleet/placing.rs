@@ -62,7 +62,10 @@ enum Fit {
 }
 
 pub(crate) fn release_line(release: &str) -> Option<ReleaseLine> {
-    semver::Version::parse(release).map(|version| ReleaseLine(version.major, version.minor)).or_else(|_| release.parse()).ok()
+    semver::Version::parse(release)
+        .map(|version| ReleaseLine(version.major, version.minor))
+        .or_else(|_| release.parse())
+        .ok()
 }
 
 impl Server {
@@ -164,7 +167,11 @@ impl Fleet {
     }
 
     /// A first compile may take minutes, so the wait is long; but only for as long as the server shows life.
-    pub async fn call_while_alive<T: DeserializeOwned>(&self, server: &BaseUrl, request: RequestBuilder) -> Result<T, Trouble> {
+    pub async fn call_while_alive<T: DeserializeOwned>(
+        &self,
+        server: &BaseUrl,
+        request: RequestBuilder,
+    ) -> Result<T, Trouble> {
         let death = async {
             let mut misses = 0;
             while misses < FATAL_MISSES {

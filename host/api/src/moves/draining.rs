@@ -45,7 +45,8 @@ impl Shared {
 
     /// A level has no journal, so its players meet again in a new room of it.
     pub fn move_levels(self: &Arc<Self>, server: &BaseUrl, rooms: &[RoomStatus]) {
-        for room in rooms.iter().filter(|room| room.run.is_none() && room.id.starts_with("level-") && room.players > 0) {
+        for room in rooms.iter().filter(|room| room.run.is_none() && room.id.starts_with("level-") && room.players > 0)
+        {
             let (api, server, level) = (self.clone(), server.clone(), room.clone());
             self.evacuate(room.id.clone(), async move { api.move_level(&server, &level).await });
         }

@@ -33,10 +33,12 @@ const RESUMING_WAIT: Duration = Duration::from_secs(4);
 
 impl Shared {
     pub async fn take_batch(self: &Arc<Self>, batch: Batch) -> HttpResult<Vec<Receipt>> {
-        let leaving: Vec<_> = batch.pieces.iter().map(|it| (batch.draining && it.movable).then(|| it.room.clone())).collect();
+        let leaving: Vec<_> =
+            batch.pieces.iter().map(|it| (batch.draining && it.movable).then(|| it.room.clone())).collect();
         let delivery = |Piece { room, after, starts_over, bytes, movable }| {
             let bytes = BASE64_STANDARD.decode(bytes).ok().filter(|_| runhost_protocol::is_safe_id(&room));
-            let bytes = bytes.ok_or(ErrorCode::BadRequest.because("a piece has no room's id, or its bytes aren't base64"))?;
+            let bytes =
+                bytes.ok_or(ErrorCode::BadRequest.because("a piece has no room's id, or its bytes aren't base64"))?;
             Ok(Delivery { room, after, starts_over, bytes, movable })
         };
         let deliveries = batch.pieces.into_iter().map(delivery).collect::<Result<_, ErrorBody>>()?;
@@ -82,7 +84,8 @@ impl Shared {
             Err(trouble) => trouble,
         };
         // Its room may have closed while the API was away, and its result be about to come.
-        let has_reports = async || Fleet::call::<Health>(get("/health")).await.map_or(true, |it| it.reports_waiting > 0);
+        let has_reports =
+            async || Fleet::call::<Health>(get("/health")).await.map_or(true, |it| it.reports_waiting > 0);
         let may_have_it = matches!(trouble, Trouble::Refused(_)) && has_reports().await;
         let shipped = self.store.shipped(&run.run).await?;
         if may_have_it || !shipped.is_some_and(|it| self.is_orphaned(&it)) {
@@ -122,6 +125,8 @@ impl Shared {
                 None => Ok(api.take_over(&placed, Way::Failover, to.as_deref()).await?.0),
             }
         });
-        moved.await.map_err(|error| ErrorBody { retryable: error.0.retryable, ..ErrorCode::CannotMove.because(error.0.message) }.into())
+        moved.await.map_err(|error| {
+            ErrorBody { retryable: error.0.retryable, ..ErrorCode::CannotMove.because(error.0.message) }.into()
+        })
     }
 }

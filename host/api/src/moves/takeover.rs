@@ -49,13 +49,19 @@ fn cannot(why: &str) -> HttpError {
 }
 
 impl Shared {
-    pub(super) async fn take_over(&self, from: &Placed, way: Way, to: Option<&str>) -> HttpResult<(Placed, RoomStatus)> {
+    pub(super) async fn take_over(
+        &self,
+        from: &Placed,
+        way: Way,
+        to: Option<&str>,
+    ) -> HttpResult<(Placed, RoomStatus)> {
         let run = self.store.open_run(&from.run).await?.ok_or_else(|| cannot("the run is over"))?;
         let shipped = self.store.shipped(&from.run).await?.ok_or_else(|| cannot("the API keeps no journal of it"))?;
         if way == Way::Failover && !self.is_orphaned(&shipped) {
             return Err(cannot("its server has just been heard from"));
         }
-        let release = release_line(&shipped.release).ok_or_else(|| cannot("its server has shipped none of its journal"))?;
+        let release =
+            release_line(&shipped.release).ok_or_else(|| cannot("its server has shipped none of its journal"))?;
         let mission = self.mission(&format!("{}@{}", run.row.mission, run.row.version)).await?;
         let (seats, source) = (self.store.seat_count(&from.run).await?, self.fleet.url_of(from)?);
         let busy = || ErrorCode::Unavailable.because("it is being moved already");
@@ -76,7 +82,13 @@ impl Shared {
         match &outcome {
             Ok((placed, _)) => {
                 metrics::counter!("runhost_takeovers_total", "kind" => kind).increment(1);
-                tracing::info!(run = from.run, from = from.server, to = placed.server, kind, "a run has changed its server");
+                tracing::info!(
+                    run = from.run,
+                    from = from.server,
+                    to = placed.server,
+                    kind,
+                    "a run has changed its server"
+                );
             }
             Err(error) => {
                 metrics::counter!("runhost_takeovers_failed_total", "kind" => kind).increment(1);
@@ -116,7 +128,8 @@ impl Takeover<'_> {
         let mut passed_over = to.map_or_else(BTreeSet::new, |id| fleet.all_but(id));
         passed_over.extend((self.way == Way::Move).then(|| self.source.clone()));
         let none = to.map_or("no other server".to_owned(), |id| format!("no server {id:?}"));
-        let mut refusal = ErrorCode::NoServer.because(format!("{none} of release {} or newer takes runs", need.release));
+        let mut refusal =
+            ErrorCode::NoServer.because(format!("{none} of release {} or newer takes runs", need.release));
         while let Ok(attempt) = fleet.reserve(need, need.name.clone(), &passed_over) {
             passed_over.insert(attempt.url.clone());
             let order = RunOrder { id: self.run.row.id.clone(), ..RunOrder::default() };
@@ -147,11 +160,15 @@ impl Takeover<'_> {
             api.fleet.request(Method::POST, server, &format!("/rooms/{room}/{step}")).timeout(LONGEST_FREEZE)
         };
         let (journal, silent_since) = match self.way {
-            Way::Move => (Fleet::call::<Mark>(post(&self.source, &from.room, "freeze")).await.map_err(ErrorBody::from)?, i64::MAX),
+            Way::Move => (
+                Fleet::call::<Mark>(post(&self.source, &from.room, "freeze")).await.map_err(ErrorBody::from)?,
+                i64::MAX,
+            ),
             Way::Failover => (self.shipped.mark, self.shipped.at),
         };
         let order = TakeOver { journal, planned: self.way == Way::Move };
-        let status = Fleet::call(post(&target.url, &target.room, "takeover").json(&order)).await.map_err(ErrorBody::from)?;
+        let status =
+            Fleet::call(post(&target.url, &target.room, "takeover").json(&order)).await.map_err(ErrorBody::from)?;
         if self.way == Way::Move && began.elapsed() > LONGEST_FREEZE {
             Err(ErrorCode::Unavailable.because("the new server took too long").into())
         } else if api.store.finish_takeover(from, to, journal, silent_since).await? {

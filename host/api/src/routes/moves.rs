@@ -47,7 +47,8 @@ pub(super) async fn find(State(api): Api, Query(asked): Query<Finding>, headers:
     let found = async {
         let claims = api.config.room_secret.verify(&asked.token, api.config.clock.unix_s());
         let claims = claims.map_err(|error| ErrorCode::Unauthorized.because(error.to_string()))?;
-        let (run, seat) = claims.run.zip(claims.seat).ok_or(ErrorCode::Unauthorized.because("the token is no run's"))?;
+        let (run, seat) =
+            claims.run.zip(claims.seat).ok_or(ErrorCode::Unauthorized.because("the token is no run's"))?;
         let ticket = api.fresh_ticket(&run, seat, BaseUrl::from_host_header(&headers).as_ref()).await;
         let ticket = ticket.map_err(|HttpError(ErrorBody { code, message, .. })| match code {
             ErrorCode::RunOver | ErrorCode::SeatGone | ErrorCode::NotFound => ErrorCode::Gone.because(message),

@@ -63,7 +63,9 @@ impl Store {
         if known.is_none_or(|known| epoch_of(&known) >= epoch_of(&to.room)) {
             return Ok(false);
         }
-        transaction.execute(query("UPDATE shipments SET room = $2 WHERE run = $1").bind(&to.run).bind(&to.room)).await?;
+        transaction
+            .execute(query("UPDATE shipments SET room = $2 WHERE run = $1").bind(&to.run).bind(&to.room))
+            .await?;
         let update = query(
             "UPDATE runs SET room = $2, server = $3, server_url = $4, epoch = $5, taking_at = NULL, silent_at = NULL,
              moves = moves + 1 WHERE id = $1",

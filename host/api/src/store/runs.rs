@@ -316,15 +316,19 @@ impl Store {
 
     /// Nobody can be seated in it meanwhile.
     pub async fn note_silence(&self, run: &Placed) -> Stored<()> {
-        let update = query("UPDATE runs SET silent_at = COALESCE(silent_at, $2), open_seats = '[]' WHERE id = $1 AND room = $3");
+        let update =
+            query("UPDATE runs SET silent_at = COALESCE(silent_at, $2), open_seats = '[]' WHERE id = $1 AND room = $3");
         self.database.execute(update.bind(&run.run).bind(self.now()).bind(&run.room)).await?;
         Ok(())
     }
 
     pub async fn update_room(&self, run: &Placed, server_url: &str, came: bool, open_seats: &str) -> Stored<()> {
-        let update =
-            query("UPDATE runs SET server_url = $2, came = $3, open_seats = $4 WHERE id = $1 AND room = $5 AND status = 'open'");
-        self.database.execute(update.bind(&run.run).bind(server_url).bind(came).bind(open_seats).bind(&run.room)).await?;
+        let update = query(
+            "UPDATE runs SET server_url = $2, came = $3, open_seats = $4 WHERE id = $1 AND room = $5 AND status = 'open'",
+        );
+        self.database
+            .execute(update.bind(&run.run).bind(server_url).bind(came).bind(open_seats).bind(&run.room))
+            .await?;
         Ok(())
     }
 

@@ -50,7 +50,11 @@ pub const OF_THE_API: Metrics = &[
     ("placements_total", Counter(Some(("outcome", PLACINGS))), "The requests for a room: PLACED, or the error's code."),
     ("runs_lost_total", Counter(Some(("reason", LOSSES))), "The runs that were marked lost."),
     ("takeovers_total", Counter(Some(("kind", TAKEOVERS))), "The runs that went on on another server."),
-    ("takeovers_failed_total", Counter(Some(("kind", TAKEOVERS))), "The tries at that which left the run where it was."),
+    (
+        "takeovers_failed_total",
+        Counter(Some(("kind", TAKEOVERS))),
+        "The tries at that which left the run where it was.",
+    ),
     ("runs_adopted_total", Counter(None), "The runs that the database lacked, and their servers proved."),
     ("damaged_rows_total", Counter(None), "The reads of a row of the database that made no sense."),
     ("webhook_failures_total", Counter(None), "The deliveries of a webhook that weren't taken."),

@@ -36,7 +36,9 @@ impl HostedRoom {
             None => Some("a level room has no journal"),
             Some(run) if run.result.is_some() || self.life != Life::Open => Some("the run has ended"),
             Some(_) if !self.is_movable() => Some("a player's client has not said that it can follow"),
-            Some(_) if !self.withheld.is_empty() || self.clock.is_held() => Some("it waits for its disk or its players"),
+            Some(_) if !self.withheld.is_empty() || self.clock.is_held() => {
+                Some("it waits for its disk or its players")
+            }
             Some(_) => None,
         };
         if let Some(obstacle) = obstacle {

@@ -4,8 +4,8 @@
 //! does later can reach the seat.
 
 use runhost_protocol::binary::StateEncoder;
-use runhost_protocol::token::JoinClaims;
 use runhost_protocol::socket::ServerMessage;
+use runhost_protocol::token::JoinClaims;
 use runhost_protocol::{CloseCode, Millis, SeatIndex, State, bounds};
 use runhost_room::{Audience, Input};
 
@@ -34,7 +34,17 @@ pub(super) struct Link {
 impl Link {
     pub fn new(seat: SeatIndex, join: &Join, heard_at: Millis, server_now: Millis) -> Self {
         let (claims, follows, encoder) = (join.claims.clone(), join.follows, join.binary.map(StateEncoder::new));
-        Self { seat, claims, follows, heard: 0, encoder, heard_at, is_silent: false, ping_due: server_now + PING_EVERY, is_congested: false }
+        Self {
+            seat,
+            claims,
+            follows,
+            heard: 0,
+            encoder,
+            heard_at,
+            is_silent: false,
+            ping_due: server_now + PING_EVERY,
+            is_congested: false,
+        }
     }
 
     /// When its silence next has a consequence.

@@ -276,7 +276,8 @@ impl HostedRoom {
             }
             Event::AddSeat(request, _) => self.refuse_seat(request),
             Event::Freeze => {
-                self.actions.push_back(Action::Frozen(Err(ErrorCode::CannotMove.because("the room is not being played"))));
+                self.actions
+                    .push_back(Action::Frozen(Err(ErrorCode::CannotMove.because("the room is not being played"))));
             }
             _ => {}
         }

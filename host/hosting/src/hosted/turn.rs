@@ -135,7 +135,8 @@ impl HostedRoom {
     /// Whether a player who could still play has no link.
     fn awaits_anyone(&self) -> bool {
         let mut seats = (0..).map(SeatIndex).zip(self.room.rules().seats());
-        let could_play = |state| if self.has_just_moved { state == SeatState::Present } else { state != SeatState::Gone };
+        let could_play =
+            |state| if self.has_just_moved { state == SeatState::Present } else { state != SeatState::Gone };
         !self.room.rules().is_decided()
             && seats.any(|(index, seat)| !seat.spec.bot && could_play(seat.state) && self.link_of(index).is_none())
     }

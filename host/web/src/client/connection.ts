@@ -166,7 +166,9 @@ export class Connection {
     this.abandonSocket();
     this.isMoving = false;
     const mayBeElsewhere = refusal?.reason === 'noSuchRoom' && this.findUrl !== null;
-    const final = this.finished ? new Refusal('finished') : ((mayBeElsewhere ? null : refusal) ?? this.reasonToGiveUp());
+    const final = this.finished
+      ? new Refusal('finished')
+      : ((mayBeElsewhere ? null : refusal) ?? this.reasonToGiveUp());
     if (final) {
       this.close(final);
       return;

@@ -36,7 +36,7 @@ export type ErrorBody = { code: ErrorCode, message: string,
  */
 retryable: boolean, };
 
-export type ErrorCode = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "LOBBY_CLOSED" | "NOT_FOUND" | "UNKNOWN_MISSION" | "METHOD_NOT_ALLOWED" | "ROOM_EXISTS" | "VERSION_EXISTS" | "BUNDLED_ID" | "NO_OPEN_SEAT" | "ALREADY_ROSTERED" | "SEAT_GONE" | "RUN_OVER" | "RESULT_DIFFERS" | "STALE_CURSOR" | "REQUEST_IN_PROGRESS" | "NOT_LIVE" | "NOT_PRESENT" | "BAD_TARGET" | "NO_VOTE" | "VOTE_OPEN" | "VOTE_COOLDOWN" | "TOO_LARGE" | "BAD_ARTIFACT" | "BAD_RUN" | "IDEMPOTENCY_MISMATCH" | "RATE_LIMITED" | "FULL" | "TOO_SLOW" | "DRAINING" | "FETCH_FAILED" | "CITY_BUSY" | "NO_SERVER" | "UNAVAILABLE" | "INTERNAL";
+export type ErrorCode = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "LOBBY_CLOSED" | "NOT_FOUND" | "UNKNOWN_MISSION" | "METHOD_NOT_ALLOWED" | "ROOM_EXISTS" | "VERSION_EXISTS" | "BUNDLED_ID" | "NO_OPEN_SEAT" | "ALREADY_ROSTERED" | "SEAT_GONE" | "RUN_OVER" | "RESULT_DIFFERS" | "STALE_CURSOR" | "REQUEST_IN_PROGRESS" | "NOT_LIVE" | "NOT_PRESENT" | "BAD_TARGET" | "NO_VOTE" | "VOTE_OPEN" | "VOTE_COOLDOWN" | "CANNOT_MOVE" | "GONE" | "TOO_LARGE" | "BAD_ARTIFACT" | "BAD_RUN" | "IDEMPOTENCY_MISMATCH" | "RATE_LIMITED" | "FULL" | "TOO_SLOW" | "DRAINING" | "FETCH_FAILED" | "CITY_BUSY" | "NO_SERVER" | "UNAVAILABLE" | "INTERNAL";
 
 /**
  * A run's result. Times are seconds since it went live, to the millisecond.
@@ -580,7 +580,11 @@ export type Zone = { name: string, area: OrientedBox, };
 
 export type ClientMessage = { "type": "input" } & InputMessage | { "type": "vote", target: SeatIndex, yes: boolean, } | { "type": "pause", paused: boolean, } | { "type": "loaded", map: string, } | { "type": "leave" } | { "type": "action", name: string, value: JsonValue, } | { "type": "choose", key: string, id: string, } | { "type": "ping", position: [number, number, number], entity: EntityId | null, };
 
-export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "phase" } & PhaseInfo | { "type": "roster" } & Roster | { "type": "hud" } & Hud | { "type": "state" } & State | { "type": "notice", text: string, } | { "type": "vote" } & VoteInfo | { "type": "map", map: string, } | { "type": "data", name: string, value: JsonValue, } | { "type": "usable", usable: Usable | null, } | { "type": "turn", yaw: number, } | { "type": "slides", slides: Array<Slide>, } | { "type": "motions", changes: Array<MotionChange>, } | { "type": "gear" } & Gear | { "type": "widgets", set: Array<Widget>, removed: Array<string>, } | { "type": "show", set: Array<Lasting>, removed: Array<string>, } | { "type": "moments", moments: Array<Moment>, } | { "type": "ping", seat: SeatIndex, position: [number, number, number], entity: EntityId | null, } | { "type": "playback" } & Playback | { "type": "refused" } & ErrorBody | { "type": "result", result: RunResult, };
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "phase" } & PhaseInfo | { "type": "roster" } & Roster | { "type": "hud" } & Hud | { "type": "state" } & State | { "type": "notice", text: string, } | { "type": "vote" } & VoteInfo | { "type": "map", map: string, } | { "type": "data", name: string, value: JsonValue, } | { "type": "usable", usable: Usable | null, } | { "type": "turn", yaw: number, } | { "type": "slides", slides: Array<Slide>, } | { "type": "motions", changes: Array<MotionChange>, } | { "type": "gear" } & Gear | { "type": "widgets", set: Array<Widget>, removed: Array<string>, } | { "type": "show", set: Array<Lasting>, removed: Array<string>, } | { "type": "moments", moments: Array<Moment>, } | { "type": "ping", seat: SeatIndex, position: [number, number, number], entity: EntityId | null, } | { "type": "playback" } & Playback | { "type": "moved", joinUrl: string,
+/**
+ * How many of this socket's messages counted. The client sends the later ones again.
+ */
+heard: number, } | { "type": "refused" } & ErrorBody | { "type": "result", result: RunResult, };
 
 /**
  * The first message of every connection. `phase`, `roster`, `hud` and a `state` follow.
@@ -589,7 +593,11 @@ export type Welcome = { seat: SeatIndex, team: TeamIndex,
 /**
  * Brings this seat back for as long as the room lasts. It is as secret as the join URL.
  */
-rejoinUrl: string, room: string,
+rejoinUrl: string,
+/**
+ * Says where the run is once this server is gone. Null without an API, and in a level room. It is as secret.
+ */
+findUrl?: string | null, room: string,
 /**
  * Null in a level room.
  */

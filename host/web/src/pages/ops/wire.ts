@@ -7,7 +7,11 @@ export type ServerEntry = { id: string, url: string, release: string | null, pla
 /**
  * How late its ticks start.
  */
-latenessMs: number, reportsWaiting: number, };
+latenessMs: number, reportsWaiting: number,
+/**
+ * The age of the oldest record of a journal that the API doesn't have yet.
+ */
+unshippedMs: number, };
 
 export type RoomList = { rooms: Array<RoomStatus>, };
 
@@ -34,7 +38,15 @@ export type RunRecord = { id: string, mission: string, version: string, status: 
  * For a lost run: `noShow`, `serverSilent` or `roomVanished`. For a closed one: `closedByBackend`.
  * For an ended one whose result the database has damaged: `resultDamaged`.
  */
-reason: string | null, server: string, openedAt: string, endedAt: string | null,
+reason: string | null,
+/**
+ * Where it is now, or where it ended.
+ */
+server: string,
+/**
+ * How often it has gone on on another server, by a move or a failover.
+ */
+moves: number, openedAt: string, endedAt: string | null,
 /**
  * When its server last listed its room.
  */
