@@ -302,6 +302,33 @@ async fn a_run_that_is_still_played_is_not_rewound_and_its_journal_catches_up_la
 }
 
 #[tokio::test]
+async fn after_a_restore_of_the_database_the_latest_room_wins() {
+    let database = Database::sqlite();
+    let fleet = Fleet::start(&["--database-url", &database.url]).await;
+    let first = fleet.add("first").await;
+    let (run, mut players) = fleet.play(&[1]).await;
+    let second = meanwhile(&mut players, fleet.add("second")).await;
+    assert_eq!(meanwhile(&mut players, fleet.move_to(&run, None)).await.0, 200);
+    let mut moved = [follow(&mut players[0]).await];
+    let pawn = place_pawn(&mut moved[0], 40.0).await;
+
+    // As a backup from the middle of the move has it.
+    let (room, url) = (players[0].welcome["room"].as_str().unwrap(), &first.process.url);
+    let restore = format!(
+        "BEGIN IMMEDIATE; UPDATE runs SET room = '{room}', server = '{}', server_url = '{url}', moves = 0;
+         UPDATE shipments SET room = '{room}', shipped_at = 0; COMMIT",
+        first.id
+    );
+    database.execute(&restore).await;
+    let found = async || ask(&players[0].welcome["findUrl"]).await.1.get("joinUrl").cloned();
+    let url = meanwhile(&mut moved, until("the room to be adopted", found)).await;
+    let mut again = join(&url).await;
+    assert_eq!(again.welcome["room"], moved[0].welcome["room"]);
+    assert_pawn(&mut again, &pawn, 40.0).await;
+    assert_eq!(fleet.finish(&run, &mut again).await["server"], second.id);
+}
+
+#[tokio::test]
 async fn sigterm_moves_the_runs_and_sends_a_levels_players_on_together() {
     let fleet = Fleet::start(&[]).await;
     let mut first = fleet.add("first").await;

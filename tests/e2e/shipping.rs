@@ -55,7 +55,7 @@ async fn a_run_that_could_be_resumed_waits_a_minute_for_someone_to_ask(database:
     let (shipped, other) = (api.open("ada").await, api.open("bob").await);
     receipt(&api, &format!("{}.1", &shipped["/runs/".len()..]), b"", b"ab", false).await;
     server.state.lock().rooms.clear();
-    for (seconds, status) in [(59, "open"), (1, "lost roomVanished")] {
+    for (seconds, status) in [(100, "open"), (59, "open"), (1, "lost noShow")] {
         api.clock.advance(Millis::from_secs(seconds));
         api.api.sweep().await;
         assert_eq!(api.status(&shipped).await, status);

@@ -12,7 +12,11 @@ CREATE TABLE shipments (
     checksum       BIGINT NOT NULL DEFAULT 0,
     movable        BIGINT NOT NULL DEFAULT 0,
     server_release TEXT NOT NULL DEFAULT '',
-    shipped_at     BIGINT NOT NULL DEFAULT 0
+    shipped_at     BIGINT NOT NULL DEFAULT 0,
+    -- When its server was first found without the room.
+    missing_at     BIGINT,
+    -- The servers that could not play it, or went silent while they tried, since it last changed its owner.
+    faults         BIGINT NOT NULL DEFAULT 0
 );
 
 CREATE TABLE journal_pieces (

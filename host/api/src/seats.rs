@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use reqwest::Method;
-use runhost_protocol::api::SeatTicket;
+use runhost_protocol::api::{RunStatus, SeatTicket};
 use runhost_protocol::rooms::SeatAdded;
 use runhost_protocol::socket::SeatState;
+use runhost_protocol::token::JoinClaims;
 use runhost_protocol::{ErrorBody, ErrorCode, SeatIndex, SeatSpec, seat_fingerprint};
 use runhost_service::{BaseUrl, HttpError, HttpResult};
 
 use crate::Shared;
 use crate::runs::{Asker, bad_run, key_mismatch};
-use crate::store::{Placed, SeatClaim};
+use crate::store::{Placed, SeatClaim, Stage};
 
 fn already_rostered() -> HttpError {
     ErrorCode::AlreadyRostered.because("that account is on the roster already").into()
@@ -83,18 +84,49 @@ impl Shared {
     }
 
     /// A run whose server is gone is resumed for this, if it can be.
-    pub async fn fresh_ticket(
-        self: &Arc<Self>,
-        run: &str,
-        seat: SeatIndex,
-        base: Option<&BaseUrl>,
-    ) -> HttpResult<SeatTicket> {
+    pub async fn seat_in_play(self: &Arc<Self>, run: &str, seat: SeatIndex) -> HttpResult<(Placed, SeatSpec)> {
         let (placed, room) = self.find_or_resume(run).await?;
         let seats = room.seats.unwrap_or_default();
         let status = seats.get(seat.index()).ok_or(ErrorCode::NotFound.because("the run has no such seat"))?;
         if status.state == SeatState::Gone {
             return Err(ErrorCode::SeatGone.because("the seat is gone for good").into());
         }
-        self.ticket(&placed, seat, &SeatSpec { bot: status.bot, ..SeatSpec::new(&status.account, status.team) }, base)
+        Ok((placed, SeatSpec { bot: status.bot, ..SeatSpec::new(&status.account, status.team) }))
+    }
+
+    pub async fn fresh_ticket(
+        self: &Arc<Self>,
+        run: &str,
+        seat: SeatIndex,
+        base: Option<&BaseUrl>,
+    ) -> HttpResult<SeatTicket> {
+        let (placed, spec) = self.seat_in_play(run, seat).await?;
+        self.ticket(&placed, seat, &spec, base)
+    }
+
+    /// The join URL for a player's `findUrl`. It lasts as long as the token that asks.
+    pub async fn find_seat(self: &Arc<Self>, token: &str, base: Option<&BaseUrl>) -> HttpResult<String> {
+        let claims = self.config.room_secret.verify(token, self.config.clock.unix_s());
+        let claims = claims.map_err(|error| ErrorCode::Unauthorized.because(error.to_string()))?;
+        let seated = claims.run.as_deref().zip(claims.seat);
+        let (run, seat) = seated.ok_or(ErrorCode::Unauthorized.because("the token is no run's"))?;
+        let refusal = match self.seat_in_play(run, seat).await {
+            // A seat that was added while the API was away may be someone else's after a failover.
+            Ok((_, spec)) if spec.account != claims.sub => ErrorCode::Gone.because("the seat is gone for good"),
+            Ok((placed, _)) => {
+                let server = self.fleet.url_of(&placed)?;
+                return Ok(self.join_url(&server, &JoinClaims { room: placed.room, ..claims }, base));
+            }
+            Err(HttpError(error))
+                if matches!(error.code, ErrorCode::RunOver | ErrorCode::SeatGone | ErrorCode::NotFound) =>
+            {
+                let is_lost =
+                    self.store.placed(run).await?.is_some_and(|it| it.stage == Stage::Placed(RunStatus::Lost));
+                // Its own server may yet come back with it.
+                ErrorBody { retryable: is_lost, ..ErrorCode::Gone.because(error.message) }
+            }
+            Err(_) => ErrorCode::Unavailable.because("the run is not being played just now; ask again"),
+        };
+        Err(refusal.into())
     }
 }

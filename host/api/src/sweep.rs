@@ -112,8 +112,8 @@ impl Shared {
     }
 
     async fn may_be_resumed(&self, run: &OpenRun) -> Stored<bool> {
-        let shipped = self.store.shipped(&run.row.id).await?;
-        Ok(shipped.is_some_and(|shipped| shipped.movable && self.store.now() - shipped.at < ASKED_FOR_WITHIN_MS))
+        let missing_at = self.store.note_missing(&run.placed).await?;
+        Ok(missing_at.is_some_and(|missing_at| self.store.now() - missing_at < ASKED_FOR_WITHIN_MS))
     }
 
     async fn note_room(&self, url: &BaseUrl, run: &OpenRun, room: &RoomStatus) -> Stored<()> {
@@ -145,6 +145,10 @@ impl Shared {
         let Some(run) = room.run.as_ref().filter(is_ours) else { return Ok(Wanted::Perhaps) };
         // In this order, so that a takeover which finishes meanwhile is seen by one or the other.
         let is_taking_over = self.store.is_taking_over(run, &room.id).await?;
+        if !is_taking_over {
+            // It may only be slow, and must not finish once its room is closed.
+            self.store.hold_lease(run, &room.id, false).await?;
+        }
         let placed = self.store.placed(run).await?;
         let is_later = |placed: &Placed| placed.stage == Stage::Placing || epoch_of(&room.id) > epoch_of(&placed.room);
         let is_wanted = if is_taking_over {

@@ -138,7 +138,9 @@ impl Takeovers {
 
     pub async fn take_over(&self, id: &str, order: TakeOver) -> Result<RoomStatus, ErrorBody> {
         let entry = self.state.registry.get(id).ok_or_else(no_such_room)?;
-        let _ = self.orders.lock().remove(id).map(|waiting| waiting.send(order));
+        // After a restart it is there, but has only what it stood by with.
+        let is_told = self.orders.lock().remove(id).is_some_and(|waiting| waiting.send(order).is_ok());
+        is_told.then_some(()).ok_or(ErrorCode::Unavailable.because("the room doesn't stand by"))?;
         entry.opened().await.map(|_| entry.status())
     }
 

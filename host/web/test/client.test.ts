@@ -86,7 +86,7 @@ test('the map is shown before the seat is taken', async () => {
     'http://game.test/rooms/r/assets/yard.json Bearer first',
     'http://game.test/rooms/r/assets/yard.glb Bearer first',
   ]);
-  expect(link.url).toBe(`${JOIN_URL}&loads=1`);
+  expect(link.url).toBe(`${JOIN_URL}&loads=1&follows=1`);
   await expect.poll(() => link.texts).toEqual([{ type: 'loaded', map: 'yard' }]);
 });
 
@@ -127,7 +127,7 @@ test.each([1006, 1012, 4408])('after close %i it comes back by the rejoin URL, w
   expect(client.status).toEqual({ is: 'reconnecting', graceEndsAt: performance.now() + 60_000 });
   const next = await socket(1);
   next.admit();
-  expect(next.url).toBe(`${WELCOME.rejoinUrl}&loads=1`);
+  expect(next.url).toBe(`${WELCOME.rejoinUrl}&loads=1&follows=1`);
   expect(client.status.is).toBe('connected');
   expect(next.frames[0]).toEqual(Uint8Array.of(2, 1, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0));
 });
@@ -340,7 +340,7 @@ test('a reloaded page uses the rejoin URL that the last one stored', async () =>
   const storage = { getItem: (key: string) => kept.get(key) ?? null, setItem: kept.set.bind(kept) };
   await joined({ storage });
   const [, link] = await joined({ storage });
-  expect(link.url).toBe(`${WELCOME.rejoinUrl}&loads=1`);
+  expect(link.url).toBe(`${WELCOME.rejoinUrl}&loads=1&follows=1`);
   expect(requests).toContain('http://game.test/rooms/r/scene Bearer again');
 });
 

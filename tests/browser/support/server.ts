@@ -66,6 +66,11 @@ export class Server {
     if (this.child.kill('SIGKILL')) await once(this.child, 'exit');
   }
 
+  /** Resolves once it has drained and exited. */
+  async terminate(): Promise<void> {
+    if (this.child.kill('SIGTERM')) await once(this.child, 'exit');
+  }
+
   /** After `kill`: on the same port and data folder. */
   async restart(): Promise<void> {
     this.child = (await this.launch(new URL(this.url).port)).child;
@@ -134,7 +139,7 @@ export class Server {
     await rm(this.data, { recursive: true, force: true });
   }
 
-  private async publish(artifact: string): Promise<void> {
+  async publish(artifact: string): Promise<void> {
     await this.api('POST', 'artifacts', new Blob([await readFile(artifact)]));
   }
 

@@ -9,7 +9,7 @@ use futures_util::future::join_all;
 use parking_lot::Mutex;
 use reqwest::{Client, Method, RequestBuilder};
 use runhost_protocol::api::ServerEntry;
-use runhost_protocol::moving::NewHome;
+use runhost_protocol::moving::{NewHome, epoch_of};
 use runhost_protocol::rooms::{Health, RoomList, RoomStatus};
 use runhost_protocol::token::Secret;
 use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis};
@@ -281,6 +281,14 @@ impl Fleet {
             Some(PlayersUrl::Same) | None => server,
         }
         .clone()
+    }
+
+    /// Whether a server lists a confirmed room of the run that is later than this one, as after a restore.
+    pub fn lists_later_room(&self, run: &Placed) -> bool {
+        let is_later = |room: &RoomStatus| {
+            room.confirmed && room.run.as_ref() == Some(&run.run) && epoch_of(&room.id) > epoch_of(&run.room)
+        };
+        self.servers.lock().values().any(|server| server.is_reachable() && server.rooms.iter().any(is_later))
     }
 
     /// The level rooms on an artifact that take players, each with its server.

@@ -7,7 +7,7 @@ mod draining;
 mod takeover;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::Method;
@@ -112,6 +112,15 @@ impl Shared {
         Err(ErrorCode::Unavailable.because(why).into())
     }
 
+    /// A run may be asked to move before its server's first batch has left.
+    async fn wait_for_first_piece(&self, run: &str) -> HttpResult<()> {
+        let deadline = Instant::now() + Duration::from_millis(SILENT_MS as u64);
+        while self.store.shipped(run).await?.is_some_and(|it| it.mark.size == 0) && Instant::now() < deadline {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        Ok(())
+    }
+
     /// `to` is a server's id.
     pub async fn move_run(self: &Arc<Self>, run: &str, to: Option<String>) -> HttpResult<Placed> {
         let (api, placed) = (self.clone(), self.placed(run).await?);
@@ -119,6 +128,7 @@ impl Shared {
             if !placed.is_open() {
                 return Err(ErrorCode::RunOver.because("the run is over").into());
             }
+            api.wait_for_first_piece(&placed.run).await?;
             match api.look_for(&placed).await? {
                 Some(_) if to.as_ref() == Some(&placed.server) => Ok(placed),
                 Some(_) => Ok(api.take_over(&placed, Way::Move, to.as_deref()).await?.0),

@@ -26,6 +26,8 @@ const RENEW_LEASE_EVERY: Duration = Duration::from_secs(2);
 const LONGEST_REBUILD: Duration = Duration::from_secs(600);
 /// A frozen room that hears nothing plays on by itself soon after this.
 const LONGEST_FREEZE: Duration = Duration::from_secs(8);
+/// So that a journal which crashes a server can't crash them all.
+const MOST_FAULTS: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Way {
@@ -57,7 +59,9 @@ impl Shared {
     ) -> HttpResult<(Placed, RoomStatus)> {
         let run = self.store.open_run(&from.run).await?.ok_or_else(|| cannot("the run is over"))?;
         let shipped = self.store.shipped(&from.run).await?.ok_or_else(|| cannot("the API keeps no journal of it"))?;
-        if way == Way::Failover && !self.is_orphaned(&shipped) {
+        if shipped.faults >= MOST_FAULTS {
+            return Err(cannot("other servers could not play its journal, or went silent as they tried"));
+        } else if way == Way::Failover && !self.is_orphaned(&shipped) {
             return Err(cannot("its server has just been heard from"));
         }
         let release =
@@ -109,7 +113,7 @@ impl Takeover<'_> {
         let outcome = self.hand_over(&target, &placed).await;
         api.fleet.settle(&target, &self.need, outcome.as_ref().ok(), false);
         // The database may have committed and failed to say so. If it can't be asked, both rooms find out later.
-        if outcome.is_err() && api.store.placed(&from.run).await?.is_none_or(|now| now.room != placed.room) {
+        if outcome.is_err() && !self.has_happened(&placed).await? {
             let thaw = api.fleet.request(Method::DELETE, &self.source, &format!("/rooms/{}/freeze", from.room));
             let thaw = async { if self.way == Way::Move { Fleet::tell(thaw).await } else { Ok(()) } };
             let _ = tokio::join!(thaw, api.fleet.close_room(&target.url, &target.room));
@@ -122,9 +126,18 @@ impl Takeover<'_> {
         Ok((placed, status))
     }
 
+    /// The lease goes first, so that the answer is final.
+    async fn has_happened(&self, to: &Placed) -> HttpResult<bool> {
+        self.api.store.hold_lease(&to.run, &to.room, false).await?;
+        Ok(self.api.store.placed(&to.run).await?.is_some_and(|now| now.room == to.room))
+    }
+
     async fn stand_by_somewhere(&self, to: Option<&str>) -> HttpResult<Attempt> {
         let (api, fleet, need) = (self.api, &self.api.fleet, &self.need);
         fleet.refresh(&api.store, false).await?;
+        if fleet.lists_later_room(&self.run.placed) {
+            return Err(cannot("it is played in a room that the database has yet to adopt"));
+        }
         let mut passed_over = to.map_or_else(BTreeSet::new, |id| fleet.all_but(id));
         passed_over.extend((self.way == Way::Move).then(|| self.source.clone()));
         let none = to.map_or("no other server".to_owned(), |id| format!("no server {id:?}"));
@@ -138,10 +151,15 @@ impl Takeover<'_> {
             let request = fleet.request(Method::POST, &attempt.url, &format!("/rooms/{}/standby", attempt.room));
             let request = request.json(&body).timeout(api.longest_opening() + LONGEST_REBUILD);
             let Err(trouble) = fleet.call_while_alive::<()>(&attempt.url, request).await else { return Ok(attempt) };
-            fleet.settle(&attempt, need, None, matches!(trouble, Trouble::Silent(_)));
+            let is_silent = matches!(trouble, Trouble::Silent(_));
+            fleet.settle(&attempt, need, None, is_silent);
             refusal = trouble.into();
+            let is_fault = is_silent || refusal.code == ErrorCode::BadRun;
+            if is_fault {
+                api.store.count_fault(&self.run.row.id).await?;
+            }
             // One server that hears the old one is proof enough that it lives.
-            if refusal.code == ErrorCode::CannotMove {
+            if is_fault || refusal.code == ErrorCode::CannotMove {
                 break;
             }
         }
@@ -167,11 +185,12 @@ impl Takeover<'_> {
             Way::Failover => (self.shipped.mark, self.shipped.at),
         };
         let order = TakeOver { journal, planned: self.way == Way::Move };
-        let status =
+        let status: RoomStatus =
             Fleet::call(post(&target.url, &target.room, "takeover").json(&order)).await.map_err(ErrorBody::from)?;
+        let seats = status.seats.as_ref().map_or(0, Vec::len) as u32;
         if self.way == Way::Move && began.elapsed() > LONGEST_FREEZE {
             Err(ErrorCode::Unavailable.because("the new server took too long").into())
-        } else if api.store.finish_takeover(from, to, journal, silent_since).await? {
+        } else if api.store.finish_takeover(from, to, journal, silent_since, seats).await? {
             Ok(status)
         } else {
             Err(cannot("the run has gone on, or has ended, meanwhile"))

@@ -133,7 +133,8 @@ pub(super) async fn report(State(api): Api, Path(room): Path<String>, request: R
         return Err(ErrorCode::BadRequest.because(problem).into());
     }
     let mut taking = api.store.take_result(&room, &result).await?;
-    if let (Taking::NotItsRoom | Taking::StillPlacing, Some(confirmation)) = (&taking, confirmation)
+    if let (Taking::NotItsRoom | Taking::Superseded | Taking::StillPlacing, Some(confirmation)) =
+        (&taking, confirmation)
         && api.adopt(&room, &confirmation, &[]).await?
     {
         taking = api.store.take_result(&room, &result).await?;

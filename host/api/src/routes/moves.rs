@@ -2,10 +2,10 @@ use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
+use runhost_protocol::ErrorCode;
 use runhost_protocol::api::{FoundRun, MoveRun, MovedRun};
 use runhost_protocol::moving::{Batch, Receipts};
-use runhost_protocol::{ErrorBody, ErrorCode};
-use runhost_service::{BaseUrl, Body, HttpError, HttpResult, Path, Query, read_body, require_secret};
+use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, read_body, require_secret};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -44,21 +44,9 @@ pub(super) struct Finding {
 #[utoipa::path(get, path = "/find", operation_id = "findRun", tag = "players", security(()), params(Finding),
     responses((status = 200, description = "The run is played there.", body = FoundRun)))]
 pub(super) async fn find(State(api): Api, Query(asked): Query<Finding>, headers: HeaderMap) -> impl IntoResponse {
-    let found = async {
-        let claims = api.config.room_secret.verify(&asked.token, api.config.clock.unix_s());
-        let claims = claims.map_err(|error| ErrorCode::Unauthorized.because(error.to_string()))?;
-        let (run, seat) =
-            claims.run.zip(claims.seat).ok_or(ErrorCode::Unauthorized.because("the token is no run's"))?;
-        let ticket = api.fresh_ticket(&run, seat, BaseUrl::from_host_header(&headers).as_ref()).await;
-        let ticket = ticket.map_err(|HttpError(ErrorBody { code, message, .. })| match code {
-            ErrorCode::RunOver | ErrorCode::SeatGone | ErrorCode::NotFound => ErrorCode::Gone.because(message),
-            _ => ErrorCode::Unavailable.because("the run is not being played just now; ask again"),
-        })?;
-        // A seat that was added while the API was away may be someone else's after a failover.
-        let join_url = ticket.join_url.filter(|_| ticket.account == claims.sub);
-        HttpResult::Ok(Json(FoundRun { join_url: join_url.ok_or(ErrorCode::Gone.because("the seat is gone"))? }))
-    };
-    ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"), (header::CACHE_CONTROL, "no-store")], found.await)
+    let found = api.find_seat(&asked.token, BaseUrl::from_host_header(&headers).as_ref()).await;
+    let found = found.map(|join_url| Json(FoundRun { join_url }));
+    ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"), (header::CACHE_CONTROL, "no-store")], found)
 }
 
 /// A game server ships what is new in its journals

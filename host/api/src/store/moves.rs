@@ -6,7 +6,7 @@ use super::database::query;
 use super::{Placed, Store, Stored};
 
 /// A takeover that hasn't shown life for this long died with its API process.
-const LEASE_MS: i64 = 8000;
+pub(super) const LEASE_MS: i64 = 8000;
 
 impl Store {
     /// Gives the new room's id, or `None` if another takeover is under way or the run is no longer there.
@@ -35,10 +35,17 @@ impl Store {
     }
 
     /// False, and nothing changes, if the old room has shipped more than `journal`, or anything after `silent_since`.
-    pub async fn finish_takeover(&self, from: &Placed, to: &Placed, journal: Mark, silent_since: i64) -> Stored<bool> {
+    pub async fn finish_takeover(
+        &self,
+        from: &Placed,
+        to: &Placed,
+        journal: Mark,
+        silent_since: i64,
+        seats: u32,
+    ) -> Stored<bool> {
         let (mut transaction, _) = self.begin_in_turn("events").await?;
         let fence = query(
-            "UPDATE shipments SET room = $3, shipped_at = $7
+            "UPDATE shipments SET room = $3, shipped_at = $7, missing_at = NULL, faults = 0
              WHERE run = $1 AND room = $2 AND size = $4 AND checksum = $5 AND shipped_at <= $6 AND movable = 1",
         );
         let fence = fence.bind(&from.run).bind(&from.room).bind(&to.room).bind(journal.size as i64);
@@ -50,6 +57,13 @@ impl Store {
         let update = update.bind(&to.run).bind(&to.room).bind(&to.server).bind(&to.server_url).bind(self.now());
         if transaction.execute(fence).await? == 0 || transaction.execute(update.bind(epoch_of(&to.room))).await? == 0 {
             return Ok(false);
+        }
+        // Those that were added while nothing could be shipped. Their numbers will be given out again.
+        for delete in [
+            "DELETE FROM seats WHERE run = $1 AND seat >= $2",
+            "DELETE FROM seat_requests WHERE run = $1 AND seat >= $2",
+        ] {
+            transaction.execute(query(delete).bind(&to.run).bind(seats)).await?;
         }
         transaction.commit().await?;
         Ok(true)
@@ -64,7 +78,9 @@ impl Store {
             return Ok(false);
         }
         transaction
-            .execute(query("UPDATE shipments SET room = $2 WHERE run = $1").bind(&to.run).bind(&to.room))
+            .execute(
+                query("UPDATE shipments SET room = $2, missing_at = NULL WHERE run = $1").bind(&to.run).bind(&to.room),
+            )
             .await?;
         let update = query(
             "UPDATE runs SET room = $2, server = $3, server_url = $4, epoch = $5, taking_at = NULL, silent_at = NULL,

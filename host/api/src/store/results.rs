@@ -1,5 +1,7 @@
 //! Results and journals, and erasing an account from them.
 
+use std::collections::BTreeSet;
+
 use runhost_protocol::RunResult;
 use runhost_protocol::api::RunStatus;
 use runhost_protocol::moving::epoch_of;
@@ -78,8 +80,7 @@ impl Store {
         transaction.execute(query("DELETE FROM promises WHERE account = $1").bind(account)).await?;
         let update = query("UPDATE seats SET account = NULL WHERE account = $1 RETURNING run");
         let seats = transaction.rows(update.bind(account)).await?;
-        for seat in &seats {
-            let run: String = seat.try_get(0)?;
+        for run in seats.iter().map(|seat| seat.try_get(0)).collect::<Result<BTreeSet<String>, _>>()? {
             transaction.execute(query("DELETE FROM journals WHERE run = $1").bind(&run)).await?;
             drop_shipment(&mut transaction, &run).await?;
             let row = transaction.row(query("SELECT result FROM runs WHERE id = $1").bind(&run)).await?;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::AssertSqlSafe;
 
 use super::database::{Query, Row, Transaction, query, unless_damaged};
+use super::moves::LEASE_MS;
 use super::seats::add_seat;
 use super::shipments::drop_shipment;
 use super::{Store, Stored, timestamp};
@@ -332,7 +333,7 @@ impl Store {
         Ok(())
     }
 
-    /// False if it isn't open, or has moved.
+    /// False if it isn't open, has moved, or is being taken over.
     pub async fn lose_run(&self, run: &Placed, loss: Loss) -> Stored<bool> {
         self.give_up(&run.run, Some(&run.room), RunStatus::Lost, loss.reason()).await
     }
@@ -345,9 +346,10 @@ impl Store {
         let (mut transaction, seq) = self.begin_in_turn("events").await?;
         let update = query(
             "UPDATE runs SET status = $2, reason = $3, ended_at = $4, open_seats = '[]'
-             WHERE id = $1 AND status = 'open' AND room = COALESCE($5, room)",
+             WHERE id = $1 AND status = 'open' AND ($5 = '' OR room = $5 AND COALESCE(taking_at, 0) < $6)",
         );
-        let update = update.bind(run).bind(status_name(status)).bind(reason).bind(self.now()).bind(room);
+        let update = update.bind(run).bind(status_name(status)).bind(reason).bind(self.now());
+        let update = update.bind(room.unwrap_or_default()).bind(self.now() - LEASE_MS);
         if transaction.execute(update).await? == 0 {
             return Ok(false);
         }

@@ -1,5 +1,7 @@
 //! Open runs' journals, in the pieces that they came in.
 
+use std::collections::BTreeMap;
+
 use runhost_protocol::moving::{Mark, epoch_of};
 
 use super::database::{Row, Transaction, query};
@@ -27,6 +29,7 @@ pub(crate) struct Shipped {
     /// Of the server that sent it.
     pub release: String,
     pub at: i64,
+    pub faults: u32,
 }
 
 fn mark(row: &Row) -> Stored<Mark> {
@@ -40,12 +43,15 @@ pub(super) async fn drop_shipment(transaction: &mut Transaction, run: &str) -> S
 
 impl Store {
     pub async fn stow(&self, deliveries: Vec<Delivery>, release: &str) -> Stored<Vec<Stowed>> {
-        let (mut transaction, mut stowed) = (self.database.begin().await?, Vec::new());
-        for delivery in deliveries {
-            stowed.push(self.stow_one(&mut transaction, delivery, release).await?);
+        let mut deliveries: Vec<_> = deliveries.into_iter().enumerate().collect();
+        // Rows are locked in the order of their runs, as by an erasure, or the two could deadlock.
+        deliveries.sort_by(|(_, a), (_, b)| a.room.cmp(&b.room));
+        let (mut transaction, mut stowed) = (self.database.begin().await?, BTreeMap::new());
+        for (index, delivery) in deliveries {
+            stowed.insert(index, self.stow_one(&mut transaction, delivery, release).await?);
         }
         transaction.commit().await?;
-        Ok(stowed)
+        Ok(stowed.into_values().collect())
     }
 
     async fn stow_one(&self, transaction: &mut Transaction, delivery: Delivery, release: &str) -> Stored<Stowed> {
@@ -54,8 +60,8 @@ impl Store {
             (room.rsplit_once('.').map_or("", |(run, _)| run), if starts_over { Mark::default() } else { after });
         let new = start.followed_by(&bytes);
         let update = query(
-            "UPDATE shipments SET size = $5, checksum = $6, movable = $7, server_release = $8, shipped_at = $9
-             WHERE run = $1 AND room = $2 AND size = $3 AND checksum = $4",
+            "UPDATE shipments SET size = $5, checksum = $6, movable = $7, server_release = $8, shipped_at = $9,
+             missing_at = NULL WHERE run = $1 AND room = $2 AND size = $3 AND checksum = $4",
         );
         let update = update.bind(run).bind(&room).bind(after.size as i64).bind(after.checksum);
         let update = update.bind(new.size as i64).bind(new.checksum).bind(movable).bind(release).bind(self.now());
@@ -81,7 +87,23 @@ impl Store {
             movable: row.try_get::<i64, _>("movable")? != 0,
             release: row.try_get("server_release")?,
             at: row.try_get("shipped_at")?,
+            faults: row.try_get::<i64, _>("faults")? as u32,
         }))
+    }
+
+    /// Gives since when its room has been missing, if the run could be resumed.
+    pub async fn note_missing(&self, run: &Placed) -> Stored<Option<i64>> {
+        let update = query(
+            "UPDATE shipments SET missing_at = COALESCE(missing_at, $3) WHERE run = $1 AND room = $2 AND movable = 1
+             RETURNING missing_at",
+        );
+        let row = self.database.row(update.bind(&run.run).bind(&run.room).bind(self.now())).await?;
+        Ok(row.map(|row| row.try_get(0)).transpose()?)
+    }
+
+    pub async fn count_fault(&self, run: &str) -> Stored<()> {
+        self.database.execute(query("UPDATE shipments SET faults = faults + 1 WHERE run = $1").bind(run)).await?;
+        Ok(())
     }
 
     /// `from` is 0, or a size that the journal has had.

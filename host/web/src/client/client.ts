@@ -5,7 +5,7 @@ import { InputPacer } from './input-pacer.js';
 import { controlsOf, NEUTRAL, type Controls, type Input } from './input.js';
 import { loadMap, type Progress, type ShowMap } from './map-loader.js';
 import type { Vec3 } from './math.js';
-import { findRun } from './find.js';
+import { Finder } from './find.js';
 import { Outage } from './outage.js';
 import { Predictor, warnUnpredicted } from './prediction/predictor.js';
 import { Simulator } from './prediction/simulator.js';
@@ -99,6 +99,7 @@ export class Client extends Emitter<ClientEvents> {
   /** Null again after a failure, which an outage may have caused. */
   private predicting: Promise<void> | null = null;
   private files: RoomFiles | null = null;
+  private finder: Finder | null = null;
   private retryTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -208,7 +209,9 @@ export class Client extends Emitter<ClientEvents> {
     const findUrl = this.rejoin.recallFindUrl();
     const isAway = waitForServer && refusal.reason === 'unreachable';
     if (!findUrl || !(isAway || refusal.reason === 'noSuchRoom')) return isAway || refusal;
-    const found = await findRun(findUrl);
+    this.finder ??= new Finder(findUrl);
+    this.finder.isMissing = !isAway;
+    const found = await this.finder.ask();
     if (typeof found === 'string') this.rejoin.remember(found);
     return found instanceof Refusal ? found : true;
   }

@@ -1,6 +1,6 @@
 import { encodeInput } from './binary/input-frame.js';
 import { StateDecoder } from './binary/state-decoder.js';
-import { findRun } from './find.js';
+import { Finder } from './find.js';
 import { NO_VERBS, type Controls } from './input.js';
 import { Outage } from './outage.js';
 import { Outbox } from './outbox.js';
@@ -46,7 +46,7 @@ export class Connection {
   /** From `moved` until the next room's welcome has been heard. The seat counts as connected all along. */
   isMoving = false;
 
-  private findUrl: string | null = null;
+  private finder: Finder | null = null;
   private readonly outbox = new Outbox();
   private socket: Socket | null = null;
   private graceMs = 0;
@@ -136,7 +136,8 @@ export class Connection {
   }
 
   private welcomed(welcome: ServerMessage & { type: 'welcome' }): void {
-    [this.url, this.findUrl] = [welcome.rejoinUrl, welcome.findUrl ?? null];
+    this.url = welcome.rejoinUrl;
+    this.finder = welcome.findUrl ? new Finder(welcome.findUrl) : null;
     this.graceMs = welcome.graceS * 1000;
     this.outage = null;
     if (!this.isMoving) {
@@ -165,7 +166,7 @@ export class Connection {
   private lost(refusal: Refusal | null): void {
     this.abandonSocket();
     this.isMoving = false;
-    const mayBeElsewhere = refusal?.reason === 'noSuchRoom' && this.findUrl !== null;
+    const mayBeElsewhere = this.mayBeElsewhere(refusal);
     const final = this.finished
       ? new Refusal('finished')
       : ((mayBeElsewhere ? null : refusal) ?? this.reasonToGiveUp());
@@ -190,13 +191,14 @@ export class Connection {
     const answer = files.scene().then(
       () => this.url,
       (error: unknown) => {
-        const { reason } = Refusal.of(error, 'unreachable');
+        const refusal = Refusal.of(error, 'unreachable');
         // The socket will be refused too, and its close code says why.
-        return reason === 'unreachable' || (reason === 'noSuchRoom' && this.findUrl) ? null : this.url;
+        return refusal.reason === 'unreachable' || this.mayBeElsewhere(refusal) ? null : this.url;
       },
     );
-    const found = (await Promise.race([answer, delay(FIND_AFTER_MS)])) ?? (await this.find(answer));
+    const found = (await Promise.race([answer, this.delay(FIND_AFTER_MS)])) ?? (await this.find(answer));
     files.abort();
+    clearTimeout(this.retryTimer);
     if (this.status.is === 'closed') return;
     if (found === null) this.lost(null);
     else if (found instanceof Refusal) this.close(found);
@@ -206,12 +208,22 @@ export class Connection {
     }
   }
 
+  private mayBeElsewhere(refusal: Refusal | null): boolean {
+    if (refusal?.reason !== 'noSuchRoom' || !this.finder) return false;
+    return (this.finder.isMissing = true);
+  }
+
   /** The API's word, or else the server's own `answer`. An API that is silent holds no answer up. */
   private async find(answer: Promise<string | null>): Promise<string | Refusal | null> {
-    if (!this.findUrl) return answer;
-    const asked = findRun(this.findUrl);
+    clearTimeout(this.retryTimer);
+    if (!this.finder || this.status.is === 'closed') return answer;
+    const asked = this.finder.ask();
     const first = await Promise.race([asked, answer.then((url) => url ?? asked)]);
-    return first ?? Promise.race([answer, delay(LAST_WAIT_MS)]);
+    return first ?? Promise.race([answer, this.delay(LAST_WAIT_MS)]);
+  }
+
+  private delay(ms: number): Promise<null> {
+    return new Promise((resolve) => (this.retryTimer = setTimeout(() => resolve(null), ms)));
   }
 
   private reasonToGiveUp(): Refusal | null {
@@ -230,10 +242,6 @@ export class Connection {
     this.status = status;
     this.options.onStatus(status);
   }
-}
-
-function delay(ms: number): Promise<null> {
-  return new Promise((resolve) => setTimeout(() => resolve(null), ms));
 }
 
 function parse(data: string | ArrayBuffer, decoder: StateDecoder): ServerMessage | null {

@@ -2,15 +2,35 @@ import { Refusal } from './refusal.js';
 
 /** The API answers within this, even while it resumes the run. */
 const ANSWER_MS = 10_000;
+/** Many deployments keep their API from players. Then the server's own word that the room is gone must do. */
+const LONGEST_UNANSWERED_MS = 10_000;
 
-/** Asks the API where a run is played now. Gives its join URL, a refusal if it is over, or null to be asked again. */
-export async function findRun(findUrl: string): Promise<string | Refusal | null> {
-  try {
-    const response = await fetch(findUrl, { signal: AbortSignal.timeout(ANSWER_MS) });
-    const body = (await response.json()) as { joinUrl?: unknown; code?: unknown; message?: string };
-    if (response.status === 410 && body.code === 'GONE') return new Refusal('noSuchRoom', body.message);
-    return response.ok && typeof body.joinUrl === 'string' ? body.joinUrl : null;
-  } catch {
-    return null;
+interface Answer {
+  joinUrl?: unknown;
+  code?: unknown;
+  message?: string;
+  retryable?: boolean;
+}
+
+/** Asks the API where a run is played now. */
+export class Finder {
+  /** The run's last server has said that it has no such room. */
+  isMissing = false;
+  private unansweredSince: number | null = null;
+
+  constructor(private readonly url: string) {}
+
+  /** Gives a join URL, a refusal if the run is over, or null to be asked again. */
+  async ask(): Promise<string | Refusal | null> {
+    const answer = await fetch(this.url, { signal: AbortSignal.timeout(ANSWER_MS) })
+      .then((response) => response.json() as Promise<Answer | null>)
+      .catch(() => null);
+    if (typeof answer?.joinUrl === 'string') return answer.joinUrl;
+    // A run that the API has given up may still come back on its own server.
+    if (answer?.code === 'GONE')
+      return !answer.retryable || this.isMissing ? new Refusal('noSuchRoom', answer.message) : null;
+    const now = performance.now();
+    this.unansweredSince = answer?.code === 'UNAVAILABLE' || !this.isMissing ? null : (this.unansweredSince ?? now);
+    return now - (this.unansweredSince ?? now) >= LONGEST_UNANSWERED_MS ? new Refusal('noSuchRoom') : null;
   }
 }
