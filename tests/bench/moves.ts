@@ -2,38 +2,77 @@
 
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client } from '../../host/web/src/client/index.js';
+import { WebSocket } from 'ws';
+import { Connection } from '../../host/web/src/client/connection.js';
+import { controlsOf } from '../../host/web/src/client/input.js';
+import type { ServerMessage } from '../../host/web/src/client/wire.js';
 import { Server } from '../browser/support/server.js';
 import { quantile } from './feel/rig.js';
 
 const [ROOMS = 50, AGE_S = 20] = process.argv.slice(2).map(Number);
 const SEATS = 8;
 const SETTLE_MS = 3000;
+const INPUT_MS = 50;
+const CIRCLING = controlsOf({ move: [0.4, 1], look: [0, 0] }, []);
 
 /** A driver who circles, and keeps count of what it has seen since the last `reset`. */
 class Driver {
   longestPauseMs = 0;
   ticksLost = 0;
   sawADrop = false;
-  private last = { at: performance.now(), tick: 0 };
+  port = '';
+  readonly connection: Connection;
+  private stateAt = performance.now();
+  private tick = 0;
+  private seq = 0;
 
-  constructor(readonly client: Client) {
-    client.setInput({ move: [0.4, 1] });
-    client.on('roster', ({ seats }) => (this.sawADrop ||= seats.some(({ state }) => state !== 'present')));
-    client.on('state', ({ tick }) => {
-      const at = performance.now();
-      this.longestPauseMs = Math.max(this.longestPauseMs, at - this.last.at);
-      this.ticksLost = Math.max(this.ticksLost, this.last.tick - tick);
-      this.last = { at, tick };
+  /** Decoding all the drivers' states would take this process more than a core, so most only note that one came. */
+  constructor(joinUrl: string, decodes: boolean) {
+    const noteState = (): void => this.noteState();
+    class Listening extends WebSocket {
+      override emit(event: string, ...values: unknown[]): boolean {
+        if (event !== 'message' || values[1] !== true) return super.emit(event, ...values);
+        noteState();
+        return decodes ? super.emit(event, ...values) : super.emit(event, 'null', false);
+      }
+    }
+    this.connection = new Connection(joinUrl, {
+      WebSocket: Listening,
+      protocol: 'runhost.bin.v2',
+      waitForServer: true,
+      onMessage: (message) => this.hear(message),
+      onStatus: () => undefined,
     });
+  }
+
+  steer(): void {
+    this.connection.sendInput(CIRCLING, ++this.seq, 0);
   }
 
   reset(): void {
     [this.longestPauseMs, this.ticksLost, this.sawADrop] = [0, 0, false];
   }
+
+  private noteState(): void {
+    const now = performance.now();
+    [this.longestPauseMs, this.stateAt] = [Math.max(this.longestPauseMs, now - this.stateAt), now];
+  }
+
+  private hear(message: ServerMessage): void {
+    if (message.type === 'welcome') {
+      this.port = new URL(message.rejoinUrl).port;
+      this.connection.send({ type: 'loaded', map: message.scene.map });
+    } else if (message.type === 'roster') {
+      this.sawADrop ||= message.seats.some(({ state }) => state === 'dropped');
+    } else if (message.type === 'state') {
+      [this.ticksLost, this.tick] = [Math.max(this.ticksLost, this.tick - message.tick), message.tick];
+    }
+  }
 }
 
-const start = (...command: string[]): Promise<Server> => Server.start(command, { RUNHOST_ROOM_SECRET: 'x'.repeat(32) });
+/** With the usual priorities, so that a rebuild yields to the rooms that are being played. */
+const VARIABLES = { RUNHOST_ROOM_SECRET: 'x'.repeat(32), RUNHOST_HEAVY_ROOM_MS: '100' };
+const start = (...command: string[]): Promise<Server> => Server.start(command, VARIABLES);
 const api = await start('api');
 
 async function addServer(): Promise<Server> {
@@ -45,18 +84,16 @@ async function addServer(): Promise<Server> {
 async function openRoom(room: number): Promise<Driver[]> {
   const seats = Array.from({ length: SEATS }, (_, seat) => ({ account: `${room}-${seat}` }));
   const run = await api.openRun({ mission: 'reference', seats });
-  return Promise.all(
-    seats.map(async (_, seat) => new Driver(await new Client(run.joinUrl(seat), { predict: false }).join())),
-  );
+  return seats.map((_, seat) => new Driver(run.joinUrl(seat), seat === 0 && room % 5 === 0));
 }
 
 async function measure(what: string, drivers: Driver[], to: Server, act: () => Promise<unknown>): Promise<void> {
   drivers.forEach((driver) => driver.reset());
   const began = performance.now();
   await act();
-  const isThere = ({ client }: Driver) => new URL(client.welcome?.rejoinUrl ?? '').port === new URL(to.url).port;
+  const isThere = (driver: Driver): boolean => driver.port === new URL(to.url).port;
   while (!drivers.every(isThere)) {
-    if (drivers.some(({ client }) => client.status.is === 'closed'))
+    if (drivers.some(({ connection }) => connection.status.is === 'closed'))
       throw new Error(`${what}: a player has lost its seat`);
     await sleep(20);
   }
@@ -74,11 +111,13 @@ async function measure(what: string, drivers: Driver[], to: Server, act: () => P
 await api.publish(resolve(import.meta.dirname, '../missions/built/reference.wasm'));
 const first = await addServer();
 const drivers: Driver[] = [];
+setInterval(() => drivers.forEach((driver) => driver.steer()), INPUT_MS);
 for (let room = 0; room < ROOMS; room++) drivers.push(...(await openRoom(room)));
+await sleep(SETTLE_MS);
 await measure('staying', drivers, first, () => sleep(AGE_S * 1000));
 const second = await addServer();
 await measure('a drain', drivers, second, () => first.terminate());
 const third = await addServer();
 await measure('a failover', drivers, third, () => second.stop());
-drivers.forEach(({ client }) => client.close());
 await Promise.all([api, first, third].map((server) => server.stop()));
+process.exit();

@@ -43,3 +43,30 @@ test('a fleet is played, called and operated from other origins', async ({ newPl
   );
   expect(listed).toContain(run.id);
 });
+
+test('a page plays on through a move, which the operator sees', async ({ newPlayer }) => {
+  const start = async (...command: string[]) => {
+    const server = await Server.start(command, { RUNHOST_ROOM_SECRET: 'x'.repeat(32) });
+    onTestFinished(() => server.stop());
+    return server;
+  };
+  const api = await start('api');
+  const first = await start('host', '--api', api.url);
+  await expect.poll(() => api.reachableServers()).toBe(1);
+  const run = await api.openRun({ ...quietRun('Ada'), timing: { graceS: 600 } });
+  const player = await newPlayer();
+  await player.page.goto(api.gamePage(run.joinUrl(0)));
+  await player.playing();
+  const { id } = await player.you();
+
+  await start('host', '--api', api.url);
+  await first.terminate();
+  await player.walk();
+  expect((await player.you()).id).toBe(id);
+
+  await api.closeRun(run.id);
+  await player.page.goto(`${api.url}/ops/`);
+  await player.page.getByLabel('API key').fill(api.key);
+  await player.page.keyboard.press('Enter');
+  await player.sees('#servers th', 'Unshipped');
+});

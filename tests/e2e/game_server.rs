@@ -31,7 +31,7 @@ async fn a_room_is_opened_once_listed_and_closed() {
         status,
         json!({"id": "room", "mission": "hold-out", "players": 0, "capacity": 4, "run": "run", "phase": "gathering", "open": [0], "seats": seats})
     );
-    let health = json!({"status": "ok", "release": "0.2.0", "players": 2, "capacity": 1024, "rooms": 1, "runs": 1, "maxRuns": null, "draining": false, "latenessMs": 0, "reportsWaiting": 0});
+    let health = json!({"status": "ok", "release": "0.2.0", "players": 2, "capacity": 1024, "rooms": 1, "runs": 1, "maxRuns": null, "draining": false, "latenessMs": 0, "reportsWaiting": 0, "unshippedMs": 0});
     assert_eq!(host.http.with_token("").get("/health").await, health);
     for (method, answer) in
         [("DELETE", "204"), ("DELETE", "204"), ("GET", "404 NOT_FOUND"), ("PATCH", "405 METHOD_NOT_ALLOWED")]

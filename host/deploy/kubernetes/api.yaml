@@ -37,6 +37,7 @@ spec:
           env:
             # Game servers fetch artifacts and report here. A run outlasts any one pod, so it is the Service.
             - { name: RUNHOST_PUBLIC_URL, value: "http://runhost-api:7400" }
+            # For failover, let players reach /api/v1/find, and give that address as RUNHOST_PLAYERS_URL.
             - { name: RUNHOST_LOG_FORMAT, value: json }
             - name: RUNHOST_DATABASE_URL
               valueFrom: { secretKeyRef: { name: runhost, key: database-url } }

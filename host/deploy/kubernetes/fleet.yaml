@@ -25,8 +25,8 @@ spec:
         rooms: { count: 0, capacity: 16 }
       # A minute of silence, which is time enough to restart after a crash.
       health: { initialDelaySeconds: 10, periodSeconds: 10, failureThreshold: 6 }
-      # The other choices promise an exit within an hour of SIGTERM, or less.
-      eviction: { safe: Never }
+      # It promises an exit within ten minutes of SIGTERM. Its runs move to other servers meanwhile.
+      eviction: { safe: Always }
       template:
         metadata:
           labels: { app.kubernetes.io/name: runhost, app.kubernetes.io/component: host }
@@ -36,7 +36,7 @@ spec:
           # A crashed container comes back with its volume and address, and resumes its runs. Agones's default is Never.
           restartPolicy: OnFailure
           # More than RUNHOST_DRAIN_SECONDS.
-          terminationGracePeriodSeconds: 4260
+          terminationGracePeriodSeconds: 180
           # A Service named runhost would set RUNHOST_PORT to tcp://..., which runhost would take for --port.
           enableServiceLinks: false
           subdomain: runhost-host
@@ -65,7 +65,7 @@ spec:
                 # 16 rooms of 64 seats fit --capacity, so rooms, which the autoscaler counts, run out before seats do.
                 - { name: RUNHOST_MAX_RUNS, value: "16" }
                 # The longest run and its report, at the default timing.
-                - { name: RUNHOST_DRAIN_SECONDS, value: "4200" }
+                - { name: RUNHOST_DRAIN_SECONDS, value: "170" }
                 # As many as the CPUs requested. With no CPU limit, the default is all of the node's.
                 - { name: RUNHOST_THREADS, value: "2" }
                 - { name: TOKIO_WORKER_THREADS, value: "2" }
