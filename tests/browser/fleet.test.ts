@@ -1,13 +1,13 @@
 /** A fleet as it is deployed: the page, the API and the game server on three origins, each under a path prefix. */
 
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { test } from './support/browser.js';
+import { start } from './support/fleet.js';
 import { startProxy, type Proxy } from './support/proxy.js';
-import { quietRun, Server } from './support/server.js';
+import { quietRun, type Server } from './support/server.js';
 
 async function behind(proxy: Proxy, ...command: string[]): Promise<Server> {
-  const server = await Server.start([...command, '--public-url', proxy.url], { RUNHOST_ROOM_SECRET: 'x'.repeat(32) });
-  onTestFinished(() => server.stop());
+  const server = await start(...command, '--public-url', proxy.url);
   proxy.target = server.url;
   return server;
 }
@@ -45,11 +45,6 @@ test('a fleet is played, called and operated from other origins', async ({ newPl
 });
 
 test('a page plays on through a move, which the operator sees', async ({ newPlayer }) => {
-  const start = async (...command: string[]) => {
-    const server = await Server.start(command, { RUNHOST_ROOM_SECRET: 'x'.repeat(32) });
-    onTestFinished(() => server.stop());
-    return server;
-  };
   const api = await start('api');
   const first = await start('host', '--api', api.url);
   await expect.poll(() => api.reachableServers()).toBe(1);

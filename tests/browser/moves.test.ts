@@ -2,16 +2,11 @@
 
 import { expect, onTestFinished, test } from 'vitest';
 import { Client, type ClientOptions, type JsonValue } from '../../host/web/src/client/index.js';
-import { Server } from './support/server.js';
+import { start } from './support/fleet.js';
+import type { Server } from './support/server.js';
 
 /** A journal gets a record more often than this. */
 const RECORD_TICKS = 60;
-
-async function start(...command: string[]): Promise<Server> {
-  const server = await Server.start(command, { RUNHOST_ROOM_SECRET: 'x'.repeat(32) });
-  onTestFinished(() => server.stop());
-  return server;
-}
 
 async function join(joinUrl: string, options?: ClientOptions): Promise<Client> {
   const client = new Client(joinUrl, options);

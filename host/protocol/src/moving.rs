@@ -7,6 +7,11 @@ use utoipa::ToSchema;
 
 use crate::rooms::OpenRoom;
 
+/// Empty for a room that the API didn't name.
+pub fn run_of(room: &str) -> &str {
+    room.rsplit_once('.').map_or("", |(run, _)| run)
+}
+
 /// 0 for a room that the API didn't name.
 pub fn epoch_of(room: &str) -> i64 {
     room.rsplit_once('.').and_then(|(_, epoch)| epoch.parse().ok()).unwrap_or(0)

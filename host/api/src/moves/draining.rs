@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use runhost_protocol::ErrorCode;
-use runhost_protocol::moving::NewHome;
+use runhost_protocol::moving::{NewHome, run_of};
 use runhost_protocol::rooms::RoomStatus;
 use runhost_service::{BaseUrl, HttpResult, new_id};
 
@@ -35,7 +35,7 @@ impl Shared {
     pub(super) fn evacuate_run(self: &Arc<Self>, room: String) {
         let api = self.clone();
         self.evacuate(room.clone(), async move {
-            let placed = api.placed(room.rsplit_once('.').map_or("", |(run, _)| run)).await?;
+            let placed = api.placed(run_of(&room)).await?;
             if placed.room == room {
                 api.take_over(&placed, Way::Move, None).await?;
             }

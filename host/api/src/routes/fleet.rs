@@ -3,6 +3,7 @@ use axum::extract::{FromRequest, Request, State};
 use axum::http::{HeaderMap, StatusCode};
 use runhost_protocol::api::{LevelTicket, PlayLevel, ServerList};
 use runhost_protocol::bounds::JOURNAL_BYTES;
+use runhost_protocol::moving::run_of;
 use runhost_protocol::rooms::{CONFIRMATION_HEADER, Heartbeat, RoomList};
 use runhost_protocol::{ErrorBody, ErrorCode, RunResult, is_safe_id, name_problem};
 use runhost_service::{BaseUrl, Body, HttpResult, JsonBody, Path, bearer, read_body, require_secret};
@@ -67,8 +68,7 @@ pub(super) async fn close_room(
 }
 
 async fn run_in(api: &Shared, room: &str) -> HttpResult<Option<Placed>> {
-    let run = room.rsplit_once('.').map_or("", |(run, _)| run);
-    Ok(api.store.placed(run).await?.filter(|placed| placed.room == room))
+    Ok(api.store.placed(run_of(room)).await?.filter(|placed| placed.room == room))
 }
 
 /// Drain a game server

@@ -4,7 +4,7 @@ use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
 use runhost_protocol::ErrorCode;
 use runhost_protocol::api::{FoundRun, MoveRun, MovedRun};
-use runhost_protocol::moving::{Batch, Receipts};
+use runhost_protocol::moving::{Batch, Receipts, run_of};
 use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, read_body, require_secret};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -78,7 +78,7 @@ pub(super) async fn journal_so_far(
     headers: HeaderMap,
 ) -> HttpResult<Vec<u8>> {
     require_report_token(&api, &headers, &room)?;
-    let run = room.rsplit_once('.').map_or("", |(run, _)| run);
+    let run = run_of(&room);
     if !api.store.is_taking_over(run, &room).await? {
         return Err(ErrorCode::Forbidden.because("this room is not taking its run over").into());
     }

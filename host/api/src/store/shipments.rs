@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use runhost_protocol::moving::{Mark, epoch_of};
+use runhost_protocol::moving::{Mark, epoch_of, run_of};
 
 use super::database::{Row, Transaction, query};
 use super::runs::{Placed, Stage, placed};
@@ -56,8 +56,7 @@ impl Store {
 
     async fn stow_one(&self, transaction: &mut Transaction, delivery: Delivery, release: &str) -> Stored<Stowed> {
         let Delivery { room, after, starts_over, bytes, movable } = delivery;
-        let (run, start) =
-            (room.rsplit_once('.').map_or("", |(run, _)| run), if starts_over { Mark::default() } else { after });
+        let (run, start) = (run_of(&room), if starts_over { Mark::default() } else { after });
         let new = start.followed_by(&bytes);
         let update = query(
             "UPDATE shipments SET size = $5, checksum = $6, movable = $7, server_release = $8, shipped_at = $9,

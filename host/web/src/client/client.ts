@@ -182,9 +182,9 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   private async connect(outage?: Outage): Promise<void> {
-    const rejoinUrl = this.rejoin.recall();
+    const { rejoinUrl } = this.rejoin.recall();
     const url = rejoinUrl ?? this.joinUrl;
-    const waitForServer = this.options.waitForServer ?? rejoinUrl !== null;
+    const waitForServer = this.options.waitForServer ?? rejoinUrl !== undefined;
     try {
       await this.prepare(new RoomFiles(url, { givesUp: waitForServer }));
       const WebSocket = this.options.WebSocket ?? (await defaultSocketClass());
@@ -206,13 +206,13 @@ export class Client extends Emitter<ClientEvents> {
 
   /** True if another try is worth it. The run may have moved while the page was closed. */
   private async lookElsewhere(refusal: Refusal, waitForServer: boolean): Promise<true | Refusal> {
-    const findUrl = this.rejoin.recallFindUrl();
+    const { findUrl } = this.rejoin.recall();
     const isAway = waitForServer && refusal.reason === 'unreachable';
     if (!findUrl || !(isAway || refusal.reason === 'noSuchRoom')) return isAway || refusal;
     this.finder ??= new Finder(findUrl);
     this.finder.isMissing = !isAway;
     const found = await this.finder.ask();
-    if (typeof found === 'string') this.rejoin.remember(found);
+    if (typeof found === 'string') this.rejoin.remember(found, findUrl);
     return found instanceof Refusal ? found : true;
   }
 

@@ -16,17 +16,13 @@ export class RejoinStore {
     this.key = `runhost.rejoin:${joinUrl}`;
   }
 
-  recall(): string | null {
-    return this.withStore((store) => store.getItem(this.key));
-  }
-
-  recallFindUrl(): string | null {
-    return this.withStore((store) => store.getItem(`${this.key}:find`));
+  recall(): { rejoinUrl?: string; findUrl?: string } {
+    const [rejoinUrl, findUrl] = this.withStore((store) => store.getItem(this.key))?.split(' ') ?? [];
+    return { rejoinUrl, findUrl };
   }
 
   remember(rejoinUrl: string, findUrl?: string | null): void {
-    this.withStore((store) => store.setItem(this.key, rejoinUrl));
-    if (findUrl) this.withStore((store) => store.setItem(`${this.key}:find`, findUrl));
+    this.withStore((store) => store.setItem(this.key, findUrl ? `${rejoinUrl} ${findUrl}` : rejoinUrl));
   }
 
   private withStore<T>(action: (store: TextStore) => T): T | null {
