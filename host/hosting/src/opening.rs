@@ -7,7 +7,7 @@ use runhost_protocol::{Digest, ErrorBody, ErrorCode, Limits, Simulation};
 use runhost_room::{Halt, Opening, Output, Room, RunOpening};
 
 use crate::machine::{Builder, Machine};
-use crate::records::{Destination, FORMAT, Ticket};
+use crate::records::{Destination, Ticket};
 use crate::storage::{RunFiles, Write, count_disk_error};
 
 pub struct NewRoom {
@@ -43,12 +43,7 @@ pub(crate) enum Origin {
 }
 
 impl ReadyRoom {
-    /// `None` for a level room.
-    pub fn files(&self) -> Option<&RunFiles> {
-        self.run.as_ref().map(|run| &run.files)
-    }
-
-    /// Where its run reports to, and the size of its journal on disk.
+    /// Where its run reports to, and the size of its journal on disk. `None` for a level room.
     pub fn stored(&self) -> Option<(&Destination, u64)> {
         self.run.as_ref().map(|run| (&run.ticket.destination, run.journal_bytes))
     }
@@ -88,17 +83,8 @@ pub async fn open(machine: &impl Machine, builder: &impl Builder, new: NewRoom) 
     }
 
     let journal = ready.room.start_journal(&opening);
-    let ticket = Arc::new(Ticket {
-        format: FORMAT,
-        room: ready.id.clone(),
-        fingerprint,
-        mission,
-        opening,
-        artifact_url: request.artifact_url,
-        destination,
-        rebuilds: 0,
-        rebuilt_bytes: None,
-    });
+    let ticket =
+        Arc::new(Ticket::new(ready.id.clone(), fingerprint, mission, opening, request.artifact_url, destination));
     ready.run = Some(StoredRun { files: files.clone(), ticket: ticket.clone(), journal_bytes: journal.len() as u64 });
     let stored = machine.with_disk(move |disk| {
         // A ticket that can't be removed comes back as a run that nobody joins, or at worst one that nobody wants.

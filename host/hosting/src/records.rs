@@ -116,6 +116,27 @@ pub(crate) fn decode<T: DeserializeOwned>(file: &[u8]) -> Result<Decoded<T>, Rec
 }
 
 impl Ticket {
+    pub(crate) fn new(
+        room: String,
+        fingerprint: Digest,
+        mission: MissionInfo,
+        opening: Opening,
+        artifact_url: Option<String>,
+        destination: Destination,
+    ) -> Self {
+        Self {
+            format: FORMAT,
+            room,
+            fingerprint,
+            mission,
+            opening,
+            artifact_url,
+            destination,
+            rebuilds: 0,
+            rebuilt_bytes: None,
+        }
+    }
+
     pub(crate) fn letter(&self, result: RunResult) -> Letter {
         Letter {
             format: FORMAT,

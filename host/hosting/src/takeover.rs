@@ -14,7 +14,7 @@ use runhost_room::{Halt, Package};
 
 use crate::machine::{Builder, Machine};
 use crate::opening::{NewRoom, Origin, ReadyRoom, StoredRun, unwritable};
-use crate::records::{Destination, FORMAT, Ticket};
+use crate::records::{Destination, Ticket};
 use crate::storage::{Append, Folder};
 
 /// A run that is rebuilt as far as its journal went. Its files are on disk, and are for the caller to discard.
@@ -48,17 +48,8 @@ pub async fn stand_by(
     let (replay, opening, whole_bytes, file) = replayed.await??;
     let is_its = |order: &&RunOrder| opening.run.as_ref().is_some_and(|run| run.id == order.id);
     let order = request.run.as_ref().filter(is_its).ok_or_else(|| unplayable("it is another run's"))?;
-    let ticket = Arc::new(Ticket {
-        format: FORMAT,
-        room: id,
-        fingerprint: request.fingerprint(),
-        mission,
-        destination: Destination::of(order),
-        opening,
-        artifact_url: request.artifact_url,
-        rebuilds: 0,
-        rebuilt_bytes: None,
-    });
+    let (fingerprint, destination) = (request.fingerprint(), Destination::of(order));
+    let ticket = Arc::new(Ticket::new(id, fingerprint, mission, opening, request.artifact_url, destination));
     let stored = StoredRun { files: files.clone(), ticket: ticket.clone(), journal_bytes: whole_bytes as u64 };
     let written = machine.with_disk(move |disk| files.create(disk, &ticket, &file[..whole_bytes]).map(|()| file));
     Ok(Standby { replay, file: written.await.map_err(unwritable)?, stored, halt })

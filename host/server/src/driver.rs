@@ -34,7 +34,7 @@ pub(crate) fn launch(state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready
         return state.registry.remove(entry, ErrorCode::Unavailable.because("this server is stopping"));
     }
     let (package, simulation) = (ready.room.package().clone(), ready.room.simulation());
-    let run = ready.files().map(|_| &ready.room.rules().setup().run);
+    let run = ready.stored().map(|_| &ready.room.rules().setup().run);
     let span = tracing::info_span!(parent: None, "room", room = entry.id, run);
     let settings = Settings {
         messages_per_second: config.limits.messages_per_second,

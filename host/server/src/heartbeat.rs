@@ -40,8 +40,11 @@ pub(crate) fn heartbeats(server: Arc<State>, registration: Registration) -> anyh
                 public_url: config.public_url.as_ref().map(BaseUrl::to_string),
                 health: server.health(),
             };
-            let request =
-                server.client.put(api.join(&format!("/api/v1/servers/{id}"))).bearer_auth(config.secret.expose());
+            let request = server
+                .machine
+                .client
+                .put(api.join(&format!("/api/v1/servers/{id}")))
+                .bearer_auth(config.secret.expose());
             let outcome = match request.json(&beat).timeout(Duration::from_secs(3)).send().await {
                 Ok(response) if response.status().is_success() => Ok(()),
                 Ok(response) if response.status() == 401 => Err("the API has another RUNHOST_ROOM_SECRET".to_owned()),

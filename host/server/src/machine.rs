@@ -26,7 +26,7 @@ pub(crate) struct RealMachine {
     pub clock: Clock,
     /// Each room, report or request has one job here at most.
     disk_jobs: mpsc::Sender<DiskJob>,
-    client: reqwest::Client,
+    pub client: reqwest::Client,
     /// Apart, so that slow uploads hold no result up.
     result_places: Arc<Semaphore>,
     journal_places: Arc<Semaphore>,

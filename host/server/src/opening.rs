@@ -107,20 +107,23 @@ async fn start(
         files: entry.files.clone(),
         halt: entry.halt.clone(),
     };
-    let ready = runhost_hosting::open(&state.machine, &Starter(state), new).await?;
+    let ready = runhost_hosting::open(&state.machine, &Starter { state, yields: true }, new).await?;
     launch(state, entry, inbox, ready);
     Ok(())
 }
 
-/// A mission's start may take seconds, so it yields to the rooms that are being played.
-struct Starter<'a>(&'a State);
+pub(crate) struct Starter<'a> {
+    pub state: &'a State,
+    /// To the rooms that are being played, since a mission's start or a replay may take seconds.
+    pub yields: bool,
+}
 
 impl Builder for Starter<'_> {
     async fn package(&self, digest: Digest, url: Option<&str>) -> Result<Arc<Package>, ErrorBody> {
-        self.0.artifacts.get(digest, url).await
+        self.state.artifacts.get(digest, url).await
     }
 
     async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, ErrorBody> {
-        threads::compute(self.0.config.heavy_room.is_some(), work).await
+        threads::compute(self.yields && self.state.config.heavy_room.is_some(), work).await
     }
 }

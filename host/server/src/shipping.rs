@@ -58,7 +58,8 @@ async fn ship(state: &State, url: &str, shipments: &[Arc<Shipment>]) -> Result<b
     let packing = move |disk: &dyn Disk| all.into_iter().map(|shipment| pack(disk, shipment, most_bytes)).unzip();
     let (pieces, packed): (Vec<_>, Vec<_>) = state.machine.with_disk(packing).await;
     let batch = Batch { release: RELEASE.to_owned(), draining: state.is_draining(), pieces };
-    let request = state.client.post(url).bearer_auth(state.config.secret.expose()).json(&batch).timeout(TIMEOUT);
+    let request =
+        state.machine.client.post(url).bearer_auth(state.config.secret.expose()).json(&batch).timeout(TIMEOUT);
     let answer = async { request.send().await?.error_for_status()?.json::<Receipts>().await };
     let receipts =
         answer.await.map_err(request_failure).inspect_err(|_| packed.iter().for_each(note_failure))?.receipts;

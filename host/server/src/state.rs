@@ -10,7 +10,7 @@ use runhost_protocol::moving::NewHome;
 use runhost_protocol::rooms::Health;
 use runhost_protocol::token::JoinClaims;
 use runhost_protocol::{ErrorBody, ErrorCode, Millis, RELEASE, bounds, is_safe_id};
-use runhost_service::{BaseUrl, http_client, random_token};
+use runhost_service::{BaseUrl, random_token};
 use tokio::runtime::Handle;
 use tokio::sync::{Notify, watch};
 
@@ -41,7 +41,6 @@ pub(crate) struct State {
     pub workers: Arc<Workers>,
     pub reports: Reports,
     pub shipments: Shipments,
-    pub client: reqwest::Client,
     /// It sends heartbeats to one.
     pub has_api: AtomicBool,
     pub load: Load,
@@ -71,7 +70,6 @@ impl State {
             workers,
             reports: Reports::new(machine.clone()),
             shipments: Shipments::default(),
-            client: http_client()?,
             has_api: false.into(),
             load: Load::default(),
             shortage: Mutex::new(shortage),

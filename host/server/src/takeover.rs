@@ -10,15 +10,14 @@ use runhost_hosting::{Builder, Event, Machine, NewRoom, ReadyRoom};
 use runhost_protocol::moving::{Mark, StandBy, TakeOver};
 use runhost_protocol::rooms::{RoomStatus, RunOrder};
 use runhost_protocol::{Digest, ErrorBody, ErrorCode};
-use runhost_room::Package;
 use runhost_service::{new_id, request_failure};
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::driver::launch;
 use crate::mailbox::Mail;
+use crate::opening::{self, Starter};
 use crate::registry::{Entry, Stage, no_such_room, provisional_status};
 use crate::state::State;
-use crate::{opening, threads};
 
 /// For the order to take over. The API gives it at once, or has died.
 const STANDS_BY_FOR: Duration = Duration::from_secs(30);
@@ -31,19 +30,6 @@ pub(crate) struct Takeovers {
     orders: Mutex<BTreeMap<String, oneshot::Sender<TakeOver>>>,
     /// For the long first step.
     places: Semaphore,
-}
-
-/// With whether it yields to the rooms that are being played.
-struct Rebuilder<'a>(&'a State, bool);
-
-impl Builder for Rebuilder<'_> {
-    async fn package(&self, digest: Digest, url: Option<&str>) -> Result<Arc<Package>, ErrorBody> {
-        self.0.artifacts.get(digest, url).await
-    }
-
-    async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, ErrorBody> {
-        threads::compute(self.1 && self.0.config.heavy_room.is_some(), work).await
-    }
 }
 
 impl Takeovers {
@@ -93,7 +79,7 @@ impl Takeovers {
     ) -> Result<ReadyRoom, ErrorBody> {
         let StandBy { room: request, unless_answered, .. } = request;
         // The players of a move are still playing, so it can wait for a free core. Those of a failover are not.
-        let (state, builder) = (&*self.state, Rebuilder(&self.state, unless_answered.is_none()));
+        let (state, builder) = (&*self.state, Starter { state: &self.state, yields: unless_answered.is_none() });
         if let Some(url) = &unless_answered {
             self.require_silence(url).await?;
         }
@@ -115,12 +101,20 @@ impl Takeovers {
         };
         let take_over = take_over.ok_or(ErrorCode::Unavailable.because("the move was called off"))?;
         let rest = self.fetch(order, standby.size()).await?;
-        standby.take_over(&state.machine, &Rebuilder(state, false), &take_over, &rest).await
+        standby.take_over(&state.machine, &Starter { state, yields: false }, &take_over, &rest).await
     }
 
     /// A proxy whose server is gone answers too, with a 404 or a 5xx.
     async fn require_silence(&self, url: &str) -> Result<(), ErrorBody> {
-        match self.state.client.get(url).timeout(PROBE_TIMEOUT).send().await.map(|response| response.status().as_u16())
+        match self
+            .state
+            .machine
+            .client
+            .get(url)
+            .timeout(PROBE_TIMEOUT)
+            .send()
+            .await
+            .map(|response| response.status().as_u16())
         {
             Err(_) | Ok(404 | 500..) => Ok(()),
             Ok(_) => Err(ErrorCode::CannotMove.because("its server still answers its players")),
@@ -128,7 +122,8 @@ impl Takeovers {
     }
 
     async fn fetch(&self, order: &RunOrder, from: u64) -> Result<Vec<u8>, ErrorBody> {
-        let request = self.state.client.get(order.journal_url.as_deref().unwrap_or_default()).query(&[("from", from)]);
+        let request =
+            self.state.machine.client.get(order.journal_url.as_deref().unwrap_or_default()).query(&[("from", from)]);
         let request = request.bearer_auth(&order.report_token).timeout(FETCH_TIMEOUT);
         let body = async { request.send().await?.error_for_status()?.bytes().await };
         let failed =
