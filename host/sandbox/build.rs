@@ -3,8 +3,8 @@
 #![allow(clippy::disallowed_methods, reason = "a build script is no part of a room")]
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let call =
-        format!("wasmtime::component::bindgen!({{ world: \"mission\", inline: {:?} }});", runhost_sdk::sources::WIT);
+    let options = "world: \"mission\", additional_derives: [serde::Serialize, serde::Deserialize]";
+    let call = format!("wasmtime::component::bindgen!({{ {options}, inline: {:?} }});", runhost_sdk::sources::WIT);
     std::fs::write(std::path::Path::new(&std::env::var("OUT_DIR")?).join("bindings.rs"), call)?;
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())

@@ -302,8 +302,8 @@ async fn a_failing_database_is_a_503(database: Database) {
     let server = FakeServer::new();
     let api = TestApi::start(&database, &[&server]).await;
     let run = api.open("a").await;
-    database.execute("ALTER TABLE events RENAME TO away").await;
+    database.execute("ALTER TABLE new_events RENAME TO away").await;
     assert_eq!((server.report(0).await, api.status(&run).await), ("503 UNAVAILABLE".into(), "open".into()));
-    database.execute("ALTER TABLE away RENAME TO events").await;
+    database.execute("ALTER TABLE away RENAME TO new_events").await;
     assert_eq!((server.report(0).await, api.status(&run).await), ("204".into(), "ended".into()));
 }

@@ -32,7 +32,7 @@ async fn a_damaged_row_keeps_no_other_from_being_served(database: Database) {
     let damaged = if database.url.starts_with("sqlite") { "CAST(x'7b22e1' AS TEXT)" } else { r#"'{"b'"# };
     database.execute(&format!("UPDATE runs SET result = {damaged} WHERE id = '{}'", id_of(&runs[1]))).await;
     database.execute(&format!("UPDATE runs SET status = 'opem' WHERE id = '{}'", id_of(&runs[2]))).await;
-    database.execute("INSERT INTO servers VALUES ('damaged', '{', 0)").await;
+    database.execute("INSERT INTO servers (id, heartbeat, heard_at) VALUES ('damaged', '{', 0)").await;
 
     let page = api.http.get("/runs?limit=2").await;
     let told = |run: &Value| json!([run["status"], run["reason"], run["result"]["outcome"]]);
@@ -116,7 +116,7 @@ async fn a_confirmed_run_is_adopted_after_a_restore_and_an_abandoned_placement_i
 
     // The backup was taken as the last of them was being placed, and before the others.
     database
-        .execute("DELETE FROM events; DELETE FROM seats; DELETE FROM runs WHERE request_key <> 'half-placed'")
+        .execute("DELETE FROM new_events; DELETE FROM seats; DELETE FROM runs WHERE request_key <> 'half-placed'")
         .await;
     database.execute("UPDATE runs SET status = 'placing', room = '', server = '', server_url = ''").await;
     host.pass(6000, &mut player).await;

@@ -7,26 +7,13 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use parking_lot::Mutex;
-use runhost_artifact::{Artifact, assemble};
-use runhost_protocol::{Digest, Limits, Millis};
+use runhost_protocol::{Digest, Millis};
 use serde_json::{Value, json};
 use tracing::field::Field;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::util::SubscriberInitExt;
-use wasm_encoder::{ComponentSection, ComponentSectionId, InstanceSection, ModuleArg, RawSection};
 
 use crate::harness::*;
-
-/// The probe with one more core module, which is instantiated as the mission starts.
-fn probe_with(module: &str) -> Bytes {
-    let probe = Artifact::read(PROBE.into(), &Limits::default()).unwrap();
-    let modules = wasmparser::Validator::new().validate_all(&probe.code).unwrap().as_ref().module_count();
-    let mut code = probe.code.to_vec();
-    RawSection { id: ComponentSectionId::CoreModule.into(), data: &wat::parse_str(module).unwrap() }
-        .append_to_component(&mut code);
-    InstanceSection::new().instantiate(modules, [] as [(&str, ModuleArg); 0]).append_to_component(&mut code);
-    assemble(code, &probe.manifest, &probe.files).into()
-}
 
 fn order_from(host: &Host, file: Bytes) -> (Value, Mock) {
     let mut order = host.order("probe", 1, json!({}));

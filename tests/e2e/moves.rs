@@ -11,6 +11,8 @@ use tokio::sync::watch;
 
 use crate::harness::*;
 
+const ANOTHER_BUILD: &str = "another-build";
+
 struct Fleet {
     api: Process,
     http: Http,
@@ -56,16 +58,24 @@ impl Wire {
 
 impl Fleet {
     async fn start(more: &[&str]) -> Self {
+        Self::with_variables(more, &[]).await
+    }
+
+    async fn with_variables(more: &[&str], variables: &[(&str, &str)]) -> Self {
         let data = TempDir::new().unwrap();
-        let api = Process::start("api", &data.path().join("api"), 0, more);
+        let api = Process::with_variables("api", &data.path().join("api"), 0, more, variables);
         assert_eq!(api.api().publish(PROBE.into(), "").await.0, 201);
         Self { http: api.api(), api, data }
     }
 
     fn launch(&self, name: &str, port: u16, more: &[&str]) -> Server {
         let data = self.data.path().join(name);
-        let process =
-            Process::start("host", &data, port, &[&["--api", &self.api.url, "--threads", "1"], more].concat());
+        let flags = [&["--api", &self.api.url, "--threads", "1", "--snapshot-seconds", "1"], more].concat();
+        let process = if name == ANOTHER_BUILD {
+            Process::of_another_build("host", &data, &flags)
+        } else {
+            Process::start("host", &data, port, &flags)
+        };
         Server { process, id: std::fs::read_to_string(data.join("server-id")).unwrap().trim().to_owned(), data }
     }
 
@@ -140,7 +150,8 @@ impl Server {
         let count = |folder| {
             self.data.join(folder).read_dir().unwrap().filter(|it| it.as_ref().unwrap().path().is_file()).count()
         };
-        let is_empty = async || (["rooms", "outbox", "outbox/kept", "spares"].map(count) == [0; 4]).then_some(());
+        let is_empty =
+            async || (["rooms", "outbox", "outbox/kept", "spares", "snapshots"].map(count) == [0; 5]).then_some(());
         until("the old server's files to go", is_empty).await;
     }
 }
@@ -316,7 +327,7 @@ async fn after_a_restore_of_the_database_the_latest_room_wins() {
     let (room, url) = (players[0].welcome["room"].as_str().unwrap(), &first.process.url);
     let restore = format!(
         "BEGIN IMMEDIATE; UPDATE runs SET room = '{room}', server = '{}', server_url = '{url}', moves = 0;
-         UPDATE shipments SET room = '{room}', shipped_at = 0; COMMIT",
+         UPDATE shipments SET room = '{room}', shipped_at = 0; UPDATE servers SET beat = beat - 1, heard_at = 0; COMMIT",
         first.id
     );
     database.execute(&restore).await;
@@ -352,4 +363,55 @@ async fn sigterm_moves_the_runs_and_sends_a_levels_players_on_together() {
     assert_ne!(moved[0][0].welcome["room"], players[0].welcome["room"]);
     assert_eq!(moved[0][0].find(|message| message["type"] == "roster").await.unwrap()["seats"][0]["name"], "Ada");
     assert_eq!(fleet.finish(&run, &mut moved[2][0]).await["server"], second.id);
+}
+
+/// The run is moved, then its new server and that one's disk go, and a third build takes it.
+async fn a_run_goes_on_from_its_snapshot_on_the_same_build_and_from_its_start_on_another(
+    database: Database,
+    bucket: Option<&TestBucket>,
+) {
+    let variables = bucket.map(TestBucket::environment).unwrap_or_default();
+    let fleet = Fleet::with_variables(&["--database-url", &database.url], &variables).await;
+    let first = fleet.add("first").await;
+    let (run, mut players) = fleet.play(&[1]).await;
+    let second = meanwhile(&mut players, fleet.add("second")).await;
+    let pawn = place_pawn(&mut players[0], 40.0).await;
+    let kept = if bucket.is_some() { "objects WHERE kind = 'snapshots' AND due_at IS NULL" } else { "snapshots" };
+    let has_snapshot = async || (database.count(&format!("SELECT COUNT(*) FROM {kept}")).await > 0).then_some(());
+    meanwhile(&mut players, until("a snapshot", has_snapshot)).await;
+    assert_eq!(meanwhile(&mut players, fleet.move_to(&run, None)).await.0, 200);
+    let mut moved = [follow(&mut players[0]).await];
+    assert_pawn(&mut moved[0], &pawn, 40.0).await;
+    assert_eq!(second.process.rebuilds(SECRET).await, [1, 0]);
+
+    drop(first);
+    let third = meanwhile(&mut moved, fleet.add(ANOTHER_BUILD)).await;
+    place_pawn(&mut moved[0], 60.0).await;
+    second.ship_all(&moved[0]).await;
+    drop(second.process);
+    std::fs::remove_dir_all(second.data).unwrap();
+    let found =
+        until("the run to be resumed", async || ask(&moved[0].welcome["findUrl"]).await.1.get("joinUrl").cloned());
+    let mut resumed = join(&found.await).await;
+    assert_pawn(&mut resumed, &pawn, 60.0).await;
+    assert_eq!(third.process.rebuilds(SECRET).await, [0, 1]);
+    assert_eq!(fleet.finish(&run, &mut resumed).await["moves"], 2);
+    assert_eq!(database.count(&format!("SELECT COUNT(*) FROM {kept}")).await, 0);
+    if let Some(bucket) = bucket {
+        until("only what lasts to be left", async || {
+            (bucket.contents().await == ["artifacts", "recordings"]).then_some(())
+        })
+        .await;
+    }
+}
+
+#[tokio::test]
+async fn snapshots_go_through_sqlite() {
+    a_run_goes_on_from_its_snapshot_on_the_same_build_and_from_its_start_on_another(Database::sqlite(), None).await;
+}
+
+#[tokio::test]
+async fn snapshots_go_through_postgres_and_a_bucket() {
+    let Some((database, bucket)) = Database::postgres().await.zip(TestBucket::new()) else { return };
+    a_run_goes_on_from_its_snapshot_on_the_same_build_and_from_its_start_on_another(database, Some(&bucket)).await;
 }

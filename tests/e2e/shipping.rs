@@ -11,10 +11,11 @@ use crate::harness::*;
 on_both!(
     a_piece_is_taken_only_after_what_the_api_has_and_an_erasure_is_for_good,
     a_run_that_could_be_resumed_waits_a_minute_for_someone_to_ask,
+    a_run_is_offered_to_a_newer_release_and_never_to_an_older,
 );
 
 /// Of a piece that follows `after`.
-async fn receipt(api: &TestApi, room: &str, after: &[u8], bytes: &[u8], starts_over: bool) -> Value {
+pub async fn receipt(api: &TestApi, room: &str, after: &[u8], bytes: &[u8], starts_over: bool) -> Value {
     let bytes = BASE64_STANDARD.encode(bytes);
     let piece =
         json!({"room": room, "after": Mark::of(after), "startsOver": starts_over, "bytes": bytes, "movable": true});
@@ -23,7 +24,7 @@ async fn receipt(api: &TestApi, room: &str, after: &[u8], bytes: &[u8], starts_o
     api.http.with_token(SECRET).call("POST", "/journals", batch).await.1["receipts"][0].clone()
 }
 
-fn stored(journal: &[u8]) -> Value {
+pub fn stored(journal: &[u8]) -> Value {
     json!({"is": "stored", "size": journal.len(), "checksum": Mark::of(journal).checksum})
 }
 
@@ -61,4 +62,16 @@ async fn a_run_that_could_be_resumed_waits_a_minute_for_someone_to_ask(database:
         assert_eq!(api.status(&shipped).await, status);
         assert!(api.status(&other).await.starts_with("lost"));
     }
+}
+
+async fn a_run_is_offered_to_a_newer_release_and_never_to_an_older(database: Database) {
+    let [own, older, newer] = [("0.2.0", 100), ("0.1.0", 0), ("0.3.0", 0)]
+        .map(|(release, capacity)| FakeServer::with_health(json!({"release": release, "capacity": capacity})));
+    let api = TestApi::start(&database, &[&own, &older, &newer]).await;
+    let run = api.open("ada").await;
+    receipt(&api, &format!("{}.1", &run["/runs/".len()..]), b"", b"ab", false).await;
+    api.http.call("POST", &format!("{run}/move"), json!({})).await;
+    let is_asked =
+        |server: &FakeServer| server.mock.seen("POST").iter().any(|request| request.path.ends_with("/standby"));
+    assert_eq!([&own, &older, &newer].map(is_asked), [false, false, true]);
 }

@@ -1,6 +1,6 @@
 //! Sending a player to a level room.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Weak};
 
 use runhost_protocol::api::{LevelTicket, PlayLevel};
@@ -87,8 +87,14 @@ impl Shared {
     }
 
     async fn promise(&self, mission: &Mission, account: &str) -> HttpResult<Option<(BaseUrl, String)>> {
-        let (mut servers, mut rooms): (Vec<_>, Vec<_>) = self.fleet.level_rooms(mission.digest).into_iter().unzip();
-        let chosen = self.store.promise_place(account, &rooms).await?;
-        Ok(chosen.map(|index| (servers.swap_remove(index), rooms.swap_remove(index).id)))
+        let mut asked = BTreeSet::new();
+        loop {
+            let (mut servers, mut rooms): (Vec<_>, Vec<_>) = self.fleet.level_rooms(mission.digest).into_iter().unzip();
+            let Some(index) = self.store.promise_place(account, &rooms).await? else { return Ok(None) };
+            // In a large fleet its listing may be old, and the room full or gone by now.
+            if !asked.insert(servers[index].clone()) || !self.fleet.ask_if_stale(&servers[index]).await {
+                return Ok(Some((servers.swap_remove(index), rooms.swap_remove(index).id)));
+            }
+        }
     }
 }

@@ -30,6 +30,7 @@ use runhost_service::{BaseUrl, Clock, HttpResult, http_client};
 
 pub use fleet::{GivenServer, PlayersUrl};
 pub use lobby::LobbyAccess;
+pub use store::Bucket;
 pub use webhooks::Webhook;
 
 use fleet::Fleet;
@@ -38,9 +39,14 @@ use missions::Catalogue;
 use moves::Evacuations;
 use store::Store;
 
+/// Each holds some of a journal in memory.
+const ROLL_UPS_AT_ONCE: usize = 8;
+
 pub struct Config {
     /// `sqlite://...` or `postgres://...`.
     pub database_url: String,
+    /// For artifacts, journals and snapshots. Without one, the database keeps those too.
+    pub bucket: Option<Bucket>,
     pub api_key: Secret,
     pub room_secret: Secret,
     pub listening: SocketAddr,
@@ -71,6 +77,7 @@ impl Config {
         const DAY_S: u64 = 86_400;
         Self {
             database_url,
+            bucket: None,
             api_key,
             room_secret,
             listening,
@@ -102,19 +109,23 @@ struct Shared {
     client: reqwest::Client,
     level_turns: LevelTurns,
     evacuations: Evacuations,
+    rolling_up: tokio::sync::Semaphore,
     /// Since when no sweep has failed.
     sweeping_since: parking_lot::Mutex<Option<Millis>>,
 }
 
 impl Api {
     pub async fn start(config: Config) -> anyhow::Result<Self> {
-        let store = Store::open(&config.database_url, config.clock.clone(), config.webhook.is_some()).await?;
+        let store =
+            Store::open(&config.database_url, config.bucket.clone(), config.clock.clone(), config.webhook.is_some())
+                .await?;
         let client = http_client()?;
         Ok(Self(Arc::new(Shared {
             catalogue: Catalogue::with_bundled(&store).await?,
             fleet: Fleet::new(&config, client.clone()),
             level_turns: LevelTurns::default(),
             evacuations: Evacuations::default(),
+            rolling_up: tokio::sync::Semaphore::new(ROLL_UPS_AT_ONCE),
             sweeping_since: Default::default(),
             config,
             store,
@@ -148,17 +159,23 @@ impl Api {
         tokio::join!(
             every(clock, Millis::from_secs(2), || self.sweep()),
             every(clock, Millis(500), || self.deliver_webhooks()),
+            every(clock, Millis::from_secs(5), || self.collect_objects()),
             every(clock, Millis::from_secs(600), || self.expire()),
         );
     }
 
-    /// Asks every server for its rooms, and settles what became of the runs that are open.
+    /// Asks each server that doesn't report for its rooms, and settles what became of the runs that are open there.
     pub async fn sweep(&self) {
         log_failure("the sweep", self.0.sweep().await);
     }
 
     pub async fn deliver_webhooks(&self) {
         log_failure("delivering webhooks", self.0.deliver_webhooks().await);
+    }
+
+    /// Deletes what the object store has that nobody wants.
+    pub async fn collect_objects(&self) {
+        log_failure("deleting objects", self.0.store.collect_objects().await);
     }
 
     /// Removes the results and recordings whose time is up.

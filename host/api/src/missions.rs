@@ -34,7 +34,7 @@ impl Catalogue {
         for (_, file) in runhost_bundled::every_version() {
             let artifact = Artifact::read(Bytes::from_static(file), &Limits::default())?;
             let needs = artifact.release_needed()?;
-            store.add_artifact(&artifact, needs, file).await.map_err(|error| anyhow!("{error}"))?;
+            store.add_artifact(&artifact, needs, file.into(), true).await.map_err(|error| anyhow!("{error}"))?;
             bundled.push(Mission {
                 digest: artifact.digest,
                 manifest: Arc::new(artifact.manifest),
@@ -170,7 +170,7 @@ impl Shared {
         }
         let mut is_new = self.store.digest_of(id, Some(version)).await?.is_none();
         if is_new {
-            self.store.add_artifact(&artifact, needs, &file).await?;
+            self.store.add_artifact(&artifact, needs, file, false).await?;
             is_new = self.store.publish(&artifact, make_current).await?;
         }
         if self.store.digest_of(id, Some(version)).await? != Some(artifact.digest) {

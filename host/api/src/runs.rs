@@ -70,7 +70,7 @@ impl Shared {
             };
             match earlier {
                 Some(Claim::Done(placed)) => {
-                    self.fleet.load(&self.store).await?;
+                    self.fleet.load(&self.store, Some(&placed.server)).await?;
                     return Ok(placed);
                 }
                 Some(Claim::Mismatch) => {
@@ -155,6 +155,7 @@ impl Shared {
             find_url: Some(if self.config.shares_a_port { FIND_PATH.to_owned() } else { for_players }),
             report_url: format!("{own}/result"),
             journal_url: Some(format!("{own}/journal")),
+            snapshot_url: Some(format!("{own}/snapshot")),
             report_token: self.config.room_secret.derive("report", &attempt.room),
             ..order.clone()
         };
@@ -218,7 +219,7 @@ impl Shared {
         let placed =
             self.store.placed(run).await?.filter(|placed| placed.stage != Stage::Placing).ok_or_else(no_such_run)?;
         // Another process may have placed it, on a server that this one has yet to hear of.
-        self.fleet.load(&self.store).await?;
+        self.fleet.load(&self.store, Some(&placed.server)).await?;
         Ok(placed)
     }
 
@@ -251,9 +252,11 @@ impl Shared {
 
     pub async fn close_run(&self, placed: &Placed) -> HttpResult<()> {
         self.store.close_run(&placed.run).await?;
-        // The sweep closes the room if its server doesn't answer now.
         let placed = &self.store.placed(&placed.run).await?.unwrap_or_else(|| placed.clone());
-        let _ = self.fleet.close_room(&self.fleet.url_of(placed)?, &placed.room).await;
+        if self.fleet.close_room(&self.fleet.url_of(placed)?, &placed.room).await.is_err() {
+            // It is closed when its server next lists it.
+            self.store.set_beat(&placed.server, None).await?;
+        }
         Ok(())
     }
 }

@@ -43,6 +43,7 @@ impl Webhook {
 
 impl Shared {
     pub async fn deliver_webhooks(&self) -> Stored<()> {
+        self.store.order_events().await?;
         let Some(webhook) = &self.config.webhook else { return Ok(()) };
         let wait = |tries: u32| {
             (tries + 1 < WEBHOOK_TRIES).then(|| Millis::from_secs(WEBHOOK_PAUSE_S.min(FIRST_WAIT_S << tries)))

@@ -4,6 +4,7 @@
 //!
 //! - [`open`] starts a room, and stores its run.
 //! - A [`HostedRoom`] then takes [`Event`]s and the time, and gives [`Action`]s and its next deadline.
+//! - A [`shipment`] gets its journal to the API meanwhile, and a [`Snapshot`] spares a rebuild most of that.
 //! - [`outbox`] stores the result and reports it.
 //! - After a restart, [`scan`] says what was left, and [`recover`] rebuilds each run.
 //! - [`stand_by`] rebuilds a run that another server has played, for this one to take it over.
@@ -17,15 +18,18 @@ pub mod outbox;
 mod records;
 mod recovery;
 mod scanning;
+pub mod shipment;
+mod snapshot;
 pub mod storage;
 mod takeover;
 
 pub use hosted::{
     Action, Closing, Event, Frame, HostedRoom, Incoming, Join, JoinUrls, LinkId, RequestId, Settings, Status,
 };
-pub use machine::{Answer, Builder, Disk, Machine, Request, RequestBody};
+pub use machine::{Answer, Build, Builder, Disk, Machine, Request, RequestBody};
 pub use opening::{NewRoom, ReadyRoom, open};
 pub use records::{Destination, Letter, RecordError, Ticket};
 pub use recovery::{Recovered, recover};
 pub use scanning::{Found, FoundLetter, FoundRun, scan};
-pub use takeover::{Standby, stand_by};
+pub use snapshot::{Remains, Snapshot, Unplayable};
+pub use takeover::{Heir, Standby, stand_by};

@@ -11,6 +11,10 @@ use bytes::Bytes;
 use runhost_protocol::{Digest, ErrorBody, Millis};
 use runhost_room::Package;
 
+/// Tells a program from every other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Build(pub u64);
+
 /// A data folder. Paths are relative to it.
 ///
 /// Any call may fail, with any part of its work done. A power cut keeps what was synced, and of the rest a prefix: of
@@ -47,6 +51,9 @@ pub trait Disk {
 }
 
 pub trait Machine {
+    /// `None` if the program can't tell, and so can trust no snapshot.
+    fn build(&self) -> Option<Build>;
+
     /// Monotonic.
     fn now(&self) -> Millis;
 

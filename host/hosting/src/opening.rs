@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use runhost_protocol::moving::Mark;
 use runhost_protocol::rooms::{OpenRoom, RunOrder};
 use runhost_protocol::{Digest, ErrorBody, ErrorCode, Limits, Simulation};
 use runhost_room::{Halt, Opening, Output, Room, RunOpening};
@@ -45,14 +46,14 @@ pub(crate) enum Origin {
 impl ReadyRoom {
     /// Where its run reports to, and the size of its journal on disk. `None` for a level room.
     pub fn stored(&self) -> Option<(&Destination, u64)> {
-        self.run.as_ref().map(|run| (&run.ticket.destination, run.journal_bytes))
+        self.run.as_ref().map(|run| (&run.ticket.destination, run.journal.size))
     }
 }
 
 pub(crate) struct StoredRun {
     pub files: RunFiles,
     pub ticket: Arc<Ticket>,
-    pub journal_bytes: u64,
+    pub journal: Mark,
 }
 
 pub async fn open(machine: &impl Machine, builder: &impl Builder, new: NewRoom) -> Result<ReadyRoom, ErrorBody> {
@@ -85,7 +86,7 @@ pub async fn open(machine: &impl Machine, builder: &impl Builder, new: NewRoom) 
     let journal = ready.room.start_journal(&opening);
     let ticket =
         Arc::new(Ticket::new(ready.id.clone(), fingerprint, mission, opening, request.artifact_url, destination));
-    ready.run = Some(StoredRun { files: files.clone(), ticket: ticket.clone(), journal_bytes: journal.len() as u64 });
+    ready.run = Some(StoredRun { files: files.clone(), ticket: ticket.clone(), journal: Mark::of(&journal) });
     let stored = machine.with_disk(move |disk| {
         // A ticket that can't be removed comes back as a run that nobody joins, or at worst one that nobody wants.
         files.create(disk, &ticket, &journal).inspect_err(|_| _ = files.write(disk, &Write::Discard))

@@ -43,6 +43,8 @@ pub struct Destination {
     pub ship_url: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub find_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snapshot_url: Option<String>,
 }
 
 impl Destination {
@@ -53,6 +55,7 @@ impl Destination {
             journal_url: order.journal_url.clone(),
             ship_url: order.ship_url.clone(),
             find_url: order.find_url.clone(),
+            snapshot_url: order.snapshot_url.clone(),
         }
     }
 }

@@ -6,8 +6,9 @@
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
+use runhost_protocol::moving::Mark;
 use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis, RunResult, SeatSpec, bounds};
-use runhost_room::journal::{Divergence, Entry, Journal, JournalError, Replay};
+use runhost_room::journal::{Divergence, Entry, Journal, JournalError};
 use runhost_room::{Halt, Input, Room};
 
 use crate::machine::{Builder, Machine};
@@ -15,6 +16,7 @@ use crate::opening::{Origin, ReadyRoom, StoredRun};
 use crate::outbox::Ended;
 use crate::records::Ticket;
 use crate::scanning::FoundRun;
+use crate::snapshot::{Remains, Unplayable};
 use crate::storage::{Folder, RunFiles, Write};
 
 const TRY_AGAIN_AFTER: Millis = Millis::from_secs(5);
@@ -36,9 +38,7 @@ enum RebuildError {
     #[error("{}", .0.message)]
     Builder(#[from] ErrorBody),
     #[error(transparent)]
-    Unplayable(Divergence),
-    #[error("its journal plays differently: {0}")]
-    Differs(Divergence),
+    Unplayable(#[from] Unplayable),
     #[error("the server stopped in each of {} tries to rebuild it", bounds::REBUILDS)]
     KeepsCrashing,
 }
@@ -48,14 +48,14 @@ impl RebuildError {
         match self {
             Self::Unreadable(error) => error.kind() != ErrorKind::NotFound,
             Self::Builder(error) => matches!(error.code, ErrorCode::Unavailable | ErrorCode::FetchFailed),
-            Self::Unplayable(divergence) => *divergence == Divergence::HostIsShort,
-            Self::Journal(_) | Self::Differs(_) | Self::KeepsCrashing => false,
+            Self::Unplayable(why) => matches!(why, Unplayable::Refused(Divergence::HostIsShort)),
+            Self::Journal(_) | Self::KeepsCrashing => false,
         }
     }
 }
 
 enum Rebuilt {
-    Room { room: Box<Room>, journal_bytes: u64 },
+    Room { room: Box<Room>, journal: Mark },
     Result(Box<RunResult>),
 }
 
@@ -65,20 +65,19 @@ struct Recovery<'a, M, B> {
     files: RunFiles,
     ticket: Arc<Ticket>,
     halt: Halt,
-    /// Known once the journal has been read.
-    added_seats: Vec<SeatSpec>,
 }
 
 pub async fn recover(machine: &impl Machine, builder: &impl Builder, run: FoundRun, halt: Halt) -> Recovered {
     let ticket = Arc::new(run.ticket);
-    let mut recovery = Recovery { machine, builder, files: run.files, ticket, halt, added_seats: Vec::new() };
+    let recovery = Recovery { machine, builder, files: run.files, ticket, halt };
     let rebuilt = recovery.rebuild_patiently().await;
-    let Recovery { files, ticket, halt, added_seats, .. } = recovery;
+    let added_seats = if rebuilt.is_err() { recovery.added_seats().await } else { Vec::new() };
+    let Recovery { files, ticket, halt, .. } = recovery;
     let result = match rebuilt {
         // A hosted room sees for itself that it has been closed.
-        Ok(Rebuilt::Room { room, journal_bytes }) => {
+        Ok(Rebuilt::Room { room, journal }) => {
             let (id, seed) = (ticket.room.clone(), ticket.opening.seed);
-            let run = Some(StoredRun { files, ticket, journal_bytes });
+            let run = Some(StoredRun { files, ticket, journal });
             return Recovered::Resumed(Box::new(ReadyRoom {
                 id,
                 room: *room,
@@ -104,7 +103,7 @@ pub async fn recover(machine: &impl Machine, builder: &impl Builder, run: FoundR
 }
 
 impl<M: Machine, B: Builder> Recovery<'_, M, B> {
-    async fn rebuild_patiently(&mut self) -> Result<Rebuilt, RebuildError> {
+    async fn rebuild_patiently(&self) -> Result<Rebuilt, RebuildError> {
         let (deadline, mut logged) = (self.machine.now() + bounds::REBUILD_WAIT, String::new());
         loop {
             let why = match self.rebuild().await {
@@ -122,17 +121,16 @@ impl<M: Machine, B: Builder> Recovery<'_, M, B> {
     }
 
     /// Only a run that has a place holds its journal in memory, or can be blamed for a crash.
-    async fn rebuild(&mut self) -> Result<Rebuilt, RebuildError> {
+    async fn rebuild(&self) -> Result<Rebuilt, RebuildError> {
         let (ticket, place) = (self.ticket.clone(), self.builder.wait_for_place().await);
-        let file = self.read_journal().await?;
-        let summary = self.builder.compute(move || Journal::read(&file).map(Summary::of)).await??;
+        let remains = self.read_remains().await?;
+        let summary = self.builder.compute(move || remains.end_of_journal().map(Summary::of)).await??;
         drop(place);
-        let Summary { result, added_seats, playable, digest, journal_bytes } = summary;
+        let Summary { result, playable, digest, journal_bytes } = summary;
         if let Some(result) = result {
             return Ok(Rebuilt::Result(Box::new(result)));
         }
-        self.added_seats = added_seats;
-        playable.map_err(RebuildError::Unplayable)?;
+        playable.map_err(Unplayable::Refused)?;
 
         // A journal that has grown since the last rebuild shows that the server lived through that.
         let has_grown = ticket.rebuilt_bytes.is_some_and(|before| journal_bytes > before);
@@ -142,30 +140,44 @@ impl<M: Machine, B: Builder> Recovery<'_, M, B> {
         }
         let package = self.builder.package(digest, ticket.artifact_url.as_deref()).await?;
         let _place = self.builder.wait_for_place().await;
-        let file = self.read_journal().await?;
+        let remains = self.read_remains().await?;
         self.count_rebuilds(rebuilds + 1, journal_bytes).await;
         let halt = self.halt.clone();
         let replayed = self.builder.compute(move || {
-            let journal = Arc::new(Journal::read(&file)?);
-            let mut replay = Replay::new(package, journal.clone(), halt).map_err(RebuildError::Unplayable)?;
-            replay.fast_forward(journal.end()).map_err(|divergence| match divergence {
-                Divergence::HostIsShort => RebuildError::Unplayable(divergence),
-                _ => RebuildError::Differs(divergence),
-            })?;
-            replay.room.resume_journal(&journal);
-            Ok(Box::new(replay.room))
+            let replay = remains.replay(package, halt)?;
+            Ok(Rebuilt::Room { journal: remains.mark(&replay), room: Box::new(replay.resume()) })
         });
         let room = replayed.await.unwrap_or_else(|error| Err(error.into()));
         if room.as_ref().is_err_and(RebuildError::may_pass) {
             self.count_rebuilds(rebuilds, journal_bytes).await;
         }
-        Ok(Rebuilt::Room { room: room?, journal_bytes })
+        room
     }
 
     /// The last process may have died before it synced a seat, a vote or a result that this one is about to tell of.
-    async fn read_journal(&self) -> io::Result<Vec<u8>> {
+    async fn read_remains(&self) -> io::Result<Remains> {
+        let (journal, snapshot, build) =
+            (self.files.journal(Folder::Rooms), self.files.snapshot(), self.machine.build());
+        let read = self.machine.with_disk(move |disk| {
+            disk.sync(&journal)?;
+            Ok(Remains {
+                journal: disk.read(&journal)?,
+                snapshot: build.and_then(|_| disk.read(&snapshot).ok()),
+                build,
+            })
+        });
+        read.await
+    }
+
+    /// As far as the journal can be read.
+    async fn added_seats(&self) -> Vec<SeatSpec> {
+        let _place = self.builder.wait_for_place().await;
         let path = self.files.journal(Folder::Rooms);
-        self.machine.with_disk(move |disk| disk.sync(&path).and_then(|()| disk.read(&path))).await
+        let added = |(_, entry)| if let Entry::Input(Input::AddSeat(spec)) = entry { Some(spec) } else { None };
+        let read = self.machine.with_disk(move |disk| {
+            Some(Journal::read(&disk.read(&path).ok()?).ok()?.entries.into_iter().filter_map(added).collect())
+        });
+        read.await.unwrap_or_default()
     }
 
     /// This also mends a ticket that was taken from its spare. A full disk is no reason not to try the rebuild.
@@ -178,7 +190,6 @@ impl<M: Machine, B: Builder> Recovery<'_, M, B> {
 
 struct Summary {
     result: Option<RunResult>,
-    added_seats: Vec<SeatSpec>,
     playable: Result<(), Divergence>,
     digest: Digest,
     /// Without a torn last record.
@@ -187,13 +198,8 @@ struct Summary {
 
 impl Summary {
     fn of(journal: Journal) -> Self {
-        let added = journal.entries.iter().filter_map(|(_, entry)| match entry {
-            Entry::Input(Input::AddSeat(spec)) => Some(spec.clone()),
-            _ => None,
-        });
         Self {
             result: journal.result(),
-            added_seats: added.collect(),
             playable: journal.check_simulation(),
             digest: journal.header.opening.digest,
             journal_bytes: journal.whole_bytes as u64,

@@ -58,7 +58,8 @@ pub fn scan(disk: &dyn Disk) -> io::Result<Found> {
             let _ = files.finish(disk, true);
         }
     }
-    for (folder, ending) in [(Folder::Rooms, ".journal"), (Folder::Spares, ".json"), (Folder::Confirmations, ".txt")] {
+    let extras = [(Folder::Spares, ".json"), (Folder::Confirmations, ".txt"), (Folder::Snapshots, ".snapshot")];
+    for (folder, ending) in [(Folder::Rooms, ".journal")].into_iter().chain(extras) {
         for files in folder.runs(disk, ending)?.iter().filter(|files| !known.contains(files)) {
             let _ = files.write(disk, &Write::Discard);
         }

@@ -8,6 +8,7 @@
 
 use std::fmt;
 use std::io::{self, ErrorKind};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use runhost_protocol::bounds;
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 
 use crate::machine::Disk;
 use crate::records::{self, Decoded, Letter, RecordError, Ticket};
+use crate::snapshot::Snapshot;
 
 /// Holds space on the disk, which is given up when a result or an added seat finds none.
 const RESERVE: &str = "reserve";
@@ -35,11 +37,12 @@ pub enum Folder {
     /// A copy of each ticket, from which a damaged ticket or letter is made again.
     Spares,
     Confirmations,
+    Snapshots,
 }
 
 impl Folder {
-    pub const ALL: [Self; 6] =
-        [Self::Rooms, Self::Outbox, Self::Kept, Self::Journals, Self::Spares, Self::Confirmations];
+    pub const ALL: [Self; 7] =
+        [Self::Rooms, Self::Outbox, Self::Kept, Self::Journals, Self::Spares, Self::Confirmations, Self::Snapshots];
 
     pub fn path(self) -> &'static str {
         match self {
@@ -49,6 +52,7 @@ impl Folder {
             Self::Journals => "journals",
             Self::Spares => "spares",
             Self::Confirmations => "confirmations",
+            Self::Snapshots => "snapshots",
         }
     }
 
@@ -72,9 +76,11 @@ pub struct Append {
 }
 
 /// What a hosted room asks of the disk.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Write {
     Append(Append),
+    /// It is not synced: one that is torn or lost only makes a rebuild slower.
+    Snapshot(Arc<Snapshot>),
     /// A journal that lacks something that was acknowledged would rebuild another run.
     RemoveJournal,
     /// For a run that is to have no result.
@@ -98,6 +104,10 @@ impl RunFiles {
 
     fn confirmation(&self) -> String {
         format!("{}/{self}.txt", Folder::Confirmations.path())
+    }
+
+    pub(crate) fn snapshot(&self) -> String {
+        format!("{}/{self}.snapshot", Folder::Snapshots.path())
     }
 
     pub(crate) fn create(&self, disk: &dyn Disk, ticket: &Ticket, start_of_journal: &[u8]) -> io::Result<()> {
@@ -129,6 +139,11 @@ impl RunFiles {
     pub fn write(&self, disk: &dyn Disk, write: &Write) -> io::Result<()> {
         match write {
             Write::Append(append) => self.append(disk, Folder::Rooms, append),
+            Write::Snapshot(snapshot) => {
+                let path = self.snapshot();
+                disk.remove(&path)?;
+                disk.write_at(&path, 0, snapshot.file()).inspect_err(|_| _ = disk.remove(&path))
+            }
             Write::RemoveJournal => disk.remove(&self.journal(Folder::Rooms)),
             Write::Discard => {
                 disk.remove(&self.record(Folder::Rooms))?;
@@ -196,6 +211,7 @@ impl RunFiles {
     }
 
     fn remove_extras(&self, disk: &dyn Disk) -> io::Result<()> {
+        disk.remove(&self.snapshot())?;
         disk.remove(&self.confirmation())?;
         disk.remove(&self.record(Folder::Spares))
     }

@@ -13,6 +13,7 @@ mod params;
 mod properties;
 mod release;
 mod roster;
+pub mod saving;
 pub mod scene;
 pub mod show;
 mod simulation;

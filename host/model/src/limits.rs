@@ -236,6 +236,8 @@ pub mod bounds {
 
     /// The largest journal that the API takes: an hour of 64 seats at the two bounds below, and a fifth to spare.
     pub const JOURNAL_BYTES: u64 = 512 * 1024 * 1024;
+    /// A room that takes more, before it is compressed, has no snapshots. It would hardly be saved between two states.
+    pub const SNAPSHOT_BYTES: usize = 32 * 1024 * 1024;
     /// What a seat can always add to a journal: about twice what a client does.
     pub const SEAT_JOURNAL_BYTES_PER_SECOND: u64 = 1280;
     /// What a run's seats can add beyond that, in equal shares.

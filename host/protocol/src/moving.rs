@@ -2,7 +2,8 @@
 //!
 //! A run's room is named `RUN.EPOCH`. The database names one room as its owner, and a later one has a higher epoch.
 
-use serde::{Deserialize, Serialize};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use utoipa::ToSchema;
 
 use crate::rooms::OpenRoom;
@@ -46,7 +47,7 @@ pub struct Batch {
     pub pieces: Vec<Piece>,
 }
 
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Piece {
     pub room: String,
@@ -55,9 +56,26 @@ pub struct Piece {
     /// The bytes are the journal's first, and replace what the API has.
     pub starts_over: bool,
     /// In base64.
-    pub bytes: String,
+    #[serde(serialize_with = "to_base64", deserialize_with = "from_base64")]
+    #[schema(value_type = String)]
+    pub bytes: Vec<u8>,
     /// Every player whose seat isn't gone can follow the run to another server.
     pub movable: bool,
+}
+
+impl Piece {
+    /// What comes before its bytes.
+    pub fn start(&self) -> Mark {
+        if self.starts_over { Mark::default() } else { self.after }
+    }
+}
+
+fn to_base64<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(&BASE64_STANDARD.encode(bytes))
+}
+
+fn from_base64<'a, D: Deserializer<'a>>(from: D) -> Result<Vec<u8>, D::Error> {
+    BASE64_STANDARD.decode(String::deserialize(from)?).map_err(|_| de::Error::custom("a piece's bytes aren't base64"))
 }
 
 /// One for each piece, in their order.

@@ -46,6 +46,9 @@ pub struct RunOrder {
     /// Where the journal is sent as it is written, with the room secret.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ship_url: Option<String>,
+    /// Where its snapshots are PUT, and its last is got from, with the report's token.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snapshot_url: Option<String>,
     /// Where players ask for the run once this server is gone. One that starts with `/` is at the server's own address.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub find_url: Option<String>,
@@ -167,4 +170,65 @@ pub struct Heartbeat {
     pub public_url: Option<String>,
     #[serde(flatten)]
     pub health: Health,
+    /// Release 0.1 sends none, and is asked for its rooms instead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<RoomChanges>,
+}
+
+/// What has become of a server's rooms since its last heartbeat.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RoomChanges {
+    /// Differs for each start of the server.
+    pub instance: String,
+    /// Counts its heartbeats.
+    pub beat: u32,
+    /// Then `rooms` are all that it has. Otherwise the API must have taken the beat before.
+    pub is_whole: bool,
+    pub rooms: Vec<RoomNews>,
+    pub gone: Vec<String>,
+}
+
+/// As much of a room's status as the API follows.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct RoomNews {
+    pub id: String,
+    pub run: Option<String>,
+    /// Somebody has joined its run.
+    pub came: bool,
+    /// Empty while no seat is.
+    pub open: Vec<u32>,
+    pub confirmed: bool,
+    /// For a level room.
+    pub digest: Option<Digest>,
+    pub players: u32,
+}
+
+impl From<&RoomStatus> for RoomNews {
+    fn from(room: &RoomStatus) -> Self {
+        let id = room.id.clone();
+        let Some(run) = room.run.clone() else {
+            return Self { id, digest: room.digest, players: room.players, ..Self::default() };
+        };
+        let has_left = |seat: &SeatStatus| matches!(seat.state, SeatState::Dropped | SeatState::Gone);
+        Self {
+            id,
+            run: Some(run),
+            came: room.players > 0 || room.seats.iter().flatten().any(has_left) || room.phase != Some(Phase::Gathering),
+            open: room.open.clone().filter(|open| open.iter().any(|&seats| seats > 0)).unwrap_or_default(),
+            confirmed: room.confirmed,
+            ..Self::default()
+        }
+    }
+}
+
+/// The API's answer to a heartbeat with changes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Wishes {
+    /// It has missed a beat, as after a restore of its database.
+    pub wants_all: bool,
+    /// The rooms that it has not settled. The next beat has each as changed or as gone.
+    pub again: Vec<String>,
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use runhost_artifact::manifest::RoundLimit;
+use runhost_protocol::saving::as_json;
+use runhost_protocol::saving::lent;
 use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::{PhaseInfo, ServerMessage};
 use runhost_protocol::{
@@ -13,6 +15,7 @@ use runhost_protocol::{
 use runhost_rules::{Input as RulesInput, Rules, Setup, Verdict};
 use runhost_sandbox::wit::types;
 use runhost_world::{Halt, Side, World};
+use serde::{Deserialize, Serialize};
 
 use crate::happenings::Inbox;
 use crate::hud::Boards;
@@ -23,11 +26,14 @@ use crate::show::Show;
 use crate::widgets::Widgets;
 use crate::{Audience, Opening, Output, Outputs, Package};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Game {
+    #[serde(skip, default = "lent")]
     pub package: Arc<Package>,
     pub simulation: Simulation,
     pub limits: Limits,
     pub prices: Prices,
+    #[serde(skip, default = "lent")]
     pub halt: Halt,
     pub rules: Rules,
     pub world: World,
@@ -36,6 +42,7 @@ pub(crate) struct Game {
     pub tick: Tick,
     /// One for each seat.
     pub players: Vec<Player>,
+    #[serde(skip)]
     pub outputs: Outputs,
     pub inbox: Inbox,
     pub boards: Boards,
@@ -59,6 +66,7 @@ pub(crate) struct Game {
     pub gone: Vec<u32>,
     pub open_seats_are_stale: bool,
     /// What players were last told.
+    #[serde(with = "as_json")]
     pub told_phase: Option<PhaseInfo>,
     pub told_slides: Vec<Slide>,
     pub told_motions: BTreeMap<Mover, Arc<Motion>>,
@@ -66,6 +74,7 @@ pub(crate) struct Game {
     pub roster_due: Option<Tick>,
 
     /// For the journal's timeline.
+    #[serde(skip)]
     pub notes: Vec<Note>,
     /// Of every player's input so far, so that the state's hash shows a change to one that moved nothing.
     pub input_sum: u32,
@@ -77,7 +86,7 @@ pub(crate) struct Game {
 }
 
 /// The mission's time, which counts only the ticks of live rounds.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct RoundClock {
     pub total_ticks: u32,
     pub round_ticks: u32,

@@ -6,11 +6,12 @@ use runhost_protocol::socket::{Gate, Phase, SeatState, ServerMessage};
 use runhost_protocol::{SeatIndex, TICKS_PER_STATE, bounds};
 use runhost_rules::{Event, Input as RulesInput, Verdict};
 use runhost_sandbox::wit::{Hook, Pass};
+use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
 use crate::{Audience, Output, Room};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum Step {
     Listen(Hook, Pass),
     /// Forgets what the mission set for the last round, changes the map, and hands the checkpoint back.
@@ -27,7 +28,7 @@ enum Step {
     CloseGame,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Agenda {
     steps: VecDeque<Step>,
     /// How long the first step has been unfinished.

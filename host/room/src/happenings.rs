@@ -6,13 +6,14 @@ use runhost_sandbox::wit::events::{Action, Contact, Crossing, Hit};
 use runhost_sandbox::wit::senses::Sighting;
 use runhost_sandbox::wit::widgets::Choice;
 use runhost_world::{AbilityUse, Event, Noise, Side, Strike, Touch};
+use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
 use runhost_protocol::bounds::EVENTS_OF_A_KIND;
 use runhost_protocol::bounds::SHOTS_IN_A_STATE;
 
 /// What waits for the mission's next poll.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Inbox {
     pub hits: Vec<Hit>,
     pub deaths: Vec<Hit>,

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use runhost_protocol::saving::as_json;
 use runhost_protocol::socket::{Advice, Clock, Hud, Marker, Objective};
 use runhost_protocol::{EntityId, SeatIndex, TeamIndex, Tick, bounds};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "u64", from = "u64")]
 pub enum Audience {
     Everyone,
     /// Those who play for it.
@@ -16,6 +19,30 @@ pub enum Audience {
     Seat(SeatIndex),
 }
 
+/// As a number it can be a key in JSON.
+impl From<Audience> for u64 {
+    fn from(audience: Audience) -> Self {
+        match audience {
+            Audience::Everyone => 0,
+            Audience::Team(team) => u64::from(team.0) << 2 | 1,
+            Audience::Voters(team) => u64::from(team.0) << 2 | 2,
+            Audience::Seat(seat) => u64::from(seat.0) << 2 | 3,
+        }
+    }
+}
+
+impl From<u64> for Audience {
+    fn from(number: u64) -> Self {
+        let index = (number >> 2) as u32;
+        match number & 3 {
+            0 => Self::Everyone,
+            1 => Self::Team(TeamIndex(index)),
+            2 => Self::Voters(TeamIndex(index)),
+            _ => Self::Seat(SeatIndex(index)),
+        }
+    }
+}
+
 impl Audience {
     /// From the widest to the narrowest.
     pub(crate) fn of(seat: SeatIndex, team: TeamIndex) -> [Self; 3] {
@@ -23,7 +50,7 @@ impl Audience {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Boards {
     boards: BTreeMap<Audience, Board>,
     /// Something has changed since the players were last told.
@@ -32,12 +59,16 @@ pub(crate) struct Boards {
     pub clock_offset: Option<u32>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Board {
+    #[serde(with = "as_json")]
     objectives: Vec<Objective>,
+    #[serde(with = "as_json")]
     markers: Vec<Marker>,
     /// It ends at a tick of the mission's.
+    #[serde(with = "as_json")]
     clock: Option<Clock>,
+    #[serde(with = "as_json")]
     data: BTreeMap<String, Value>,
 }
 

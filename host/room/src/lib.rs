@@ -18,6 +18,7 @@ pub mod journal;
 mod link;
 mod package;
 mod players;
+mod saving;
 mod show;
 mod survey;
 mod view;
@@ -35,8 +36,9 @@ pub use hud::Audience;
 pub use input::{Input, Opening, RunOpening, Target};
 pub use package::{AssetFile, Package};
 pub use runhost_rules::Refusal;
-pub use runhost_sandbox::Usage;
+pub use runhost_sandbox::{NotSaved, Usage};
 pub use runhost_world::{Halt, Inspector, SpawnFault};
+pub use saving::SavedRoom;
 pub use survey::{Checkpoint, Path, Survey};
 pub use view::Frame;
 
@@ -57,6 +59,8 @@ pub struct Room {
     /// The steps of the world that one call may take while the room's clock stands still.
     steps_in_a_slice: u32,
     is_settling: bool,
+    /// About what saving it takes.
+    saved_bytes: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,20 +94,25 @@ impl Room {
     }
 
     fn started(package: Arc<Package>, opening: &Opening, halt: Halt, metering: Metering) -> Self {
+        let mut room = Self::unstarted(package.clone(), opening, halt, metering);
+        let started = room.mission.start(&package.linked);
+        room.guard(started);
+        room.game_mut().seat_indexes().for_each(|seat| room.game_mut().seat_changed(seat));
+        room
+    }
+
+    fn unstarted(package: Arc<Package>, opening: &Opening, halt: Halt, metering: Metering) -> Self {
         let spelling = if package.manifest.is_typescript { Spelling::CamelCase } else { Spelling::SnakeCase };
-        let mut room = Self {
-            mission: Mission::new(Game::new(package.clone(), opening, halt), opening.limits, metering, spelling),
+        Self {
+            mission: Mission::new(Game::new(package, opening, halt), opening.limits, metering, spelling),
             agenda: Agenda::default(),
             next_tick: None,
             recorder: None,
             frame_is_due: false,
             steps_in_a_slice: u32::MAX,
             is_settling: false,
-        };
-        let started = room.mission.start(&package.linked);
-        room.guard(started);
-        room.game_mut().seat_indexes().for_each(|seat| room.game_mut().seat_changed(seat));
-        room
+            saved_bytes: 0,
+        }
     }
 
     pub fn now(&self) -> Millis {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use runhost_protocol::{Controls, PlayerInput, TICKS_PER_SECOND, TICKS_PER_STATE, Tick, Verbs, bounds};
+use serde::{Deserialize, Serialize};
 
 /// An input that was made this long ago comes from a stalled link's backlog.
 const STALE_TICKS: u32 = 2 * TICKS_PER_SECOND;
@@ -10,7 +11,7 @@ const STALE_TICKS: u32 = 2 * TICKS_PER_SECOND;
 const TURN_TICKS: u32 = TICKS_PER_SECOND;
 
 /// What has come over the seat's present connection.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Link {
     pub latest: PlayerInput,
     /// The buttons that went down since the last tick, so that a press lasts at least one.
@@ -28,7 +29,7 @@ pub(crate) struct Link {
 }
 
 /// The mission has turned the pawn, and inputs that were made before the player saw that must not turn it back.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Turn {
     /// The first state that shows it.
     shown: Tick,

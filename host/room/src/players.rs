@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use runhost_artifact::manifest::PAWN_KIND;
+use runhost_protocol::saving::as_json;
 use runhost_protocol::socket::{Gate, Hud, SeatState};
 use runhost_protocol::widgets::Widget;
 use runhost_protocol::{EntityId, Gear, Millis, Property, Scores, SeatIndex, TeamIndex, Tick, Usable, bounds};
 use runhost_rules::Input as RulesInput;
 use runhost_world::{Class, Entity, Placement, Side};
+use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
 use crate::link::Link;
@@ -15,7 +17,7 @@ use crate::link::Link;
 /// A stick nearer to rest than this, in 127ths, moves nothing on purpose.
 const DEAD_ZONE: u8 = 12;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Player {
     /// Given on arrival, and the same for the whole run. The pawn is in the world only while it is spawned.
     pub pawn: Option<EntityId>,
@@ -36,9 +38,13 @@ pub(crate) struct Player {
     actions_paid_at: Millis,
     pub may_ping_at: Millis,
     /// What it was last sent.
+    #[serde(with = "as_json")]
     pub hud: Hud,
+    #[serde(with = "as_json")]
     pub usable: Option<Usable>,
+    #[serde(with = "as_json")]
     pub gear: Gear,
+    #[serde(with = "as_json")]
     pub widgets: Vec<Arc<Widget>>,
     /// The heading that it has been turned to since the last state.
     pub untold_turn: Option<f32>,

@@ -6,9 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
+use runhost_protocol::saving::as_json;
 use runhost_protocol::show::{Camera, Lasting, LastingContent, Moment};
 use runhost_protocol::socket::ServerMessage;
 use runhost_protocol::{EntityId, SeatIndex, TeamIndex, Tick, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::Audience;
 use crate::game::{Game, ticks_in};
@@ -16,12 +18,14 @@ use crate::game::{Game, ticks_in};
 pub(crate) const CAMERA: &str = "camera";
 pub(crate) const CUTSCENE: &str = "cutscene";
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Show {
+    #[serde(with = "as_json")]
     lasting: BTreeMap<String, BTreeMap<Audience, Lasting>>,
     count: usize,
     /// Since the players were last told.
     changed: BTreeMap<String, BTreeSet<Audience>>,
+    #[serde(with = "as_json")]
     moments: BTreeMap<Audience, Vec<Moment>>,
 }
 

@@ -3,22 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use runhost_protocol::saving::as_json;
 use runhost_protocol::socket::ServerMessage;
 use runhost_protocol::widgets::Widget;
 use runhost_protocol::{SeatIndex, TeamIndex, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::Audience;
 use crate::game::Game;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Widgets {
     shown: BTreeMap<Audience, Vec<Shown>>,
     /// Something has changed since the players were last told.
     pub changed: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Shown {
     /// It is replaced only by one that differs, so a player has it if it has the same `Arc`.
+    #[serde(with = "as_json")]
     widget: Arc<Widget>,
     /// About its size.
     bytes: usize,

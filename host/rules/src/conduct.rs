@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use runhost_protocol::{Millis, SeatIndex};
+use serde::{Deserialize, Serialize};
 
 use crate::{Event, Rules, TeamHit};
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Conduct {
     pub team_damage: f64,
     /// What each teammate lost to this seat, in units of its full health.

@@ -3,10 +3,12 @@
 use runhost_protocol::scene::Mode;
 use runhost_protocol::socket::{Phase, SeatState};
 use runhost_protocol::{Millis, Outcome, RunResult, Scores, SeatIndex, SeatResult, TeamIndex};
+use serde::{Deserialize, Serialize};
 
 use crate::timers::Timer;
 use crate::{Event, Rules, Seat, Verdict};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Ending {
     at: Millis,
     outcome: Outcome,

@@ -1,13 +1,14 @@
 //! How long each seat stood idle.
 
 use runhost_protocol::{Controls, Millis, SeatIndex};
+use serde::{Deserialize, Serialize};
 
 use crate::{Refusal, Rules};
 
 /// A stick that moves less than this, in 127ths of its travel, only jitters.
 const JITTER: u8 = 32;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Idling {
     /// The time since the seat was last active, less what was paused.
     stretch: Millis,

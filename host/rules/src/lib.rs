@@ -18,9 +18,11 @@ mod votes;
 
 use std::collections::VecDeque;
 
+use runhost_protocol::saving::as_json;
 use runhost_protocol::scene::{MissionInfo, Mode};
 use runhost_protocol::socket::{GameState, Gate, Phase, PhaseInfo, SeatState};
 use runhost_protocol::{Digest, JsonObject, Millis, RunResult, SeatIndex, SeatSpec, Timing};
+use serde::{Deserialize, Serialize};
 
 pub use messages::{Event, Input, Refusal, TeamHit, Verdict};
 pub use report::{ReportAnswer, ReportStep, next_report_step};
@@ -31,7 +33,9 @@ use rounds::Round;
 use timers::{Timer, Timers};
 use votes::Vote;
 
+#[derive(Serialize, Deserialize)]
 pub struct Rules {
+    #[serde(with = "as_json")]
     setup: Setup,
     now: Millis,
     phase: Phase,
@@ -45,15 +49,17 @@ pub struct Rules {
     checkpoint_saved: bool,
     /// Set when the run's outcome is known. The result follows once the mission has had its last word.
     ending: Option<Ending>,
+    #[serde(with = "as_json")]
     result: Option<RunResult>,
     report_settled: bool,
     closed: bool,
     timers: Timers,
+    #[serde(skip)]
     events: VecDeque<Event>,
 }
 
 /// What a run is opened with. The roster must be one that the mission allows.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
     pub run: String,
     pub mission: MissionInfo,

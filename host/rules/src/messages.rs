@@ -2,6 +2,7 @@
 
 use runhost_protocol::socket::{Gate, VoteInfo};
 use runhost_protocol::{CloseCode, Controls, ErrorBody, ErrorCode, Scores, SeatIndex, SeatSpec, TeamIndex};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug)]
 pub enum Input {
@@ -100,7 +101,7 @@ pub struct TeamHit {
 }
 
 /// How a round, or the game, ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     Complete,
     Failed(String),

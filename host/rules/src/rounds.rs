@@ -2,11 +2,12 @@
 
 use runhost_protocol::socket::{Gate, Phase, SeatState};
 use runhost_protocol::{CloseCode, Millis, SeatIndex, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::timers::Timer;
 use crate::{Event, Refusal, Rules, Verdict};
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Round {
     pub number: u32,
     pub retries_used: u32,
@@ -17,7 +18,7 @@ pub(crate) struct Round {
 }
 
 /// Where a seat stands with the present round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Entry {
     Outside,
     /// Present since before the lock: it spawns with the wave.

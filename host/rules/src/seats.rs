@@ -1,8 +1,10 @@
 //! Who is here: arriving, dropping, leaving, and joining late.
 
+use runhost_protocol::saving::as_json;
 use runhost_protocol::scene::JoinInProgress;
 use runhost_protocol::socket::{Phase, SeatState};
 use runhost_protocol::{CloseCode, Millis, SeatIndex, SeatSpec, TeamIndex};
+use serde::{Deserialize, Serialize};
 
 use crate::conduct::Conduct;
 use crate::idling::Idling;
@@ -10,7 +12,9 @@ use crate::rounds::Entry;
 use crate::timers::Timer;
 use crate::{Event, Refusal, Rules};
 
+#[derive(Serialize, Deserialize)]
 pub struct Seat {
+    #[serde(with = "as_json")]
     pub spec: SeatSpec,
     pub state: SeatState,
     /// Its placing, from 1.

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use runhost_protocol::{Millis, SeatIndex, TeamIndex};
+use serde::{Deserialize, Serialize};
 
 /// Deadlines that are due together fire in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Timer {
     /// Before the seats' deadlines, so that a vote can't pass in the instant that it lapses.
     Vote(TeamIndex),
@@ -25,7 +26,7 @@ pub(crate) enum Timer {
     Close,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Timers(BTreeMap<Timer, Millis>);
 
 impl Timers {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use runhost_protocol::socket::{SeatState, VoteInfo, VoteStatus};
 use runhost_protocol::{SeatIndex, TeamIndex, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::timers::Timer;
 use crate::{Event, Refusal, Rules};
@@ -11,6 +12,7 @@ use crate::{Event, Refusal, Rules};
 /// One player alone never removes another.
 const FEWEST_YES: usize = 2;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Vote {
     team: TeamIndex,
     target: SeatIndex,

@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use sha2::{Digest, Sha256};
-use wasmtime::component::{Component, HasSelf, Linker};
+use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 use wasmtime::{Config, Engine, OptLevel, RegallocAlgorithm, WasmBacktraceDetails};
 
+use crate::saving::{self, accessor};
 use crate::{Data, Host, wit};
 
 /// The wasmtime that counts fuel and words traps, as a journal names it.
@@ -66,24 +67,32 @@ pub fn engine_id() -> String {
     }
 
     let mut hasher = Stable(Sha256::new());
-    engine().precompile_compatibility_hash().hash(&mut hasher);
+    (engine().precompile_compatibility_hash(), accessor::VERSION).hash(&mut hasher);
     format!("{:016x}", hasher.finish())
 }
 
 /// The compiler is not hardened against hangs or exhaustion: a server runs this in a child process.
 pub fn precompile(component: &[u8]) -> Result<Vec<u8>, BadCode> {
-    engine().precompile_component(component).map_err(does_not_compile)
+    savable_if_possible(component, |component| engine().precompile_component(component))
+}
+
+/// What is wrong with bad code is said of that code as it came.
+fn savable_if_possible<T>(component: &[u8], compile: impl Fn(&[u8]) -> wasmtime::Result<T>) -> Result<T, BadCode> {
+    let rewritten = accessor::with_accessor(component).and_then(|rewritten| compile(&rewritten).ok());
+    rewritten
+        .map_or_else(|| compile(component), Ok)
+        .map_err(|error| BadCode(format!("the code doesn't compile: {error:#}")))
 }
 
 pub struct Code(Component);
 
 /// Code whose imports are resolved, ready to be instantiated many times.
-pub struct Linked<H: 'static>(pub(crate) wit::MissionPre<Data<H>>);
+pub struct Linked<H: 'static>(pub(crate) InstancePre<Data<H>>, pub(crate) wit::MissionIndices);
 
 impl Code {
     /// Compiles in this process, for code that the user chose to run.
     pub fn compile(component: &[u8]) -> Result<Self, BadCode> {
-        Component::from_binary(engine(), component).map(Self).map_err(does_not_compile)
+        savable_if_possible(component, |component| Component::from_binary(engine(), component)).map(Self)
     }
 
     /// # Safety
@@ -98,15 +107,11 @@ impl Code {
     pub fn link<H: Host>(&self) -> Result<Linked<H>, BadCode> {
         let mut linker = Linker::new(engine());
         wit::Exports::add_to_linker::<_, HasSelf<H>>(&mut linker, Data::host_for_import)
+            .and_then(|()| saving::add_to_linker(&mut linker))
             .and_then(|()| linker.instantiate_pre(&self.0))
-            .and_then(wit::MissionPre::new)
-            .map(Linked)
+            .and_then(|linked| wit::MissionIndices::new(&linked).map(|indices| Linked(linked, indices)))
             .map_err(|error| BadCode(format!("the code doesn't fit the host's interface: {error:#}")))
     }
-}
-
-fn does_not_compile(error: wasmtime::Error) -> BadCode {
-    BadCode(format!("the code doesn't compile: {error:#}"))
 }
 
 #[cfg(test)]

@@ -7,14 +7,18 @@ mod code;
 mod fault;
 mod memory;
 mod metering;
+mod saving;
 
 use runhost_model::Limits;
+use serde::{Deserialize, Serialize};
+use wasmtime::component::Instance;
 use wasmtime::{CallHook, Store};
 
 pub use code::{BadCode, Code, ENGINE, Linked, compile_quickly, engine_id, precompile};
 pub use fault::{Fault, Spelling};
 pub use memory::check_address_space;
 pub use metering::{Metering, Stop};
+pub use saving::{NotSaved, SavedMission};
 
 use fault::Circumstances;
 use memory::MemoryMeter;
@@ -33,7 +37,7 @@ pub mod wit {
         areas, bodies, entities, events, harm, hud, level, movers, orders, run, seats, senses, show, types, verbs,
         widgets,
     };
-    pub(crate) use generated::{Mission as Exports, MissionPre};
+    pub(crate) use generated::{Mission as Exports, MissionIndices};
 }
 
 /// What crossing into the host costs, whatever is asked.
@@ -69,7 +73,7 @@ pub trait Host:
 pub struct Mission<H: 'static> {
     store: Store<Data<H>>,
     /// `None` before the start and after a fault, which poisons the instance.
-    exports: Option<wit::Exports>,
+    instance: Option<(Instance, wit::Exports)>,
     limits: Limits,
     spelling: Spelling,
     usage: Usage,
@@ -83,6 +87,8 @@ pub(crate) struct Data<H> {
     memory: MemoryMeter,
     metering: Metering,
     progress: Progress,
+    /// While the host reads or writes its memory, and none of its own code runs.
+    access: Option<saving::Reading>,
 }
 
 impl<H> Data<H> {
@@ -98,7 +104,7 @@ impl<H> Data<H> {
 }
 
 /// The most that a mission has used of each limit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
     pub fuel_to_start: u64,
     pub fuel_in_a_tick: u64,
@@ -110,12 +116,13 @@ pub struct Usage {
 impl<H: Host> Mission<H> {
     pub fn new(host: H, limits: Limits, metering: Metering, spelling: Spelling) -> Self {
         let memory = MemoryMeter::new(limits.mission_memory_bytes);
-        let mut store = Store::new(code::engine(), Data { host, memory, metering, progress: Progress::default() });
+        let data = Data { host, memory, metering, progress: Progress::default(), access: None };
+        let mut store = Store::new(code::engine(), data);
         store.limiter(|data| &mut data.memory);
         // A checkpoint is the largest thing that a mission hands over; one somewhat too large gets a proper refusal.
         store.set_hostcall_fuel((limits.checkpoint_bytes as usize).saturating_mul(2).max(1 << 19));
         store.call_hook(|mut store, hook| {
-            if let CallHook::ReturningFromHost = hook {
+            if matches!(hook, CallHook::ReturningFromHost) && store.data().access.is_none() {
                 store.data().stop_if_recorded()?;
                 let owed = store.data_mut().host.take_fuel_owed() + FUEL_PER_IMPORT;
                 let left = store.get_fuel()?.checked_sub(owed).ok_or(wasmtime::Trap::OutOfFuel)?;
@@ -125,7 +132,7 @@ impl<H: Host> Mission<H> {
         });
         Self {
             store,
-            exports: None,
+            instance: None,
             limits,
             spelling,
             usage: Usage::default(),
@@ -187,11 +194,16 @@ impl<H: Host> Mission<H> {
 
     pub fn start(&mut self, linked: &Linked<H>) -> Result<(), Fault> {
         self.set_fuel(self.allow(self.limits.fuel_to_start));
-        let instance = self.begin_call().and_then(|()| linked.0.instantiate(&mut self.store));
-        self.exports = Some(instance.map_err(|error| self.fault("start", &error))?);
+        self.begin_call().and_then(|()| self.instantiate(linked)).map_err(|error| self.fault("start", &error))?;
         self.call("start", |exports, store| exports.runhost_mission_runtime().call_start(store))?;
         self.usage.fuel_to_start = std::mem::take(&mut self.usage.fuel_in_a_tick);
         self.set_fuel(self.allow(self.limits.fuel_bucket));
+        Ok(())
+    }
+
+    fn instantiate(&mut self, linked: &Linked<H>) -> wasmtime::Result<()> {
+        let instance = linked.0.instantiate(&mut self.store)?;
+        self.instance = Some((instance, linked.1.load(&mut self.store, &instance)?));
         Ok(())
     }
 
@@ -235,7 +247,7 @@ impl<H: Host> Mission<H> {
         call: impl FnOnce(&wit::Exports, &mut Store<Data<H>>) -> wasmtime::Result<T>,
     ) -> Result<T, Fault> {
         let begun = self.begin_call();
-        let exports = self.exports.as_ref().ok_or(Fault::NotRunning)?;
+        let (_, exports) = self.instance.as_ref().ok_or(Fault::NotRunning)?;
         let answer = begun.and_then(|()| call(exports, &mut self.store));
         self.usage.fuel_in_a_tick = self.usage.fuel_in_a_tick.max(self.fuel_at_refill.saturating_sub(self.fuel()));
         answer.map_err(|error| self.fault(method, &error))
@@ -249,7 +261,7 @@ impl<H: Host> Mission<H> {
     }
 
     fn fault(&mut self, method: &'static str, error: &wasmtime::Error) -> Fault {
-        self.exports = None;
+        self.instance = None;
         let progress = self.store.data().progress;
         if let Some(stop) = self.store.data().metering.stop_at(progress) {
             return Fault::Recorded(stop.cause.clone());

@@ -3,6 +3,8 @@
 //! How far a unit of fuel or a stack goes is wasmtime's business, and may change with it. What a mission does to its
 //! room can't: that is a sequence of calls and imports. So a stop is recorded as a place in that sequence.
 
+use serde::{Deserialize, Serialize};
+
 /// A replay gets this many times the fuel: enough for any engine's counts, and still a bound on a forged journal.
 const REPLAY_FUEL_FACTOR: u64 = 16;
 
@@ -24,7 +26,7 @@ pub struct Stop {
     pub cause: String,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {
     pub calls: u64,
     pub imports: u64,

@@ -31,6 +31,8 @@ pub struct Config {
     pub too_slow: Millis,
     /// A room that takes more CPU time than this in a second gets a low priority. `None` lowers no priority at all.
     pub heavy_room: Option<Duration>,
+    /// How often a run's room of the usual size is saved.
+    pub snapshot_every: Option<Millis>,
     /// The `runhost` binary, which compiles missions in a child process.
     pub compiler: PathBuf,
     /// What a compile may take on top of its limit of processor time.
@@ -53,6 +55,7 @@ impl Config {
             stall: Millis(1000),
             too_slow: Millis(50),
             heavy_room: None,
+            snapshot_every: Some(Millis::from_secs(10)),
             compiler,
             compile_wait: bounds::COMPILE_WAIT.into(),
             agones: None,

@@ -10,15 +10,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use runhost_hosting::outbox::{Ended, Progress};
+use runhost_hosting::shipment::{LONGEST_WAIT, Shipment};
 use runhost_hosting::storage::{RunFiles, Write};
-use runhost_hosting::{Action, Event, HostedRoom, LinkId, ReadyRoom, RequestId, Settings};
+use runhost_hosting::{Action, Event, HostedRoom, LinkId, Machine, ReadyRoom, RequestId, Settings};
 use runhost_protocol::{ErrorCode, Millis, TICKS_PER_SECOND};
 
 use crate::load::Debt;
 use crate::mailbox::{FreezeReply, Inbox, Mail, SeatReply, Sleeper};
 use crate::network::{Command, Network, RoomKey, link_ended};
 use crate::registry::{Entry, Open, Stage, no_such_room};
-use crate::shipment::{self, LONGEST_WAIT, Shipment};
+use crate::shipment::Consignment;
+use crate::shipping::ship_snapshot;
 use crate::socket::Writer;
 use crate::state::State;
 use crate::threads;
@@ -40,11 +42,12 @@ pub(crate) fn launch(state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready
         messages_per_second: config.limits.messages_per_second,
         catch_up: config.catch_up,
         stall: config.stall,
+        snapshots: state.machine.build().zip(config.snapshot_every),
     };
     let fuel = ready.room.usage().fuel_in_all;
     let find_url = ready.stored().and_then(|(destination, _)| destination.find_url.clone());
     let shipment = ready.stored().and_then(|(destination, written)| {
-        Some(state.shipments.add(&entry.id, destination.ship_url.as_ref()?, &entry.files, written))
+        state.shipments.add(&entry.id, destination, &entry.files, Shipment::new(written, config.clock.now()))
     });
     let mut driver = Driver {
         shipment: shipment.clone(),
@@ -88,7 +91,7 @@ struct Driver {
     last_request: u64,
     freeze_reply: Option<FreezeReply>,
     /// `None` for a room that has no API.
-    shipment: Option<Arc<Shipment>>,
+    shipment: Option<Arc<Consignment>>,
     /// For the next turn.
     events: Vec<(Millis, Event)>,
     /// What its turns have taken so far.
@@ -176,11 +179,7 @@ impl Driver {
     }
 
     fn finish(self) {
-        // One that still has to say that it was forsaken ends when it has.
-        self.shipment
-            .iter()
-            .filter(|it| it.standing.borrow().stage == shipment::Stage::Playing)
-            .for_each(|it| it.end());
+        self.shipment.iter().for_each(|it| it.change(Shipment::end_unless_forsaken));
         self.network.send(Command::Remove(self.key, self.inbox));
     }
 
@@ -202,6 +201,8 @@ impl Driver {
         if !self.hosted.is_backlogged() {
             self.inbox.ask_for_more();
         }
+        self.hosted.save_if_due(&|| self.state.config.clock.now());
+        self.act();
     }
 
     fn collect_mail(&mut self) {
@@ -260,40 +261,40 @@ impl Driver {
         move |event| mailbox.send(clock.now(), event)
     }
 
-    /// What is to be synced is something that people are about to be told, so it goes to the API first too.
     fn write(&self, files: RunFiles, write: Write) {
-        let (tell, shipment, runtime) = (self.teller(), self.shipment.clone(), self.state.runtime.clone());
+        let (tell, shipment, state) = (self.teller(), self.shipment.clone(), self.state.clone());
         self.state.machine.queue_disk_job(move |disk| {
             let written = files.write(disk, &write);
-            match (shipment, write) {
-                (Some(shipment), Write::Append(append)) if written.is_ok() => {
-                    shipment.note_written(append.offset + append.bytes.len() as u64);
-                    if append.sync {
-                        return drop(runtime.spawn(async move {
-                            shipment.flush().await;
-                            tell(Event::Written(written));
-                        }));
-                    }
-                }
-                (Some(shipment), Write::RemoveJournal | Write::Discard) => shipment.forsake(),
-                _ => {}
+            let Some(shipment) = shipment else { return tell(Event::Written(written)) };
+            if let Write::Snapshot(snapshot) = &write {
+                state.spawn(ship_snapshot(
+                    state.clone(),
+                    shipment.clone(),
+                    snapshot.file().clone(),
+                    snapshot.journal.size,
+                ));
             }
-            tell(Event::Written(written));
+            match shipment.note_write(&write, written.is_ok(), state.machine.now()) {
+                Some(size) => drop(state.runtime.spawn(async move {
+                    shipment.wait_for(size).await;
+                    tell(Event::Written(written));
+                })),
+                None => tell(Event::Written(written)),
+            }
         });
     }
 
     /// A result that is only on this disk could be undone by a failover. So while the API answers, it hears first.
     fn report(&self, ended: Ended) {
         let (tell, runtime) = (self.teller(), self.state.runtime.clone());
-        let api_answers = self.shipment.as_ref().is_some_and(|shipment| !shipment.standing.borrow().is_failing);
-        self.shipment.iter().for_each(|shipment| shipment.end());
+        let api_answers = self.shipment.as_ref().is_some_and(|shipment| shipment.change(Shipment::end));
         let is_stored = AtomicBool::new(false);
         self.state.reports.start(ended, move |progress| {
             if progress == Progress::Safe && api_answers {
                 is_stored.store(true, Ordering::Relaxed);
                 let tell = tell.clone();
                 return drop(runtime.spawn(async move {
-                    tokio::time::sleep(LONGEST_WAIT).await;
+                    tokio::time::sleep(LONGEST_WAIT.into()).await;
                     tell(Event::Report(progress));
                 }));
             } else if progress == Progress::Settled && is_stored.load(Ordering::Relaxed) {

@@ -19,6 +19,7 @@ mod load;
 mod machine;
 mod mailbox;
 mod network;
+mod news;
 mod opening;
 mod players;
 mod recovery;

@@ -1,12 +1,14 @@
 //! The real clock, disk and network, as `runhost-hosting` asks for them.
 
+use std::io::{BufRead, BufReader};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, LazyLock, mpsc};
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use reqwest::header::CONTENT_TYPE;
-use runhost_hosting::{Answer, Disk, Machine, Request, RequestBody};
+use runhost_hosting::{Answer, Build, Disk, Machine, Request, RequestBody};
+use runhost_protocol::moving::Mark;
 use runhost_protocol::rooms::CONFIRMATION_HEADER;
 use runhost_protocol::{Millis, bounds};
 use runhost_service::{Clock, http_client, request_failure};
@@ -18,6 +20,19 @@ use crate::data_folder::DataFolder;
 const DISK_THREADS: usize = 4;
 const REPORT_TIMEOUT: Duration = Duration::from_secs(10);
 const JOURNAL_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// The program's own file says which build it is, as no version number could. It is read at the start, before an
+/// upgrade can have replaced it.
+static BUILD: LazyLock<Option<Build>> = LazyLock::new(|| {
+    let file = std::env::current_exe().and_then(std::fs::File::open).ok()?;
+    let (mut file, mut mark) = (BufReader::with_capacity(1 << 18, file), Mark::default());
+    while let bytes @ [_, ..] = file.fill_buf().ok()? {
+        let length = bytes.len();
+        mark = mark.followed_by(bytes);
+        file.consume(length);
+    }
+    Some(Build(mark.size << 32 | u64::from(mark.checksum)))
+});
 
 type DiskJob = Box<dyn FnOnce(&dyn Disk) + Send>;
 
@@ -34,6 +49,7 @@ pub(crate) struct RealMachine {
 
 impl RealMachine {
     pub fn start(folder: DataFolder, clock: Clock) -> anyhow::Result<Self> {
+        LazyLock::force(&BUILD);
         let (disk_jobs, queue) = mpsc::channel::<DiskJob>();
         let shared = Arc::new((folder, Mutex::new(queue)));
         for _ in 0..DISK_THREADS {
@@ -54,6 +70,10 @@ impl RealMachine {
 }
 
 impl Machine for RealMachine {
+    fn build(&self) -> Option<Build> {
+        *BUILD
+    }
+
     fn now(&self) -> Millis {
         self.clock.now()
     }

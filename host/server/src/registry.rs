@@ -15,10 +15,14 @@ use tokio::sync::watch;
 
 use crate::mailbox::{Inbox, Mailbox, mailbox};
 use crate::network::{Network, RoomKey};
-use crate::shipment::Shipment;
+use crate::shipment::Consignment;
 
 #[derive(Default)]
-pub(crate) struct Registry(Mutex<BTreeMap<String, Arc<Entry>>>);
+pub(crate) struct Registry {
+    rooms: Mutex<BTreeMap<String, Arc<Entry>>>,
+    /// Since that was last asked. `None` if it never is.
+    removed: Mutex<Option<Vec<String>>>,
+}
 
 pub(crate) struct Entry {
     pub id: String,
@@ -51,7 +55,7 @@ pub(crate) struct Open {
     pub key: RoomKey,
     pub package: Arc<Package>,
     pub simulation: Simulation,
-    pub shipment: Option<Arc<Shipment>>,
+    pub shipment: Option<Arc<Consignment>>,
     pub find_url: Option<String>,
 }
 
@@ -68,15 +72,19 @@ pub(crate) fn no_such_room() -> ErrorBody {
 
 impl Registry {
     pub fn get(&self, id: &str) -> Option<Arc<Entry>> {
-        self.0.lock().get(id).cloned()
+        self.rooms.lock().get(id).cloned()
     }
 
     pub fn all(&self) -> Vec<Arc<Entry>> {
-        self.0.lock().values().cloned().collect()
+        self.rooms.lock().values().cloned().collect()
+    }
+
+    pub fn take_removed(&self) -> Vec<String> {
+        self.removed.lock().replace(Vec::new()).unwrap_or_default()
     }
 
     pub fn count(&self) -> Count {
-        count(&self.0.lock())
+        count(&self.rooms.lock())
     }
 
     /// Adds `entry` if `admit` agrees, unless its id is taken: then that room is the answer.
@@ -85,7 +93,7 @@ impl Registry {
         entry: &Arc<Entry>,
         admit: impl FnOnce(Count) -> Result<(), ErrorBody>,
     ) -> Result<Option<Arc<Entry>>, ErrorBody> {
-        let mut rooms = self.0.lock();
+        let mut rooms = self.rooms.lock();
         if let Some(existing) = rooms.get(&entry.id) {
             return Ok(Some(existing.clone()));
         }
@@ -94,9 +102,10 @@ impl Registry {
     }
 
     pub fn remove(&self, entry: &Arc<Entry>, why: ErrorBody) {
-        let mut rooms = self.0.lock();
+        let mut rooms = self.rooms.lock();
         if rooms.get(&entry.id).is_some_and(|listed| Arc::ptr_eq(listed, entry)) {
             rooms.remove(&entry.id);
+            self.removed.lock().iter_mut().for_each(|removed| removed.push(entry.id.clone()));
         }
         entry.stage.send_if_modified(|stage| {
             let is_new = !matches!(stage, Stage::Gone(_));

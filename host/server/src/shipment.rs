@@ -1,141 +1,93 @@
-//! How much of each run's journal its API has.
-//!
-//! The journal's file is the only backlog, so an API that is away costs no memory, and is caught up from the disk.
+//! The runs whose journals are being shipped, as their rooms and the tasks that ship them share them.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use runhost_hosting::storage::RunFiles;
-use runhost_protocol::moving::Mark;
+use runhost_hosting::Destination;
+use runhost_hosting::shipment::{LONGEST_WAIT, Shipment};
+use runhost_hosting::storage::{RunFiles, Write};
+use runhost_protocol::Millis;
 use tokio::sync::{Notify, watch};
-
-/// The longest that anything is kept from players for the API to have it first.
-pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(3);
-/// Writes whose times are kept. Later ones count as old as the last of those.
-const DATED_WRITES: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Shipments {
-    all: Mutex<Vec<Arc<Shipment>>>,
+    all: Mutex<Vec<Arc<Consignment>>>,
     /// Somebody is waiting, so the next batch leaves at once.
     pub hurry: Arc<Notify>,
 }
 
-pub(crate) struct Shipment {
+/// A shipment, with where it comes from and goes to.
+pub(crate) struct Consignment {
     pub room: String,
     pub url: String,
+    pub destination: Destination,
     pub files: RunFiles,
-    pub standing: watch::Sender<Standing>,
+    shipment: watch::Sender<Shipment>,
     hurry: Arc<Notify>,
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct Standing {
-    /// The size of the file.
-    pub written: u64,
-    /// What the API is believed to have.
-    pub shipped: Mark,
-    /// That is not how the file starts.
-    pub starts_over: bool,
-    pub is_movable: bool,
-    /// The last try got nothing through, so nobody waits for the next.
-    pub is_failing: bool,
-    pub stage: Stage,
-    /// The file's size after each write that isn't shipped, and when that was.
-    writes: VecDeque<(u64, Instant)>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Stage {
-    #[default]
-    Playing,
-    /// Its journal was removed then. The API is still to hear that its copy must not be resumed.
-    Forsaken(Instant),
-    Over,
-}
-
 impl Shipments {
-    pub fn add(&self, room: &str, url: &str, files: &RunFiles, written: u64) -> Arc<Shipment> {
-        let (room, url, files, hurry) = (room.to_owned(), url.to_owned(), files.clone(), self.hurry.clone());
-        let shipment = Arc::new(Shipment { room, url, files, standing: Default::default(), hurry });
-        shipment.note_written(written);
-        self.all.lock().push(shipment.clone());
-        shipment
+    /// `None` for a run whose platform takes no shipments.
+    pub fn add(
+        &self,
+        room: &str,
+        destination: &Destination,
+        files: &RunFiles,
+        shipment: Shipment,
+    ) -> Option<Arc<Consignment>> {
+        let consignment = Arc::new(Consignment {
+            room: room.to_owned(),
+            url: destination.ship_url.clone()?,
+            destination: destination.clone(),
+            files: files.clone(),
+            shipment: watch::Sender::new(shipment),
+            hurry: self.hurry.clone(),
+        });
+        self.all.lock().push(consignment.clone());
+        Some(consignment)
     }
 
-    pub fn under_way(&self) -> Vec<Arc<Shipment>> {
+    pub fn under_way(&self) -> Vec<Arc<Consignment>> {
         let mut all = self.all.lock();
-        all.retain(|shipment| shipment.standing.borrow().stage != Stage::Over);
+        all.retain(|consignment| !consignment.look(Shipment::is_over));
         all.clone()
     }
 
-    pub fn oldest_unshipped(&self) -> Duration {
-        let age = |shipment: &Arc<Shipment>| Some(shipment.standing.borrow().writes.front()?.1.elapsed());
-        self.under_way().iter().filter_map(age).max().unwrap_or_default()
+    pub fn unshipped_since(&self) -> Option<Millis> {
+        self.under_way().iter().filter_map(|consignment| consignment.look(Shipment::unshipped_since)).min()
     }
 }
 
-impl Standing {
-    /// Where in the file the next piece starts.
-    pub fn offset(&self) -> u64 {
-        if self.starts_over { 0 } else { self.shipped.size }
+impl Consignment {
+    pub fn look<T>(&self, look: impl FnOnce(&Shipment) -> T) -> T {
+        look(&self.shipment.borrow())
     }
 
-    pub fn note_shipped(&mut self, shipped: Mark, starts_over: bool) {
-        (self.shipped, self.starts_over, self.is_failing) = (shipped, starts_over, false);
-        let offset = self.offset();
-        self.writes.retain(|(size, _)| *size > offset);
-    }
-}
-
-impl Shipment {
-    pub fn note_written(&self, size: u64) {
-        self.standing.send_modify(|standing| {
-            standing.written = size;
-            let last = (standing.writes.len() == DATED_WRITES).then(|| standing.writes.pop_back()).flatten();
-            if size > standing.offset() {
-                standing.writes.push_back((size, last.map_or_else(Instant::now, |(_, at)| at)));
-            }
-        });
+    pub fn change<T>(&self, change: impl FnOnce(&mut Shipment) -> T) -> T {
+        let mut outcome = None;
+        self.shipment.send_modify(|shipment| outcome = Some(change(shipment)));
+        outcome.expect("it was called")
     }
 
-    /// The API hears of a change at once: a client that can't follow would be left behind.
     pub fn set_movable(&self, is_movable: bool) {
-        if self
-            .standing
-            .send_if_modified(|standing| std::mem::replace(&mut standing.is_movable, is_movable) != is_movable)
-            && !is_movable
-        {
+        if self.change(|shipment| shipment.set_movable(is_movable)) {
             self.hurry.notify_one();
         }
     }
 
-    pub fn forsake(&self) {
-        self.standing.send_modify(|standing| {
-            if standing.stage == Stage::Playing {
-                (standing.stage, standing.writes) = (Stage::Forsaken(Instant::now()), VecDeque::new());
-            }
-        });
-        self.hurry.notify_one();
+    /// Gives a size for its writer to wait for.
+    pub fn note_write(&self, write: &Write, is_done: bool, now: Millis) -> Option<u64> {
+        let (hurries, awaited) = self.change(|shipment| shipment.note_write(write, is_done, now));
+        if hurries {
+            self.hurry.notify_one();
+        }
+        awaited
     }
 
-    pub fn end(&self) {
-        self.standing.send_modify(|standing| standing.stage = Stage::Over);
-    }
-
-    /// All that is written, if the API has it.
-    pub fn whole(&self) -> Option<Mark> {
-        let standing = self.standing.borrow();
-        (standing.stage == Stage::Playing && standing.offset() == standing.written).then_some(standing.shipped)
-    }
-
-    /// Resolves once the API has all that is written, or isn't answering.
-    pub async fn flush(&self) {
-        let (mut standing, size) = (self.standing.subscribe(), self.standing.borrow().written);
-        self.hurry.notify_one();
-        let is_settled = |now: &Standing| now.offset() >= size || now.is_failing || now.stage != Stage::Playing;
-        let _ = tokio::time::timeout(LONGEST_WAIT, standing.wait_for(is_settled)).await;
+    /// True once the API has this much. False if it isn't answering.
+    pub async fn wait_for(&self, size: u64) -> bool {
+        let mut shipment = self.shipment.subscribe();
+        let _ = tokio::time::timeout(LONGEST_WAIT.into(), shipment.wait_for(|it| it.has_settled(size))).await;
+        self.look(|shipment| shipment.has_shipped(size))
     }
 }

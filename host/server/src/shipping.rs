@@ -1,41 +1,29 @@
-//! Sends what is new in all the runs' journals to their API, in one batch at a time.
+//! Sends what is new in all the runs' journals to their API, in one batch at a time; and each snapshot after its journal.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use bytes::Bytes;
 use futures_util::future::join_all;
-use runhost_hosting::storage::Folder;
+use runhost_hosting::shipment::{Next, Packed, SHIP_EVERY, Shipment};
 use runhost_hosting::{Disk, Machine};
 use runhost_protocol::RELEASE;
-use runhost_protocol::moving::{Batch, Mark, Piece, Receipt, Receipts};
+use runhost_protocol::moving::{Batch, Receipt, Receipts};
 use runhost_service::request_failure;
 use tokio::time::Instant;
 
-use crate::shipment::{Shipment, Stage, Standing};
+use crate::shipment::Consignment;
 use crate::state::State;
 
-/// A journal gets a record every 0.9 s, so less than 2 s of play is ever only here.
-const EVERY: Duration = Duration::from_millis(800);
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// Of journals in one batch, shared among its runs.
 const BATCH_BYTES: u64 = 4 * 1024 * 1024;
-/// By then an API that doesn't hear this server has given the run up.
-const FORSAKEN_FOR: Duration = Duration::from_secs(3600);
-
-/// A piece, and what the API has once it has taken it.
-struct Packed {
-    shipment: Arc<Shipment>,
-    standing: Standing,
-    expected: Mark,
-}
 
 pub(crate) async fn keep_shipping(state: Arc<State>) {
     let mut failures = BTreeMap::new();
     loop {
-        let (due, mut by_api) = (Instant::now() + EVERY, BTreeMap::<_, Vec<_>>::new());
+        let (due, mut by_api) = (Instant::now() + SHIP_EVERY.into(), BTreeMap::<_, Vec<_>>::new());
         for shipment in state.shipments.under_way() {
             by_api.entry(shipment.url.clone()).or_default().push(shipment);
         }
@@ -53,84 +41,51 @@ pub(crate) async fn keep_shipping(state: Arc<State>) {
 }
 
 /// True if some have more to send at once.
-async fn ship(state: &State, url: &str, shipments: &[Arc<Shipment>]) -> Result<bool, String> {
-    let (all, most_bytes) = (shipments.to_vec(), BATCH_BYTES.div_ceil(shipments.len() as u64));
-    let packing = move |disk: &dyn Disk| all.into_iter().map(|shipment| pack(disk, shipment, most_bytes)).unzip();
+async fn ship(state: &State, url: &str, consignments: &[Arc<Consignment>]) -> Result<bool, String> {
+    let (all, most_bytes) = (consignments.to_vec(), BATCH_BYTES.div_ceil(consignments.len() as u64));
+    let packing = move |disk: &dyn Disk| {
+        all.iter().map(|it| it.look(Shipment::standing).pack(disk, &it.room, &it.files, most_bytes)).unzip()
+    };
     let (pieces, packed): (Vec<_>, Vec<_>) = state.machine.with_disk(packing).await;
     let batch = Batch { release: RELEASE.to_owned(), draining: state.is_draining(), pieces };
     let request =
         state.machine.client.post(url).bearer_auth(state.config.secret.expose()).json(&batch).timeout(TIMEOUT);
     let answer = async { request.send().await?.error_for_status()?.json::<Receipts>().await };
-    let receipts =
-        answer.await.map_err(request_failure).inspect_err(|_| packed.iter().for_each(note_failure))?.receipts;
+    let note_failure = |it: &Arc<Consignment>| it.change(|shipment| shipment.note_failure(state.machine.now()));
+    let answer = answer.await.map_err(request_failure).inspect_err(|_| consignments.iter().for_each(note_failure));
     let mut has_more = false;
-    for (packed, receipt) in packed.iter().zip(receipts) {
-        has_more |= heed(state, packed, receipt).await;
+    for ((consignment, packed), receipt) in consignments.iter().zip(packed).zip(answer?.receipts) {
+        has_more |= heed(state, consignment, packed, receipt).await;
     }
     Ok(has_more)
 }
 
-fn pack(disk: &dyn Disk, shipment: Arc<Shipment>, most_bytes: u64) -> (Piece, Packed) {
-    let standing = shipment.standing.borrow().clone();
-    let (range, is_playing) =
-        (standing.offset()..standing.written.min(standing.offset() + most_bytes), standing.stage == Stage::Playing);
-    let read =
-        (is_playing && !range.is_empty()).then(|| disk.read_range(&shipment.files.journal(Folder::Rooms), range));
-    // What can't be read now is tried again with the next batch.
-    let bytes = read.and_then(io::Result::ok).unwrap_or_default();
-    let starts_over = standing.starts_over && !bytes.is_empty();
-    let expected = if starts_over { Mark::of(&bytes) } else { standing.shipped.followed_by(&bytes) };
-    let piece = Piece {
-        room: shipment.room.clone(),
-        after: standing.shipped,
-        starts_over,
-        bytes: BASE64_STANDARD.encode(bytes),
-        movable: standing.is_movable && is_playing,
-    };
-    (piece, Packed { shipment, standing, expected })
-}
-
-fn note_failure(Packed { shipment, standing, .. }: &Packed) {
-    match standing.stage {
-        Stage::Forsaken(since) if since.elapsed() > FORSAKEN_FOR => shipment.end(),
-        _ => shipment.standing.send_modify(|standing| standing.is_failing = true),
-    }
-}
-
 /// True if it has more to send at once.
-async fn heed(state: &State, packed: &Packed, receipt: Receipt) -> bool {
-    let Packed { shipment, standing, expected } = packed;
-    let note = |stored, starts_over| shipment.standing.send_modify(|now| now.note_shipped(stored, starts_over));
-    match receipt {
-        Receipt::Stored(stored) if standing.stage != Stage::Playing => {
-            if stored == *expected {
-                shipment.end()
-            } else {
-                note(stored, false)
-            }
+async fn heed(state: &State, consignment: &Consignment, packed: Packed, receipt: Receipt) -> bool {
+    match consignment.change(|shipment| shipment.heed(&packed, receipt)) {
+        Next::Rest => false,
+        Next::More => true,
+        Next::Compare(stored) => {
+            let files = consignment.files.clone();
+            let differs = state.machine.with_disk(move |disk| packed.differs(disk, &files, stored)).await;
+            consignment.change(|shipment| shipment.note_compared(&packed, stored, differs, state.machine.now()))
         }
-        Receipt::Stored(stored) if stored == *expected => {
-            let has_advanced = stored != standing.shipped;
-            note(stored, standing.starts_over && !has_advanced);
-            return has_advanced && stored.size < standing.written;
-        }
-        // After a restart or a move, or when an answer was lost.
-        Receipt::Stored(stored) => {
-            let (path, is_there) = (shipment.files.journal(Folder::Rooms), stored.size <= standing.written);
-            let own = move |disk: &dyn Disk| disk.read_range(&path, 0..stored.size).map(|bytes| Mark::of(&bytes));
-            match if is_there { state.machine.with_disk(own).await.map(|own| own != stored) } else { Ok(true) } {
-                Ok(starts_over) => note(stored, starts_over),
-                Err(_) => note_failure(packed),
-            }
-            return stored != standing.shipped && !shipment.standing.borrow().is_failing;
-        }
-        Receipt::Early if standing.stage == Stage::Playing => {}
-        Receipt::Early | Receipt::Unwanted => shipment.end(),
-        Receipt::Moved(home) => {
-            // First, so that nothing that waits for this shipment is told.
-            let _ = state.send_on(&shipment.room, &home);
-            shipment.end();
+        Next::SendOn(home) => {
+            let _ = state.send_on(&consignment.room, &home);
+            consignment.change(Shipment::end);
+            false
         }
     }
-    false
+}
+
+/// It replaces the last, so it waits until the API has the journal that it stands for. A failure costs only that.
+pub(crate) async fn ship_snapshot(state: Arc<State>, consignment: Arc<Consignment>, file: Bytes, journal_size: u64) {
+    let Some(url) = &consignment.destination.snapshot_url else { return };
+    if consignment.wait_for(journal_size).await {
+        let request = state.machine.client.put(url).bearer_auth(&consignment.destination.report_token);
+        let answer = request.body(file).timeout(TIMEOUT).send().await.and_then(reqwest::Response::error_for_status);
+        if let Err(error) = answer {
+            tracing::debug!(room = consignment.room, why = request_failure(error), "a snapshot was not taken");
+        }
+    }
 }

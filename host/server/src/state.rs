@@ -110,7 +110,10 @@ impl State {
             draining,
             lateness_ms: self.lateness().0 as u32,
             reports_waiting: self.reports.waiting() as u32,
-            unshipped_ms: self.shipments.oldest_unshipped().as_millis() as u32,
+            unshipped_ms: self
+                .shipments
+                .unshipped_since()
+                .map_or(0, |since| self.config.clock.now().since(since).0 as u32),
             elastic: self.config.agones.is_some(),
         }
     }

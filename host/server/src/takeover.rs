@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use runhost_hosting::shipment::Shipment;
 use runhost_hosting::storage::{RunFiles, Write};
-use runhost_hosting::{Builder, Event, Machine, NewRoom, ReadyRoom};
+use runhost_hosting::{Builder, Event, Heir, Machine, ReadyRoom, Remains};
 use runhost_protocol::moving::{Mark, StandBy, TakeOver};
 use runhost_protocol::rooms::{RoomStatus, RunOrder};
 use runhost_protocol::{Digest, ErrorBody, ErrorCode};
@@ -87,9 +88,12 @@ impl Takeovers {
         let package = builder.package(digest, request.artifact_url.as_deref()).await?;
         let place = self.places.acquire().await;
         let (id, files, halt) = (entry.id.clone(), entry.files.clone(), entry.halt.clone());
-        let new = NewRoom { id, request, digest, limits: state.config.limits, seed: 0, files, halt };
-        let standby =
-            runhost_hosting::stand_by(&state.machine, &builder, new, package, self.fetch(order, 0).await?).await?;
+        // In this order, so that the journal has all that the snapshot stands for.
+        let snapshot = self.fetch(order, order.snapshot_url.as_deref(), 0).await.ok();
+        let journal = self.fetch(order, order.journal_url.as_deref(), 0).await?;
+        let (heir, remains) =
+            (Heir { id, request, files, halt }, Remains { journal, snapshot, build: state.machine.build() });
+        let standby = runhost_hosting::stand_by(&state.machine, &builder, heir, package, remains).await?;
         drop(place);
 
         let (ordering, ordered) = oneshot::channel();
@@ -100,7 +104,7 @@ impl Takeovers {
             _ = entry.opened() => None,
         };
         let take_over = take_over.ok_or(ErrorCode::Unavailable.because("the move was called off"))?;
-        let rest = self.fetch(order, standby.size()).await?;
+        let rest = self.fetch(order, order.journal_url.as_deref(), standby.size()).await?;
         standby.take_over(&state.machine, &Starter { state, yields: false }, &take_over, &rest).await
     }
 
@@ -121,9 +125,8 @@ impl Takeovers {
         }
     }
 
-    async fn fetch(&self, order: &RunOrder, from: u64) -> Result<Vec<u8>, ErrorBody> {
-        let request =
-            self.state.machine.client.get(order.journal_url.as_deref().unwrap_or_default()).query(&[("from", from)]);
+    async fn fetch(&self, order: &RunOrder, url: Option<&str>, from: u64) -> Result<Vec<u8>, ErrorBody> {
+        let request = self.state.machine.client.get(url.unwrap_or_default()).query(&[("from", from)]);
         let request = request.bearer_auth(&order.report_token).timeout(FETCH_TIMEOUT);
         let body = async { request.send().await?.error_for_status()?.bytes().await };
         let failed =
@@ -148,7 +151,7 @@ impl Takeovers {
         entry.mailbox.post(self.state.config.clock.now(), Mail::Freeze(reply));
         entry.mailbox.ring();
         answer.await.map_err(|_| no_such_room())??;
-        shipment.whole().ok_or_else(unshipped).inspect_err(|_| self.thaw(id))
+        shipment.look(Shipment::whole).ok_or_else(unshipped).inspect_err(|_| self.thaw(id))
     }
 
     pub fn thaw(&self, id: &str) {

@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
+use axum::body::BodyDataStream;
 use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Json, Router};
-use bytes::Bytes;
+use bytes::{Bytes, BytesMut};
+use futures_util::stream::{self, BoxStream, StreamExt, TryStreamExt};
 use runhost_protocol::token::Secret;
 use runhost_protocol::{ErrorBody, ErrorCode};
 use serde::de::DeserializeOwned;
+use tokio::time::Instant;
 
 pub type HttpResult<T> = Result<T, HttpError>;
 
@@ -59,21 +62,34 @@ pub fn require_secret(headers: &HeaderMap, secret: &Secret, name: &str) -> HttpR
     }
 }
 
-/// Reads a body of at most `limit` bytes, in a time that suits that size.
-pub async fn read_body(request: Request, limit: u64) -> HttpResult<Bytes> {
-    let too_large = || ErrorCode::TooLarge.because(format!("the body is over the limit of {limit} bytes"));
+pub type BodyStream = BoxStream<'static, HttpResult<Bytes>>;
+
+/// A body of at most `limit` bytes, which must arrive in a time that suits that size.
+pub fn stream_body(request: Request, limit: u64) -> HttpResult<BodyStream> {
+    let too_large = move || ErrorCode::TooLarge.because(format!("the body is over the limit of {limit} bytes")).into();
     let declared =
         request.headers().get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
     if declared.is_some_and(|length| length > limit) {
-        return Err(too_large().into());
+        return Err(too_large());
     }
-    let patience = Duration::from_secs(15 + limit / (256 * 1024));
-    match tokio::time::timeout(patience, axum::body::to_bytes(request.into_body(), limit as usize)).await {
-        Ok(Ok(bytes)) => Ok(bytes),
-        Ok(Err(error)) if error.to_string().contains("length limit") => Err(too_large().into()),
-        // A sender whose link failed should try again, which it wouldn't after a 4xx.
-        Ok(Err(_)) | Err(_) => Err(ErrorCode::Unavailable.because("the body did not arrive whole and in time").into()),
-    }
+    let deadline = Instant::now() + Duration::from_secs(15 + limit / (256 * 1024));
+    let next = move |(mut body, left): (BodyDataStream, u64)| async move {
+        match tokio::time::timeout_at(deadline, body.try_next()).await {
+            Ok(Ok(Some(bytes))) => {
+                left.checked_sub(bytes.len() as u64).map(|left| Some((bytes, (body, left)))).ok_or_else(too_large)
+            }
+            Ok(Ok(None)) => Ok(None),
+            // A sender whose link failed should try again, which it wouldn't after a 4xx.
+            Ok(Err(_)) | Err(_) => {
+                Err(ErrorCode::Unavailable.because("the body did not arrive whole and in time").into())
+            }
+        }
+    };
+    Ok(stream::try_unfold((request.into_body().into_data_stream(), limit), next).boxed())
+}
+
+pub async fn read_body(request: Request, limit: u64) -> HttpResult<Bytes> {
+    Ok(stream_body(request, limit)?.try_collect::<BytesMut>().await?.freeze())
 }
 
 macro_rules! extractor {

@@ -15,7 +15,9 @@ use std::time::Duration;
 
 pub use body::{Body, JsonBody};
 pub use clock::Clock;
-pub use http::{HttpError, HttpResult, Path, Query, bearer, read_body, require_secret, with_json_errors};
+pub use http::{
+    BodyStream, HttpError, HttpResult, Path, Query, bearer, read_body, require_secret, stream_body, with_json_errors,
+};
 pub use listener::{Connection, Listener};
 pub use urls::{BadUrl, BaseUrl, own_url_towards};
 
@@ -31,6 +33,7 @@ pub fn client_builder() -> reqwest::ClientBuilder {
     // Shorter than a listener keeps an idle connection, so that no request is sent down one that is closing.
     reqwest::Client::builder()
         .user_agent(concat!("runhost/", env!("CARGO_PKG_VERSION")))
+        .http1_only()
         .connect_timeout(Duration::from_secs(5))
         .pool_idle_timeout(Duration::from_secs(5))
 }

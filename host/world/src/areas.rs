@@ -5,25 +5,27 @@ use std::collections::BTreeMap;
 use glam::{Quat, Vec3};
 use runhost_model::scene::OrientedBox;
 use runhost_model::{EntityId, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::meter::cost;
 use crate::turns::Stage;
 use crate::{Class, DT, Entity, Event, Refused, World};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Area {
     Ball { center: Vec3, radius: f32 },
     Block(OrientedBox),
 }
 
 /// By a number that follows those of the map's zones, and is not used again in the round.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct MadeZones {
     zones: BTreeMap<usize, MadeZone>,
     made: usize,
 }
 
 /// One with no area has been removed. It keeps its name until the next step, for the events of leaving it.
+#[derive(Serialize, Deserialize)]
 struct MadeZone {
     name: String,
     /// Each with the entity that it is counted from.

@@ -3,20 +3,24 @@
 use std::sync::Arc;
 
 use runhost_model::kinds::{Kinds, PersonKind, Weapon};
+use runhost_model::saving::as_json;
 use runhost_model::{CarriedWeapon, EntityId, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::commands::named;
 use crate::{Class, DT, Entity, Refused, World};
 
 /// One of the manifest's weapons.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Armament {
     /// Its place among them.
     pub index: usize,
     pub name: Arc<str>,
+    #[serde(with = "as_json")]
     pub weapon: Weapon,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Arsenal {
     carried: Vec<Carried>,
     selected: usize,
@@ -26,6 +30,7 @@ pub(crate) struct Arsenal {
     is_news: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Carried {
     armament: Arc<Armament>,
     loaded: u32,

@@ -4,6 +4,7 @@ use glam::Vec3;
 use runhost_model::bounds::STAGE_WORK;
 use runhost_model::kinds::Weapon;
 use runhost_model::{EntityId, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::arsenal::Armament;
 use crate::harm::Cause;
@@ -18,7 +19,7 @@ const NOISE_FACTOR: f32 = 12.0;
 /// Whoever is thrown is lifted too, by this share. On the ground it would stop within a step or two.
 const LOFT: f32 = 0.4;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Blast {
     pub radius: f32,
     pub damage: f32,
@@ -26,6 +27,7 @@ pub struct Blast {
     pub push: f32,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct WaitingBlast {
     position: Vec3,
     blast: Blast,

@@ -6,7 +6,9 @@ use rapier3d::prelude::{
     ColliderBuilder, InteractionGroups, MassProperties, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
 };
 use runhost_model::kinds::{CarKind, MOVEMENT};
+use runhost_model::saving::as_json;
 use runhost_model::{Controls, EntityId, Property};
+use serde::{Deserialize, Serialize};
 
 use crate::entity::Body;
 use crate::properties::groups_of;
@@ -33,9 +35,11 @@ const BLAME_TICKS: u32 = 240;
 /// This long after a car was thrown, a driver who uses the throttle answers for it again.
 const REACTION_TICKS: u32 = 30;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Car {
     pub vehicle: DynamicRayCastVehicleController,
     /// Its kind, with the properties in force.
+    #[serde(with = "as_json")]
     pub tuning: CarKind,
     gravity: f32,
     /// One for each place; the first drives.

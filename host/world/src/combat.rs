@@ -7,6 +7,7 @@ use parry3d::query::RayCast;
 use parry3d::shape::{Capsule, Cuboid};
 use rapier3d::prelude::{Ray, RayIntersection};
 use runhost_model::{EntityId, Shot, TICKS_PER_SECOND};
+use serde::{Deserialize, Serialize};
 
 use crate::arsenal::Armament;
 use crate::harm::Cause;
@@ -24,7 +25,7 @@ const BLAST_STANDOFF_M: f32 = 0.1;
 const PART_SEARCH_M: f32 = 0.01;
 
 /// A shot, a swing, or a projectile's whole flight.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Strike {
     /// Its place in the kinds' weapons.
     pub weapon: usize,

@@ -7,7 +7,9 @@ use glam::{EulerRot, Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::{Pose, RigidBodyHandle, SharedShape};
 use runhost_model::kinds::{Class, MOVEMENT};
+use runhost_model::saving::as_json;
 use runhost_model::{Controls, EntityId, OwnMotion, Properties, Property, SeatIndex, TeamIndex, Usable, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::arsenal::Arsenal;
 use crate::car::Car;
@@ -24,6 +26,7 @@ const HISTORY: usize = bounds::REWIND_TICKS as usize + 1;
 
 pub(crate) type Values = [f32; Property::ALL.len()];
 
+#[derive(Serialize, Deserialize)]
 pub struct Entity {
     pub id: EntityId,
     pub kind: Arc<str>,
@@ -62,7 +65,7 @@ pub struct Entity {
 }
 
 /// What few entities have.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Extras {
     /// The properties that the mission has set for it.
     pub overrides: Properties,
@@ -80,13 +83,13 @@ pub(crate) struct Extras {
     pub gone_at: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Health {
     pub now: f32,
     pub full: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Side {
     Neutral,
     Hostile,
@@ -104,12 +107,14 @@ impl Side {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Body {
     Person(Person),
     Car(Box<Car>),
     Prop(Prop),
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Person {
     /// With sprinting and crouching taken into account.
     pub speed: f32,
@@ -134,6 +139,7 @@ pub(crate) struct Person {
     pub footing: Footing,
     pub clearing: Option<Clearing>,
     /// What a pawn could use.
+    #[serde(with = "as_json")]
     pub usable: Option<Usable>,
     /// The step from which it may be moved out of a solid again.
     pub unstick_after: u32,
@@ -149,7 +155,7 @@ pub(crate) struct Person {
     pub died_at: Option<u32>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Prop {
     /// Only a solid prop has a body.
     pub handle: Option<RigidBodyHandle>,
@@ -358,7 +364,7 @@ impl Entity {
 }
 
 /// In order of id, which is the order that everything is done in.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Entities {
     list: Vec<Entity>,
     /// The same order. A search of these stays in the cache.

@@ -1,6 +1,7 @@
 //! Damage and death, who is to blame, and who can hurt whom.
 
 use runhost_model::{Controls, EntityId, Property, TICKS_PER_SECOND};
+use serde::{Deserialize, Serialize};
 
 use crate::{Class, Entity, Event, Hit, Refused, Side, World};
 
@@ -10,7 +11,7 @@ const CORPSE_TICKS: u32 = 5 * TICKS_PER_SECOND;
 const WRECK_DAMAGE: f32 = 50.0;
 
 /// It goes with a harm through each rocket and barrel.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Cause {
     pub by: Option<EntityId>,
     /// The side of `by` when it acted, for when it has left the world since.

@@ -5,14 +5,19 @@ use std::sync::Arc;
 use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::{Pose, Ray, RayIntersection};
+use runhost_model::saving::as_json;
+use runhost_model::saving::lent;
 use runhost_model::{PartState, Simulation};
+use serde::{Deserialize, Serialize};
 
 use crate::meter::{Halt, Meter, cost};
 use crate::solid::{Solid, Solids};
 use crate::{Terrain, parts, simulation_1};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Layout {
     pub simulation: Simulation,
+    #[serde(skip, default = "lent")]
     pub terrain: Arc<Terrain>,
     /// The shapes of the solid parts, where they are now.
     pub parts: Solids,
@@ -21,6 +26,7 @@ pub(crate) struct Layout {
     /// Those that have a motion, where they are now.
     pub movers: Solids,
     pub meter: Meter,
+    #[serde(with = "as_json")]
     changed_parts: Vec<PartState>,
 }
 

@@ -36,6 +36,7 @@ mod reaching;
 mod rescue;
 mod riding;
 mod route;
+mod saving;
 mod scenery;
 mod seams;
 mod senses;
@@ -62,7 +63,9 @@ use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use rapier3d::prelude::{BroadPhaseBvh, BvhOptimizationStrategy, PhysicsWorld, SharedShape};
 use runhost_model::kinds::{Kinds, MOVEMENT};
+use runhost_model::saving::lent;
 use runhost_model::{EntityId, Shot, Simulation, TICKS_PER_SECOND};
+use serde::{Deserialize, Serialize};
 
 pub use areas::Area;
 pub use blasts::Blast;
@@ -98,19 +101,23 @@ const TOP_SPEED: f32 = 100.0;
 pub type Refused = String;
 
 /// What a world is made with, besides its map and its kinds.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {
     pub simulation: Simulation,
     pub seed: u64,
     pub most_entities: usize,
     /// The mission's people never give up while something might yet open their way.
     pub waits_for_good: bool,
+    #[serde(skip, default = "lent")]
     pub halt: Halt,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct World {
     setup: Setup,
+    #[serde(skip, default = "lent")]
     kinds: Arc<Kinds>,
+    #[serde(with = "saving::physics")]
     physics: PhysicsWorld,
     entities: Entities,
     parts: Vec<Part>,
@@ -152,7 +159,7 @@ pub struct World {
 }
 
 /// What has been used in this round. The stages for the rest are skipped, so that it costs a room nothing.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct InUse {
     /// Sprinting, crouching, freezing or abilities.
     verbs: bool,
@@ -168,7 +175,7 @@ struct InUse {
     debris: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     Hit(Hit),
     /// `zone` is for [`World::zone_name`].
@@ -202,7 +209,7 @@ pub enum Event {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     pub target: EntityId,
     /// The shooter, or the driver of the car.

@@ -5,9 +5,10 @@ use std::f32::consts::{PI, TAU};
 use glam::{EulerRot, Quat, Vec3};
 use runhost_artifact::map;
 use runhost_model::Controls;
+use serde::{Deserialize, Serialize};
 
 /// The middle of something's underside, and its heading.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
     pub position: Vec3,
     pub yaw: f32,

@@ -7,6 +7,9 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use runhost_model::saving::lent;
+use serde::{Deserialize, Serialize};
+
 /// What each step of work takes, in about nanoseconds.
 pub(crate) mod cost {
     /// Asking one entity who its parent is.
@@ -43,9 +46,10 @@ impl Halt {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Meter {
     spent: Cell<u64>,
+    #[serde(skip, default = "lent")]
     pub halt: Halt,
 }
 

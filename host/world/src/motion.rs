@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{Quat, Vec3};
 use runhost_model::{Keyframe, Motion, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::{DT, Refused, TOP_SPEED};
 
@@ -29,7 +30,7 @@ pub(crate) struct Attitude {
 }
 
 /// What a mover did in the last step.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Stride {
     /// Its pivot's.
     pub velocity: Vec3,

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{Pose, RigidBodyType};
 use runhost_model::{Motion, Mover, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::meter::cost;
 use crate::motion::{self, Attitude, Stride};
 use crate::solid::{Owner, Solid, Solids};
 use crate::{Class, Course, Entity, Refused, World};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Moving {
     pub motion: Arc<Motion>,
     pub stride: Stride,

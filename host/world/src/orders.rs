@@ -3,6 +3,7 @@
 use glam::Vec3;
 use runhost_model::kinds::MOVEMENT;
 use runhost_model::{Controls, EntityId, Property, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::commands::named;
 use crate::math::{flat, look_along, right_and_forward, walk_along, wrap, yaw_of};
@@ -27,7 +28,7 @@ const MEMORY_TICKS: u32 = 300;
 /// A looped patrol that gets no nearer to a place for this long goes on to the next.
 const BEAT_PATIENCE_TICKS: u32 = 180;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Order {
     #[default]
     Stand,
@@ -59,7 +60,7 @@ pub enum Order {
     Face(Vec3),
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Mind {
     order: Order,
     pub pilot: Pilot,

@@ -3,12 +3,13 @@
 //! They are in `f64`, since a cut at the map's far edge must still land within a hair of its neighbour's.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 /// Nearer to a line than this is on it.
 const ON_LINE_M: f64 = 1e-7;
 
 /// Its corners go round so that the inside is to the left of each edge, by `perp_dot`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Outline(Vec<DVec2>);
 
 /// The points with `normal · point <= offset`.
@@ -19,7 +20,7 @@ pub(crate) struct HalfPlane {
 }
 
 /// A surface that isn't upright, as a height for each point.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Plane {
     pub gradient: DVec2,
     height_at_origin: f64,

@@ -6,13 +6,17 @@ use glam::{Quat, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::{ColliderBuilder, Pose, RigidBodyBuilder, RigidBodyHandle};
 use runhost_artifact::hint;
+use runhost_model::saving::as_json;
 use runhost_model::{Motion, PartState, PartTurn};
+use serde::{Deserialize, Serialize};
 
 use crate::meter::cost;
 use crate::motion::{self, Attitude, LONGEST_MOVE_M, Stride};
 use crate::{Course, DT, Refused, TOP_SPEED, World, seams};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Part {
+    #[serde(with = "as_json")]
     state: PartState,
     pub handle: RigidBodyHandle,
     pub stride: Stride,
@@ -49,7 +53,7 @@ pub(crate) fn pose_of(state: &PartState) -> Pose {
     Pose::from_parts(attitude.apply(Vec3::ZERO), attitude.rotation)
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Slide {
     to: Vec3,
     steps_left: u32,

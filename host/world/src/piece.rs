@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use parry3d::shape::Shape;
 use rapier3d::prelude::Pose;
+use serde::{Deserialize, Serialize};
 
 use crate::outline::{Outline, Plane};
 
@@ -18,6 +19,7 @@ pub(crate) enum Piece {
 }
 
 /// A face that looks up, as it is seen from above.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Face {
     pub outline: Outline,
     pub plane: Plane,

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use runhost_model::Controls;
 use runhost_model::kinds::MOVEMENT;
+use serde::{Deserialize, Serialize};
 
 use crate::math::{flat, wrap, yaw_of};
 use crate::route::{Leg, Route};
@@ -23,7 +24,7 @@ const THERE_M: f32 = 0.2;
 /// In the open a driver takes a turn this much faster than between buildings.
 const CHARGING_EXTRA_SPEED: f32 = 2.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Pilot {
     pub(crate) route: Route,
     grid_route: GridRoute,

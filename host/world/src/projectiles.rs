@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::Ray;
 use runhost_model::kinds::{MOVEMENT, Weapon};
 use runhost_model::{EntityId, Property, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::arsenal::Armament;
 use crate::harm::Cause;
@@ -16,6 +17,7 @@ use crate::{Class, DT, Entity, Placement, Strike, World, math};
 /// A solid one starts this far beyond its own size from the eye, so that it doesn't push whoever threw it.
 const CLEARANCE_M: f32 = 0.5;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Flight {
     armament: Arc<Armament>,
     cause: Cause,
@@ -23,6 +25,7 @@ pub(crate) struct Flight {
     ends_at: u32,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Launch {
     armament: Arc<Armament>,
     cause: Cause,

@@ -1,6 +1,7 @@
 //! A traveller's path: when to ask for a new one, which corner is next, and whether it is getting anywhere.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::math::flat;
 use crate::nav::{Path, Reach};
@@ -28,7 +29,7 @@ const LEAST_PROGRESS_M: f32 = 0.3;
 /// How many of a new path's first corners it may have passed while that was searched for.
 const MOST_PASSED: usize = 8;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Route {
     /// The corners ahead, the next one last, each with the length of the way after it.
     corners: Vec<(Vec3, f32)>,
@@ -47,7 +48,7 @@ pub(crate) struct Route {
     pub ended_ticks: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Plan {
     goal: Vec3,
     version: u32,

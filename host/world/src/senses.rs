@@ -4,6 +4,7 @@
 
 use glam::Vec3;
 use runhost_model::{EntityId, Property, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::harm::Cause;
 use crate::math::flat;
@@ -20,7 +21,7 @@ const FOOTSTEP_FACTOR: f32 = 1.2;
 const LEAST_AUDIBLE_SPEED: f32 = 1.0;
 const MUFFLED_SHARE: f32 = 0.5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Noise {
     pub kind: NoiseKind,
     pub position: Vec3,
@@ -29,7 +30,7 @@ pub struct Noise {
     side: Option<Side>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NoiseKind {
     Shot,
     Impact,

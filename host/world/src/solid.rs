@@ -10,20 +10,22 @@ use rapier3d::prelude::{Pose, Ray, RayIntersection, RigidBodyHandle, SharedShape
 use runhost_artifact::Problem;
 use runhost_model::EntityId;
 use runhost_model::scene::{Collider, OrientedBox};
+use serde::{Deserialize, Serialize};
 
 use crate::meter::{Meter, cost};
 use crate::piece::Piece;
 
 /// A box, a mesh of triangles, or a prop's own shape.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Solid {
     pub pose: Pose,
+    #[serde(with = "crate::saving::shape")]
     pub shape: SharedShape,
     pub aabb: Aabb,
     pub owner: Owner,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Owner {
     Map,
     /// By its index in the map.
@@ -42,9 +44,10 @@ impl Owner {
 }
 
 /// The tree is made when it is first needed: a sliding part makes a new list in every tick.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Solids {
     list: Vec<Solid>,
+    #[serde(skip)]
     tree: OnceLock<Bvh>,
 }
 

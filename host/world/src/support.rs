@@ -7,6 +7,7 @@ use rapier3d::control::Wheel;
 use rapier3d::prelude::RigidBodyHandle;
 use runhost_model::kinds::MOVEMENT;
 use runhost_model::{EntityId, Property};
+use serde::{Deserialize, Serialize};
 
 use crate::entity::Body;
 use crate::math::heading;
@@ -20,7 +21,7 @@ const SAG_M: f32 = 0.1;
 /// Friction takes care of a smaller change of speed.
 const LEAST_CHANGE: f32 = 0.05;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Support {
     /// What most of its wheels were on in the last step.
     pub on: Option<Owner>,

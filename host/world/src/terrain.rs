@@ -6,6 +6,7 @@ use runhost_artifact::Problem;
 use runhost_model::scene::{Collider, MapGeometry};
 
 use crate::nav::Mesh;
+use crate::saving::LargeMeshes;
 use crate::simulation_1::SharedTiles;
 use crate::solid::{Owner, Solid, Solids};
 
@@ -18,6 +19,7 @@ pub struct Terrain {
     solids: Solids,
     parts: Vec<Vec<Solid>>,
     pieces: usize,
+    pub(crate) large_meshes: LargeMeshes,
     /// One for each size of traveller, the smallest first, once they are [made](Terrain::make_meshes).
     pub(crate) meshes: Vec<Mesh>,
     pub(crate) tiles: SharedTiles,
@@ -41,8 +43,9 @@ impl Terrain {
             parts.map(|(index, part)| build(&mut part.colliders, Owner::Part(index))).collect::<Result<_, _>>()?;
         crate::overlaps::check_map(solids.all(), solids.tree(), &parts)?;
         let all = solids.all().iter().chain(parts.iter().flatten());
-        let pieces = all.map(|solid| solid.pieces_in(&solid.aabb).count()).sum();
-        Ok(Self { map, solids, parts, pieces, meshes: Vec::new(), tiles: SharedTiles::default() })
+        let pieces = all.clone().map(|solid| solid.pieces_in(&solid.aabb).count()).sum();
+        let large_meshes = LargeMeshes::among(all.map(|solid| &solid.shape));
+        Ok(Self { map, solids, parts, pieces, large_meshes, meshes: Vec::new(), tiles: SharedTiles::default() })
     }
 
     /// The terrain as a client can know it.

@@ -6,6 +6,7 @@ use glam::Vec3;
 use parry3d::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{Collider, ContactPair, Pose, SharedShape};
 use runhost_model::{EntityId, Property, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::bodies::PERSON_KG;
 use crate::meter::cost;
@@ -19,7 +20,7 @@ const GAP_M: f32 = 0.06;
 /// floor to the next begins none, and one that meets a wall does.
 const SAME_SIDE: f32 = 0.7;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Touched {
     Map,
     /// By its index in the map.
@@ -27,7 +28,7 @@ pub enum Touched {
     Entity(EntityId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Touch {
     pub entity: EntityId,
     pub other: Touched,

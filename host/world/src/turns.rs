@@ -3,6 +3,7 @@
 //! An ordinary room never gets near the bound. A crowd in a dense heap of triangles does, and only moves more slowly.
 
 use runhost_model::bounds::STAGE_WORK;
+use serde::{Deserialize, Serialize};
 
 use crate::World;
 
@@ -26,7 +27,7 @@ pub(crate) enum Stage {
 }
 
 /// For each stage, the index of the entity that it starts with.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Turns([usize; Stage::Pickups as usize + 1]);
 
 impl World {

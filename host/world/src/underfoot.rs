@@ -4,13 +4,14 @@ use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::partitioning::Bvh;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBodyHandle};
+use serde::{Deserialize, Serialize};
 
 /// More than a wheel's ray sticks out of the body.
 const REACH_M: f32 = 0.5;
 /// Among more, a real tree is quicker.
 const MOST: usize = 4;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Underfoot {
     colliders: [Option<ColliderHandle>; MOST + 1],
     /// Holds those colliders, each as if it were everywhere. So it lasts for as long as they are the same.

@@ -2,6 +2,7 @@
 
 use runhost_model::kinds::MOVEMENT;
 use runhost_model::{EntityId, Property, SeatIndex, Verb};
+use serde::{Deserialize, Serialize};
 
 use crate::meter::cost;
 use crate::{DT, Entity, Event, Refused, Side, World};
@@ -9,21 +10,21 @@ use crate::{DT, Entity, Event, Refused, Side, World};
 /// Whoever has begun to hold may shift this far out of reach.
 const SLACK_M: f32 = 0.3;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct UseRule {
     pub users: Vec<Users>,
     pub reach: f32,
     pub hold_s: f32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Users {
     Anyone,
     Side(Side),
     Seat(SeatIndex),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Holding {
     target: EntityId,
     since: u32,

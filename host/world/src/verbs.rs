@@ -6,6 +6,7 @@ use runhost_artifact::hint;
 use runhost_model::kinds::Kinds;
 use runhost_model::kinds::MOVEMENT;
 use runhost_model::{Controls, EntityId, OwnMotion, Property, Verbs, bounds};
+use serde::{Deserialize, Serialize};
 
 use crate::{Class, DT, Entity, Event, Refused, Touched, World, math};
 
@@ -13,6 +14,7 @@ use crate::{Class, DT, Entity, Event, Refused, Touched, World, math};
 const CROUCHING_SHARE: f32 = 0.66;
 
 /// Each mask has a bit for each of the manifest's abilities.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Abilities {
     /// The keys that were down in the last step.
     down: u16,
@@ -23,7 +25,7 @@ pub(crate) struct Abilities {
     presses: Option<Box<[(u32, u32); bounds::ABILITIES]>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AbilityUse {
     pub pawn: EntityId,
     /// Its place in the kinds' abilities.

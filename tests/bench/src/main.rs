@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
+mod api;
 mod costs;
 mod floor;
 mod journal;
@@ -9,6 +10,7 @@ mod prices;
 mod reference;
 mod saves;
 mod scale;
+mod snapshots;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -30,6 +32,22 @@ enum Command {
     Scale,
     /// What a journal costs, how large it grows, and how long a rebuild takes
     Journal,
+    /// What snapshots cost, and what they save of a rebuild
+    Snapshots,
+    /// How many runs a second one API opens and ends, in a large fleet of simulated servers
+    Fleet {
+        /// The runhost binary. Its API gets this process's RUNHOST_DATABASE_URL
+        runhost: PathBuf,
+        #[arg(default_value_t = 1000)]
+        servers: usize,
+        #[arg(default_value_t = 100_000)]
+        runs: usize,
+    },
+    /// How many live runs' journals and snapshots one API can take
+    Shipping {
+        /// The runhost binary. Its API gets this process's RUNHOST_DATABASE_URL and RUNHOST_BLOB_STORE
+        runhost: PathBuf,
+    },
     /// What a unit of fuel buys of the host's time, for each import at its worst
     Prices,
     /// How long `mission dev` takes from a save to the new run, for each sort of file in each language
@@ -50,6 +68,9 @@ fn main() -> anyhow::Result<()> {
         Command::Costs => costs::run(),
         Command::Scale => scale::run(),
         Command::Journal => journal::run(),
+        Command::Snapshots => snapshots::run(),
+        Command::Fleet { runhost, servers, runs } => api::in_a_fleet(&runhost, servers, runs),
+        Command::Shipping { runhost } => api::shipping(&runhost),
         Command::Prices => prices::run(),
         Command::Saves { runhost } => saves::run(&runhost),
         Command::Record { folder, runs, threads } => {

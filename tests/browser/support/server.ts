@@ -62,6 +62,10 @@ export class Server {
     return new Server(url, key, child, data, launch);
   }
 
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
   async kill(): Promise<void> {
     if (this.child.kill('SIGKILL')) await once(this.child, 'exit');
   }

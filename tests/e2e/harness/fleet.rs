@@ -38,6 +38,13 @@ impl Database {
         Some(Self { url: format!("{server}/{name}"), _folder: None })
     }
 
+    /// The first column of the first row.
+    pub async fn count(&self, select: &str) -> i64 {
+        sqlx::any::install_default_drivers();
+        let mut connection = sqlx::AnyConnection::connect(&self.url).await.unwrap();
+        sqlx::query_scalar(AssertSqlSafe(select)).fetch_one(&mut connection).await.unwrap()
+    }
+
     pub async fn execute(&self, statement: &str) {
         sqlx::any::install_default_drivers();
         sqlx::raw_sql(AssertSqlSafe(statement))

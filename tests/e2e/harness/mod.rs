@@ -1,3 +1,4 @@
+mod bucket;
 mod client;
 mod fleet;
 mod host;
@@ -10,13 +11,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub use bucket::TestBucket;
 pub use client::Client;
 pub(crate) use fleet::on_both;
 pub use fleet::{Database, FakeServer, TestApi, level_room};
 pub use host::Host;
 pub use http::{Http, Mock};
 pub use process::{Finished, ON_A_BUSY_MACHINE, Process, command, lasting_port, runhost, runhost_in};
-pub use stage::{PROBE, Stage, bundled, probe_artifact, probe_package};
+pub use stage::{PROBE, Stage, bundled, probe_artifact, probe_package, probe_with};
 pub use workshop::{Workshop, assert_has};
 
 pub const SECRET: &str = "a room secret for tests";

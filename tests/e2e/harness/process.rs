@@ -59,6 +59,19 @@ impl Process {
         Self::spawn(command, role, data, port, more)
     }
 
+    /// From a copy of the binary that differs by a byte at its end, and so is another build.
+    pub fn of_another_build(role: &str, data: &Path, more: &[&str]) -> Self {
+        std::fs::create_dir_all(data).unwrap();
+        // By a child, since a file that this process has open for writing could be inherited, and then can't be run.
+        let copy = data.join("runhost");
+        let copying =
+            Command::new("sh").args(["-c", "cp \"$0\" \"$1\" && echo >> \"$1\""]).args([&binary(), &copy]).status();
+        assert!(copying.unwrap().success());
+        let mut command = Command::new(copy);
+        command.env("RUNHOST_ROOM_SECRET", SECRET).envs(ON_A_BUSY_MACHINE);
+        Self::spawn(command, role, data, 0, more)
+    }
+
     /// With one of `prlimit`'s limits from the start.
     pub fn limited(role: &str, data: &Path, port: u16, limit: &str) -> Self {
         let mut command = command(&["prlimit", limit]);
@@ -91,6 +104,16 @@ impl Process {
 
     pub fn rooms(&self) -> Http {
         Http::new(&self.url, SECRET)
+    }
+
+    /// How many runs it has rebuilt from a snapshot, and how many from the start. `token` is that of its metrics.
+    pub async fn rebuilds(&self, token: &str) -> [u32; 2] {
+        let metrics =
+            Http::new(&self.url, token).request("GET", "/metrics").send().await.unwrap().text().await.unwrap();
+        ["snapshot", "start"].map(|from| {
+            let name = format!("runhost_rebuilds_total{{from=\"{from}\"}} ");
+            metrics.lines().find_map(|line| line.strip_prefix(&name)).unwrap().parse().unwrap()
+        })
     }
 
     pub fn id(&self) -> String {

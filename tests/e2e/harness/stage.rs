@@ -11,6 +11,7 @@ use runhost_protocol::*;
 use runhost_room::*;
 use runhost_sandbox::Code;
 use serde_json::{Value, json};
+use wasm_encoder::{ComponentSection, ComponentSectionId, InstanceSection, ModuleArg, RawSection};
 
 pub const PROBE: &[u8] = include_bytes!("../../missions/built/probe.wasm");
 
@@ -199,4 +200,15 @@ impl Stage {
         assert_eq!(self.result().outcome, Outcome::Error);
         self.result().reason.unwrap()
     }
+}
+
+/// The probe with one more core module, which is instantiated as the mission starts.
+pub fn probe_with(module: &str) -> Bytes {
+    let probe = Artifact::read(PROBE.into(), &Limits::default()).unwrap();
+    let modules = wasmparser::Validator::new().validate_all(&probe.code).unwrap().as_ref().module_count();
+    let mut code = probe.code.to_vec();
+    RawSection { id: ComponentSectionId::CoreModule.into(), data: &wat::parse_str(module).unwrap() }
+        .append_to_component(&mut code);
+    InstanceSection::new().instantiate(modules, [] as [(&str, ModuleArg); 0]).append_to_component(&mut code);
+    assemble(code, &probe.manifest, &probe.files).into()
 }

@@ -9,8 +9,8 @@ use runhost_room::journal::{Journal, Replay};
 
 use crate::PROBE;
 use crate::life::Life;
-use crate::plan::Fault;
-use crate::players::{VOTED_SEAT, account};
+use crate::plan::{Fault, Plan};
+use crate::players::{Player, VOTED_SEAT, account};
 
 /// The most that one cut of its own link keeps a player away: its pause before it tries again, and a stall that is too
 /// short to be noticed.
@@ -18,7 +18,7 @@ const AWAY_FOR_A_CUT_S: f64 = 4.0;
 
 pub fn check(life: &Life) -> anyhow::Result<()> {
     let result = the_one_result(life)?;
-    check_what_was_told(life, &result)?;
+    check_what_was_told(&life.players, &life.plan, life.has_added_seat, &result)?;
     check_seats(life, &result)?;
     if !life.disk_is_dead {
         check_files(life, &result)?;
@@ -42,15 +42,20 @@ fn the_one_result(life: &Life) -> anyhow::Result<RunResult> {
     Ok(serde_json::from_slice(&sent[0])?)
 }
 
-fn check_what_was_told(life: &Life, result: &RunResult) -> anyhow::Result<()> {
-    for player in &life.players {
+pub fn check_what_was_told(
+    players: &[Player],
+    plan: &Plan,
+    seat_was_added: bool,
+    result: &RunResult,
+) -> anyhow::Result<()> {
+    for player in players {
         let seat = player.seat;
         ensure!(player.results_seen.iter().all(|seen| *seen == result.for_players()), "seat {seat} saw another result");
         let voted_out = result.seats.get(VOTED_SEAT.index()).is_some_and(|seat| seat.voted_out);
         ensure!(voted_out || !player.saw_vote_pass, "seat {seat} saw a vote pass that the result lacks");
     }
-    let has_added_seat = result.seats.iter().any(|seat| seat.account == account(life.plan.seats));
-    ensure!(has_added_seat || !life.has_added_seat, "an added seat was acknowledged, and the result lacks it");
+    let has_added_seat = result.seats.iter().any(|seat| seat.account == account(plan.seats));
+    ensure!(has_added_seat || !seat_was_added, "an added seat was acknowledged, and the result lacks it");
     Ok(())
 }
 
@@ -74,14 +79,22 @@ fn check_files(life: &Life, result: &RunResult) -> anyhow::Result<()> {
 
     let uploaded = life.machine.platform.borrow().journals.values().next().map(|journal| journal.to_vec());
     let journal = uploaded.or_else(|| disk.peek(kept.first()?)).context("the recording is lost")?;
-    let journal = Arc::new(Journal::read(&journal)?);
-    let mut replay = Replay::new(PROBE.clone(), journal.clone(), Halt::default())?;
-    replay.fast_forward(journal.end())?;
     // A crash can take the end of a journal that a failing disk had yet to take.
     let has_failed =
         life.plan.faults.iter().any(|(_, it)| matches!(it, Fault::FlakyDisk { .. } | Fault::FullDisk { .. }));
-    let played = replay.room.rules().result();
-    ensure!(played == Some(result) || played.is_none() && has_failed, "the recording has another result: {played:?}");
+    let played = replayed_result(&journal)?;
+    ensure!(
+        played.as_ref() == Some(result) || played.is_none() && has_failed,
+        "the recording has another result: {played:?}"
+    );
     life.fate.note("journal verified", "");
     Ok(())
+}
+
+/// From the first tick, with no snapshot.
+pub fn replayed_result(journal: &[u8]) -> anyhow::Result<Option<RunResult>> {
+    let journal = Arc::new(Journal::read(journal)?);
+    let mut replay = Replay::new(PROBE.clone(), journal.clone(), Halt::default())?;
+    replay.fast_forward(journal.end())?;
+    Ok(replay.room.rules().result().cloned())
 }

@@ -1,5 +1,6 @@
 //! A life's only source of chance, and its log.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::ops::Range;
@@ -43,10 +44,15 @@ pub struct Fate {
 }
 
 impl Fate {
-    pub fn note(&self, what: &'static str, detail: impl Display) {
-        *self.tally.borrow_mut().entry(what).or_default() += 1;
+    pub fn new(seed: u64, narrates: bool) -> Self {
+        Self { dice: Dice::new(seed), now: Millis::ZERO.into(), tally: Default::default(), narrates }
+    }
+
+    pub fn note(&self, what: impl Into<Cow<'static, str>>, detail: impl Display) {
+        let what = what.into();
         if self.narrates {
             println!("{:>9.3}  {what} {detail}", self.now.get().as_secs_f64());
         }
+        *self.tally.borrow_mut().entry(what).or_default() += 1;
     }
 }

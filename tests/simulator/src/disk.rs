@@ -56,6 +56,11 @@ impl SimulatedDisk {
         self.file(path).ok().map(|file| file.borrow().bytes.clone())
     }
 
+    pub fn wipe(&self) {
+        self.names.take();
+        self.earlier_names.take();
+    }
+
     pub fn cut_power(&self) {
         let (dice, mut earlier) = (&self.fate.dice, self.earlier_names.take());
         let kept = dice.within(0..earlier.len() as u64 + 1) as usize;

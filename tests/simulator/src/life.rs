@@ -4,13 +4,12 @@ use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use anyhow::ensure;
-use runhost_hosting::{Action, Event, LinkId, RequestId};
+use runhost_hosting::{Action, Build, Event, LinkId, RequestId};
 use runhost_protocol::rooms::{OpenRoom, RunOrder};
 use runhost_protocol::{ErrorCode, Millis, SeatIndex, SeatSpec, TeamIndex};
 use runhost_room::journal::Journal;
 
-use crate::dice::{Dice, Fate};
-use crate::disk::SimulatedDisk;
+use crate::dice::Fate;
 use crate::machine::{NEVER, SimulatedMachine};
 use crate::plan::{Fault, Plan, Trigger};
 use crate::players::{Player, RUN, Wire, account};
@@ -58,7 +57,7 @@ struct Process {
 }
 
 impl Wire for Process {
-    fn connect(&mut self) -> Option<LinkId> {
+    fn connect(&mut self, _: &str) -> Option<LinkId> {
         self.server.as_ref().filter(|_| !self.is_stopping)?;
         self.last_link += 1;
         self.links.insert(LinkId(self.last_link));
@@ -87,19 +86,11 @@ pub fn live(seed: u64, narrates: bool) -> anyhow::Result<Tally> {
 
 impl Life {
     fn new(seed: u64, narrates: bool) -> Self {
-        let fate =
-            Rc::new(Fate { dice: Dice::new(seed), now: Millis::ZERO.into(), tally: Default::default(), narrates });
+        let fate = Rc::new(Fate::new(seed, narrates));
         let plan = Plan::new(&fate.dice);
         fate.note("life", format_args!("{plan:#?}"));
-        let machine = SimulatedMachine {
-            disk: SimulatedDisk::new(fate.clone()),
-            fate: fate.clone(),
-            platform: Default::default(),
-            request_fault_rate: plan.request_fault_rate,
-            stray_requests: Default::default(),
-            no_memory_until: Default::default(),
-            wake_at: NEVER.into(),
-        };
+        let build = (seed % 2 == 1).then_some(Build(1));
+        let machine = SimulatedMachine::new(&fate, Default::default(), build, plan.request_fault_rate);
         let process = Process {
             server: None,
             restart_at: Millis::ZERO,
@@ -152,7 +143,7 @@ impl Life {
 
     fn due(&self) -> Millis {
         let server = self.process.server.as_ref().map_or(self.process.restart_at, Server::due);
-        let strays = self.machine.stray_requests.borrow().iter().map(|(at, _)| *at).min().unwrap_or(NEVER);
+        let strays = self.machine.strays_due();
         let own = [server, strays, self.next_fault_at, self.flaky_until, self.full_until, self.backend_due];
         self.players.iter().map(|player| player.due).chain(own).min().unwrap_or(NEVER)
     }
@@ -160,10 +151,7 @@ impl Life {
     fn step(&mut self) -> anyhow::Result<()> {
         let now = self.fate.now.get();
         self.follow_faults(now);
-        for (_, request) in self.machine.stray_requests.borrow_mut().extract_if(.., |(at, _)| *at <= now) {
-            self.fate.note("repeated request", "");
-            self.machine.platform.borrow_mut().answer(&request.token, &request.body, now);
-        }
+        self.machine.deliver_strays();
         if self.process.server.is_none() && now >= self.process.restart_at {
             self.fate.note("start", "");
             self.process.server = Server::start(&self.machine);
@@ -211,7 +199,7 @@ impl Life {
 
     fn see(&mut self, seen: Seen) -> anyhow::Result<()> {
         let (fate, now) = (&*self.fate, self.fate.now.get());
-        let arriving = |seat| Player::new(SeatIndex(seat), now + fate.dice.millis(0..300));
+        let arriving = |seat| Player::new(SeatIndex(seat), None, now + fate.dice.millis(0..300));
         match seen {
             Seen::Opened { room, is_ready } => {
                 fate.note(if is_ready { "opened" } else { "not opened" }, &room);

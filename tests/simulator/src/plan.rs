@@ -20,6 +20,8 @@ pub struct Plan {
     /// The chance that a request to the platform is lost, delayed or repeated, in percent.
     pub request_fault_rate: u64,
     pub damages_a_record: bool,
+    /// Players may be cut off for so long, or a failover lose so much, that a room rightly turns them away.
+    pub may_lose_players: bool,
     /// In order. Each waits for the one before.
     pub faults: Vec<(Trigger, Fault)>,
 }
@@ -82,6 +84,7 @@ impl Plan {
             link_cut_rate,
             request_fault_rate: dice.pick(&[0, 10, 40]),
             damages_a_record: dice.percent(40),
+            may_lose_players: false,
             faults: faults(dice),
         }
     }

@@ -23,7 +23,7 @@ const LONGEST_RETRY_MS: u64 = 2000;
 /// The way to the server.
 pub trait Wire {
     /// `None` if nothing listens.
-    fn connect(&mut self) -> Option<LinkId>;
+    fn connect(&mut self, home: &str) -> Option<LinkId>;
 
     /// False if the link is dead, which its sender then finds out.
     fn send(&mut self, link: LinkId, event: Event) -> bool;
@@ -36,6 +36,10 @@ pub fn account(seat: u32) -> String {
 pub struct Player {
     pub seat: SeatIndex,
     pub due: Millis,
+    /// Its join URL, if it can follow a run to another server.
+    pub home: Option<String>,
+    /// It didn't find the room there, and would like to ask the API.
+    pub is_lost: bool,
     link: Option<LinkId>,
     /// One that it opened and gave up, whose join is still on its way.
     stale_link: Option<LinkId>,
@@ -50,9 +54,11 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(seat: SeatIndex, due: Millis) -> Self {
+    pub fn new(seat: SeatIndex, home: Option<String>, due: Millis) -> Self {
         Self {
             seat,
+            home,
+            is_lost: false,
             due,
             link: None,
             stale_link: None,
@@ -98,11 +104,13 @@ impl Player {
     }
 
     fn connect(&mut self, fate: &Fate, wire: &mut impl Wire) {
-        self.stale_link = if fate.dice.percent(20) { wire.connect() } else { None };
-        (self.link, self.heard_at, self.seq, self.is_live) = (wire.connect(), fate.now.get(), 0, false);
+        let home = self.home.clone().unwrap_or_default();
+        self.stale_link = if fate.dice.percent(20) { wire.connect(&home) } else { None };
+        (self.link, self.heard_at, self.seq, self.is_live) = (wire.connect(&home), fate.now.get(), 0, false);
         if self.link.is_some_and(|link| wire.send(link, self.join(link))) {
             fate.note("connection", self.seat);
         } else {
+            self.is_lost = true;
             self.lose_link(fate);
         }
     }
@@ -123,7 +131,7 @@ impl Player {
                 claims,
                 rejoin_url: String::new(),
                 find_url: None,
-                follows: false,
+                follows: self.home.is_some(),
                 loads: false,
                 binary: Some(runhost_protocol::binary::Version::V2),
             }),
@@ -167,7 +175,7 @@ impl Player {
         }
         let Frame::Text(text) = frame else { return Ok(()) };
         let is_of = |kind: &&str| text[r#"{"type":""#.len()..].starts_with(kind.as_bytes());
-        if !["phase", "vote", "result"].iter().any(is_of) {
+        if !["phase", "vote", "result", "moved"].iter().any(is_of) {
             return Ok(());
         }
         match serde_json::from_slice(text)? {
@@ -176,6 +184,7 @@ impl Player {
                 fate.note("passed vote", self.seat);
                 self.saw_vote_pass = true;
             }
+            ServerMessage::Moved { join_url, .. } => self.home = Some(join_url),
             ServerMessage::Result { result } => {
                 fate.note("result seen", self.seat);
                 self.results_seen.push(*result);
@@ -190,6 +199,9 @@ impl Player {
         let Some(Closing { code, reason }) = closing else { return Ok(()) };
         fate.note("link closed", format_args!("{} {code:?}", self.seat));
         match code {
+            CloseCode::Moved | CloseCode::NoSuchRoom if self.home.is_some() => return Ok(()),
+            CloseCode::TimedOut if plan.may_lose_players => return Ok(()),
+            CloseCode::SeatGone | CloseCode::BadToken if plan.may_lose_players => {}
             CloseCode::RoomClosed => {}
             // An added seat's grace runs while its backend waits for the answer, or tries again.
             CloseCode::SeatGone => {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use reqwest::{Method, RequestBuilder};
-use runhost_protocol::rooms::{OpenRoom, RoomStatus, STRAINED};
+use runhost_protocol::rooms::{Health, OpenRoom, RoomStatus, STRAINED};
 use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis, ReleaseLine, bounds};
 use runhost_service::{BaseUrl, HttpResult};
 use serde::de::DeserializeOwned;
@@ -38,7 +38,8 @@ pub(crate) struct Attempt {
 
 pub(super) struct Promise {
     seats: u32,
-    is_run: bool,
+    pub is_run: bool,
+    made: Instant,
     /// When the server said yes, and what it said.
     pub kept: Option<Instant>,
     pub status: Option<RoomStatus>,
@@ -71,13 +72,21 @@ pub(crate) fn release_line(release: &str) -> Option<ReleaseLine> {
 impl Server {
     /// Seats that were promised count as players, so that a burst spreads out.
     pub(super) fn load(&self) -> Load {
-        let listed = self.rooms.iter().map(|room| (room.load(), room.run.is_some()));
-        let all = listed.chain(self.promised.values().map(|promise| (promise.seats, promise.is_run)));
-        all.fold(Load::default(), |load, (players, is_run)| Load {
-            players: load.players.saturating_add(players),
-            rooms: load.rooms + 1,
-            runs: load.runs + u32::from(is_run),
-        })
+        let (is_reporting, Health { players, rooms, runs, .. }) = (self.is_reporting(), &self.health);
+        let reported =
+            if is_reporting { Load { players: *players, rooms: *rooms, runs: *runs } } else { Load::default() };
+        let listed =
+            if is_reporting { &[][..] } else { &self.rooms }.iter().map(|room| (room.load(), room.run.is_some()));
+        // A server's health counts a room from the moment that it is asked for.
+        let promised = self.promised.values().filter(|promise| !is_reporting || Some(promise.made) > self.sampled);
+        listed.chain(promised.map(|promise| (promise.seats, promise.is_run))).fold(
+            reported,
+            |load, (players, is_run)| Load {
+                players: load.players.saturating_add(players),
+                rooms: load.rooms + 1,
+                runs: load.runs + u32::from(is_run),
+            },
+        )
     }
 
     fn fit(&self, load: &Load, need: &Need) -> Fit {
@@ -134,19 +143,32 @@ impl Fleet {
         let ranked = eligible.filter_map(|(url, server)| {
             let load = server.load();
             let is_capped = need.is_run && server.health.max_runs.is_some_and(|max| load.runs >= max);
-            let rank = (server.stalled_until > now, server.fit(&load, need), load.rooms, server.id.clone());
+            let rank = (server.stalled_until > now, server.fit(&load, need), load.rooms);
             (!is_capped && !server.health.draining).then_some((rank, url, server))
         });
-        let (_, url, server) = ranked.min_by(|a, b| a.0.cmp(&b.0)).ok_or(any_is_eligible)?;
-        server
-            .promised
-            .insert(room.clone(), Promise { seats: need.seats, is_run: need.is_run, kept: None, status: None });
+        let (_, url, server) = ranked.min_by(|a, b| (&a.0, &a.2.id).cmp(&(&b.0, &b.2.id))).ok_or(any_is_eligible)?;
+        server.promised.insert(
+            room.clone(),
+            Promise { seats: need.seats, is_run: need.is_run, made: Instant::now(), kept: None, status: None },
+        );
         Ok(Attempt {
             server: server.id.clone(),
             url: url.clone(),
             room,
             needs_compiling: !server.compiled.contains(&need.digest),
         })
+    }
+
+    /// False, and the attempt is off, if its server turns out to be gone. Its heartbeat may be seconds old.
+    pub async fn is_still_there(&self, attempt: &Attempt) -> bool {
+        self.ask_if_stale(&attempt.url).await;
+        let mut servers = self.servers.lock();
+        let Some(server) = servers.get_mut(&attempt.url) else { return false };
+        let promise = server.promised.remove(&attempt.room).filter(|_| !server.is_silent);
+        server
+            .promised
+            .extend(promise.map(|promise| (attempt.room.clone(), Promise { made: Instant::now(), ..promise })));
+        !server.is_silent
     }
 
     pub fn settle(&self, attempt: &Attempt, need: &Need, status: Option<&RoomStatus>, stalled: bool) {
@@ -176,7 +198,7 @@ impl Fleet {
             let mut misses = 0;
             while misses < FATAL_MISSES {
                 tokio::time::sleep(Duration::from_secs(1)).await;
-                misses = if self.survey(server, PATIENT).await.is_some() { 0 } else { misses + 1 };
+                misses = if self.ask(server, PATIENT).await { 0 } else { misses + 1 };
             }
             Err(Trouble::Silent("it stopped answering".to_owned()))
         };
@@ -227,6 +249,9 @@ impl Shared {
                 Err(some_are_capped) => return Err(nowhere(need, some_are_capped, refusal, silence).into()),
             };
             tried.insert(attempt.url.clone());
+            if !fleet.is_still_there(&attempt).await {
+                continue;
+            }
             let request = body(attempt.clone()).await.inspect_err(|_| fleet.settle(&attempt, need, None, false))?;
             let patience = if attempt.needs_compiling { self.longest_opening() } else { self.config.open_timeout };
             let put = fleet.request(Method::PUT, &attempt.url, &format!("/rooms/{}", attempt.room)).json(&request);

@@ -79,7 +79,8 @@ impl Shared {
 
     pub(crate) async fn guest_recording(&self, run: &str) -> HttpResult<Vec<u8>> {
         self.guest_result(run).await?;
-        Ok(self.store.journal(run).await?.ok_or(ErrorCode::NotFound.because("the run has no recording"))?)
+        let journal = self.store.journal(run).await?.ok_or(ErrorCode::NotFound.because("the run has no recording"))?;
+        Ok(futures_util::TryStreamExt::try_collect::<bytes::BytesMut>(journal.bytes).await?.into())
     }
 }
 

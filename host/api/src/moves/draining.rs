@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use runhost_custody::Way;
 use runhost_protocol::ErrorCode;
 use runhost_protocol::moving::{NewHome, run_of};
-use runhost_protocol::rooms::RoomStatus;
+use runhost_protocol::rooms::RoomNews;
 use runhost_service::{BaseUrl, HttpResult, new_id};
 
-use super::takeover::Way;
 use crate::Shared;
 use crate::fleet::Need;
 
@@ -44,15 +44,14 @@ impl Shared {
     }
 
     /// A level has no journal, so its players meet again in a new room of it.
-    pub fn move_levels(self: &Arc<Self>, server: &BaseUrl, rooms: &[RoomStatus]) {
-        for room in rooms.iter().filter(|room| room.run.is_none() && room.id.starts_with("level-") && room.players > 0)
-        {
+    pub fn move_level_away(self: &Arc<Self>, server: &BaseUrl, room: &RoomNews) {
+        if room.run.is_none() && room.id.starts_with("level-") && room.players > 0 {
             let (api, server, level) = (self.clone(), server.clone(), room.clone());
             self.evacuate(room.id.clone(), async move { api.move_level(&server, &level).await });
         }
     }
 
-    async fn move_level(&self, server: &BaseUrl, level: &RoomStatus) -> HttpResult<()> {
+    async fn move_level(&self, server: &BaseUrl, level: &RoomNews) -> HttpResult<()> {
         let known = level.digest.zip(self.fleet.release_at(server));
         let (digest, release) = known.ok_or(ErrorCode::CannotMove.because("its server says too little"))?;
         let need = Need { name: format!("level-{}", new_id()), digest, seats: level.players, release, is_run: false };

@@ -9,11 +9,11 @@ mod takeover;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::Method;
-use runhost_protocol::moving::{Batch, NewHome, Piece, Receipt};
+use runhost_custody::{SILENT_MS, Way};
+use runhost_protocol::moving::{Batch, NewHome, Receipt, run_of};
 use runhost_protocol::rooms::{Health, RoomStatus};
-use runhost_protocol::{ErrorBody, ErrorCode};
+use runhost_protocol::{ErrorBody, ErrorCode, is_safe_id};
 use runhost_service::{BaseUrl, HttpResult};
 
 pub(crate) use draining::Evacuations;
@@ -21,43 +21,53 @@ pub(crate) use draining::Evacuations;
 use crate::Shared;
 use crate::detached::detached;
 use crate::fleet::{Fleet, Trouble};
-use crate::store::{Delivery, Placed, Shipped, Stowed};
-use takeover::Way;
+use crate::store::{Placed, Stowed};
 
 /// For a server that may be gone. One that is only slow still ships its journals, and so keeps its runs.
 const ASKING_TIMEOUT: Duration = Duration::from_secs(1);
-/// A server ships more often than once a second.
-const SILENT_MS: i64 = 2500;
+const ROLLED_UP_WITHIN: Duration = Duration::from_secs(60);
 /// How long whoever asks for a run is kept waiting while it is resumed.
 const RESUMING_WAIT: Duration = Duration::from_secs(4);
 
 impl Shared {
     pub async fn take_batch(self: &Arc<Self>, batch: Batch) -> HttpResult<Vec<Receipt>> {
-        let leaving: Vec<_> =
-            batch.pieces.iter().map(|it| (batch.draining && it.movable).then(|| it.room.clone())).collect();
-        let delivery = |Piece { room, after, starts_over, bytes, movable }| {
-            let bytes = BASE64_STANDARD.decode(bytes).ok().filter(|_| runhost_protocol::is_safe_id(&room));
-            let bytes =
-                bytes.ok_or(ErrorCode::BadRequest.because("a piece has no room's id, or its bytes aren't base64"))?;
-            Ok(Delivery { room, after, starts_over, bytes, movable })
-        };
-        let deliveries = batch.pieces.into_iter().map(delivery).collect::<Result<_, ErrorBody>>()?;
+        if !batch.pieces.iter().all(|piece| is_safe_id(&piece.room)) {
+            return Err(ErrorCode::BadRequest.because("a piece has no room's id").into());
+        }
+        let rooms: Vec<_> = batch.pieces.iter().map(|it| (it.room.clone(), batch.draining && it.movable)).collect();
         let mut receipts = Vec::new();
-        for (stowed, leaving) in self.store.stow(deliveries, &batch.release).await?.into_iter().zip(leaving) {
+        for (stowed, (room, is_leaving)) in self.store.stow(batch.pieces, &batch.release).await?.into_iter().zip(rooms)
+        {
             receipts.push(match stowed {
-                Stowed::Has(mark) => {
-                    leaving.into_iter().for_each(|room| self.evacuate_run(room));
+                Stowed::Has { mark, is_to_be_rolled_up } => {
+                    if is_to_be_rolled_up {
+                        self.roll_up(run_of(&room).to_owned());
+                    }
+                    if is_leaving {
+                        self.evacuate_run(room);
+                    }
                     Receipt::Stored(mark)
                 }
                 Stowed::Early => Receipt::Early,
                 Stowed::Unwanted => Receipt::Unwanted,
                 Stowed::Elsewhere(owner) => {
-                    self.fleet.load(&self.store).await?;
+                    self.fleet.load(&self.store, Some(&owner.server)).await?;
                     Receipt::Moved(self.home_of(&owner)?)
                 }
             });
         }
         Ok(receipts)
+    }
+
+    /// What it fails to move, or has no time for, goes with the run's next.
+    fn roll_up(self: &Arc<Self>, run: String) {
+        let (api, asked) = (self.clone(), Instant::now());
+        tokio::spawn(async move {
+            let _place = api.rolling_up.acquire().await;
+            if asked.elapsed() < ROLLED_UP_WITHIN {
+                let _ = api.store.roll_up(&run).await;
+            }
+        });
     }
 
     fn home_of(&self, run: &Placed) -> Result<NewHome, ErrorBody> {
@@ -69,10 +79,6 @@ impl Shared {
         if let Ok(home) = self.home_of(owner) {
             let _ = self.fleet.send_on(server, room, &home).await;
         }
-    }
-
-    fn is_orphaned(&self, shipped: &Shipped) -> bool {
-        shipped.movable && self.store.now() - shipped.at >= SILENT_MS
     }
 
     /// `None` if its server has lost it or is gone, as far as the API can tell.
@@ -88,7 +94,7 @@ impl Shared {
             async || Fleet::call::<Health>(get("/health")).await.map_or(true, |it| it.reports_waiting > 0);
         let may_have_it = matches!(trouble, Trouble::Refused(_)) && has_reports().await;
         let shipped = self.store.shipped(&run.run).await?;
-        if may_have_it || !shipped.is_some_and(|it| self.is_orphaned(&it)) {
+        if may_have_it || !shipped.is_some_and(|it| it.is_orphaned(self.store.now())) {
             return self.room_status(run).await.map(Some);
         }
         Ok(None)

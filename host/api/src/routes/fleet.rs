@@ -1,12 +1,13 @@
 use axum::Json;
 use axum::extract::{FromRequest, Request, State};
 use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
 use runhost_protocol::api::{LevelTicket, PlayLevel, ServerList};
 use runhost_protocol::bounds::JOURNAL_BYTES;
 use runhost_protocol::moving::run_of;
-use runhost_protocol::rooms::{CONFIRMATION_HEADER, Heartbeat, RoomList};
+use runhost_protocol::rooms::{CONFIRMATION_HEADER, Heartbeat, RoomChanges, RoomList, Wishes};
 use runhost_protocol::{ErrorBody, ErrorCode, RunResult, is_safe_id, name_problem};
-use runhost_service::{BaseUrl, Body, HttpResult, JsonBody, Path, bearer, read_body, require_secret};
+use runhost_service::{BaseUrl, Body, HttpResult, JsonBody, Path, bearer, require_secret, stream_body};
 use serde::Deserialize;
 
 use super::missions::File;
@@ -42,7 +43,7 @@ fn no_such_server() -> ErrorBody {
     responses((status = 200, description = "The rooms, as the server last listed them.", body = RoomList)))]
 pub(super) async fn rooms(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<Json<RoomList>> {
     api.fleet.refresh(&api.store, false).await?;
-    Ok(Json(RoomList { rooms: api.fleet.find(&id).ok_or_else(no_such_server)?.1, instance: None }))
+    Ok(Json(RoomList { rooms: api.fleet.rooms_of(&id).await.ok_or_else(no_such_server)?, instance: None }))
 }
 
 /// Close a room
@@ -55,8 +56,8 @@ pub(super) async fn close_room(
     _: Backend,
     Path((id, room)): Path<(String, String)>,
 ) -> HttpResult<StatusCode> {
-    api.fleet.load(&api.store).await?;
-    let (url, _) = api.fleet.find(&id).ok_or_else(no_such_server)?;
+    api.fleet.load(&api.store, None).await?;
+    let url = api.fleet.find(&id).ok_or_else(no_such_server)?;
     if !is_safe_id(&room) {
         return Err(ErrorCode::NotFound.because("there is no such room").into());
     }
@@ -76,37 +77,40 @@ async fn run_in(api: &Shared, room: &str) -> HttpResult<Option<Placed>> {
 /// It takes no new room until it is restarted. Its rooms are moved to other servers; a run that can't be goes on.
 #[utoipa::path(post, path = "/servers/{id}/drain", operation_id = "drainServer", params(("id" = String, Path)), responses((status = 204, description = "It is draining.")))]
 pub(super) async fn drain(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<StatusCode> {
-    api.fleet.load(&api.store).await?;
-    let (url, _) = api.fleet.find(&id).ok_or_else(no_such_server)?;
+    api.fleet.load(&api.store, None).await?;
+    let url = api.fleet.find(&id).ok_or_else(no_such_server)?;
     api.fleet.drain(&url).await.map_err(ErrorBody::from)?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// A game server's heartbeat
 #[utoipa::path(put, path = "/servers/{id}", operation_id = "sendHeartbeat", tag = "game servers", security(("roomSecret" = [])),
-    params(("id" = String, Path)), request_body = Heartbeat, responses((status = 204, description = "Noted.")))]
-pub(super) async fn heartbeat(State(api): Api, Path(id): Path<String>, request: Request) -> HttpResult<StatusCode> {
+    params(("id" = String, Path)), request_body = Heartbeat,
+    responses((status = 200, description = "Its changes are noted.", body = Wishes), (status = 204, description = "Noted; it had none.")))]
+pub(super) async fn heartbeat(State(api): Api, Path(id): Path<String>, request: Request) -> HttpResult<Response> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
-    struct Addresses {
+    struct BesideHealth {
         url: String,
         public_url: Option<String>,
+        changes: Option<RoomChanges>,
     }
     require_secret(request.headers(), &api.config.room_secret, "room secret")?;
     // In two parts, since serde makes a tree of all the unknown fields beside one that is flattened.
     let body = JsonBody::from_request(request, &()).await?;
-    let Addresses { url, public_url } = body.parse()?;
-    let beat = Heartbeat { url, public_url, health: body.parse()? };
-    let urls = std::iter::once(&beat.url).chain(&beat.public_url);
-    let problem =
-        urls.filter_map(|url| url.parse::<BaseUrl>().err()).next().map(|why| format!("a server's URL is wrong: {why}"));
-    if let Some(problem) =
-        problem.or_else(|| (!is_safe_id(&id)).then(|| "a server's id is letters, digits, `-`, `_` and `.`".to_owned()))
-    {
-        return Err(ErrorCode::BadRequest.because(problem).into());
+    let BesideHealth { url, public_url, changes } = body.parse()?;
+    let beat = Heartbeat { url, public_url, changes, health: body.parse()? };
+    let parse = |url: &str| {
+        url.parse::<BaseUrl>().map_err(|why| ErrorCode::BadRequest.because(format!("a server's URL is wrong: {why}")))
+    };
+    let (url, _) = (parse(&beat.url)?, beat.public_url.as_deref().map(parse).transpose()?);
+    if !is_safe_id(&id) || beat.changes.as_ref().is_some_and(|changes| !is_safe_id(&changes.instance)) {
+        return Err(ErrorCode::BadRequest
+            .because("a server's id and instance are letters, digits, `-`, `_` and `.`")
+            .into());
     }
-    api.store.heartbeat(&id, &beat).await?;
-    Ok(StatusCode::NO_CONTENT)
+    let wishes = api.take_heartbeat(&id, &url, beat).await?;
+    Ok(wishes.map_or(StatusCode::NO_CONTENT.into_response(), |wishes| Json(wishes).into_response()))
 }
 
 pub(super) fn require_report_token(api: &Shared, headers: &HeaderMap, room: &str) -> HttpResult<()> {
@@ -154,6 +158,6 @@ pub(super) async fn report(State(api): Api, Path(room): Path<String>, request: R
 pub(super) async fn journal(State(api): Api, Path(room): Path<String>, request: Request) -> HttpResult<StatusCode> {
     require_report_token(&api, request.headers(), &room)?;
     let placed = run_in(&api, &room).await?.ok_or_else(not_its_room)?;
-    api.store.add_journal(&placed.run, read_body(request, JOURNAL_BYTES).await?.into()).await?;
+    api.store.add_journal(&placed.run, stream_body(request, JOURNAL_BYTES)?).await?;
     Ok(StatusCode::NO_CONTENT)
 }

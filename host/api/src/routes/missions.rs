@@ -1,7 +1,8 @@
 use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
+use futures_util::TryStreamExt;
 use runhost_protocol::api::{MissionList, Published, SetCurrent};
 use runhost_protocol::{Digest, ErrorCode, NotADigest};
 use runhost_service::{Body, HttpResult, Path, Query, read_body, require_secret};
@@ -9,11 +10,22 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use super::{Api, Backend};
+use crate::store::Blob;
 
 /// A file's bytes.
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]
 pub(super) struct File(#[allow(dead_code, reason = "it only describes a body")] Vec<u8>);
+
+/// If the store fails half way, the body falls short of its length, and so isn't taken for whole.
+impl IntoResponse for Blob {
+    fn into_response(self) -> Response {
+        let bytes =
+            self.bytes.inspect_err(|error| tracing::error!(%error, "a download failed")).map_err(|it| it.to_string());
+        let kind = [(header::CONTENT_TYPE, "application/octet-stream")];
+        (kind, [(header::CONTENT_LENGTH, self.size)], axum::body::Body::from_stream(bytes)).into_response()
+    }
+}
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

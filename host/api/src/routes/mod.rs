@@ -71,6 +71,7 @@ pub(crate) fn router(api: Arc<Shared>) -> anyhow::Result<Router> {
         .routes(routes!(fleet::drain))
         .routes(routes!(fleet::report))
         .routes(routes!(fleet::journal, moves::journal_so_far))
+        .routes(routes!(moves::add_snapshot, moves::snapshot))
         .routes(routes!(moves::ship))
         .routes(routes!(moves::move_run))
         .routes(routes!(moves::find))

@@ -1,17 +1,20 @@
 use axum::Json;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use runhost_protocol::ErrorCode;
 use runhost_protocol::api::{FoundRun, MoveRun, MovedRun};
+use runhost_protocol::bounds::SNAPSHOT_BYTES;
 use runhost_protocol::moving::{Batch, Receipts, run_of};
-use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, read_body, require_secret};
+use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, read_body, require_secret, stream_body};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::fleet::require_report_token;
 use super::missions::File;
 use super::{Api, Backend};
+use crate::Shared;
+use crate::store::Blob;
 
 /// A server puts 4 MiB of journals in one, and a little for each of its runs.
 const BATCH_BYTES: u64 = 16 * 1024 * 1024;
@@ -76,11 +79,37 @@ pub(super) async fn journal_so_far(
     Path(room): Path<String>,
     Query(rest): Query<Rest>,
     headers: HeaderMap,
-) -> HttpResult<Vec<u8>> {
-    require_report_token(&api, &headers, &room)?;
-    let run = run_of(&room);
-    if !api.store.is_taking_over(run, &room).await? {
-        return Err(ErrorCode::Forbidden.because("this room is not taking its run over").into());
-    }
-    Ok(api.store.shipped_journal(run, rest.from).await?)
+) -> HttpResult<Blob> {
+    require_heir(&api, &headers, &room).await?;
+    Ok(api.store.shipped_journal(run_of(&room), rest.from).await?)
+}
+
+async fn require_heir(api: &Shared, headers: &HeaderMap, room: &str) -> HttpResult<()> {
+    require_report_token(api, headers, room)?;
+    let is_heir = api.store.is_heir(room).await?;
+    Ok(is_heir.then_some(()).ok_or(ErrorCode::Forbidden.because("this room is not taking its run over"))?)
+}
+
+/// A game server hands a snapshot in
+#[utoipa::path(put, path = "/rooms/{room}/snapshot", operation_id = "uploadSnapshot", tag = "game servers", security(("reportToken" = [])),
+    params(("room" = String, Path)), request_body(content = File, content_type = "application/octet-stream"),
+    responses((status = 204, description = "Taken, or no longer wanted.")))]
+pub(super) async fn add_snapshot(
+    State(api): Api,
+    Path(room): Path<String>,
+    request: Request,
+) -> HttpResult<StatusCode> {
+    require_report_token(&api, request.headers(), &room)?;
+    // What doesn't compress grows a little.
+    api.store.add_snapshot(&room, stream_body(request, SNAPSHOT_BYTES as u64 * 9 / 8)?).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// A game server fetches the snapshot of a run that it is taking over
+#[utoipa::path(get, path = "/rooms/{room}/snapshot", operation_id = "fetchSnapshot", tag = "game servers", security(("reportToken" = [])),
+    params(("room" = String, Path)),
+    responses((status = 200, description = "The last snapshot.", body = File, content_type = "application/octet-stream")))]
+pub(super) async fn snapshot(State(api): Api, Path(room): Path<String>, headers: HeaderMap) -> HttpResult<Blob> {
+    require_heir(&api, &headers, &room).await?;
+    Ok(api.store.snapshot(run_of(&room)).await?.ok_or(ErrorCode::NotFound.because("the run has no snapshot"))?)
 }

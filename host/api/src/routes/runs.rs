@@ -1,6 +1,6 @@
 use axum::Json;
 use axum::extract::State;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::IntoResponse;
 use runhost_protocol::api::{Erased, EventPage, NewRun, OpenedRun, RunPage, RunRecord, RunStatus, SeatTicket};
 use runhost_protocol::{ErrorCode, Outcome, SeatIndex, SeatSpec};
@@ -10,6 +10,7 @@ use utoipa::IntoParams;
 
 use super::missions::File;
 use super::{Api, Backend};
+use crate::log_failure;
 use crate::runs::{Asker, no_such_run};
 use crate::store::{Events, RunFilter};
 
@@ -122,8 +123,7 @@ pub(super) async fn fresh_join_url(
 pub(super) async fn replay(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<impl IntoResponse> {
     api.store.run(&id).await?.ok_or_else(no_such_run)?;
     let missing = "the run has no recording: it arrives just after the result, and goes when it expires or an account in it is erased";
-    let journal = api.store.journal(&id).await?.ok_or(ErrorCode::NotFound.because(missing))?;
-    Ok(([(header::CONTENT_TYPE, "application/octet-stream")], journal))
+    Ok(api.store.journal(&id).await?.ok_or(ErrorCode::NotFound.because(missing))?)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -157,5 +157,8 @@ pub(super) async fn events(State(api): Api, _: Backend, Query(query): Query<Foll
 #[utoipa::path(delete, path = "/accounts/{account}", operation_id = "eraseAccount", params(("account" = String, Path)),
     responses((status = 200, description = "Erased.", body = Erased)))]
 pub(super) async fn erase(State(api): Api, _: Backend, Path(account): Path<String>) -> HttpResult<Json<Erased>> {
-    Ok(Json(Erased { runs: api.store.erase(&account).await? }))
+    let runs = api.store.erase(&account).await?;
+    // They are served no more. If the object store is away, the collector deletes them once it is back.
+    log_failure("deleting objects", api.store.collect_objects().await);
+    Ok(Json(Erased { runs }))
 }

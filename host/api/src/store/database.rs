@@ -56,9 +56,12 @@ impl Database {
     }
 
     async fn migrate(&self) -> Result<(), MigrateError> {
-        let bytes = if let Self::Sqlite(_) = self { "BLOB NOT" } else { "BYTEA NOT" };
+        let in_its_words = |sql: String| match self {
+            Self::Sqlite(_) => sql.replace("BYTEA NOT", "BLOB NOT").replace("BIGSERIAL", "INTEGER"),
+            Self::Postgres(_) => sql,
+        };
         let migrations = MIGRATIONS.iter().map(|&(version, name, sql)| {
-            let sql = AssertSqlSafe(sql.replace("\r\n", "\n").replace("BYTEA NOT", bytes));
+            let sql = AssertSqlSafe(in_its_words(sql.replace("\r\n", "\n")));
             Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
         });
         let mut migrator = Migrator::with_migrations(migrations.collect());
@@ -158,6 +161,14 @@ impl Transaction {
         Ok(self.rows(query).await?.pop())
     }
 
+    /// No other transaction changes or locks the rows until this one ends. SQLite has only one at a time anyway.
+    pub async fn lock_rows(&mut self, mut select: Query) -> sqlx::Result<Vec<Row>> {
+        if let Self::Postgres(_) = self {
+            select.sql = AssertSqlSafe(format!("{} FOR NO KEY UPDATE", select.sql.as_str())).into_sql_str();
+        }
+        self.rows(select).await
+    }
+
     pub async fn commit(self) -> sqlx::Result<()> {
         match self {
             Self::Postgres(transaction) => transaction.commit().await,
@@ -215,6 +226,24 @@ pub(super) fn query(sql: impl SqlSafeStr) -> Query {
     Query { sql: sql.into_sql_str(), values: Vec::new() }
 }
 
+/// More at once would be slow for SQLite to parse.
+pub(super) const ROWS_AT_ONCE: usize = 100;
+
+/// `sql` has a `?` where the rows go: each in brackets, as after `VALUES`. There must be at least one.
+pub(super) fn query_of_rows<const N: usize>(sql: &'static str, rows: impl IntoIterator<Item = [Value; N]>) -> Query {
+    let values: Vec<Value> = rows.into_iter().flatten().collect();
+    let places: Vec<_> = (1..=values.len()).map(|number| format!("${number}")).collect();
+    let rows: Vec<_> = places.chunks(N).map(|row| format!("({})", row.join(", "))).collect();
+    Query { sql: AssertSqlSafe(sql.replace('?', &rows.join(", "))).into_sql_str(), values }
+}
+
+/// The same for a list, as after `IN`.
+pub(super) fn query_of_list<T: Into<Value>>(sql: &'static str, items: impl IntoIterator<Item = T>) -> Query {
+    let values: Vec<Value> = items.into_iter().map(Into::into).collect();
+    let places: Vec<_> = (1..=values.len()).map(|number| format!("${number}")).collect();
+    Query { sql: AssertSqlSafe(sql.replace('?', &places.join(", "))).into_sql_str(), values }
+}
+
 impl Query {
     /// For the next of `$1`, `$2` and so on.
     pub fn bind(mut self, value: impl Into<Value>) -> Self {
@@ -248,5 +277,6 @@ values! {
     &String: |text| Self::Text(Some(text.clone()));
     &str: |text| Self::Text(Some(text.to_owned()));
     Option<&str>: |text| Self::Text(text.map(str::to_owned));
+    Option<String>: |text| Self::Text(text);
     Vec<u8>: |bytes| Self::Bytes(bytes);
 }

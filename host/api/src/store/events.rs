@@ -3,8 +3,8 @@
 use runhost_protocol::Millis;
 use runhost_protocol::api::{RunEvent, RunRecord, RunStatus};
 
-use super::database::{Row, Transaction, query, unless_damaged};
-use super::runs::{record, status_from, status_name};
+use super::database::{ROWS_AT_ONCE, Row, Transaction, Value, query, query_of_list, query_of_rows, unless_damaged};
+use super::runs::{record, run_columns, status_from, status_name};
 use super::{Store, Stored, timestamp};
 
 pub(crate) enum Events {
@@ -21,7 +21,9 @@ pub(crate) enum Events {
 macro_rules! select_events {
     ($rest:literal) => {
         concat!(
-            "SELECT runs.*, seq, tries, happened_at, events.status AS event_status, events.reason AS event_reason
+            "SELECT ",
+            run_columns!(),
+            ", seq, tries, happened_at, events.status AS event_status, events.reason AS event_reason
              FROM events JOIN runs ON runs.id = run ",
             $rest
         )
@@ -46,23 +48,62 @@ fn event(row: &Row) -> Stored<RunEvent> {
 }
 
 impl Store {
-    /// `seq` is from `begin_in_turn`, so events are committed in its order and a reader never misses one.
+    /// The transaction must hold the run's row, so that a run's events arrive in their order.
     pub(super) async fn commit_event(
         &self,
         mut transaction: Transaction,
-        seq: i64,
         run: &str,
         status: RunStatus,
         reason: Option<&str>,
     ) -> Stored<()> {
         let insert =
-            query("INSERT INTO events (seq, run, status, reason, happened_at, due_at) VALUES ($1, $2, $3, $4, $5, $6)");
-        let insert = insert.bind(seq).bind(run).bind(status_name(status)).bind(reason).bind(self.now());
+            query("INSERT INTO new_events (run, status, reason, happened_at, due_at) VALUES ($1, $2, $3, $4, $5)");
+        let insert = insert.bind(run).bind(status_name(status)).bind(reason).bind(self.now());
         transaction.execute(insert.bind(self.queues_webhooks.then(|| self.now()))).await?;
         Ok(transaction.commit().await?)
     }
 
+    /// Gives each event that has been committed so far its `seq`. Only this takes turns with other processes, so events
+    /// appear in the order of their `seq`, and none ever appears behind a reader's cursor.
+    pub async fn order_events(&self) -> Stored<()> {
+        const INSERT: &str = "INSERT INTO events (seq, run, status, reason, happened_at, due_at) VALUES ?";
+        let last = self.database.row(query("SELECT MAX(arrival) FROM new_events")).await?;
+        let Some(last) = last.map(|row| row.try_get::<Option<i64>, _>(0)).transpose()?.flatten() else { return Ok(()) };
+        loop {
+            let (mut transaction, first) = self.begin_in_turn("events").await?;
+            let select = query("SELECT * FROM new_events WHERE arrival <= $1 ORDER BY arrival LIMIT $2");
+            let rows = transaction.rows(select.bind(last).bind(ROWS_AT_ONCE as u32)).await?;
+            if rows.is_empty() {
+                return Ok(());
+            }
+            let ordered = (first..).zip(&rows).map(|(seq, row)| {
+                let text = |column: &str| row.try_get::<Option<String>, _>(column).map(Value::from);
+                let number = |column: &str| row.try_get::<Option<i64>, _>(column).map(Value::from);
+                Ok([
+                    seq.into(),
+                    text("run")?,
+                    text("status")?,
+                    text("reason")?,
+                    number("happened_at")?,
+                    number("due_at")?,
+                ])
+            });
+            let insert = query_of_rows(INSERT, ordered.collect::<Stored<Vec<_>>>()?);
+            let arrivals = rows.iter().map(|row| row.try_get("arrival")).collect::<Result<Vec<i64>, _>>()?;
+            let count =
+                query("UPDATE counters SET value = $1 WHERE name = 'events'").bind(first + rows.len() as i64 - 1);
+            for statement in [insert, query_of_list("DELETE FROM new_events WHERE arrival IN (?)", arrivals), count] {
+                transaction.execute(statement).await?;
+            }
+            transaction.commit().await?;
+            if rows.len() < ROWS_AT_ONCE {
+                return Ok(());
+            }
+        }
+    }
+
     pub async fn events_after(&self, seq: i64, limit: u32) -> Stored<Events> {
+        self.order_events().await?;
         let select = query(
             "SELECT value, (SELECT COALESCE(MAX(seq), 0) FROM events WHERE seq <= $1) AS last_before
              FROM counters WHERE name = 'expired'",

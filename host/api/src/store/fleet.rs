@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use runhost_protocol::Millis;
-use runhost_protocol::rooms::{Heartbeat, RoomStatus};
+use runhost_protocol::rooms::{Heartbeat, RoomChanges, RoomStatus};
 
 use super::database::{Row, query, unless_damaged};
 use super::{Store, Stored};
@@ -11,23 +11,52 @@ use super::{Store, Stored};
 /// How long a place is kept for a player to load the map and connect.
 const PROMISE_MS: i64 = 30_000;
 
+pub(crate) struct Registration {
+    pub id: String,
+    /// Without its changes.
+    pub heartbeat: Heartbeat,
+    pub age: Millis,
+    /// For a server that sends its rooms' changes: its present start, and the last beat if none has been missed.
+    pub instance: Option<String>,
+    pub beat: Option<i64>,
+}
+
 impl Store {
-    pub async fn heartbeat(&self, server: &str, heartbeat: &Heartbeat) -> Stored<()> {
+    /// True if its changes follow on from the last that were taken. Whole ones count once they are [taken](Self::set_beat).
+    pub async fn heartbeat(&self, server: &str, heartbeat: &Heartbeat, changes: Option<&RoomChanges>) -> Stored<bool> {
         let upsert = query(
-            "INSERT INTO servers VALUES ($1, $2, $3) ON CONFLICT (id) DO UPDATE SET heartbeat = $2, heard_at = $3",
+            "INSERT INTO servers VALUES ($1, $2, $3, $4, NULL) ON CONFLICT (id) DO UPDATE SET heartbeat = $2, heard_at = $3,
+             instance = $4, beat = CASE WHEN servers.instance = $4 AND servers.beat + 1 = $5 THEN $5 END RETURNING beat",
         );
-        self.database.execute(upsert.bind(server).bind(serde_json::to_string(heartbeat)?).bind(self.now())).await?;
+        let upsert = upsert.bind(server).bind(serde_json::to_string(heartbeat)?).bind(self.now());
+        let upsert = upsert.bind(changes.map_or("", |changes| &changes.instance));
+        let row = self.database.row(upsert.bind(changes.map(|changes| i64::from(changes.beat)))).await?;
+        Ok(row.map(|row| row.try_get::<Option<i64>, _>(0)).transpose()?.flatten().is_some())
+    }
+
+    /// With `None`, its next heartbeat is asked for all its rooms.
+    pub async fn set_beat(&self, server: &str, beat: Option<u32>) -> Stored<()> {
+        let update = query("UPDATE servers SET beat = $2 WHERE id = $1").bind(server).bind(beat.map(i64::from));
+        self.database.execute(update).await?;
         Ok(())
     }
 
-    /// Each with its last heartbeat and the age of that; the most recently heard last.
-    pub async fn servers(&self) -> Stored<Vec<(String, Heartbeat, Millis)>> {
+    /// All, or the one with this id. The most recently heard last.
+    pub async fn servers(&self, only: Option<&str>) -> Stored<Vec<Registration>> {
         let server = |row: &Row| -> Stored<_> {
-            let age = Millis((self.now() - row.try_get::<i64, _>("heard_at")?).max(0) as u64);
-            Ok((row.try_get("id")?, serde_json::from_str(&row.try_get::<String, _>("heartbeat")?)?, age))
+            Ok(Registration {
+                id: row.try_get("id")?,
+                heartbeat: serde_json::from_str(row.try_get("heartbeat")?)?,
+                age: Millis((self.now() - row.try_get::<i64, _>("heard_at")?).max(0) as u64),
+                instance: Some(row.try_get::<String, _>("instance")?).filter(|instance| !instance.is_empty()),
+                beat: row.try_get("beat")?,
+            })
         };
-        let rows = self.database.rows(query("SELECT * FROM servers ORDER BY heard_at")).await?;
-        Ok(rows.iter().filter_map(|row| unless_damaged(server(row))).collect())
+        let select = match only {
+            Some(id) => query("SELECT * FROM servers WHERE id = $1").bind(id),
+            None => query("SELECT * FROM servers ORDER BY heard_at"),
+        };
+        Ok(self.database.rows(select).await?.iter().filter_map(|row| unless_damaged(server(row))).collect())
     }
 
     /// Promises the account a place in the room that it is in, or else in the fullest that has one. Says which.

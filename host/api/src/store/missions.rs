@@ -1,11 +1,12 @@
 //! Artifacts, and the versions that name them.
 
+use bytes::Bytes;
 use runhost_artifact::{Artifact, Manifest};
 use runhost_protocol::{Digest, ReleaseLine};
 use serde::{Deserialize, Serialize};
 
 use super::database::{Row, query, unless_damaged};
-use super::{Store, Stored};
+use super::{Blob, Store, Stored};
 
 /// The `manifest` column.
 #[derive(Serialize, Deserialize)]
@@ -17,8 +18,22 @@ pub(crate) struct Description {
     pub needs: ReleaseLine,
 }
 
+fn object_name(digest: Digest) -> String {
+    format!("artifacts/{}", digest.hex())
+}
+
 impl Store {
-    pub async fn add_artifact(&self, artifact: &Artifact, needs: ReleaseLine, file: &[u8]) -> Stored<()> {
+    /// A bundled one stays in the database, where a process of an earlier release finds it too.
+    pub async fn add_artifact(
+        &self,
+        artifact: &Artifact,
+        needs: ReleaseLine,
+        mut file: Bytes,
+        is_bundled: bool,
+    ) -> Stored<()> {
+        if let Some(bucket) = self.bucket.as_ref().filter(|_| !is_bundled) {
+            bucket.put(&object_name(artifact.digest), std::mem::take(&mut file)).await?;
+        }
         let insert = query("INSERT INTO artifacts VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
         let manifest = serde_json::to_string(&Description { manifest: artifact.manifest.clone(), needs })?;
         self.database.execute(insert.bind(artifact.digest.to_string()).bind(manifest).bind(file.to_vec())).await?;
@@ -88,8 +103,11 @@ impl Store {
         Ok(unless_damaged(read().map_err(|error| format!("the manifest of {digest} can't be read: {error}"))))
     }
 
-    pub async fn artifact(&self, digest: Digest) -> Stored<Option<Vec<u8>>> {
+    pub async fn artifact(&self, digest: Digest) -> Stored<Option<Blob>> {
         let select = query("SELECT bytes FROM artifacts WHERE digest = $1").bind(digest.to_string());
-        Ok(self.database.row(select).await?.map(|row| row.try_get(0)).transpose()?)
+        match self.database.row(select).await?.map(|row| row.try_get::<Vec<u8>, _>(0)).transpose()? {
+            Some(bytes) if bytes.is_empty() => self.bucket()?.get(&object_name(digest), 0).await.map(Some),
+            bytes => Ok(bytes.map(Blob::from)),
+        }
     }
 }

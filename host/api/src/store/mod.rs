@@ -1,10 +1,12 @@
-//! The database. Every statement runs on both SQLite and PostgreSQL.
+//! The database, and the object store beside it. Every statement runs on both SQLite and PostgreSQL.
 
+mod bucket;
+mod custody;
 mod database;
 mod events;
 mod fleet;
 mod missions;
-mod moves;
+mod objects;
 mod results;
 mod runs;
 mod seats;
@@ -15,16 +17,21 @@ use std::fmt;
 use runhost_protocol::{ErrorCode, Millis};
 use runhost_service::{Clock, HttpError};
 
+pub(crate) use bucket::Blob;
+pub use bucket::Bucket;
 pub(crate) use events::Events;
+pub(crate) use fleet::Registration;
 pub(crate) use results::Taking;
-pub(crate) use runs::{Claim, Loss, NewRow, OpenRun, Placed, RunFilter, Stage};
+pub(crate) use runhost_custody::Stage;
+pub(crate) use runs::{Claim, Loss, NewRow, OpenRun, Placed, RunFilter};
 pub(crate) use seats::SeatClaim;
-pub(crate) use shipments::{Delivery, Shipped, Stowed};
+pub(crate) use shipments::Stowed;
 
 use database::{Database, Transaction, query};
 
 pub(crate) struct Store {
     database: Database,
+    bucket: Option<Bucket>,
     clock: Clock,
     queues_webhooks: bool,
 }
@@ -32,17 +39,23 @@ pub(crate) struct Store {
 pub(crate) type Stored<T> = Result<T, StoreError>;
 
 #[derive(Debug)]
-pub(crate) struct StoreError(anyhow::Error);
+pub(crate) enum StoreError {
+    Database(anyhow::Error),
+    Bucket(anyhow::Error),
+}
 
 impl<E: std::error::Error + Send + Sync + 'static> From<E> for StoreError {
     fn from(error: E) -> Self {
-        Self(error.into())
+        Self::Database(error.into())
     }
 }
 
 impl fmt::Display for StoreError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the database failed: {}", self.0)
+        match self {
+            Self::Database(error) => write!(f, "the database failed: {error}"),
+            Self::Bucket(error) => write!(f, "the object store failed: {error}"),
+        }
     }
 }
 
@@ -50,13 +63,17 @@ impl fmt::Display for StoreError {
 impl From<StoreError> for HttpError {
     fn from(error: StoreError) -> Self {
         tracing::error!(%error, "a request failed");
-        ErrorCode::Unavailable.because("the database is unavailable").into()
+        let part = if let StoreError::Database(_) = error { "database" } else { "object store" };
+        ErrorCode::Unavailable.because(format!("the {part} is unavailable")).into()
     }
 }
 
 impl Store {
-    pub async fn open(url: &str, clock: Clock, queues_webhooks: bool) -> anyhow::Result<Self> {
-        Ok(Self { database: Database::open(url).await?, clock, queues_webhooks })
+    pub async fn open(url: &str, bucket: Option<Bucket>, clock: Clock, queues_webhooks: bool) -> anyhow::Result<Self> {
+        if let Some(bucket) = &bucket {
+            bucket.check().await.map_err(|error| anyhow::anyhow!("--blob-store can't be used: {error}"))?;
+        }
+        Ok(Self { database: Database::open(url).await?, bucket, clock, queues_webhooks })
     }
 
     pub fn now(&self) -> i64 {
@@ -84,9 +101,15 @@ impl Store {
         const NOTE_EXPIRY: &str = "UPDATE counters SET value = COALESCE(
             (SELECT MAX(seq) FROM events JOIN runs ON runs.id = run WHERE ended_at < $1 AND seq > counters.value), value
         ) WHERE name = 'expired'";
+        const OLD_RECORDINGS: &str =
+            "UPDATE objects SET due_at = 0 WHERE kind = 'recordings' AND stored_at < $1 AND due_at IS NULL";
+        const OF_OLD_RUNS: &str =
+            "UPDATE objects SET due_at = 0 WHERE run IN (SELECT id FROM runs WHERE ended_at < $1)";
         let now = self.now();
         for (statement, keep) in [
             ("DELETE FROM journals WHERE stored_at < $1", keep_recordings),
+            (OLD_RECORDINGS, keep_recordings),
+            (OF_OLD_RUNS, keep_results),
             (NOTE_EXPIRY, keep_results),
             ("DELETE FROM runs WHERE ended_at < $1", keep_results),
             ("DELETE FROM servers WHERE heard_at < $1", Millis::from_secs(3600)),
@@ -94,7 +117,7 @@ impl Store {
         ] {
             self.database.execute(query(statement).bind(now.saturating_sub_unsigned(keep.0))).await?;
         }
-        Ok(())
+        self.collect_objects().await
     }
 }
 

@@ -1,16 +1,15 @@
 //! Results and journals, and erasing an account from them.
 
-use std::collections::BTreeSet;
-
 use runhost_protocol::RunResult;
 use runhost_protocol::api::RunStatus;
-use runhost_protocol::moving::epoch_of;
+use runhost_service::{BodyStream, HttpResult};
 
-use super::database::{Transaction, query};
-use super::runs::{Stage, stage};
-use super::seats::add_seat;
+use super::custody::custody;
+use super::database::{Query, Transaction, query};
+use super::objects::{RECORDING, Upload, drop_objects};
+use super::seats::add_seats;
 use super::shipments::drop_shipment;
-use super::{Store, Stored};
+use super::{Blob, Stage, Store, Stored};
 
 /// What stands in a result for an account that was erased.
 const ERASED: &str = "erased";
@@ -28,21 +27,18 @@ pub(crate) enum Taking {
 impl Store {
     pub async fn take_result(&self, room: &str, result: &RunResult) -> Stored<Taking> {
         let digest = result.fingerprint().to_string();
-        let (mut transaction, seq) = self.begin_in_turn("events").await?;
-        let select = query("SELECT status, result_digest, room, epoch FROM runs WHERE id = $1");
-        let Some(row) = transaction.row(select.bind(&result.run)).await? else { return Ok(Taking::NotItsRoom) };
-        if row.try_get::<String, _>("room")? != room {
-            let is_known = epoch_of(room) <= row.try_get::<i64, _>("epoch")?;
-            return Ok(if is_known && epoch_of(room) > 0 { Taking::Superseded } else { Taking::NotItsRoom });
+        let (mut transaction, Some(row)) = self.begin_on_run(&result.run).await? else { return Ok(Taking::NotItsRoom) };
+        let custody = custody(&row)?;
+        if custody.room != room {
+            return Ok(if custody.has_superseded(room) { Taking::Superseded } else { Taking::NotItsRoom });
         }
         match row.try_get::<Option<String>, _>("result_digest")? {
             Some(taken) => return Ok(if taken == digest { Taking::Taken } else { Taking::Differs }),
-            None if stage(&row)? == Stage::Placing => return Ok(Taking::StillPlacing),
+            None if custody.stage == Stage::Placing => return Ok(Taking::StillPlacing),
             None => {}
         }
-        for seat in &result.seats {
-            add_seat(&mut transaction, &result.run, seat.seat, &seat.account).await?;
-        }
+        let seats: Vec<_> = result.seats.iter().map(|seat| (seat.seat, seat.account.as_str())).collect();
+        add_seats(&mut transaction, &result.run, &seats).await?;
         let json = scrubbed(&mut transaction, result.clone()).await?;
         let update = query(
             "UPDATE runs SET status = 'ended', reason = NULL, ended_at = $2, heard_at = $2, open_seats = '[]',
@@ -51,52 +47,74 @@ impl Store {
         let update = update.bind(&result.run).bind(self.now()).bind(json).bind(digest).bind(result.outcome.to_string());
         transaction.execute(update).await?;
         drop_shipment(&mut transaction, &result.run).await?;
-        self.commit_event(transaction, seq, &result.run, RunStatus::Ended, None).await.map(|()| Taking::Taken)
+        self.commit_event(transaction, &result.run, RunStatus::Ended, None).await.map(|()| Taking::Taken)
     }
 
-    /// A journal names its accounts, so that of a run with an erased one is not kept.
-    pub async fn add_journal(&self, run: &str, journal: Vec<u8>) -> Stored<()> {
-        let (mut transaction, _) = self.begin_in_turn("events").await?;
-        let insert = query(
-            "INSERT INTO journals SELECT $1, $2, $3 WHERE NOT EXISTS (SELECT 1 FROM seats WHERE run = $1 AND account IS NULL)
-             ON CONFLICT DO NOTHING",
-        );
-        transaction.execute(insert.bind(run).bind(self.now()).bind(journal)).await?;
+    /// A journal names its accounts, so that of a run with an erased one is not kept. Nor is a second.
+    pub async fn add_journal(&self, run: &str, body: BodyStream) -> HttpResult<()> {
+        let upload = self.upload(run, RECORDING, body).await?;
+        Ok(self.keep_journal(run, upload).await?)
+    }
+
+    async fn keep_journal(&self, run: &str, mut upload: Upload) -> Stored<()> {
+        let (mut transaction, row) = self.begin_on_run(run).await?;
+        let erased = query("SELECT 1 FROM seats WHERE run = $1 AND account IS NULL").bind(run);
+        if row.is_none()
+            || transaction.row(erased).await?.is_some()
+            || transaction.row(select_journal(run)).await?.is_some()
+        {
+            drop(transaction);
+            return self.discard(upload).await;
+        }
+        if let Some(bytes) = upload.keep(&mut transaction, 0).await? {
+            transaction
+                .execute(query("INSERT INTO journals VALUES ($1, $2, $3)").bind(run).bind(self.now()).bind(bytes))
+                .await?;
+        }
         Ok(transaction.commit().await?)
     }
 
     pub async fn has_journal(&self, run: &str) -> Stored<bool> {
-        Ok(self.database.row(query("SELECT run FROM journals WHERE run = $1").bind(run)).await?.is_some())
+        Ok(self.database.row(select_journal(run)).await?.is_some())
     }
 
-    pub async fn journal(&self, run: &str) -> Stored<Option<Vec<u8>>> {
-        let row = self.database.row(query("SELECT bytes FROM journals WHERE run = $1").bind(run)).await?;
-        Ok(row.map(|row| row.try_get(0)).transpose()?)
+    pub async fn journal(&self, run: &str) -> Stored<Option<Blob>> {
+        match self.database.row(query("SELECT bytes FROM journals WHERE run = $1").bind(run)).await? {
+            Some(row) => Ok(Some(row.try_get::<Vec<u8>, _>(0)?.into())),
+            None => self.object(run, RECORDING).await,
+        }
     }
 
     /// Takes the account out of every result, and deletes the recordings that it is in. Says of how many runs.
     pub async fn erase(&self, account: &str) -> Stored<u32> {
-        let (mut transaction, _) = self.begin_in_turn("events").await?;
+        let mut transaction = self.database.begin().await?;
         transaction.execute(query("DELETE FROM promises WHERE account = $1").bind(account)).await?;
-        let update = query("UPDATE seats SET account = NULL WHERE account = $1 RETURNING run");
-        let seats = transaction.rows(update.bind(account)).await?;
-        for run in seats.iter().map(|seat| seat.try_get(0)).collect::<Result<BTreeSet<String>, _>>()? {
+        let select =
+            query("SELECT id, result FROM runs WHERE id IN (SELECT run FROM seats WHERE account = $1) ORDER BY id");
+        let mut seats = 0;
+        for row in transaction.lock_rows(select.bind(account)).await? {
+            let run: String = row.try_get("id")?;
+            let update = query("UPDATE seats SET account = NULL WHERE run = $1 AND account = $2");
+            seats += transaction.execute(update.bind(&run).bind(account)).await? as u32;
             transaction.execute(query("DELETE FROM journals WHERE run = $1").bind(&run)).await?;
             drop_shipment(&mut transaction, &run).await?;
-            let row = transaction.row(query("SELECT result FROM runs WHERE id = $1").bind(&run)).await?;
-            let result = row.and_then(|row| serde_json::from_str(&row.try_get::<String, _>(0).ok()?).ok());
+            drop_objects(&mut transaction, &run, [RECORDING; 2]).await?;
             // One that is damaged may name the account too, and goes whole.
-            let json = match result {
+            let json = match row.try_get::<String, _>("result").ok().and_then(|json| serde_json::from_str(&json).ok()) {
                 Some(result) => Some(scrubbed(&mut transaction, result).await?),
                 None => None,
             };
-            transaction
-                .execute(query("UPDATE runs SET result = $2 WHERE id = $1").bind(&run).bind(json.as_deref()))
-                .await?;
+            transaction.execute(query("UPDATE runs SET result = $2 WHERE id = $1").bind(&run).bind(json)).await?;
         }
         transaction.commit().await?;
-        Ok(seats.len() as u32)
+        Ok(seats)
     }
+}
+
+fn select_journal(run: &str) -> Query {
+    let select = "SELECT run FROM journals WHERE run = $1
+         UNION SELECT run FROM objects WHERE run = $1 AND kind = $2 AND due_at IS NULL";
+    query(select).bind(run).bind(RECORDING)
 }
 
 /// As JSON, without the accounts that were erased.

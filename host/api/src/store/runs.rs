@@ -2,16 +2,48 @@
 
 use std::time::Duration;
 
+use runhost_custody::{LEASE_MS, Stage};
 use runhost_protocol::api::{RunRecord, RunStatus};
 use runhost_protocol::{Digest, Millis, Outcome, SeatIndex};
 use serde::{Deserialize, Serialize};
 use sqlx::AssertSqlSafe;
 
-use super::database::{Query, Row, Transaction, query, unless_damaged};
-use super::moves::LEASE_MS;
-use super::seats::add_seat;
+use super::database::{Query, ROWS_AT_ONCE, Row, Transaction, query, query_of_list, unless_damaged};
+use super::seats::add_seats;
 use super::shipments::drop_shipment;
 use super::{Store, Stored, timestamp};
+
+/// A server that sends its rooms' changes is heard for all its runs at once, and their own rows are left alone.
+macro_rules! beat_at {
+    () => {
+        "COALESCE((SELECT heard_at FROM servers WHERE servers.id = runs.server AND instance <> ''), 0)"
+    };
+}
+
+macro_rules! run_columns {
+    () => {
+        concat!(
+            "runs.*, CASE WHEN runs.status = 'open' THEN ",
+            $crate::store::runs::beat_at!(),
+            " ELSE 0 END AS beat_at"
+        )
+    };
+}
+
+macro_rules! select_runs {
+    ($conditions:literal) => {
+        concat!("SELECT ", run_columns!(), " FROM runs WHERE ", $conditions)
+    };
+}
+
+/// For when a run stops following its server's.
+macro_rules! keep_heard_at {
+    () => {
+        concat!("heard_at = CASE WHEN heard_at < ", beat_at!(), " THEN ", beat_at!(), " ELSE heard_at END")
+    };
+}
+
+pub(super) use {beat_at, run_columns};
 
 /// What is fixed of a run from the start. It is part of a confirmation, which servers store: rename no field.
 #[derive(Clone, Serialize, Deserialize)]
@@ -35,13 +67,6 @@ pub(crate) enum Claim {
     Done(Placed),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stage {
-    /// No server has taken it yet, and no backend sees it.
-    Placing,
-    Placed(RunStatus),
-}
-
 #[derive(Clone)]
 pub(crate) struct Placed {
     pub run: String,
@@ -58,7 +83,8 @@ impl Placed {
     }
 }
 
-/// What the sweep needs of a run.
+/// What the sweep needs of a run. It is open, unless it was asked for by its id.
+#[derive(Clone)]
 pub(crate) struct OpenRun {
     pub row: NewRow,
     pub placed: Placed,
@@ -66,6 +92,7 @@ pub(crate) struct OpenRun {
     pub open_seats: String,
     pub heard_at: i64,
     pub silent_at: Option<i64>,
+    pub is_being_taken: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -120,6 +147,10 @@ pub(super) fn placed(row: &Row) -> Stored<Placed> {
     })
 }
 
+fn heard_at(row: &Row) -> Stored<i64> {
+    Ok(row.try_get::<i64, _>("heard_at")?.max(row.try_get("beat_at")?))
+}
+
 fn open_run(row: &Row) -> Stored<OpenRun> {
     let number = |column: &str| row.try_get::<i64, _>(column);
     let fixed = NewRow {
@@ -138,7 +169,8 @@ fn open_run(row: &Row) -> Stored<OpenRun> {
         placed: placed(row)?,
         came: number("came")? != 0,
         open_seats: row.try_get("open_seats")?,
-        heard_at: number("heard_at")?,
+        heard_at: heard_at(row)?,
+        is_being_taken: row.try_get::<Option<i64>, _>("taking_at")?.is_some(),
         silent_at: row.try_get("silent_at")?,
     })
 }
@@ -160,7 +192,7 @@ pub(super) fn record(row: &Row) -> Stored<RunRecord> {
         moves: row.try_get::<i64, _>("moves")? as u32,
         opened_at: timestamp(row.try_get("opened_at")?),
         ended_at: row.try_get::<Option<i64>, _>("ended_at")?.map(timestamp),
-        last_heard_at: timestamp(row.try_get("heard_at")?),
+        last_heard_at: timestamp(heard_at(row)?),
         open: serde_json::from_str(&row.try_get::<String, _>("open_seats")?)?,
         result: result.flatten(),
         id,
@@ -204,24 +236,22 @@ impl Store {
 
     /// False if the placement's lease ran out meanwhile.
     pub async fn confirm_run(&self, run: &Placed, opened_at: i64, accounts: &[&str]) -> Stored<bool> {
-        let (transaction, seq) = self.begin_in_turn("events").await?;
-        self.commit_opening(transaction, seq, run, opened_at, accounts).await
+        self.commit_opening(self.database.begin().await?, run, opened_at, accounts).await
     }
 
     /// For a run that was confirmed, and that a restored database lacks or has as still being placed. False if not so.
     pub async fn adopt_run(&self, row: &NewRow, run: &Placed, accounts: &[&str]) -> Stored<bool> {
-        let (mut transaction, seq) = self.begin_in_turn("events").await?;
+        let mut transaction = self.database.begin().await?;
         // Its key may have gone to another run since the restore.
         if transaction.execute(insert(row)).await? == 0 {
             transaction.execute(insert(&NewRow { request_key: None, ..row.clone() })).await?;
         }
-        self.commit_opening(transaction, seq, run, row.opened_at, accounts).await
+        self.commit_opening(transaction, run, row.opened_at, accounts).await
     }
 
     async fn commit_opening(
         &self,
         mut transaction: Transaction,
-        seq: i64,
         run: &Placed,
         opened_at: i64,
         accounts: &[&str],
@@ -234,12 +264,11 @@ impl Store {
         if transaction.execute(update.bind(opened_at).bind(self.now())).await? == 0 {
             return Ok(false);
         }
-        for (seat, account) in (0..).map(SeatIndex).zip(accounts) {
-            add_seat(&mut transaction, &run.run, seat, account).await?;
-        }
+        let seats: Vec<_> = (0..).map(SeatIndex).zip(accounts.iter().copied()).collect();
+        add_seats(&mut transaction, &run.run, &seats).await?;
         let insert = query("INSERT INTO shipments (run, room) VALUES ($1, $2) ON CONFLICT DO NOTHING");
         transaction.execute(insert.bind(&run.run).bind(&run.room)).await?;
-        self.commit_event(transaction, seq, &run.run, RunStatus::Open, None).await.map(|()| true)
+        self.commit_event(transaction, &run.run, RunStatus::Open, None).await.map(|()| true)
     }
 
     pub async fn abandon_placement(&self, run: &str) -> Stored<()> {
@@ -261,7 +290,7 @@ impl Store {
     }
 
     pub async fn run(&self, run: &str) -> Stored<Option<RunRecord>> {
-        let select = query("SELECT * FROM runs WHERE id = $1 AND status <> 'placing'");
+        let select = query(select_runs!("id = $1 AND status <> 'placing'"));
         self.database.row(select.bind(run)).await?.as_ref().map(record).transpose()
     }
 
@@ -286,7 +315,7 @@ impl Store {
             conditions.extend(filter.guests_only.then(|| "guest = 1".to_owned()));
             // The text holds only the constants above; every value is bound.
             let (conditions, wanted) = (conditions.join(" AND "), limit as usize - runs.len());
-            let select = format!("SELECT * FROM runs WHERE {conditions} ORDER BY id DESC LIMIT {wanted}");
+            let select = format!("{}{conditions} ORDER BY id DESC LIMIT {wanted}", select_runs!(""));
             let select = given.into_iter().fold(query(AssertSqlSafe(select)), |select, (_, value)| select.bind(value));
             let rows = self.database.rows(select).await?;
             runs.extend(rows.iter().filter_map(|row| unless_damaged(record(row))));
@@ -297,28 +326,63 @@ impl Store {
         }
     }
 
-    pub async fn open_runs(&self) -> Stored<Vec<OpenRun>> {
-        let rows = self.database.rows(query("SELECT * FROM runs WHERE status = 'open'")).await?;
-        Ok(rows.iter().filter_map(|row| unless_damaged(open_run(row))).collect())
+    pub async fn count_open_runs(&self) -> Stored<i64> {
+        let row = self.database.row(query("SELECT COUNT(*) FROM runs WHERE status = 'open'")).await?;
+        Ok(row.map(|row| row.try_get(0)).transpose()?.unwrap_or(0))
+    }
+
+    /// The ids of those that have an open run. It steps through the index from one to the next, and reads no run.
+    pub async fn busy_servers(&self) -> Stored<Vec<String>> {
+        let select = query(
+            "WITH RECURSIVE busy (id) AS (
+                SELECT MIN(server) FROM runs WHERE status = 'open'
+                UNION ALL
+                SELECT (SELECT MIN(server) FROM runs WHERE status = 'open' AND server > busy.id) FROM busy WHERE id IS NOT NULL
+             ) SELECT id FROM busy WHERE id IS NOT NULL",
+        );
+        Ok(self.database.rows(select).await?.iter().filter_map(|row| unless_damaged(row.try_get(0))).collect())
+    }
+
+    pub async fn open_runs_on(&self, servers: &[String]) -> Stored<Vec<OpenRun>> {
+        self.runs_among(select_runs!("status = 'open' AND server IN (?)"), servers).await
+    }
+
+    /// Whatever their status.
+    pub async fn runs_by_id(&self, runs: &[String]) -> Stored<Vec<OpenRun>> {
+        self.runs_among(select_runs!("id IN (?)"), runs).await
+    }
+
+    async fn runs_among(&self, select: &'static str, list: &[String]) -> Stored<Vec<OpenRun>> {
+        let mut runs = Vec::new();
+        for some in list.chunks(ROWS_AT_ONCE) {
+            let rows = self.database.rows(query_of_list(select, some)).await?;
+            runs.extend(rows.iter().filter_map(|row| unless_damaged(open_run(row))));
+        }
+        Ok(runs)
     }
 
     pub async fn open_run(&self, run: &str) -> Stored<Option<OpenRun>> {
-        let select = query("SELECT * FROM runs WHERE id = $1 AND status = 'open'").bind(run);
+        let select = query(select_runs!("id = $1 AND status = 'open'")).bind(run);
         self.database.row(select).await?.as_ref().map(open_run).transpose()
     }
 
     pub async fn heard_from(&self, server: &str) -> Stored<()> {
+        let mut transaction = self.database.begin().await?;
+        // In order, or two processes would deadlock.
+        let select = query("SELECT id FROM runs WHERE status = 'open' AND server = $1 ORDER BY id").bind(server);
+        transaction.lock_rows(select).await?;
         let update = query("UPDATE runs SET heard_at = $2, silent_at = NULL WHERE status = 'open' AND server = $1");
-        // In turn: two processes that update the same rows in different orders would deadlock.
-        let (mut transaction, _) = self.begin_in_turn("events").await?;
         transaction.execute(update.bind(server).bind(self.now())).await?;
         Ok(transaction.commit().await?)
     }
 
     /// Nobody can be seated in it meanwhile.
     pub async fn note_silence(&self, run: &Placed) -> Stored<()> {
-        let update =
-            query("UPDATE runs SET silent_at = COALESCE(silent_at, $2), open_seats = '[]' WHERE id = $1 AND room = $3");
+        let update = query(concat!(
+            "UPDATE runs SET silent_at = COALESCE(silent_at, $2), open_seats = '[]', ",
+            keep_heard_at!(),
+            " WHERE id = $1 AND room = $3"
+        ));
         self.database.execute(update.bind(&run.run).bind(self.now()).bind(&run.room)).await?;
         Ok(())
     }
@@ -343,17 +407,18 @@ impl Store {
     }
 
     async fn give_up(&self, run: &str, room: Option<&str>, status: RunStatus, reason: &str) -> Stored<bool> {
-        let (mut transaction, seq) = self.begin_in_turn("events").await?;
-        let update = query(
-            "UPDATE runs SET status = $2, reason = $3, ended_at = $4, open_seats = '[]'
-             WHERE id = $1 AND status = 'open' AND ($5 = '' OR room = $5 AND COALESCE(taking_at, 0) < $6)",
-        );
+        let mut transaction = self.database.begin().await?;
+        let update = query(concat!(
+            "UPDATE runs SET status = $2, reason = $3, ended_at = $4, open_seats = '[]', ",
+            keep_heard_at!(),
+            " WHERE id = $1 AND status = 'open' AND ($5 = '' OR room = $5 AND COALESCE(taking_at, 0) < $6)",
+        ));
         let update = update.bind(run).bind(status_name(status)).bind(reason).bind(self.now());
         let update = update.bind(room.unwrap_or_default()).bind(self.now() - LEASE_MS);
         if transaction.execute(update).await? == 0 {
             return Ok(false);
         }
         drop_shipment(&mut transaction, run).await?;
-        self.commit_event(transaction, seq, run, status, Some(reason)).await.map(|()| true)
+        self.commit_event(transaction, run, status, Some(reason)).await.map(|()| true)
     }
 }

@@ -2,7 +2,7 @@
 
 use runhost_protocol::{Digest, SeatIndex};
 
-use super::database::{Query, Transaction, query};
+use super::database::{Query, ROWS_AT_ONCE, Transaction, query, query_of_rows};
 use super::{Store, Stored};
 
 /// What is known of a request to add a seat.
@@ -16,9 +16,12 @@ pub(crate) enum SeatClaim {
     Seated(SeatIndex),
 }
 
-pub(super) async fn add_seat(transaction: &mut Transaction, run: &str, seat: SeatIndex, account: &str) -> Stored<()> {
-    let insert = query("INSERT INTO seats VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
-    transaction.execute(insert.bind(run).bind(seat.0).bind(account)).await?;
+pub(super) async fn add_seats(transaction: &mut Transaction, run: &str, seats: &[(SeatIndex, &str)]) -> Stored<()> {
+    for some in seats.chunks(ROWS_AT_ONCE) {
+        let rows = some.iter().map(|&(seat, account)| [run.into(), seat.0.into(), account.into()]);
+        let insert = query_of_rows("INSERT INTO seats VALUES ? ON CONFLICT DO NOTHING", rows);
+        transaction.execute(insert).await?;
+    }
     Ok(())
 }
 
@@ -60,9 +63,9 @@ impl Store {
 
     /// False if the seat is the answer to a request with another key.
     pub async fn add_seat(&self, run: &str, seat: SeatIndex, account: &str, key: Option<&str>) -> Stored<bool> {
-        // In turn, so that two keys can't both find the seat unclaimed.
-        let (mut transaction, _) = self.begin_in_turn("events").await?;
-        add_seat(&mut transaction, run, seat, account).await?;
+        // So that two keys can't both find the seat unclaimed.
+        let (mut transaction, _) = self.begin_on_run(run).await?;
+        add_seats(&mut transaction, run, &[(seat, account)]).await?;
         let select = query("SELECT 1 FROM seat_requests WHERE run = $1 AND seat = $2 AND request_key <> $3");
         let is_its = transaction.row(select.bind(run).bind(seat.0).bind(key)).await?.is_none();
         if is_its {

@@ -2,6 +2,7 @@
 
 mod log;
 mod projector;
+mod seeker;
 mod theatre;
 mod theatres;
 mod watch;

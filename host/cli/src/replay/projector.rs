@@ -4,23 +4,24 @@
 //! `playback` tells it how the two relate.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use runhost_protocol::show::Lasting;
 use runhost_protocol::socket::{Hud, Playback, ServerMessage, Welcome};
 use runhost_protocol::{Millis, OwnMotion, SeatIndex, State, Tick};
-use runhost_room::journal::{Divergence, Replay};
+use runhost_room::journal::Replay;
 use runhost_room::{Output, Room};
 use runhost_server::Ending;
 
+use super::seeker::Seeker;
 use super::theatre::{Controls, Theatre, VIEWERS};
 use crate::peer::Peer;
 
 const FRAME: Duration = Duration::from_millis(50);
 /// After a longer frame the replay goes on from where it was.
 const LONGEST_FRAME: Millis = Millis(200);
-/// What happened on a longer way is not told.
-const LONGEST_PLAYED: Millis = Millis::from_secs(4);
+/// The part of each frame in which snapshots are made for later seeks, until there are all.
+const SCOUTING: Duration = Duration::from_millis(20);
 /// How far `playback` may be out, in the viewers' ticks. Each correction is a small jump in a cutscene.
 const DRIFT_TICKS: f64 = 6.0;
 
@@ -37,11 +38,14 @@ struct Told {
 pub fn project(theatre: &Theatre, mut replay: Replay, goes_on: impl Fn(&Theatre) -> bool) {
     let mut told = Told { map: replay.room.map().to_owned(), ..Told::default() };
     let (mut viewers, mut last) = (Vec::<Peer>::new(), theatre.clock.now());
+    let mut seeker = Seeker::new(theatre.package.clone(), theatre.journal.clone(), theatre.halt.clone());
     while goes_on(theatre) && !theatre.halt.is_raised() {
-        std::thread::sleep(FRAME);
+        let began = Instant::now();
+        while began.elapsed() < SCOUTING && seeker.scout_on() {}
+        std::thread::sleep(FRAME.saturating_sub(began.elapsed()));
         let now = theatre.clock.now();
         let controls = play_on(theatre, now.since(std::mem::replace(&mut last, now)).min(LONGEST_FRAME));
-        let problem = seek(theatre, &mut replay, controls.at).err();
+        let problem = seeker.seek(&mut replay, controls.at).err();
         let room = &mut replay.room;
         let Some(last_seat) = room.rules().seats().len().checked_sub(1) else { continue };
         let (seat, tick) = (SeatIndex(controls.follow.0.min(last_seat as u32)), Tick::first_after(theatre.clock.now()));
@@ -79,14 +83,6 @@ fn play_on(theatre: &Theatre, passed: Millis) -> Controls {
     controls.at = (controls.at + played).min(end);
     controls.paused |= controls.at == end;
     controls.clone()
-}
-
-/// A room can't run backwards, so going back is playing again from the start.
-fn seek(theatre: &Theatre, replay: &mut Replay, at: Millis) -> Result<(), Divergence> {
-    if at < replay.room.now() {
-        *replay = Replay::new(theatre.package.clone(), theatre.journal.clone(), theatre.halt.clone())?;
-    }
-    if at.since(replay.room.now()) > LONGEST_PLAYED { replay.fast_forward(at) } else { replay.play_to(at) }
 }
 
 impl Told {

@@ -121,6 +121,9 @@ pub struct Rooms {
     /// Give a room that takes more CPU time than this in a second a low priority; 0 for never
     #[arg(long, env = "RUNHOST_HEAVY_ROOM_MS", value_name = "MS", default_value_t = 100)]
     pub heavy_room_ms: u16,
+    /// How often a run gets a snapshot, from which it is resumed; 0 for never
+    #[arg(long, env = "RUNHOST_SNAPSHOT_SECONDS", value_name = "S", default_value_t = 10)]
+    pub snapshot_seconds: u16,
     /// After SIGTERM, the longest to wait for runs to move or finish
     #[arg(long, env = "RUNHOST_DRAIN_SECONDS", value_name = "S", default_value_t = 4200)]
     pub drain_seconds: u64,
@@ -131,6 +134,9 @@ pub struct Backend {
     /// `postgres://...` [default: SQLite in the data folder]
     #[arg(long, env = "RUNHOST_DATABASE_URL", value_name = "URL", hide_env_values = true)]
     pub database_url: Option<String>,
+    /// Keep artifacts, journals and snapshots at `s3://BUCKET/PREFIX`, with the AWS_* variables [default: in the database]
+    #[arg(long, env = "RUNHOST_BLOB_STORE", value_name = "URL", hide_env_values = true)]
+    pub blob_store: Option<String>,
     /// Send every change of a run's status here, signed with RUNHOST_WEBHOOK_SECRET
     #[arg(long, env = "RUNHOST_WEBHOOK_URL", value_name = "URL", hide_env_values = true)]
     pub webhook_url: Option<String>,

@@ -27,6 +27,8 @@ type Metrics = &'static [(&'static str, Metric, &'static str)];
 const OUTCOMES: &[&str] = &["complete", "failed", "won", "draw", "abandoned", "error"];
 const PLACINGS: &[&str] = &["PLACED", "CITY_BUSY", "NO_SERVER", "BAD_ARTIFACT", "BAD_RUN", "UNAVAILABLE"];
 const TAKEOVERS: &[&str] = &["move", "failover"];
+const SNAPSHOTS: &[&str] = &["taken", "givenUp", "impossible"];
+const REBUILDS: &[&str] = &["snapshot", "start"];
 const LOSSES: &[&str] = &["noShow", "roomVanished", "serverSilent"];
 
 pub const OF_A_GAME_SERVER: Metrics = &[
@@ -40,6 +42,12 @@ pub const OF_A_GAME_SERVER: Metrics = &[
     ("ticks_skipped_total", Counter(None), "The ticks given up under overload."),
     ("mission_fuel_total", Counter(None), "The fuel that missions have used."),
     ("runs_ended_total", Counter(Some(("outcome", OUTCOMES))), "The results."),
+    ("snapshots_total", Counter(Some(("outcome", SNAPSHOTS))), "The tries at saving a room."),
+    (
+        "rebuilds_total",
+        Counter(Some(("from", REBUILDS))),
+        "The runs that were rebuilt, after a restart or for a takeover.",
+    ),
     ("disk_errors_total", Counter(None), "The writes of a journal, ticket or result that failed."),
     ("artifact_fetches_total", Counter(None), "The artifacts that were fetched."),
     ("artifact_compiles_total", Counter(None), "The artifacts that were compiled."),

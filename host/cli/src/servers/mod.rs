@@ -196,6 +196,7 @@ fn start_server(
         threads: rooms.threads.map_or(defaults.threads, |threads| threads.get().into()),
         too_slow: Millis(rooms.too_slow_ms),
         heavy_room: (rooms.heavy_room_ms > 0).then(|| Duration::from_millis(rooms.heavy_room_ms.into())),
+        snapshot_every: (rooms.snapshot_seconds > 0).then(|| Millis::from_secs(rooms.snapshot_seconds.into())),
         agones,
         ..defaults
     })
@@ -215,7 +216,10 @@ fn api_config(
     let webhook_secrets = secrets::for_webhooks();
     metrics::describe(metrics::OF_THE_API);
     let days = |days: u32| Millis::from_secs(u64::from(days) * 86_400);
+    let variables =
+        std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
     Ok(runhost_api::Config {
+        bucket: backend.blob_store.map(|url| runhost_api::Bucket::new(&url, variables)).transpose()?,
         public_url: common.public_url.clone(),
         webhook: backend.webhook_url.map(|url| Webhook::new(&url, &webhook_secrets)).transpose()?,
         cors_origins: backend.cors_origins,

@@ -4,16 +4,23 @@
 //! when that backlog passes its bound, or when something that must be synced has waited too long.
 
 use std::io;
+use std::sync::Arc;
 
 use bytes::Bytes;
+use runhost_protocol::moving::Mark;
 use runhost_protocol::{Millis, bounds};
 
+use crate::snapshot::Snapshot;
 use crate::storage::{Append, Write, count_disk_error};
 
 pub(super) struct JournalWriter {
     /// The size of the file, as far as the disk has acknowledged it.
     written: u64,
     unwritten: Vec<u8>,
+    /// Of both together.
+    mark: Mark,
+    /// It is written once the journal is, and in turn with it, so that none is left behind by a run that has gone.
+    snapshot: Option<Arc<Snapshot>>,
     synced: u64,
     /// Somebody waits until the file is synced this far.
     wanted_synced: u64,
@@ -37,9 +44,11 @@ enum State {
 }
 
 impl JournalWriter {
-    pub fn new(written: u64) -> Self {
+    pub fn new(mark: Mark) -> Self {
         Self {
-            written,
+            written: mark.size,
+            mark,
+            snapshot: None,
             unwritten: Vec::new(),
             synced: 0,
             wanted_synced: 0,
@@ -54,10 +63,23 @@ impl JournalWriter {
     pub fn add(&mut self, record: &[u8]) {
         if self.state == State::Writing {
             self.unwritten.extend_from_slice(record);
+            self.mark = self.mark.followed_by(record);
         }
         if self.unwritten.len() > bounds::JOURNAL_BACKLOG_BYTES {
             self.give_up();
         }
+    }
+
+    pub fn mark(&self) -> Mark {
+        self.mark
+    }
+
+    pub fn add_snapshot(&mut self, snapshot: Arc<Snapshot>) {
+        self.snapshot = Some(snapshot);
+    }
+
+    pub fn is_sound(&self) -> bool {
+        !self.is_failing && self.state == State::Writing
     }
 
     /// Asks for all that has been added to be synced. The answer is for [`Self::has_synced`].
@@ -96,6 +118,10 @@ impl JournalWriter {
     }
 
     pub fn poll_write(&mut self, now: Millis) -> Option<Write> {
+        let is_free = self.is_sound() && !self.is_writing() && !self.is_awaited();
+        if let Some(snapshot) = self.snapshot.take_if(|snapshot| is_free && snapshot.journal.size <= self.written) {
+            return Some(self.in_flight.insert(Write::Snapshot(snapshot)).clone());
+        }
         self.poll_timeout().filter(|due| *due <= now)?;
         self.in_flight = Some(match self.state {
             State::Removing => Write::RemoveJournal,
@@ -108,6 +134,7 @@ impl JournalWriter {
     pub fn handle_written(&mut self, outcome: io::Result<()>, now: Millis) {
         let Some(write) = self.in_flight.take() else { return };
         match (&write, &outcome) {
+            (Write::Snapshot(_), _) => return,
             (Write::Append(append), Ok(())) if self.state == State::Writing => {
                 self.unwritten.drain(..append.bytes.len());
                 self.written += append.bytes.len() as u64;

@@ -12,6 +12,7 @@ mod leaving;
 mod links;
 mod messages;
 mod outputs;
+mod snapshots;
 mod turn;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -25,6 +26,7 @@ use runhost_room::{Halt, Room};
 
 pub use messages::{Action, Closing, Event, Frame, Incoming, Join, JoinUrls, LinkId, RequestId, Status};
 
+use crate::machine::Build;
 use crate::opening::{Origin, ReadyRoom};
 use crate::outbox::Progress;
 use crate::records::Ticket;
@@ -44,6 +46,8 @@ pub struct Settings {
     pub catch_up: Millis,
     /// A turn that comes later than this means that the server has stalled.
     pub stall: Millis,
+    /// This program, and how often it saves a run's room.
+    pub snapshots: Option<(Build, Millis)>,
 }
 
 /// Give it a [`turn`](Self::turn) at [`due`](Self::due) and after each urgent event, and carry out the
@@ -74,6 +78,7 @@ pub struct HostedRoom {
     /// `None` for a level room.
     run: Option<Run>,
     record_due: Millis,
+    snapshot_due: Millis,
     ticks_skipped: u32,
     withheld: VecDeque<Withheld>,
     status: Option<Status>,
@@ -119,7 +124,7 @@ impl HostedRoom {
             clock.hold_after_restart(now);
         }
         let run = run.map(|run| Run {
-            journal: JournalWriter::new(run.journal_bytes),
+            journal: JournalWriter::new(run.journal),
             files: run.files,
             ticket: run.ticket,
             result: None,
@@ -148,6 +153,7 @@ impl HostedRoom {
             run,
             // At once: a journal that has grown shows that the server lived through the rebuild.
             record_due: room.now(),
+            snapshot_due: room.now() + settings.snapshots.map_or(Millis::ZERO, |(_, every)| every),
             ticks_skipped: 0,
             withheld: VecDeque::new(),
             status: None,

@@ -89,6 +89,9 @@ impl HostedRoom {
         self.has_just_moved &= self.clock.is_held();
         if self.withheld.is_empty() && std::mem::take(&mut self.phase_is_untold) {
             self.tell_phase();
+        } else if self.phase_is_untold && self.clock.is_held() {
+            // Or a client that has heard nothing through the stall would give up its link just as the hold ends.
+            self.send_states(&self.room.frame(), None);
         }
     }
 

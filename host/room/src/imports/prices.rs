@@ -4,8 +4,9 @@
 
 use runhost_artifact::Manifest;
 use runhost_protocol::{ReleaseLine, Simulation};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Prices {
     /// The bytes that cross for one unit, in either direction.
     bytes_a_unit: u64,

@@ -3,13 +3,14 @@
 use std::hash::Hasher;
 
 use runhost_world::Class;
+use serde::{Deserialize, Serialize};
 
 use crate::Room;
 
 pub(super) const MISSION: &str = "mission";
 const PARTS: [&str; 5] = ["people", "cars", "props", "seats and phase", MISSION];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StateHash(pub(super) [[u8; 4]; PARTS.len()]);
 
 impl StateHash {

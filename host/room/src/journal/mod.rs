@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 pub use hash::StateHash;
-pub use replay::{Divergence, Replay};
+pub use replay::{Bookmark, Divergence, Replay};
 
 use crate::{Input, Opening, Room};
 use format::StoredEntry;
@@ -90,6 +90,8 @@ pub struct Note {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Journal {
     pub header: Header,
+    /// The time of the last entry that it leaves out, if it is only a file's end.
+    pub start: Millis,
     pub entries: Vec<(Millis, Entry)>,
     /// The length of the file without a torn last record.
     pub whole_bytes: usize,
@@ -107,16 +109,28 @@ pub enum JournalError {
 
 impl Journal {
     pub fn read(file: &[u8]) -> Result<Self, JournalError> {
-        let (format, mut rest) =
+        let head = Self::read_head(file)?;
+        head.continued(&file[head.whole_bytes..])
+    }
+
+    /// Without any entry.
+    pub fn read_head(file: &[u8]) -> Result<Self, JournalError> {
+        let (format, rest) =
             file.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or(JournalError::NotAJournal)?;
         if !(1..=FORMAT).contains(&u32::from_le_bytes(*format)) {
             return Err(JournalError::Format(u32::from_le_bytes(*format)));
         }
-        let damaged = |rest: &[u8]| JournalError::Damaged(file.len() - rest.len());
-        let (first, after) = next_record(rest).ok().flatten().ok_or(damaged(rest))?;
-        let header = Header::from_json(first).ok_or(damaged(rest))?;
-        rest = after;
-        let (mut entries, mut now) = (Vec::new(), Millis::ZERO);
+        let damaged = || JournalError::Damaged(file.len() - rest.len());
+        let (first, after) = next_record(rest).ok().flatten().ok_or_else(damaged)?;
+        let header = Header::from_json(first).ok_or_else(damaged)?;
+        Ok(Self { header, start: Millis::ZERO, entries: Vec::new(), whole_bytes: file.len() - after.len() })
+    }
+
+    /// Only the entries of `rest`, which is what follows this one's whole bytes in the file.
+    pub fn continued(&self, mut rest: &[u8]) -> Result<Self, JournalError> {
+        let size = self.whole_bytes + rest.len();
+        let damaged = |rest: &[u8]| JournalError::Damaged(size - rest.len());
+        let (mut entries, mut now) = (Vec::new(), self.end());
         while let Some((mut body, after)) = next_record(rest).map_err(|()| damaged(rest))? {
             while !body.is_empty() {
                 let ((wait, entry), left) =
@@ -127,7 +141,7 @@ impl Journal {
             }
             rest = after;
         }
-        Ok(Self { header, entries, whole_bytes: file.len() - rest.len() })
+        Ok(Self { header: self.header.clone(), start: self.end(), entries, whole_bytes: size - rest.len() })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -137,7 +151,7 @@ impl Journal {
     }
 
     pub fn end(&self) -> Millis {
-        self.entries.last().map_or(Millis::ZERO, |(at, _)| *at)
+        self.entries.last().map_or(self.start, |(at, _)| *at)
     }
 
     pub fn result(&self) -> Option<RunResult> {

@@ -8,7 +8,7 @@ use runhost_world::Halt;
 use serde_json::Value;
 
 use super::{Entry, Journal, hash};
-use crate::{Package, Room};
+use crate::{NotSaved, Package, Room};
 
 pub struct Replay {
     pub room: Room,
@@ -16,6 +16,15 @@ pub struct Replay {
     next: usize,
     /// When the state was last found to be the recorded one.
     agreed_at: Millis,
+}
+
+/// A place in a journal, with the room as it is there.
+pub struct Bookmark {
+    pub at: Millis,
+    /// From [`SavedRoom::pack`](crate::SavedRoom::pack).
+    pub packed: Vec<u8>,
+    /// How many of the journal's entries have been played.
+    pub played: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -49,6 +58,19 @@ impl Journal {
         !self.header.opening.simulation.stops_are_recorded() && self.header.engine != ENGINE
     }
 
+    fn check_playable(&self, package: &Package) -> Result<(), Divergence> {
+        let opening = &self.header.opening;
+        self.check_simulation()?;
+        if opening.digest != package.digest {
+            return Err(Divergence::OtherArtifact(opening.digest.to_string()));
+        } else if self.end() > bounds::RUN_LIFE {
+            return Err(Divergence::Impossible("it lasts for days".to_owned()));
+        }
+        let roster = opening.run.as_ref().map(|run| run.roster.as_slice());
+        let allowed = package.manifest.settings(roster, &Default::default(), &Default::default(), &opening.limits);
+        allowed.map(drop).map_err(|problems| Divergence::Impossible(problems.one_line()))
+    }
+
     fn metering(&self) -> Metering {
         let ran_dry = || self.result().and_then(|result| result.reason).is_some_and(|why| Fault::is_out_of_fuel(&why));
         if self.header.opening.simulation.stops_are_recorded() {
@@ -65,23 +87,41 @@ impl Journal {
 
 impl Replay {
     pub fn new(package: Arc<Package>, journal: Arc<Journal>, halt: Halt) -> Result<Self, Divergence> {
-        let opening = &journal.header.opening;
-        journal.check_simulation()?;
-        if opening.digest != package.digest {
-            return Err(Divergence::OtherArtifact(opening.digest.to_string()));
-        } else if journal.end() > bounds::RUN_LIFE {
-            return Err(Divergence::Impossible("it lasts for days".to_owned()));
-        }
-        let roster = opening.run.as_ref().map(|run| run.roster.as_slice());
-        let allowed = package.manifest.settings(roster, &Default::default(), &Default::default(), &opening.limits);
-        allowed.map_err(|problems| Divergence::Impossible(problems.one_line()))?;
-        let room = Room::open_metered(package, opening, halt, journal.metering());
+        journal.check_playable(&package)?;
+        let room = Room::open_metered(package, &journal.header.opening, halt, journal.metering());
         Ok(Self { room, journal, next: 0, agreed_at: Millis::ZERO })
     }
 
-    /// `longer` starts with the journal that it has.
-    pub fn go_on_with(&mut self, longer: Arc<Journal>) {
-        self.journal = longer;
+    /// The bookmark must be of this journal and this build.
+    pub fn from_bookmark(
+        package: Arc<Package>,
+        journal: Arc<Journal>,
+        halt: Halt,
+        bookmark: &Bookmark,
+    ) -> Result<Self, NotSaved> {
+        journal.check_playable(&package).map_err(|why| NotSaved::Failed(why.to_string()))?;
+        let room = Room::restore(package, &journal.header.opening, halt, journal.metering(), &bookmark.packed)?;
+        Ok(Self { room, journal, next: bookmark.played, agreed_at: bookmark.at })
+    }
+
+    pub fn bookmark(&mut self) -> Result<Bookmark, NotSaved> {
+        let saved = self.room.save(&|| false)?;
+        Ok(Bookmark { at: saved.at, packed: saved.pack(), played: self.next })
+    }
+
+    pub fn journal(&self) -> &Arc<Journal> {
+        &self.journal
+    }
+
+    /// For one that has been played to its end. `rest` is that journal, [continued](Journal::continued).
+    pub fn go_on_with(&mut self, rest: Journal) {
+        (self.journal, self.next) = (Arc::new(rest), 0);
+    }
+
+    /// Makes a live room of one that has been played to its end, which goes on with the journal.
+    pub fn resume(mut self) -> Room {
+        self.room.resume_journal(&self.journal);
+        self.room
     }
 
     /// Plays up to `until`, or to the journal's end. What the room has to say waits in it.

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use serde::{Deserialize, Serialize};
 
 use super::carve::{Carver, Group, Rank};
 use super::links::{Link, Linker};
@@ -30,7 +31,7 @@ const WELL_ABOVE_M: f32 = 1.0;
 const SIGHT_M: f32 = 0.6;
 
 /// What is in a room's way besides the map.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Obstacles {
     /// Parts and fixed props.
     pub standing: Solids,
@@ -38,7 +39,7 @@ pub(super) struct Obstacles {
 }
 
 /// What has been recut for one size of traveller.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Cuts {
     /// Their numbers follow the mesh's own.
     pub pieces: Vec<Face>,
@@ -55,7 +56,7 @@ pub(super) struct Graph<'a> {
 }
 
 /// A point on a polygon.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Spot {
     pub polygon: u32,
     pub at: Vec3,

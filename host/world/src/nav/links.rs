@@ -4,6 +4,7 @@
 //! link may bridge, since a wall leaves a hole as wide as the traveller.
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::Fit;
 use super::carve::FLUSH_M;
@@ -30,7 +31,7 @@ const DROP_SHARES: [f64; 7] = [0.5, 0.3, 0.7, 0.15, 0.85, 0.03, 0.97];
 const DROP_SPACING_M: f64 = 4.0;
 const SHORTEST_LEDGE_M: f64 = 0.2;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Link {
     pub to: u32,
     /// The ends of the opening, to the right and left of one who passes. Of a drop: the ledge and the landing.

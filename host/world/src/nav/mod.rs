@@ -20,6 +20,7 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::{Pose, SharedShape};
 use runhost_model::kinds::PropKind;
 use runhost_model::{EntityId, PartState, Simulation};
+use serde::{Deserialize, Serialize};
 
 pub use fit::Fit;
 pub use inspect::{Cone, Inspector, SpawnFault};
@@ -40,6 +41,7 @@ const SURVEY_TICKS: u32 = 15;
 const CREEP_M: f32 = 0.1;
 const CREEP_TURN: f32 = 0.02;
 
+#[derive(Serialize, Deserialize)]
 pub struct Nav {
     pub(crate) layout: Layout,
     pub(crate) grid: Grid,
@@ -60,7 +62,7 @@ pub struct Traveller {
 }
 
 /// A fixed prop or a parked car.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Blockage {
     pub id: EntityId,
     pub center: Vec3,
@@ -69,6 +71,7 @@ pub struct Blockage {
     pub is_car: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Path {
     /// What was asked for.
     pub goal: Vec3,
@@ -77,7 +80,7 @@ pub(crate) struct Path {
 }
 
 /// Where a path ends.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Reach {
     /// At the goal, or on the floor right by it.
     #[default]

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use glam::Vec3;
 use runhost_model::EntityId;
 use runhost_model::bounds::{PATH_LENGTH_WORK, SEARCH_WORK_PER_TICK};
+use serde::{Deserialize, Serialize};
 
 use super::graph::{Cuts, Graph, Obstacles};
 use super::search::Search;
@@ -27,6 +28,7 @@ const MOST_PIECES: usize = 100_000;
 /// A search is given up for one whose goal is this much further off than half the way.
 const OTHER_GOAL_M: f32 = 5.0;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Queue {
     obstacles: Obstacles,
     /// One for each of the terrain's meshes.
@@ -39,6 +41,7 @@ pub(super) struct Queue {
     credit: i64,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Request {
     traveller: EntityId,
     mesh: usize,

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use glam::Vec3;
 use runhost_model::bounds::SEARCH_POLYGONS;
+use serde::{Deserialize, Serialize};
 
 use super::graph::{Graph, Spot, flat_of};
 use super::links::Link;
@@ -22,6 +23,7 @@ const HIGH_KERB_M: f32 = 0.25;
 /// The polygons of the largest place that is noticed to be cut off.
 const POCKET_POLYGONS: usize = 256;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Search {
     pub from: Vec3,
     pub to: Vec3,
@@ -33,6 +35,7 @@ pub(super) struct Search {
     nearest: Option<(f32, Spot)>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Visit {
     /// From which polygon, and through which of its links.
     came: Option<(u32, Link)>,

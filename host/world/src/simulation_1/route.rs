@@ -1,6 +1,7 @@
 //! A traveller's path on the grid.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::Traveller;
 use crate::Nav;
@@ -10,7 +11,7 @@ use crate::route::Leg;
 /// A path is looked for again this often, in case the traveller has been pushed off it.
 const REPLAN_TICKS: u32 = 180;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct GridRoute {
     /// The corners ahead, the next one last.
     path: Vec<Vec3>,

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::Ray;
+use serde::{Deserialize, Serialize};
 
 use super::nearby::HAIR_M;
 use crate::World;
@@ -14,7 +15,7 @@ use crate::meter::cost;
 const LEEWAY_M: f32 = 1.0;
 
 /// A space in which the map is only the level top of one box.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Clearing {
     space: Aabb,
     level: f32,

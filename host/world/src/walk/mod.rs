@@ -13,6 +13,7 @@ use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use rapier3d::prelude::RigidBodyHandle;
 use runhost_model::kinds::MOVEMENT;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use clearing::Clearing;
 pub(crate) use nearby::{Capsule, Nearby};
@@ -48,7 +49,7 @@ pub(crate) const SQUEEZE_M: f32 = 0.05;
 pub(crate) const STUCK_M: f32 = 0.15;
 
 /// What a person last stood on.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Footing {
     /// `None` in the air.
     pub on: Option<Owner>,

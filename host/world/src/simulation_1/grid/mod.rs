@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use tiles::{SharedTiles, Traveller};
 
@@ -20,8 +21,11 @@ use tiles::{MOST_TILES, Tile, TileKey};
 /// The nodes of search that a tick earns. A long search runs into debt, and the next waits until that is paid.
 const NODES_PER_TICK: i64 = 300;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Grid {
+    #[serde(skip)]
     tiles: BTreeMap<TileKey, Arc<Tile>>,
+    #[serde(skip)]
     last_tile: Option<(TileKey, Arc<Tile>)>,
     credit: i64,
 }

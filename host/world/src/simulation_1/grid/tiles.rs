@@ -8,6 +8,7 @@ use parking_lot::RwLock;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::shape::Cylinder;
 use rapier3d::prelude::{Pose, Ray};
+use serde::{Deserialize, Serialize};
 
 use crate::Halt;
 use crate::layout::Layout;
@@ -19,7 +20,7 @@ const MOST_FLOORS: usize = 16;
 /// A cache starts afresh at this size, some tens of megabytes. The largest map has a thousand times as many.
 pub(super) const MOST_TILES: usize = 16_384;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Traveller {
     Person,
     Car,

@@ -1,5 +1,8 @@
 //! One process of the game server: what `runhost-server` does with threads and tasks, done in one loop.
 
+mod shipping;
+mod takeover;
+
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::pin::Pin;
@@ -7,16 +10,24 @@ use std::rc::Rc;
 use std::task::{Context, Waker};
 
 use runhost_hosting::outbox::{self, Ended};
+use runhost_hosting::shipment::Shipment;
 use runhost_hosting::storage::{RunFiles, Write, check_space};
 use runhost_hosting::{Action, Event, HostedRoom, Machine, NewRoom, ReadyRoom, Recovered, Settings};
-use runhost_protocol::rooms::OpenRoom;
-use runhost_protocol::{Limits, Millis};
+use runhost_protocol::moving::{Mark, NewHome};
+use runhost_protocol::rooms::{OpenRoom, RoomStatus};
+use runhost_protocol::{ErrorBody, Limits, Millis};
 use runhost_room::Halt;
 
 use crate::PROBE;
 use crate::machine::{NEVER, SimulatedMachine};
+use crate::reply::Reply;
+use shipping::{Consignment, Shipments};
+use takeover::Succession;
 
-const SETTINGS: Settings = Settings { messages_per_second: 120, catch_up: Millis(250), stall: Millis(1000) };
+const SETTINGS: Settings =
+    Settings { messages_per_second: 120, catch_up: Millis(250), stall: Millis(1000), snapshots: None };
+/// A run here lasts only seconds.
+const SNAPSHOT_EVERY: Millis = Millis(700);
 
 /// What the world outside sees of the server.
 pub enum Seen {
@@ -37,6 +48,7 @@ enum News {
     Ended(String, Box<Ended>),
     Gone(String),
     Event(String, Event),
+    SendOn(String, NewHome),
 }
 
 #[derive(Default)]
@@ -47,6 +59,14 @@ struct Slot {
     is_rung: bool,
     halt: Halt,
     is_new: bool,
+    files: Option<RunFiles>,
+    status: Option<RoomStatus>,
+    /// Nobody finds it any more, though it may still have to write.
+    is_closed: bool,
+    shipment: Option<Rc<Consignment>>,
+    freeze_reply: Option<Reply<Result<Mark, ErrorBody>>>,
+    /// Until it has taken its run over.
+    succession: Option<Succession>,
 }
 
 pub struct Server {
@@ -55,6 +75,7 @@ pub struct Server {
     tasks: Vec<Pin<Box<dyn Future<Output = ()>>>>,
     news: Rc<RefCell<Vec<News>>>,
     stalled_until: Millis,
+    shipments: Rc<Shipments>,
 }
 
 impl Server {
@@ -72,10 +93,12 @@ impl Server {
             tasks: Vec::new(),
             news: Rc::default(),
             stalled_until: Millis::ZERO,
+            shipments: Rc::default(),
         };
         for run in found.runs {
             let room = run.ticket.room.clone();
-            let halt = server.rooms.entry(room.clone()).or_default().halt.clone();
+            let slot = Slot { files: Some(run.files.clone()), ..Slot::default() };
+            let halt = server.rooms.entry(room.clone()).or_insert(slot).halt.clone();
             server.spawn(async move |machine, tell| {
                 tell(match runhost_hosting::recover(machine, machine, run, halt).await {
                     Recovered::Resumed(ready) => News::Ready(ready),
@@ -93,6 +116,7 @@ impl Server {
     pub fn open(&mut self, room: String, request: OpenRoom) {
         let slot = self.rooms.entry(room.clone()).or_insert(Slot { is_new: true, ..Slot::default() });
         let (files, halt) = (RunFiles::new(&room, "0"), slot.halt.clone());
+        slot.files = Some(files.clone());
         let new = NewRoom {
             id: room.clone(),
             request,
@@ -112,12 +136,20 @@ impl Server {
         self.rooms.keys()
     }
 
+    /// Those that the API and players find.
+    pub fn listed(&self) -> impl Iterator<Item = &String> {
+        self.rooms.iter().filter(|(_, slot)| !slot.is_closed && slot.succession.is_none()).map(|(room, _)| room)
+    }
+
     /// False if there is no such room.
     pub fn post(&mut self, room: &str, event: Event) -> bool {
         let Some(slot) = self.rooms.get_mut(room) else { return false };
         if let Event::Close(_) = event {
             slot.halt.raise();
+            slot.succession.take();
+            self.machine.poke();
         }
+        slot.is_closed |= matches!(event, Event::Close(_) | Event::Moved(_));
         slot.is_rung |= event.is_urgent();
         // What comes during a stall is read only after it.
         slot.mail.push((self.machine.now().max(self.stalled_until), event));
@@ -126,6 +158,10 @@ impl Server {
 
     pub fn stall_until(&mut self, until: Millis) {
         self.stalled_until = self.stalled_until.max(until);
+    }
+
+    pub fn stalled_until(&self) -> Millis {
+        self.stalled_until
     }
 
     pub fn has_playing_room(&self) -> bool {
@@ -164,12 +200,15 @@ impl Server {
         match news {
             News::Ready(ready) => {
                 let (room, now) = (ready.id.clone(), self.machine.now());
+                let shipment = self.start_shipping(&ready);
                 let slot = self.rooms.get_mut(&room).expect("it was listed");
-                slot.hosted = Some(HostedRoom::new(*ready, SETTINGS, now));
+                let snapshots = self.machine.build.map(|build| (build, SNAPSHOT_EVERY));
+                (slot.hosted, slot.shipment) =
+                    (Some(HostedRoom::new(*ready, Settings { snapshots, ..SETTINGS }, now)), shipment);
                 slot.mail.iter_mut().for_each(|(at, _)| *at = now);
                 if slot.is_new {
                     seen.push(Seen::Opened { room, is_ready: true });
-                } else {
+                } else if slot.succession.is_none() {
                     self.machine.fate.note("rebuild", room);
                 }
             }
@@ -179,10 +218,11 @@ impl Server {
             }
             News::Ended(room, ended) => {
                 self.rooms.remove(&room);
-                self.report(room, *ended);
+                self.report(room, None, *ended);
             }
             News::Gone(room) => drop(self.rooms.remove(&room)),
             News::Event(room, event) => _ = self.post(&room, event),
+            News::SendOn(room, home) => self.send_on(&room, &home),
         }
     }
 
@@ -191,33 +231,37 @@ impl Server {
         let Some(hosted) = slot.hosted.as_mut().filter(|hosted| slot.is_rung || hosted.due() <= now) else { return };
         slot.is_rung = false;
         hosted.turn(now, slot.mail.drain(..));
-        let actions: Vec<_> = std::iter::from_fn(|| hosted.poll_action()).collect();
-        if hosted.is_finished() {
-            self.rooms.remove(room);
-        }
+        hosted.save_if_due(&|| now);
+        let (actions, is_finished): (Vec<_>, _) =
+            (std::iter::from_fn(|| hosted.poll_action()).collect(), hosted.is_finished());
+        let shipment = slot.shipment.clone();
         for action in actions {
-            let room = room.to_owned();
+            let (slot, room) = (self.rooms.get_mut(room).expect("it was listed"), room.to_owned());
             match action {
                 Action::Write(files, write) => {
                     seen.extend(matches!(&write, Write::Append(append) if append.sync).then_some(Seen::Sync));
-                    self.spawn(async move |machine, tell| {
-                        let written = machine.with_disk(move |disk| files.write(disk, &write)).await;
-                        tell(News::Event(room, Event::Written(written)));
-                    });
+                    self.write(room, shipment.clone(), files, write);
                 }
                 Action::Report(ended) => {
                     seen.push(Seen::Result);
-                    self.report(room, *ended);
+                    self.report(room, shipment.as_deref(), *ended);
                 }
+                Action::Status(status) => {
+                    slot.status = Some(status.room);
+                    slot.answer_takeover();
+                    if shipment.as_ref().is_some_and(|it| it.shipment.borrow_mut().set_movable(status.is_movable)) {
+                        self.shipments.hurry(&self.machine);
+                    }
+                }
+                Action::Frozen(answer) => self.answer_freeze(&room, answer),
+                Action::Closed => slot.is_closed = true,
                 action => seen.push(Seen::Action(action)),
             }
         }
-    }
-
-    fn report(&mut self, room: String, ended: Ended) {
-        self.spawn(async move |machine, tell| {
-            outbox::report(machine, ended, |progress| tell(News::Event(room.clone(), Event::Report(progress)))).await;
-        });
+        if is_finished {
+            shipment.iter().for_each(|it| Shipment::end_unless_forsaken(&mut it.shipment.borrow_mut()));
+            self.rooms.remove(room);
+        }
     }
 
     fn spawn(&mut self, task: impl AsyncFnOnce(&SimulatedMachine, &dyn Fn(News)) + 'static) {
