@@ -85,6 +85,11 @@ async fn a_room_that_cannot_be_settled_yet_is_asked_for_again(database: Database
     assert_eq!(closed.path, format!("/rooms/{}", twin["id"].as_str().unwrap()));
     assert_eq!(reporter.beat(&api, json!({"gone": [twin["id"]]})).await["again"], json!([]));
 
+    // As one that was asked to take the run over first, and refused.
+    let other = Reporter::join(&api, "two").await;
+    assert_eq!(other.beat(&api, json!({"gone": [room]})).await["again"], json!([]));
+    assert_eq!(api.status(&run).await, "open");
+
     database.execute("UPDATE runs SET status = 'placing'").await;
     assert_eq!(reporter.beat(&api, json!({"gone": [room]})).await["again"], json!([room]));
 }
@@ -115,6 +120,20 @@ async fn silence_and_a_missed_beat_each_make_the_next_beat_whole(database: Datab
     reporter.server.state.lock().is_down = false;
     send_all().await;
     until("the room to be closed", async || reporter.server.state.lock().rooms.is_empty().then_some(())).await;
+}
+
+#[tokio::test]
+async fn a_server_is_not_taken_for_the_one_that_drained_at_its_address() {
+    let database = Database::sqlite();
+    let api = TestApi::start(&database, &[]).await;
+    let reporter = Reporter { server: FakeServer::new(), id: "new".to_owned(), beats: 0.into() };
+    api.heartbeat("old", &reporter.server, json!({"release": RELEASE, "draining": true})).await;
+    api.clock.advance(Millis::from_secs(60));
+    reporter.beat(&api, json!({"isWhole": true})).await;
+    api.clock.advance(Millis::from_secs(5));
+    api.open("ada").await;
+    api.api.sweep().await;
+    api.open("bob").await;
 }
 
 #[tokio::test]

@@ -125,6 +125,10 @@ async fn erasure_and_retention_reach_the_bucket_and_an_upload_that_is_under_way(
     assert_eq!(tokio::join!(upload(&server, 2, "/journal", slow), erasing).0, 204);
     assert_eq!(download(&api.http, &format!("{}/replay", runs[2])).await, Err(404));
 
+    // As a process of release 0.1 erases.
+    api.open("cy").await;
+    upload(&server, 4, "/snapshot", "a snapshot").await;
+    database.execute("UPDATE seats SET account = NULL WHERE account = 'cy'").await;
     for (days, left) in [(29, 1), (2, 0)] {
         api.clock.advance(Millis::from_secs(days * 86_400));
         api.api.expire().await;

@@ -14,6 +14,11 @@ use runhost_room::journal::{Journal, Replay};
 use runhost_room::{Halt, NotSaved, Package, Room};
 use runhost_service::files::list;
 use serde_json::{Value, json};
+use wasm_encoder::{
+    Alias, CanonicalFunctionSection, ComponentAliasSection, ComponentExportKind, ComponentExportSection,
+    ComponentImportSection, ComponentSection, ComponentSectionId, ComponentTypeRef, ComponentTypeSection,
+    ComponentValType, ExportKind, InstanceSection, ModuleArg, RawSection,
+};
 
 use crate::harness::*;
 
@@ -213,4 +218,41 @@ async fn a_server_that_is_killed_goes_on_from_its_snapshot_and_keeps_none_of_a_r
     player.send(json!({"type": "action", "name": "do", "value": [["end", "complete"]]})).await;
     assert_eq!(player.next("result").await.unwrap()["result"]["outcome"], "complete");
     until("the snapshot to go", async || snapshots().is_empty().then_some(())).await;
+}
+
+#[test]
+fn a_mission_cannot_pass_its_own_code_off_as_the_hosts_way_into_its_memory() {
+    let probe = Artifact::read(PROBE.into(), &Limits::default()).unwrap();
+    let with = |section: &dyn Fn(u32, &mut Vec<u8>)| {
+        let (mut code, types) = (probe.code.to_vec(), wasmparser::Validator::new().validate_all(&probe.code).unwrap());
+        let mut function = ComponentTypeSection::new();
+        function.function().params([] as [(&str, ComponentValType); 0]).result(None);
+        function.append_to_component(&mut code);
+        section(types.as_ref().component_type_count(), &mut code);
+        Package::compile(assemble(code, &probe.manifest, &probe.files).into(), &Limits::default())
+    };
+    let importing = with(&|kind, code| {
+        ComponentImportSection::new().import("runhost-take", ComponentTypeRef::Func(kind)).append_to_component(code)
+    });
+    assert_has(&importing.err().unwrap().one_line(), &["runhost-take"]);
+
+    let exporting = with(&|kind, code| {
+        let types = wasmparser::Validator::new().validate_all(&probe.code).unwrap();
+        let (types, module) = (types.as_ref(), wat::parse_str(r#"(module (func (export "f") unreachable))"#).unwrap());
+        RawSection { id: ComponentSectionId::CoreModule.into(), data: &module }.append_to_component(code);
+        InstanceSection::new()
+            .instantiate(types.module_count(), [] as [(&str, ModuleArg); 0])
+            .append_to_component(code);
+        let alias =
+            Alias::CoreInstanceExport { instance: types.core_instance_count(), kind: ExportKind::Func, name: "f" };
+        ComponentAliasSection::new().alias(alias).append_to_component(code);
+        CanonicalFunctionSection::new().lift(types.function_count(), kind, []).append_to_component(code);
+        let mut exports = ComponentExportSection::new();
+        for name in ["runhost-aim", "runhost-count-globals"] {
+            exports.export(name, ComponentExportKind::Func, types.component_function_count(), None);
+        }
+        exports.append_to_component(code);
+    });
+    let package = Arc::new(exporting.unwrap());
+    assert_eq!(replay_of(&package, &of_bots(&package, json!({}), 1.0)).bookmark().err(), Some(NotSaved::OutOfReach));
 }

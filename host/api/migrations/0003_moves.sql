@@ -61,6 +61,7 @@ CREATE TABLE new_events (
 CREATE INDEX new_events_by_run ON new_events (run);
 
 -- For a server that sends its rooms' changes: its present start, and the last beat up to which none was missed.
+-- That is -1 while a whole beat is being taken.
 ALTER TABLE servers ADD COLUMN instance TEXT NOT NULL DEFAULT '';
 ALTER TABLE servers ADD COLUMN beat BIGINT;
-CREATE INDEX open_runs_by_server ON runs (server) WHERE status = 'open';
+CREATE INDEX runs_by_server ON runs (status, server);

@@ -250,13 +250,17 @@ impl Shared {
         }
     }
 
-    pub async fn close_run(&self, placed: &Placed) -> HttpResult<()> {
-        self.store.close_run(&placed.run).await?;
-        let placed = &self.store.placed(&placed.run).await?.unwrap_or_else(|| placed.clone());
-        if self.fleet.close_room(&self.fleet.url_of(placed)?, &placed.room).await.is_err() {
-            // It is closed when its server next lists it.
-            self.store.set_beat(&placed.server, None).await?;
-        }
-        Ok(())
+    pub async fn close_run(self: &Arc<Self>, placed: &Placed) -> HttpResult<()> {
+        let (api, placed) = (self.clone(), placed.clone());
+        detached(async move {
+            api.store.close_run(&placed.run).await?;
+            let placed = api.store.placed(&placed.run).await?.unwrap_or(placed);
+            if api.fleet.close_room(&api.fleet.url_of(&placed)?, &placed.room).await.is_err() {
+                // It is closed when its server next lists it.
+                api.store.ask_for_all_rooms(&placed.server).await?;
+            }
+            Ok(())
+        })
+        .await
     }
 }

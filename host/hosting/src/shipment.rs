@@ -37,7 +37,7 @@ pub struct Standing {
     shipped: Mark,
     /// That is not how the file starts.
     starts_over: bool,
-    is_movable: bool,
+    movable_from: Option<u64>,
     stage: Stage,
 }
 
@@ -82,9 +82,9 @@ impl Standing {
         // What can't be read now is tried again with the next batch.
         let bytes = read.and_then(io::Result::ok).unwrap_or_default();
         let starts_over = self.starts_over && !bytes.is_empty();
-        let movable = self.is_movable && is_playing;
-        let piece = Piece { room: room.to_owned(), after: self.shipped, starts_over, bytes, movable };
+        let mut piece = Piece { room: room.to_owned(), after: self.shipped, starts_over, bytes, movable: false };
         let expected = piece.start().followed_by(&piece.bytes);
+        piece.movable = is_playing && self.movable_from.is_some_and(|size| expected.size >= size);
         (piece, Packed { before: self, expected })
     }
 }
@@ -113,7 +113,7 @@ impl Shipment {
     }
 
     pub fn is_movable(&self) -> bool {
-        self.standing.is_movable
+        self.standing.movable_from.is_some_and(|size| self.has_shipped(size))
     }
 
     pub fn unshipped_since(&self) -> Option<Millis> {
@@ -160,8 +160,8 @@ impl Shipment {
     }
 
     /// True if the API is to hear at once, since a client that can't follow would be left behind.
-    pub fn set_movable(&mut self, is_movable: bool) -> bool {
-        std::mem::replace(&mut self.standing.is_movable, is_movable) && !is_movable
+    pub fn set_movable(&mut self, from: Option<u64>) -> bool {
+        std::mem::replace(&mut self.standing.movable_from, from).is_some() && from.is_none()
     }
 
     /// True if the API was answering.

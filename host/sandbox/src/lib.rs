@@ -74,6 +74,7 @@ pub struct Mission<H: 'static> {
     store: Store<Data<H>>,
     /// `None` before the start and after a fault, which poisons the instance.
     instance: Option<(Instance, wit::Exports)>,
+    has_accessor: bool,
     limits: Limits,
     spelling: Spelling,
     usage: Usage,
@@ -133,6 +134,7 @@ impl<H: Host> Mission<H> {
         Self {
             store,
             instance: None,
+            has_accessor: false,
             limits,
             spelling,
             usage: Usage::default(),
@@ -203,6 +205,7 @@ impl<H: Host> Mission<H> {
 
     fn instantiate(&mut self, linked: &Linked<H>) -> wasmtime::Result<()> {
         let instance = linked.0.instantiate(&mut self.store)?;
+        self.has_accessor = saving::has_accessor(linked.0.component());
         self.instance = Some((instance, linked.1.load(&mut self.store, &instance)?));
         Ok(())
     }

@@ -248,7 +248,7 @@ impl Driver {
                 }
                 Action::Report(ended) => self.report(*ended),
                 Action::Status(status) => {
-                    self.shipment.iter().for_each(|shipment| shipment.set_movable(status.is_movable));
+                    self.shipment.iter().for_each(|shipment| shipment.set_movable(status.movable_from));
                     *self.entry.shown.lock() = *status;
                 }
                 Action::Closed => self.state.registry.remove(&self.entry, no_such_room()),

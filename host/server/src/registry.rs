@@ -140,7 +140,7 @@ impl Entry {
             id: status.id.clone(),
             fingerprint,
             files,
-            shown: Mutex::new(Status { room: status, map: String::new(), is_movable: false }),
+            shown: Mutex::new(Status { room: status, map: String::new(), movable_from: None }),
             is_confirmed: false.into(),
             stage: watch::Sender::new(stage),
             is_wanted: watch::Sender::new(false),

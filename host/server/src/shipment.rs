@@ -69,8 +69,8 @@ impl Consignment {
         outcome.expect("it was called")
     }
 
-    pub fn set_movable(&self, is_movable: bool) {
-        if self.change(|shipment| shipment.set_movable(is_movable)) {
+    pub fn set_movable(&self, from: Option<u64>) {
+        if self.change(|shipment| shipment.set_movable(from)) {
             self.hurry.notify_one();
         }
     }

@@ -165,7 +165,7 @@ impl State {
         self.news.notify_one();
         self.shipments.hurry.notify_one();
         for level in self.registry.all().into_iter().filter(|entry| entry.status().run.is_none()) {
-            if self.has_api.load(Ordering::Relaxed) && level.shown.lock().is_movable {
+            if self.has_api.load(Ordering::Relaxed) && level.shown.lock().movable_from.is_some() {
                 let state = self.clone();
                 self.spawn(async move {
                     state.config.clock.sleep(LEVELS_WAIT).await;

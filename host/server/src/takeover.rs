@@ -10,7 +10,7 @@ use runhost_hosting::storage::{RunFiles, Write};
 use runhost_hosting::{Builder, Event, Heir, Machine, ReadyRoom, Remains};
 use runhost_protocol::moving::{Mark, StandBy, TakeOver};
 use runhost_protocol::rooms::{RoomStatus, RunOrder};
-use runhost_protocol::{Digest, ErrorBody, ErrorCode};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, SeatSpec};
 use runhost_service::{new_id, request_failure};
 use tokio::sync::{Semaphore, oneshot};
 
@@ -44,7 +44,9 @@ impl Takeovers {
         opening::check(&id, &request.room)?;
         let order = request.room.run.clone().ok_or(ErrorCode::BadRequest.because("only a run can be taken over"))?;
         let digest = state.artifacts.identify(&request.room)?;
-        let status = provisional_status(&id, "", digest, Some((&order.id, &[])));
+        // Only so that they count as its load.
+        let seats = vec![SeatSpec::default(); u64::from(request.seats).min(state.config.limits.seats) as usize];
+        let status = provisional_status(&id, "", digest, Some((&order.id, &seats)));
         let (entry, inbox) =
             Entry::new(request.room.fingerprint(), RunFiles::new(&id, &new_id()), status, Stage::Starting);
         if state.registry.reserve(&entry, |count| opening::admit(&state, count, Some(request.seats.into())))?.is_some()

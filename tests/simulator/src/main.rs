@@ -1,5 +1,7 @@
 //! Plays many seeds on every core, or tells the story of one.
 
+use std::ops::Range;
+
 use clap::Parser;
 use runhost_simulator::{Tally, add, play};
 
@@ -16,6 +18,18 @@ struct Args {
     seed: Option<u64>,
 }
 
+const FAILED: &str = "failed seed";
+
+/// A failure is printed, and the rest are played all the same.
+fn play_on(seeds: Range<u64>) -> Tally {
+    let mut total = Tally::new();
+    for seed in seeds {
+        let tally = play(seed..seed + 1, false).inspect_err(|error| eprintln!("{error}"));
+        add(&mut total, tally.unwrap_or_else(|_| [(FAILED.into(), 1)].into()));
+    }
+    total
+}
+
 fn main() -> anyhow::Result<()> {
     let Args { seeds, from, seed } = Args::parse();
     if let Some(seed) = seed {
@@ -25,10 +39,13 @@ fn main() -> anyhow::Result<()> {
     let share = |thread: u64| from + seeds * thread / threads..from + seeds * (thread + 1) / threads;
     let mut total = Tally::new();
     std::thread::scope(|scope| {
-        let playing: Vec<_> = (0..threads).map(|thread| scope.spawn(move || play(share(thread), false))).collect();
-        playing.into_iter().try_for_each(|it| it.join().expect("a panic is caught").map(|tally| add(&mut total, tally)))
-    })?;
+        let playing: Vec<_> = (0..threads).map(|thread| scope.spawn(move || play_on(share(thread)))).collect();
+        playing.into_iter().for_each(|it| add(&mut total, it.join().expect("a panic is caught")));
+    });
     total.iter().for_each(|(what, count)| println!("{count:>10}  {what}"));
+    if let Some(failures) = total.get(FAILED) {
+        anyhow::bail!("{failures} of {seeds} seeds fail");
+    }
     println!("{seeds} seeds pass");
     Ok(())
 }

@@ -83,11 +83,14 @@ impl Fleet {
         let registered = store.servers(only).await?;
         let mut servers = self.servers.lock();
         servers.values_mut().filter(|_| only.is_none()).for_each(|server| server.heartbeat_age = None);
-        let mut addresses = BTreeMap::new();
+        let (mut addresses, mut latest) = (BTreeMap::new(), BTreeMap::new());
         for registration in registered {
             let Ok(url) = registration.heartbeat.url.parse::<BaseUrl>() else { continue };
+            addresses.insert(registration.id.clone(), url.clone());
+            latest.insert(url, registration);
+        }
+        for (url, registration) in latest {
             let server = servers.entry(url.clone()).or_insert_with(|| Server::new(&url, PlayersUrl::Same, false));
-            addresses.insert(registration.id.clone(), url);
             // Another may have taken its address since.
             if only.is_none()
                 || server.id == registration.id

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use reqwest::{Method, RequestBuilder};
-use runhost_custody::{Custody, Errand, LONGEST_FREEZE, Way, carry_out};
+use runhost_custody::{Custody, Errand, LONGEST_FREEZE, SILENT_MS, Way, carry_out};
 use runhost_protocol::moving::{Mark, StandBy, TakeOver};
 use runhost_protocol::rooms::{RoomStatus, RunOrder};
 use runhost_protocol::{ErrorBody, ErrorCode, Millis, ReleaseLine};
@@ -46,6 +46,10 @@ impl Shared {
         let run = self.store.open_run(&from.run).await?.ok_or_else(is_over)?;
         let mission = self.mission(&format!("{}@{}", run.row.mission, run.row.version)).await?;
         let (seats, source) = (self.store.seat_count(&from.run).await?, self.fleet.url_of(from)?);
+        // After a restore, the server that has the run may be one that is yet to be heard.
+        if way == Way::Failover && self.is_back_within(Millis(SILENT_MS as u64)) {
+            return Err(ErrorCode::Unavailable.because("the API has only just started; ask again").into());
+        }
         self.fleet.refresh(&self.store, false).await?;
         if self.fleet.lists_later_room(from) {
             return Err(ErrorCode::CannotMove

@@ -105,6 +105,16 @@ impl Store {
             "UPDATE objects SET due_at = 0 WHERE kind = 'recordings' AND stored_at < $1 AND due_at IS NULL";
         const OF_OLD_RUNS: &str =
             "UPDATE objects SET due_at = 0 WHERE run IN (SELECT id FROM runs WHERE ended_at < $1)";
+        // A process of release 0.1 ends runs and erases accounts without a thought for these.
+        for statement in [
+            "DELETE FROM shipments WHERE EXISTS (SELECT 1 FROM runs WHERE id = shipments.run AND status <> 'open')
+             OR run IN (SELECT run FROM seats WHERE account IS NULL)",
+            "UPDATE objects SET due_at = 0 WHERE due_at IS NULL AND run IN (SELECT run FROM seats WHERE account IS NULL)",
+            "UPDATE objects SET due_at = 0 WHERE due_at IS NULL AND kind IN ('journals', 'snapshots')
+             AND NOT EXISTS (SELECT 1 FROM shipments WHERE shipments.run = objects.run)",
+        ] {
+            self.database.execute(query(statement)).await?;
+        }
         let now = self.now();
         for (statement, keep) in [
             ("DELETE FROM journals WHERE stored_at < $1", keep_recordings),

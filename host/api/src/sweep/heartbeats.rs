@@ -5,9 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::time::Duration;
 
-use futures_util::future::join_all;
 use runhost_protocol::api::RunStatus;
 use runhost_protocol::moving::epoch_of;
 use runhost_protocol::rooms::{Health, Heartbeat, RoomChanges, RoomNews, Wishes};
@@ -17,11 +15,7 @@ use super::rooms::own_run;
 use crate::store::{OpenRun, Stage, Stored};
 use crate::{Shared, log_failure};
 
-/// What a whole beat waits for calls back to its server. Until then the server is asked for its rooms as any other is,
-/// so that no run is resumed which it is about to be found to have.
-const ERRANDS_WAIT: Duration = Duration::from_secs(1);
-
-/// What takes a call back to the server, which a beat must not wait long for.
+/// What takes a call back to the server, which a beat must not wait for.
 enum Errand {
     Confirm(Box<OpenRun>),
     Settle(RoomNews),
@@ -41,17 +35,21 @@ impl Shared {
         if !follows_on && !changes.is_whole {
             return Ok(Some(Wishes { wants_all: true, again: Vec::new() }));
         }
-        let (mut again, errands) = self.note_changes(url, &changes, &beat.health).await?;
+        let (mut again, errands) = self.note_changes(id, url, &changes, &beat.health).await?;
         if !errands.is_empty() || beat.health.draining {
             self.fleet.load(&self.store, Some(id)).await?;
         }
         changes.rooms.iter().filter(|_| beat.health.draining).for_each(|room| self.move_level_away(url, room));
-        let errands: Vec<_> =
-            errands.into_iter().map(|it| tokio::spawn(self.clone().run_errand(url.clone(), it))).collect();
+        let may_lack_a_run = errands.iter().any(|errand| matches!(errand, Errand::Settle(room) if room.confirmed));
+        errands.into_iter().for_each(|errand| _ = tokio::spawn(self.clone().run_errand(url.clone(), errand)));
         if changes.is_whole {
             again.extend(self.note_whole(id, &changes).await?);
-            let _ = tokio::time::timeout(ERRANDS_WAIT, join_all(errands)).await;
-            self.store.set_beat(id, Some(changes.beat)).await?;
+        }
+        if may_lack_a_run {
+            // Until that is adopted its server is asked for its rooms, so that no failover goes past it.
+            self.store.ask_for_all_rooms(id).await?;
+        } else if !follows_on {
+            self.store.note_whole_beat(id, changes.beat).await?;
         }
         Ok(Some(Wishes { wants_all: false, again }))
     }
@@ -59,6 +57,7 @@ impl Shared {
     /// Gives the rooms to hear of again.
     async fn note_changes(
         &self,
+        server: &str,
         url: &BaseUrl,
         changes: &RoomChanges,
         health: &Health,
@@ -67,10 +66,12 @@ impl Shared {
         let ids: Vec<_> = rooms.filter_map(|room| own_run(room)).map(str::to_owned).collect();
         let runs: BTreeMap<_, _> =
             self.store.runs_by_id(&ids).await?.into_iter().map(|run| (run.row.id.clone(), run)).collect();
+        // Each server that is asked to take a run over is asked under the same room id.
+        let owns = |run: &OpenRun, room: &str| run.placed.room == room && run.placed.server == server;
         let (mut again, mut errands) = (Vec::new(), Vec::new());
         for room in &changes.rooms {
             let Some(id) = own_run(&room.id) else { continue };
-            match runs.get(id).filter(|run| run.placed.room == room.id).map(|run| (run, run.placed.stage)) {
+            match runs.get(id).filter(|run| owns(run, &room.id)).map(|run| (run, run.placed.stage)) {
                 Some((run, Stage::Placed(RunStatus::Open))) => {
                     self.note_room(url, run, room).await?;
                     if room.confirmed {
@@ -86,7 +87,7 @@ impl Shared {
         }
         for room in &changes.gone {
             let Some(run) = own_run(room).and_then(|id| runs.get(id)) else { continue };
-            let is_owner = run.placed.is_open() && run.placed.room == *room;
+            let is_owner = run.placed.is_open() && owns(run, room);
             if is_owner {
                 self.note_missing(run, health).await?;
             }

@@ -31,7 +31,7 @@ impl Shared {
     }
 
     /// Whether the API or its database was away less than this long ago.
-    fn is_back_within(&self, span: Millis) -> bool {
+    pub fn is_back_within(&self, span: Millis) -> bool {
         self.sweeping_since.lock().is_none_or(|since| self.config.clock.now() < since + span)
     }
 
@@ -95,7 +95,7 @@ impl Shared {
         }
         // If it was only paused, it has no change to tell of that would undo this.
         for server in newly_silent {
-            self.store.set_beat(server, None).await?;
+            self.store.ask_for_all_rooms(server).await?;
         }
         Ok(())
     }

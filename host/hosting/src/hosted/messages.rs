@@ -130,5 +130,7 @@ pub struct Status {
     pub room: RoomStatus,
     pub map: String,
     /// In a run, every player whose seat isn't gone can follow it to another server. In a level, someone can.
-    pub is_movable: bool,
+    ///
+    /// It is the journal's size when that came to be so. From a shorter one the run would wait for players who have come.
+    pub movable_from: Option<u64>,
 }

@@ -140,7 +140,13 @@ impl HostedRoom {
                 room.players -= 1;
             }
         }
-        let status = Status { room, map: self.room.map().to_owned(), is_movable: self.is_movable() };
+        let movable_from = self.is_movable().then(|| {
+            self.status.as_ref().and_then(|status| status.movable_from).unwrap_or_else(|| {
+                self.take_record();
+                self.run.as_ref().map_or(0, |run| run.journal.mark().size)
+            })
+        });
+        let status = Status { room, map: self.room.map().to_owned(), movable_from };
         if self.status.as_ref() != Some(&status) {
             self.actions.push_back(Action::Status(Box::new(status.clone())));
             self.status = Some(status);

@@ -6,7 +6,7 @@ mod survey;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use wasmtime::component::{ComponentNamedList, Instance, Lift, Linker, Lower, WasmList};
+use wasmtime::component::{Component, ComponentNamedList, Instance, Lift, Linker, Lower, WasmList};
 use wasmtime::{Store, StoreContextMut};
 
 use crate::metering::Progress;
@@ -58,6 +58,11 @@ impl From<wasmtime::Error> for NotSaved {
     fn from(error: wasmtime::Error) -> Self {
         Self::Failed(format!("{error:#}"))
     }
+}
+
+/// A mission may export functions of any name, but it is refused for this import. So only the host can have added it.
+pub(crate) fn has_accessor(component: &Component) -> bool {
+    component.component_type().get_import(component.engine(), TAKE).is_some()
 }
 
 pub(crate) fn add_to_linker<H: 'static>(linker: &mut Linker<Data<H>>) -> wasmtime::Result<()> {
@@ -174,8 +179,7 @@ impl<H: Host> Mission<H> {
     }
 
     fn access<T>(&mut self, work: impl FnOnce(&mut Access<'_, H>) -> Result<T, NotSaved>) -> Result<T, NotSaved> {
-        let instance = self.instance.as_ref().map(|(instance, _)| *instance).ok_or(NotSaved::OutOfReach)?;
-        instance.get_func(&mut self.store, AIM).ok_or(NotSaved::OutOfReach)?;
+        let &(instance, _) = self.instance.as_ref().filter(|_| self.has_accessor).ok_or(NotSaved::OutOfReach)?;
         let fuel = self.fuel();
         self.store.set_fuel(u32::MAX.into())?;
         self.store.data_mut().access = Some(Reading::default());

@@ -98,7 +98,12 @@ impl Api {
     /// Where the run is played, once it has been moved if `moves`, or resumed if it had to be.
     pub async fn find(&self, moves: bool) -> Option<NewHome> {
         let (source, home) = self.with_run(|run, _| run.custody.is_open().then(|| (run.host, run.home())))?;
-        let is_there = self.list(source, ASKING_TIMEOUT).await.is_ok_and(|rooms| rooms.contains(&home.room));
+        let listed = self.list(source, ASKING_TIMEOUT).await.map(|rooms| rooms.contains(&home.room));
+        let is_there = matches!(listed, Ok(true));
+        // Its room may have closed while the API was away, and its result be about to come.
+        if matches!(listed, Ok(false)) && self.hosts[source].borrow().has_reports() {
+            return None;
+        }
         let way = match (is_there, moves) {
             (true, false) => return Some(home),
             (true, true) => Way::Move,

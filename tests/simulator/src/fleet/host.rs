@@ -44,6 +44,10 @@ impl Host {
         self.server.as_ref().is_some_and(|server| server.listed().any(|listed| listed == room))
     }
 
+    pub fn has_reports(&self) -> bool {
+        self.machine.disk.paths().iter().any(|path| path.starts_with("outbox/") && path.ends_with(".json"))
+    }
+
     pub fn reaches_players(&self) -> bool {
         self.machine.now() >= self.cut_from_players_until
     }

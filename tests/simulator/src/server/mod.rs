@@ -249,7 +249,7 @@ impl Server {
                 Action::Status(status) => {
                     slot.status = Some(status.room);
                     slot.answer_takeover();
-                    if shipment.as_ref().is_some_and(|it| it.shipment.borrow_mut().set_movable(status.is_movable)) {
+                    if shipment.as_ref().is_some_and(|it| it.shipment.borrow_mut().set_movable(status.movable_from)) {
                         self.shipments.hurry(&self.machine);
                     }
                 }
