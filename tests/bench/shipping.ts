@@ -32,7 +32,9 @@ const artifactUrl = `http://127.0.0.1:${(store.address() as AddressInfo).port}`;
 
 function joinUrl(room: string, seat: number): string {
   const claims = { aud: 'runhost:join', sub: `p${seat}`, room, run: room, seat, team: 0, exp: Date.now() / 1000 + 600 };
-  const signed = [{ alg: 'HS256' }, claims].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.');
+  const signed = [{ alg: 'HS256' }, claims]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .join('.');
   const token = `${signed}.${createHmac('sha256', SECRET).update(signed).digest('base64url')}`;
   return `${plain.url.replace('http', 'ws')}/rooms/${room}/ws?token=${token}`;
 }
@@ -47,7 +49,9 @@ for (let number = 0; number < ROOMS; number++) {
   const body = JSON.stringify({ artifactUrl, artifactDigest, run });
   const opened = await fetch(`${plain.url}/rooms/${room}`, { method: 'PUT', headers, body });
   if (!opened.ok) throw new Error(await opened.text());
-  seats.forEach((_, seat) => drivers.push(new Driver(placed.joinUrl(seat), false), new Driver(joinUrl(room, seat), false)));
+  seats.forEach((_, seat) =>
+    drivers.push(new Driver(placed.joinUrl(seat), false), new Driver(joinUrl(room, seat), false)),
+  );
 }
 
 async function cpuMs(server: Server): Promise<number> {

@@ -161,10 +161,14 @@ impl Transaction {
         Ok(self.rows(query).await?.pop())
     }
 
-    /// No other transaction changes or locks the rows until this one ends. SQLite has only one at a time anyway.
+    /// No other transaction changes or locks the rows until this one ends. It must come before any other read.
     pub async fn lock_rows(&mut self, mut select: Query) -> sqlx::Result<Vec<Row>> {
-        if let Self::Postgres(_) = self {
-            select.sql = AssertSqlSafe(format!("{} FOR NO KEY UPDATE", select.sql.as_str())).into_sql_str();
+        match self {
+            Self::Postgres(_) => {
+                select.sql = AssertSqlSafe(format!("{} FOR NO KEY UPDATE", select.sql.as_str())).into_sql_str()
+            }
+            // Any write takes SQLite's one lock. After a read it would fail instead of waiting for that.
+            Self::Sqlite(_) => _ = self.execute(query("DELETE FROM counters WHERE FALSE")).await?,
         }
         self.rows(select).await
     }
