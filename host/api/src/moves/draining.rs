@@ -1,7 +1,7 @@
 //! Empties a server that is draining, as far as other servers have room.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -10,24 +10,54 @@ use runhost_protocol::ErrorCode;
 use runhost_protocol::moving::{NewHome, run_of};
 use runhost_protocol::rooms::RoomNews;
 use runhost_service::{BaseUrl, HttpResult, new_id};
+use tokio::sync::Semaphore;
+use tokio::time::{sleep, timeout};
 
 use crate::Shared;
 use crate::fleet::Need;
 
 const TRY_AGAIN_AFTER: Duration = Duration::from_secs(3);
+/// A server's runs leave one at a time. Together they would wait for each other's writes and handshakes, and their
+/// players with them.
+const SHORTEST_TURN: Duration = Duration::from_millis(100);
+/// A move that takes longer, as with a compile or a long replay, holds no other up.
+const LONGEST_TURN: Duration = Duration::from_millis(250);
 
-/// The rooms that this process is moving, or has just failed to.
 #[derive(Default)]
-pub(crate) struct Evacuations(Mutex<BTreeSet<String>>);
+pub(crate) struct Evacuations {
+    /// Those that this process is moving, or has just failed to.
+    rooms: Mutex<BTreeSet<String>>,
+    turns: Mutex<BTreeMap<String, Weak<Semaphore>>>,
+}
+
+impl Evacuations {
+    async fn in_turn<T>(&self, server: &str, work: impl Future<Output = T>) -> T {
+        let turns = {
+            let mut all = self.turns.lock();
+            all.retain(|_, turns| turns.strong_count() > 0);
+            let turns = all.get(server).and_then(Weak::upgrade);
+            let turns = turns.unwrap_or_else(|| Arc::new(Semaphore::new(1)));
+            all.insert(server.to_owned(), Arc::downgrade(&turns));
+            turns
+        };
+        let (turn, mut work) = (turns.acquire().await, std::pin::pin!(work));
+        let (done, ()) = tokio::join!(timeout(LONGEST_TURN, &mut work), sleep(SHORTEST_TURN));
+        drop(turn);
+        match done {
+            Ok(done) => done,
+            Err(_) => work.await,
+        }
+    }
+}
 
 impl Shared {
     fn evacuate(self: &Arc<Self>, room: String, work: impl Future<Output = HttpResult<()>> + Send + 'static) {
-        if self.fleet.newest_release().is_some() && self.evacuations.0.lock().insert(room.clone()) {
+        if self.fleet.newest_release().is_some() && self.evacuations.rooms.lock().insert(room.clone()) {
             let api = self.clone();
             tokio::spawn(async move {
                 let _ = work.await;
-                tokio::time::sleep(TRY_AGAIN_AFTER).await;
-                api.evacuations.0.lock().remove(&room);
+                sleep(TRY_AGAIN_AFTER).await;
+                api.evacuations.rooms.lock().remove(&room);
             });
         }
     }
@@ -37,7 +67,7 @@ impl Shared {
         self.evacuate(room.clone(), async move {
             let placed = api.placed(run_of(&room)).await?;
             if placed.room == room {
-                api.take_over(&placed, Way::Move, None).await?;
+                api.evacuations.in_turn(&placed.server, api.take_over(&placed, Way::Move, None)).await?;
             }
             Ok(())
         });
