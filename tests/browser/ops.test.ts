@@ -139,8 +139,8 @@ test('results are paged and filtered, and one opens to its seats and recording',
   await expect.poll(ids).toEqual([lost.id]);
   await press(rows, 'Details');
   await operator.sees('dialog', 'Nobody came (noShow)');
-  await press(dialog, 'Download recording');
-  await operator.sees('dialog [role=alert]', 'no recording');
+  await operator.sees('dialog', 'Ada');
+  expect(await dialog.getByRole('button', { name: 'Download recording' }).getAttribute('aria-disabled')).toBe('true');
   await page.keyboard.press('Escape');
 
   await page.getByLabel('Status').selectOption('');

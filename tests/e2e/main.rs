@@ -4,6 +4,7 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
+mod access;
 mod agones;
 mod api;
 mod api_outages;
@@ -11,6 +12,7 @@ mod authoring;
 mod bodies;
 mod commands;
 mod compiling;
+mod creators;
 mod dev;
 mod expectations;
 mod faults;
@@ -27,6 +29,7 @@ mod limits;
 mod load;
 mod manual;
 mod missions;
+mod moderation;
 mod moves;
 mod objects;
 mod operations;
@@ -37,6 +40,7 @@ mod processes;
 mod refusals;
 mod replays;
 mod reports;
+mod reviews;
 mod rounds;
 mod scenarios;
 mod sdks;

@@ -59,6 +59,16 @@ fn an_author_gets_from_nothing_to_a_published_mission_in_typescript() {
 }
 
 #[test]
+fn an_operator_gets_from_a_strangers_upload_to_a_live_version() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let wins = |manifest: &mut runhost_artifact::Manifest| {
+        manifest.params.get_mut("roundOver").unwrap().default = Some("complete".into());
+    };
+    std::fs::write(&file, probe_artifact(wins)).unwrap();
+    follow("platform.md", |script| script.replace("dist/heist.artifact.wasm", file.path().to_str().unwrap()));
+}
+
+#[test]
 fn each_recipe_is_part_of_the_file_that_it_names() {
     let read = |path: &str| std::fs::read_to_string(repository().join(path)).unwrap();
     let unindented = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join("\n");

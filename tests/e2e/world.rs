@@ -151,7 +151,7 @@ fn settling_in_slices_takes_few_steps_at_a_time_and_plays_the_same() {
         .manifest
         .settings(Some(&roster), &serde_json::from_value(params).unwrap(), &Default::default(), &Limits::default())
         .unwrap();
-    let run = Some(RunOpening { id: "r".into(), guest: false, roster });
+    let run = Some(RunOpening::new("r", roster));
     let opening = Opening {
         simulation: Simulation::NEWEST,
         digest: package.digest,

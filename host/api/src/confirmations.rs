@@ -6,7 +6,7 @@
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use reqwest::Method;
 use runhost_protocol::ErrorBody;
-use runhost_protocol::api::RunStatus;
+use runhost_protocol::api::{RosterEntry, RunStatus};
 use runhost_protocol::rooms::Confirmation;
 use runhost_service::BaseUrl;
 use serde::{Deserialize, Serialize};
@@ -38,8 +38,8 @@ impl Shared {
             return;
         }
         let Placed { server: id, server_url, room, .. } = placed.clone();
-        let confirmed = serde_json::json!(Confirmed { run: row.clone(), server: id, server_url, room });
-        let text = BASE64_URL_SAFE_NO_PAD.encode(confirmed.to_string());
+        let confirmed = serde_json::to_vec(&Confirmed { run: row.clone(), server: id, server_url, room });
+        let text = BASE64_URL_SAFE_NO_PAD.encode(confirmed.expect("every key is a string"));
         let confirmation = format!("{text}.{}", self.config.room_secret.derive(PURPOSE, &text));
         let request =
             self.fleet.request(Method::POST, server, &path(&placed.room)).json(&Confirmation { confirmation });
@@ -54,13 +54,13 @@ impl Shared {
     }
 
     /// False if that is not this API's confirmation of `room`.
-    pub async fn adopt(&self, room: &str, confirmation: &str, accounts: &[&str]) -> Stored<bool> {
+    pub async fn adopt(&self, room: &str, confirmation: &str, roster: &[RosterEntry]) -> Stored<bool> {
         let Some(Confirmed { run, server, server_url, room }) = self.verify(confirmation).filter(|it| it.room == room)
         else {
             return Ok(false);
         };
         let placed = Placed { run: run.id.clone(), server, server_url, room, stage: Stage::Placed(RunStatus::Open) };
-        if self.store.adopt_run(&run, &placed, accounts).await? {
+        if self.store.adopt_run(&run, &placed, roster).await? {
             metrics::counter!("runhost_runs_adopted_total").increment(1);
             tracing::warn!(run = run.id, "the database lacked a run that was confirmed; it is adopted");
         } else if self.store.adopt_takeover(&placed).await? {

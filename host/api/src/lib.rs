@@ -7,17 +7,21 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
 mod confirmations;
+mod creators;
 mod detached;
 mod fleet;
 mod levels;
 mod lobby;
 mod missions;
+mod moderation;
 mod moves;
+mod reviews;
 mod routes;
 mod runs;
 mod seats;
 mod store;
 mod sweep;
+mod trials;
 mod webhooks;
 
 use std::net::SocketAddr;
@@ -25,9 +29,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use runhost_protocol::token::Secret;
-use runhost_protocol::{Limits, Millis, bounds};
+use runhost_protocol::{Labels, Limits, Millis, bounds};
 use runhost_service::{BaseUrl, Clock, HttpResult, http_client};
 
+pub use creators::Quotas;
 pub use fleet::{GivenServer, PlayersUrl};
 pub use lobby::LobbyAccess;
 pub use store::Bucket;
@@ -60,6 +65,9 @@ pub struct Config {
     pub webhook: Option<Webhook>,
     /// The origins whose pages may call the API.
     pub cors_origins: Vec<String>,
+    /// What a server must have to play a creator's mission.
+    pub creator_labels: Labels,
+    pub quotas: Quotas,
     pub keep_results: Millis,
     pub keep_recordings: Millis,
     /// What a placement waits for a server's list of rooms. The sweep waits longer.
@@ -87,6 +95,8 @@ impl Config {
             servers: Vec::new(),
             webhook: None,
             cors_origins: Vec::new(),
+            creator_labels: Labels::new(),
+            quotas: Quotas::DEFAULT,
             keep_results: Millis::from_secs(365 * DAY_S),
             keep_recordings: Millis::from_secs(30 * DAY_S),
             listing_timeout: Duration::from_secs(1),
@@ -147,7 +157,7 @@ impl Api {
         self.0.guest_recording(run).await
     }
 
-    /// Sweeps, delivers webhooks and removes what has expired, until it is dropped.
+    /// Sweeps, delivers webhooks, tries versions and removes what has expired, until it is dropped.
     pub async fn background(self) {
         async fn every<F: Future<Output = ()>>(clock: &Clock, period: Millis, work: impl Fn() -> F) {
             loop {
@@ -159,6 +169,8 @@ impl Api {
         tokio::join!(
             every(clock, Millis::from_secs(2), || self.sweep()),
             every(clock, Millis(500), || self.deliver_webhooks()),
+            every(clock, Millis::from_secs(1), || self.try_versions()),
+            every(clock, Millis::from_secs(2), || self.prepare_versions()),
             every(clock, Millis::from_secs(5), || self.collect_objects()),
             every(clock, Millis::from_secs(600), || self.expire()),
         );
@@ -171,6 +183,16 @@ impl Api {
 
     pub async fn deliver_webhooks(&self) {
         log_failure("delivering webhooks", self.0.deliver_webhooks().await);
+    }
+
+    /// Has bots play the versions that creators have uploaded.
+    pub async fn try_versions(&self) {
+        log_failure("a trial", self.0.try_versions().await);
+    }
+
+    /// Has game servers compile the versions that players are about to ask for.
+    pub async fn prepare_versions(&self) {
+        log_failure("preparing versions", self.0.prepare_versions().await);
     }
 
     /// Deletes what the object store has that nobody wants.

@@ -7,11 +7,12 @@ use anyhow::anyhow;
 use bytes::Bytes;
 use runhost_artifact::{Artifact, Manifest, hint};
 use runhost_protocol::api::{MissionEntry, Published};
+use runhost_protocol::platform::VersionState;
 use runhost_protocol::{Digest, ErrorCode, Limits, ReleaseLine};
 use runhost_service::HttpResult;
 
 use crate::Shared;
-use crate::store::Store;
+use crate::store::{Publishing, Store, VersionRow};
 
 pub(crate) struct Catalogue {
     /// Every release's, the latest first.
@@ -34,7 +35,7 @@ impl Catalogue {
         for (_, file) in runhost_bundled::every_version() {
             let artifact = Artifact::read(Bytes::from_static(file), &Limits::default())?;
             let needs = artifact.release_needed()?;
-            store.add_artifact(&artifact, needs, file.into(), true).await.map_err(|error| anyhow!("{error}"))?;
+            store.add_bundled(&artifact, needs, file).await.map_err(|error| anyhow!("{error}"))?;
             bundled.push(Mission {
                 digest: artifact.digest,
                 manifest: Arc::new(artifact.manifest),
@@ -56,13 +57,15 @@ impl Catalogue {
 }
 
 impl Mission {
-    fn entry(&self, versions: Vec<String>) -> MissionEntry {
+    fn entry(&self, versions: Vec<String>, state: Option<VersionState>, creator: Option<String>) -> MissionEntry {
         MissionEntry {
             info: self.manifest.info.clone(),
             digest: self.digest,
             bundled: self.is_bundled,
             params: self.manifest.params.clone(),
             versions,
+            state,
+            creator,
         }
     }
 }
@@ -105,12 +108,15 @@ impl Shared {
         if let Some(mission) = self.mission_by_digest(digest).await? {
             return Ok(mission);
         }
-        let published = self.store.versions().await?.into_iter().filter_map(|(id, _, current)| current.map(|_| id));
+        // Guests read this, so it names nothing that they can't play.
+        let is_playable = |row: &VersionRow| row.is_current && row.standing.state == VersionState::Live;
+        let published = self.store.versions(None).await?.into_iter().filter(is_playable).map(|row| row.mission);
         let ids: Vec<String> = runhost_bundled::ids().map(str::to_owned).chain(published).collect();
+        let is_known = ids.iter().any(|known| known == id)
+            || !id.contains(char::is_control) && self.store.is_published(id).await?;
         let why = match version {
-            Some(version) if ids.iter().any(|known| known == id) => {
-                format!("mission `{id}` has no version {version:?}")
-            }
+            Some(version) if is_known => format!("mission `{id}` has no version {version:?}"),
+            None if is_known => format!("mission `{id}` has no current version; choose one, or ask for `{id}@VERSION`"),
             _ => format!("there is no mission {name:?}; {}", hint(id, &ids)),
         };
         Err(ErrorCode::UnknownMission.because(why).into())
@@ -129,31 +135,55 @@ impl Shared {
         }))
     }
 
-    pub async fn missions(&self) -> HttpResult<Vec<MissionEntry>> {
-        let bundled_entry = |id| {
-            let mut versions: Vec<_> =
-                self.catalogue.versions(id).map(|mission| mission.manifest.info.version.clone()).collect();
-            versions.reverse();
-            versions.dedup();
-            self.catalogue.versions(id).next().map(|mission| mission.entry(versions))
-        };
-        let mut published: BTreeMap<String, (Vec<String>, Option<Digest>)> = BTreeMap::new();
-        for (id, version, current) in self.store.versions().await? {
-            let (versions, digest) = published.entry(id).or_default();
-            versions.push(version);
-            *digest = digest.or(current);
+    /// The bundled ones, and then the others by their ids: all, or one creator's.
+    pub async fn missions(
+        &self,
+        creator: Option<&str>,
+        after: Option<&str>,
+        limit: usize,
+    ) -> HttpResult<Vec<MissionEntry>> {
+        let mut published = BTreeMap::<_, Vec<_>>::new();
+        for row in self.store.versions(creator).await? {
+            published.entry(row.mission.clone()).or_default().push(row);
         }
-        let unclaimed = runhost_bundled::ids().filter(|&id| !published.contains_key(id));
-        let mut entries: Vec<_> = unclaimed.filter_map(bundled_entry).collect();
-        for (mut versions, digest) in published.into_values() {
-            versions.sort_by_key(|version| semver::Version::parse(version).ok());
-            entries.extend(self.mission_by_digest(digest).await?.map(|mission| mission.entry(versions)));
+        let unclaimed = runhost_bundled::ids().filter(|&id| creator.is_none() && !published.contains_key(id));
+        let ids: Vec<String> = unclaimed.map(str::to_owned).chain(published.keys().cloned()).collect();
+        let last = after.map(|after| {
+            ids.iter().position(|id| id == after).ok_or(ErrorCode::BadRequest.because("`after` is no page's `next`"))
+        });
+        let mut entries = Vec::new();
+        for id in ids.iter().skip(last.transpose()?.map_or(0, |last| last + 1)).take(limit) {
+            entries.extend(match published.remove(id) {
+                Some(rows) => self.published_entry(rows).await?,
+                None => self.bundled_entry(id).await?,
+            });
         }
         Ok(entries)
     }
 
+    async fn bundled_entry(&self, id: &str) -> HttpResult<Option<MissionEntry>> {
+        let Some(latest) = self.catalogue.versions(id).next() else { return Ok(None) };
+        let mut versions: Vec<_> = self.catalogue.versions(id).map(|it| it.manifest.info.version.clone()).collect();
+        versions.reverse();
+        versions.dedup();
+        Ok(Some(latest.entry(versions, Some(self.store.standing(latest.digest).await?.state), None)))
+    }
+
+    async fn published_entry(&self, mut rows: Vec<VersionRow>) -> HttpResult<Option<MissionEntry>> {
+        rows.sort_by_cached_key(|row| semver::Version::parse(&row.version).ok());
+        let Some(shown) = rows.iter().find(|row| row.is_current).or(rows.last()) else { return Ok(None) };
+        let (state, creator) = (shown.is_current.then_some(shown.standing.state), shown.standing.creator.clone());
+        let versions = rows.iter().map(|row| row.version.clone()).collect();
+        Ok(self.mission_by_digest(Some(shown.digest)).await?.map(|mission| mission.entry(versions, state, creator)))
+    }
+
     /// The flag says whether the artifact is new.
-    pub async fn publish(&self, file: Bytes, make_current: bool) -> HttpResult<(Published, bool)> {
+    pub async fn publish(
+        &self,
+        file: Bytes,
+        creator: Option<&str>,
+        make_current: bool,
+    ) -> HttpResult<(Published, bool)> {
         let (limits, copy) = (self.config.limits, file.clone());
         let checked = tokio::task::spawn_blocking(move || {
             let artifact = Artifact::read(copy, &limits)?;
@@ -168,28 +198,36 @@ impl Shared {
                 .because(format!("`{id}` is a bundled mission's id; choose another in mission.toml"))
                 .into());
         }
-        let mut is_new = self.store.digest_of(id, Some(version)).await?.is_none();
-        if is_new {
-            self.store.add_artifact(&artifact, needs, file, false).await?;
-            is_new = self.store.publish(&artifact, make_current).await?;
-        }
-        if self.store.digest_of(id, Some(version)).await? != Some(artifact.digest) {
-            let why = format!(
+        let most_mib = self.config.quotas.storage_mib;
+        let uploader = creator.map(|creator| (creator, u64::from(most_mib) << 20));
+        let refusal = match self.store.publish((&artifact, needs, file), uploader, make_current).await? {
+            Publishing::Differs => ErrorCode::VersionExists.because(format!(
                 "{id}@{version} is published with other contents, and never changes; raise the version in mission.toml"
-            );
-            return Err(ErrorCode::VersionExists.because(why).into());
-        }
-        Ok((Published { digest: artifact.digest, mission: id.clone(), version: version.clone() }, is_new))
+            )),
+            Publishing::Anothers => {
+                ErrorCode::Forbidden.because(format!("`{id}` is someone else's id; choose another in mission.toml"))
+            }
+            Publishing::OverQuota => ErrorCode::QuotaExceeded
+                .because(format!("with this, your artifacts would be over the limit of {most_mib} MiB")),
+            taken @ (Publishing::Published | Publishing::Known) => {
+                let held = self.store.standing(artifact.digest).await?.state == VersionState::Held;
+                let published =
+                    Published { digest: artifact.digest, mission: id.clone(), version: version.clone(), held };
+                return Ok((published, matches!(taken, Publishing::Published)));
+            }
+        };
+        Err(refusal.into())
     }
 
-    pub async fn set_current(&self, id: &str, version: &str) -> HttpResult<Published> {
-        let mission = self.mission(&format!("{id}@{version}")).await?;
+    pub async fn set_current(&self, id: &str, version: &str, creator: Option<&str>) -> HttpResult<Published> {
+        let (mission, standing) = self.visible_mission(&format!("{id}@{version}"), creator).await?;
         if !self.store.set_current(id, version).await? {
             return Err(ErrorCode::BundledId
                 .because("a bundled mission's current version is the one that came with this release")
                 .into());
         }
-        Ok(Published { digest: mission.digest, mission: id.to_owned(), version: version.to_owned() })
+        let held = standing.state == VersionState::Held;
+        Ok(Published { digest: mission.digest, mission: id.to_owned(), version: version.to_owned(), held })
     }
 }
 

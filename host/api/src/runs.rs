@@ -7,15 +7,16 @@ use reqwest::{Method, RequestBuilder};
 use runhost_protocol::api::{NewRun, OpenedRun, RunStatus, SeatTicket};
 use runhost_protocol::rooms::{OpenRoom, RoomStatus, RunOrder};
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{Digest, ErrorBody, ErrorCode, ReleaseLine, SeatIndex, SeatSpec};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, ReleaseLine, SeatIndex, SeatSpec, bounds};
 use runhost_service::{BaseUrl, HttpError, HttpResult, new_id, own_url_towards, random_seed};
 use serde::de::DeserializeOwned;
 
 use crate::Shared;
+use crate::creators::not_for_creators;
 use crate::detached::detached;
-use crate::fleet::{Attempt, Fleet, Need};
+use crate::fleet::{Attempt, Fleet, Need, SECOND_RELEASE};
 use crate::missions::Mission;
-use crate::store::{Claim, NewRow, Placed, Stage};
+use crate::store::{Claim, NewRow, Placed, Stage, roster_from};
 
 pub(crate) const RUN_PREFIX: &str = "run-";
 const FIND_PATH: &str = "/api/v1/find";
@@ -32,6 +33,8 @@ pub(crate) struct Asker {
     pub base: Option<BaseUrl>,
     pub idempotency_key: Option<String>,
     pub is_guest: bool,
+    /// Whose key it is, if a creator's.
+    pub creator: Option<String>,
 }
 
 pub(crate) fn no_such_run() -> ErrorBody {
@@ -89,13 +92,20 @@ impl Shared {
 
     /// `None` if another request took the idempotency key first.
     async fn place_new(&self, request: &NewRun, asker: &Asker, request_digest: Digest) -> HttpResult<Option<Placed>> {
-        let mission = self.mission_to_open(&request.mission).await?;
+        let creator = asker.creator.as_deref();
+        if creator.is_some() && request.release_line.is_some() {
+            return Err(not_for_creators("`releaseLine`").into());
+        } else if request.metadata.as_ref().is_some_and(|json| json.as_str().len() > bounds::METADATA_BYTES) {
+            return Err(bad_run(format!("`metadata` is over the limit of {} bytes", bounds::METADATA_BYTES)));
+        }
+        let (mission, labels) = self.admit(&request.mission, creator, request.practice, &request.placement).await?;
         let settings =
             mission.manifest.settings(Some(&request.seats), &request.params, &request.timing, &self.config.limits);
         let timing = settings.map_err(|problems| bad_run(problems.one_line()))?.timing;
         let asked = request.release_line.as_deref().map(str::parse::<ReleaseLine>).transpose();
         let asked = asked.map_err(|why| bad_run(format!("`releaseLine` {why}")))?;
-        let release = asked.map_or(mission.needs, |asked| asked.max(mission.needs));
+        let release =
+            asked.into_iter().chain(request.hide_accounts.then_some(SECOND_RELEASE)).fold(mission.needs, Ord::max);
 
         let (id, info) = (format!("{RUN_PREFIX}{}", new_id()), &mission.manifest.info);
         let mut row = NewRow {
@@ -108,12 +118,22 @@ impl Shared {
             opened_at: self.store.now(),
             request_key: asker.idempotency_key.clone(),
             request_digest,
+            practice: request.practice || creator.is_some(),
+            metadata: request.metadata.clone(),
+            labels: labels.clone(),
+            opener: asker.creator.clone(),
         };
         if !self.store.claim_run(&row).await? {
             return Ok(None);
         }
-        let need =
-            Need { name: id.clone(), digest: mission.digest, seats: request.seats.len() as u32, release, is_run: true };
+        let need = Need {
+            name: id.clone(),
+            digest: mission.digest,
+            seats: request.seats.len() as u32,
+            release,
+            is_run: true,
+            labels,
+        };
         let order = RunOrder {
             id: id.clone(),
             seats: request.seats.clone(),
@@ -121,18 +141,22 @@ impl Shared {
             timing: request.timing.clone(),
             seed: Some(request.seed.unwrap_or_else(random_seed)),
             guest: asker.is_guest,
+            hide_accounts: request.hide_accounts,
             ..RunOrder::default()
         };
-        let attempt = match self.place(&need, |attempt| self.run_request(&mission, &order, attempt)).await {
+        let placing = async {
+            self.check_open_runs(creator).await?;
+            self.place(&need, |attempt| self.run_request(&mission, &order, attempt)).await
+        };
+        let attempt = match placing.await {
             Ok(attempt) => attempt,
             Err(error) => return self.store.abandon_placement(&id).await.map_err(Into::into).and(Err(error)),
         };
-        let accounts: Vec<&str> = request.seats.iter().map(|seat| seat.account.as_str()).collect();
         let Attempt { server, url, room, .. } = attempt;
         let placed =
             Placed { run: id, server, server_url: url.to_string(), room, stage: Stage::Placed(RunStatus::Open) };
         row.opened_at = self.store.now();
-        if !self.store.confirm_run(&placed, row.opened_at, &accounts).await? {
+        if !self.store.confirm_run(&placed, row.opened_at, &roster_from(SeatIndex(0), &request.seats)).await? {
             return Err(ErrorCode::Unavailable.because("placing the run took too long").into());
         }
         self.send_confirmation(&url, &row, &placed).await;
@@ -159,16 +183,22 @@ impl Shared {
             report_token: self.config.room_secret.derive("report", &attempt.room),
             ..order.clone()
         };
-        OpenRoom { run: Some(run), ..self.room_request(mission, &attempt.url).await }
+        OpenRoom { run: Some(run), ..self.room_request(mission, attempt).await }
     }
 
     /// A bundled mission gets a URL too, for a server of another release, whose own copy differs.
-    pub async fn room_request(&self, mission: &Mission, server: &BaseUrl) -> OpenRoom {
+    pub async fn room_request(&self, mission: &Mission, attempt: &Attempt) -> OpenRoom {
         let bundled = mission.is_bundled.then(|| mission.manifest.info.id.clone());
-        OpenRoom { bundled, ..self.room_on(mission.digest, server).await }
+        OpenRoom { bundled, ..self.room_on(mission.digest, attempt).await }
     }
 
-    pub async fn room_on(&self, digest: Digest, server: &BaseUrl) -> OpenRoom {
+    pub async fn room_on(&self, digest: Digest, Attempt { url, room, .. }: &Attempt) -> OpenRoom {
+        let token = self.config.room_secret.derive("statement", room);
+        let statement_url = self.own_url(url).await.join(&format!("/api/v1/rooms/{room}/statement?token={token}"));
+        OpenRoom { statement_url: Some(statement_url), ..self.artifact_for(digest, url).await }
+    }
+
+    pub async fn artifact_for(&self, digest: Digest, server: &BaseUrl) -> OpenRoom {
         let token = self.config.room_secret.derive("artifact", &digest.to_string());
         let url = self.own_url(server).await.join(&format!("/api/v1/artifacts/{digest}?token={token}"));
         OpenRoom { artifact_url: Some(url), artifact_digest: Some(digest), ..OpenRoom::default() }
@@ -183,15 +213,7 @@ impl Shared {
 
     pub fn claims(&self, room: &str, account: &str) -> JoinClaims {
         let exp = (self.config.clock.unix_s() + JOIN_SECONDS) as f64;
-        JoinClaims {
-            sub: account.to_owned(),
-            room: room.to_owned(),
-            exp,
-            run: None,
-            seat: None,
-            team: None,
-            name: None,
-        }
+        JoinClaims { sub: account.to_owned(), room: room.to_owned(), exp, ..JoinClaims::default() }
     }
 
     pub fn join_url(&self, server: &BaseUrl, claims: &JoinClaims, base: Option<&BaseUrl>) -> String {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use reqwest::Method;
-use runhost_protocol::api::{RunStatus, SeatTicket};
+use runhost_protocol::api::{NewSeats, RunStatus, SeatTicket};
 use runhost_protocol::rooms::SeatAdded;
 use runhost_protocol::socket::SeatState;
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{ErrorBody, ErrorCode, SeatIndex, SeatSpec, seat_fingerprint};
+use runhost_protocol::{ErrorBody, ErrorCode, SeatIndex, SeatSpec, TeamIndex, seats_fingerprint};
 use runhost_service::{BaseUrl, HttpError, HttpResult};
 
 use crate::Shared;
@@ -19,32 +19,41 @@ fn already_rostered() -> HttpError {
 }
 
 impl Shared {
-    pub async fn add_seat(&self, run: &str, spec: SeatSpec, asker: &Asker) -> HttpResult<SeatTicket> {
-        let (placed, problems) = (self.placed(run).await?, spec.problems());
+    /// All or none.
+    pub async fn add_seats(&self, run: &str, specs: &[SeatSpec], asker: &Asker) -> HttpResult<Vec<SeatTicket>> {
+        let (placed, most) = (self.placed(run).await?, self.config.limits.seats);
+        if specs.is_empty() || specs.len() as u64 > most {
+            return Err(bad_run(format!("`seats` has from 1 to {most} seats, not {}", specs.len())));
+        }
+        let problems: Vec<_> = specs.iter().flat_map(SeatSpec::problems).collect();
         if !problems.is_empty() {
             return Err(bad_run(problems.join("; ")));
         }
-        let seat = match &asker.idempotency_key {
-            Some(key) => self.add_seat_once(&placed, &spec, key).await?,
+        let first = match &asker.idempotency_key {
+            Some(key) => self.add_seats_once(&placed, specs, key).await?,
             None => {
-                let seat = self.ask_for_seat(&placed, &spec).await?;
-                self.store.add_seat(run, seat, &spec.account, None).await?;
-                seat
+                let first = self.ask_for_seats(&placed, specs).await?;
+                self.store.add_seats(run, first, specs, None).await?;
+                first
             }
         };
-        self.ticket(&placed, seat, &spec, asker.base.as_ref())
+        (first.0..)
+            .zip(specs)
+            .map(|(seat, spec)| self.ticket(&placed, SeatIndex(seat), spec, asker.base.as_ref()))
+            .collect()
     }
 
-    async fn add_seat_once(&self, placed: &Placed, spec: &SeatSpec, key: &str) -> HttpResult<SeatIndex> {
-        match self.store.claim_seat(&placed.run, key, seat_fingerprint(spec), &spec.account).await? {
+    /// Here and below, `specs` has at least one, and the answer is the first's seat.
+    async fn add_seats_once(&self, placed: &Placed, specs: &[SeatSpec], key: &str) -> HttpResult<SeatIndex> {
+        match self.store.claim_seat(&placed.run, key, seats_fingerprint(specs), &specs[0].account).await? {
             SeatClaim::Mismatch => return Err(key_mismatch()),
             SeatClaim::AlreadyRostered => return Err(already_rostered()),
             SeatClaim::Seated(seat) => return Ok(seat),
             SeatClaim::Undecided => {}
         }
         let seated = async {
-            let seat = self.find_or_ask_for_seat(placed, spec).await?;
-            let is_its = self.store.add_seat(&placed.run, seat, &spec.account, Some(key)).await?;
+            let seat = self.find_or_ask_for_seats(placed, specs).await?;
+            let is_its = self.store.add_seats(&placed.run, seat, specs, Some(key)).await?;
             if is_its { Ok(seat) } else { Err(already_rostered()) }
         };
         let seated = seated.await;
@@ -54,32 +63,44 @@ impl Shared {
         seated
     }
 
-    /// The account had no seat when the request was first made. So one that it has now is from a try that got no answer.
-    async fn find_or_ask_for_seat(&self, placed: &Placed, spec: &SeatSpec) -> HttpResult<SeatIndex> {
+    /// The first had no seat when the request was first made. So those that they have now are from a try that got no answer.
+    async fn find_or_ask_for_seats(&self, placed: &Placed, specs: &[SeatSpec]) -> HttpResult<SeatIndex> {
+        let find = |seats: Vec<(SeatIndex, String, Option<TeamIndex>, bool)>| {
+            let is_its = |((_, account, team, bot), spec): (&(_, String, Option<_>, bool), &SeatSpec)| {
+                (account, team.unwrap_or(spec.team), *bot) == (&spec.account, spec.team, spec.bot)
+            };
+            seats.windows(specs.len()).find(|own| own.iter().zip(specs).all(is_its)).map(|own| own[0].0)
+        };
         if !placed.is_open()
-            && let Some(seat) = self.store.seat_of(&placed.run, &spec.account).await?
+            && let Some(run) = self.store.run(&placed.run).await?
+            && let Some(seat) = find(run.roster.into_iter().map(|it| (it.seat, it.account, it.team, it.bot)).collect())
         {
             return Ok(seat);
         }
-        match self.ask_for_seat(placed, spec).await {
+        match self.ask_for_seats(placed, specs).await {
             Err(refusal) if refusal.0.code == ErrorCode::AlreadyRostered => {
-                let seats = self.room_status(placed).await?.seats.unwrap_or_default();
-                let own =
-                    seats.iter().find(|it| (&it.account, it.team, it.bot) == (&spec.account, spec.team, spec.bot));
-                own.map(|own| own.seat).ok_or(refusal)
+                let seats = self.room_status(placed).await?.seats.into_iter().flatten();
+                find(seats.map(|it| (it.seat, it.account, Some(it.team), it.bot)).collect()).ok_or(refusal)
             }
             answer => answer,
         }
     }
 
-    async fn ask_for_seat(&self, placed: &Placed, spec: &SeatSpec) -> HttpResult<SeatIndex> {
+    async fn ask_for_seats(&self, placed: &Placed, specs: &[SeatSpec]) -> HttpResult<SeatIndex> {
         let is_over = || ErrorBody { retryable: false, ..ErrorCode::NoOpenSeat.because("the run is over") };
         if !placed.is_open() {
             return Err(is_over().into());
         }
-        let request =
-            self.fleet.request(Method::POST, &self.fleet.url_of(placed)?, &format!("/rooms/{}/seats", placed.room));
-        let SeatAdded { seat } = self.ask_room(placed, request.json(spec), is_over()).await?;
+        let server = self.fleet.url_of(placed)?;
+        let body = match specs {
+            [spec] => NewSeats::One(spec.clone()),
+            _ => {
+                self.fleet.require_second_release(&server, "add several seats at once")?;
+                NewSeats::Several { seats: specs.to_vec() }
+            }
+        };
+        let request = self.fleet.request(Method::POST, &server, &format!("/rooms/{}/seats", placed.room));
+        let SeatAdded { seat } = self.ask_room(placed, request.json(&body), is_over()).await?;
         Ok(seat)
     }
 

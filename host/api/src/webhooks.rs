@@ -70,17 +70,16 @@ impl Shared {
             .header("webhook-id", &event.id)
             .header("webhook-timestamp", now)
             .header("webhook-signature", signatures.join(" "));
-        let why = match request.body(body).send().await {
-            Ok(response) if response.status().is_success() => return self.store.stop_webhook(seq).await,
+        let (why, is_last) = match request.body(body).send().await {
+            Ok(response) if response.status().is_success() => return self.store.note_delivery(seq, None, true).await,
             Ok(response) if response.status() == StatusCode::GONE => {
-                self.store.stop_webhook(seq).await?;
-                format!("status {}, so it is not sent again", response.status())
+                (format!("status {}, so it is not sent again", response.status()), true)
             }
-            Ok(response) => format!("status {}", response.status()),
-            Err(error) => request_failure(error),
+            Ok(response) => (format!("status {}", response.status()), false),
+            Err(error) => (request_failure(error), false),
         };
         metrics::counter!("runhost_webhook_failures_total").increment(1);
         tracing::warn!(event = event.id, why, "a webhook was not taken");
-        Ok(())
+        self.store.note_delivery(seq, Some(&why), is_last).await
     }
 }

@@ -22,9 +22,10 @@ pub mod shipment;
 mod snapshot;
 pub mod storage;
 mod takeover;
+mod trial;
 
 pub use hosted::{
-    Action, Closing, Event, Frame, HostedRoom, Incoming, Join, JoinUrls, LinkId, RequestId, Settings, Status,
+    Action, Closing, Event, Frame, HostedRoom, Incoming, Join, JoinUrls, LinkId, Order, RequestId, Settings, Status,
 };
 pub use machine::{Answer, Build, Builder, Disk, Machine, Request, RequestBody};
 pub use opening::{NewRoom, ReadyRoom, open};
@@ -33,3 +34,4 @@ pub use recovery::{Recovered, recover};
 pub use scanning::{Found, FoundLetter, FoundRun, scan};
 pub use snapshot::{Remains, Snapshot, Unplayable};
 pub use takeover::{Heir, Standby, stand_by};
+pub use trial::play_trial;

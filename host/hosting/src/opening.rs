@@ -27,6 +27,7 @@ pub struct NewRoom {
 pub struct ReadyRoom {
     pub id: String,
     pub room: Room,
+    pub statement_url: Option<String>,
     pub(crate) seed: u64,
     pub(crate) halt: Halt,
     /// `None` for a level room.
@@ -59,9 +60,8 @@ pub(crate) struct StoredRun {
 pub async fn open(machine: &impl Machine, builder: &impl Builder, new: NewRoom) -> Result<ReadyRoom, ErrorBody> {
     let NewRoom { id, request, digest, limits, seed, files, halt } = new;
     let package = builder.package(digest, request.artifact_url.as_deref()).await?;
-    let (fingerprint, is_run, mission) = (request.fingerprint(), request.run.is_some(), package.manifest.info.clone());
-    let order: RunOrder = request.run.unwrap_or_default();
-    let destination = Destination::of(&order);
+    let (is_run, mission) = (request.run.is_some(), package.manifest.info.clone());
+    let order: RunOrder = request.run.clone().unwrap_or_default();
     let settings = package.manifest.settings(is_run.then_some(&order.seats), &order.params, &order.timing, &limits);
     let settings = settings.map_err(|problems| ErrorCode::BadRun.because(problems.one_line()))?;
     let opening = Opening {
@@ -71,21 +71,25 @@ pub async fn open(machine: &impl Machine, builder: &impl Builder, new: NewRoom) 
         limits,
         timing: settings.timing,
         params: settings.params,
-        run: is_run.then_some(RunOpening { id: order.id, guest: order.guest, roster: order.seats }),
+        run: is_run.then_some(RunOpening {
+            guest: order.guest,
+            hides_accounts: order.hide_accounts,
+            ..RunOpening::new(&order.id, order.seats.clone())
+        }),
     };
 
     let own_halt = halt.clone();
     let started = builder.compute(move || (Room::open_with_halt(package, &opening, own_halt), opening)).await;
     let (mut room, opening) = started?;
     check_start(&mut room)?;
-    let mut ready = ReadyRoom { id, room, seed: opening.seed, halt, run: None, origin: Origin::Opened };
+    let statement_url = request.statement_url.clone();
+    let mut ready = ReadyRoom { id, room, statement_url, seed: opening.seed, halt, run: None, origin: Origin::Opened };
     if !is_run {
         return Ok(ready);
     }
 
     let journal = ready.room.start_journal(&opening);
-    let ticket =
-        Arc::new(Ticket::new(ready.id.clone(), fingerprint, mission, opening, request.artifact_url, destination));
+    let ticket = Arc::new(Ticket::new(ready.id.clone(), &request, &order, mission, opening));
     ready.run = Some(StoredRun { files: files.clone(), ticket: ticket.clone(), journal: Mark::of(&journal) });
     let stored = machine.with_disk(move |disk| {
         // A ticket that can't be removed comes back as a run that nobody joins, or at worst one that nobody wants.

@@ -4,7 +4,7 @@
 
 use std::io;
 
-use runhost_protocol::rooms::RunOrder;
+use runhost_protocol::rooms::{OpenRoom, RunOrder};
 use runhost_protocol::scene::MissionInfo;
 use runhost_protocol::{Digest, Millis, RunResult, SeatSpec};
 use runhost_room::Opening;
@@ -25,6 +25,8 @@ pub struct Ticket {
     pub mission: MissionInfo,
     pub opening: Opening,
     pub artifact_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub statement_url: Option<String>,
     pub destination: Destination,
     /// The rebuilds that were begun since the journal last grew.
     pub rebuilds: u32,
@@ -48,7 +50,7 @@ pub struct Destination {
 }
 
 impl Destination {
-    pub(crate) fn of(order: &RunOrder) -> Self {
+    fn of(order: &RunOrder) -> Self {
         Self {
             report_url: order.report_url.clone(),
             report_token: order.report_token.clone(),
@@ -121,20 +123,20 @@ pub(crate) fn decode<T: DeserializeOwned>(file: &[u8]) -> Result<Decoded<T>, Rec
 impl Ticket {
     pub(crate) fn new(
         room: String,
-        fingerprint: Digest,
+        request: &OpenRoom,
+        order: &RunOrder,
         mission: MissionInfo,
         opening: Opening,
-        artifact_url: Option<String>,
-        destination: Destination,
     ) -> Self {
         Self {
             format: FORMAT,
             room,
-            fingerprint,
+            fingerprint: request.fingerprint(),
             mission,
             opening,
-            artifact_url,
-            destination,
+            artifact_url: request.artifact_url.clone(),
+            statement_url: request.statement_url.clone(),
+            destination: Destination::of(order),
             rebuilds: 0,
             rebuilt_bytes: None,
         }

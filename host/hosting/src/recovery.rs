@@ -77,6 +77,7 @@ pub async fn recover(machine: &impl Machine, builder: &impl Builder, run: FoundR
         // A hosted room sees for itself that it has been closed.
         Ok(Rebuilt::Room { room, journal }) => {
             let (id, seed) = (ticket.room.clone(), ticket.opening.seed);
+            let statement_url = ticket.statement_url.clone();
             let run = Some(StoredRun { files, ticket, journal });
             return Recovered::Resumed(Box::new(ReadyRoom {
                 id,
@@ -84,6 +85,7 @@ pub async fn recover(machine: &impl Machine, builder: &impl Builder, run: FoundR
                 seed,
                 halt,
                 run,
+                statement_url,
                 origin: Origin::Rebuilt,
             }));
         }
@@ -173,10 +175,9 @@ impl<M: Machine, B: Builder> Recovery<'_, M, B> {
     async fn added_seats(&self) -> Vec<SeatSpec> {
         let _place = self.builder.wait_for_place().await;
         let path = self.files.journal(Folder::Rooms);
-        let added = |(_, entry)| if let Entry::Input(Input::AddSeat(spec)) = entry { Some(spec) } else { None };
-        let read = self.machine.with_disk(move |disk| {
-            Some(Journal::read(&disk.read(&path).ok()?).ok()?.entries.into_iter().filter_map(added).collect())
-        });
+        let read = self
+            .machine
+            .with_disk(move |disk| Some(Journal::read(&disk.read(&path).ok()?).ok()?.added_seats().cloned().collect()));
         read.await.unwrap_or_default()
     }
 

@@ -14,7 +14,7 @@ use runhost_room::{Halt, Package};
 
 use crate::machine::{Builder, Machine};
 use crate::opening::{Origin, ReadyRoom, StoredRun, unwritable};
-use crate::records::{Destination, Ticket};
+use crate::records::Ticket;
 use crate::snapshot::Remains;
 use crate::storage::{Append, Folder, RunFiles};
 
@@ -56,8 +56,7 @@ pub async fn stand_by(
     let opening = replay.journal().header.opening.clone();
     let is_its = |order: &&RunOrder| opening.run.as_ref().is_some_and(|run| run.id == order.id);
     let order = request.run.as_ref().filter(is_its).ok_or_else(|| unplayable("it is another run's"))?;
-    let (fingerprint, destination) = (request.fingerprint(), Destination::of(order));
-    let ticket = Arc::new(Ticket::new(id, fingerprint, mission, opening, request.artifact_url, destination));
+    let ticket = Arc::new(Ticket::new(id, &request, order, mission, opening));
     let (stored, unplayed) =
         (StoredRun { files: files.clone(), ticket: ticket.clone(), journal }, file.split_off(journal.size as usize));
     machine.with_disk(move |disk| files.create(disk, &ticket, &file)).await.map_err(unwritable)?;
@@ -97,6 +96,7 @@ impl Standby {
         machine.with_disk(move |disk| files.append(disk, Folder::Rooms, &append)).await.map_err(unwritable)?;
         let (id, seed) = (stored.ticket.room.clone(), stored.ticket.opening.seed);
         let origin = if order.planned { Origin::Moved } else { Origin::FailedOver };
-        Ok(ReadyRoom { id, room, seed, halt, run: Some(stored), origin })
+        let statement_url = stored.ticket.statement_url.clone();
+        Ok(ReadyRoom { id, room, statement_url, seed, halt, run: Some(stored), origin })
     }
 }

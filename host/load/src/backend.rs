@@ -53,7 +53,7 @@ impl Backend {
 
     pub async fn play_level(&self, mission: &str, account: &str) -> Result<LevelTicket, ErrorBody> {
         let _turn = self.openings.acquire().await;
-        let player = PlayLevel { account: Some(account.to_owned()), name: None };
+        let player = PlayLevel { account: Some(account.to_owned()), ..PlayLevel::default() };
         answer(self.request(Method::POST, &format!("/levels/{mission}/play")).json(&player)).await
     }
 

@@ -265,7 +265,18 @@ pub mod bounds {
     /// How long a run waits for its machine to be able to rebuild it.
     pub const REBUILD_WAIT: Millis = Millis::from_secs(3600);
     /// The API's confirmation of a run, which must fit in a header.
-    pub const CONFIRMATION_BYTES: usize = 4096;
+    pub const CONFIRMATION_BYTES: usize = 8000;
+    /// A run's metadata, and the labels of its placement, are in that.
+    pub const METADATA_BYTES: usize = 4096;
+    pub const PLACEMENT_LABELS: usize = 8;
+    /// With its name and the `=`.
+    pub const LABEL_BYTES: usize = 63;
+    /// A player's data for a level, which is in its join URL.
+    pub const LEVEL_DATA_BYTES: usize = 2048;
+    /// The end of a mission's log that is kept with its run.
+    pub const KEPT_LOG_BYTES: usize = 64 * 1024;
+    /// The accounts that a level room keeps out. The first to be removed may come back first.
+    pub const BARRED_ACCOUNTS: usize = 256;
     /// The longest pause between two sends of a result.
     pub const REPORT_PAUSE: Millis = Millis::from_secs(30);
     /// The results that are sent at once, and the journals. Each takes a descriptor, and a journal is in memory.

@@ -6,8 +6,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+use crate::platform::VersionState;
 use crate::scene::MissionInfo;
-use crate::{Digest, JsonObject, Param, RunResult, SeatIndex, SeatSpec, TeamIndex, TimingOverrides};
+use crate::{
+    Digest, JsonObject, JsonText, Labels, Param, Placement, RunResult, SeatIndex, SeatSpec, TeamIndex, TimingOverrides,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -29,6 +32,18 @@ pub struct NewRun {
     #[serde(default)]
     #[schema(pattern = "^[0-9]{1,9}\\.[0-9]{1,9}$")]
     pub release_line: Option<String>,
+    /// Your own JSON, for the run's record and events. No mission or player sees it.
+    #[serde(default)]
+    #[schema(value_type = Option<serde_json::Value>)]
+    pub metadata: Option<JsonText>,
+    /// It may be of a version that is held. Pay nothing for it.
+    #[serde(default)]
+    pub practice: bool,
+    #[serde(default)]
+    pub placement: Placement,
+    /// The result that players get names no account.
+    #[serde(default)]
+    pub hide_accounts: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -46,6 +61,31 @@ pub struct SeatTicket {
     pub team: TeamIndex,
     /// Null for a bot.
     pub join_url: Option<String>,
+}
+
+/// One seat, or several that are added together or not at all.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum NewSeats {
+    One(SeatSpec),
+    Several { seats: Vec<SeatSpec> },
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum AddedSeats {
+    One(SeatTicket),
+    Several { seats: Vec<SeatTicket> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
+pub struct RosterEntry {
+    pub seat: SeatIndex,
+    pub account: String,
+    /// Null for a seat that release 0.1 added.
+    pub team: Option<TeamIndex>,
+    pub party: Option<String>,
+    pub bot: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
@@ -73,6 +113,14 @@ pub struct RunRecord {
     /// The open seats of each team, when its server last listed its room.
     pub open: Vec<u32>,
     pub result: Option<RunResult>,
+    #[serde(default)]
+    pub roster: Vec<RosterEntry>,
+    #[serde(default)]
+    #[ts(type = "unknown")]
+    #[schema(value_type = Option<serde_json::Value>)]
+    pub metadata: Option<JsonText>,
+    #[serde(default)]
+    pub practice: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
@@ -116,14 +164,19 @@ pub struct Published {
     pub digest: Digest,
     pub mission: String,
     pub version: String,
+    /// It waits for review. If it is to be current, it will be once it is live.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub held: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct MissionList {
     pub missions: Vec<MissionEntry>,
+    #[serde(default)]
+    pub next: Option<String>,
 }
 
-/// A mission, as its current version describes it.
+/// A mission, as its current version describes it, or its newest if it has none.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct MissionEntry {
     #[serde(flatten)]
@@ -133,6 +186,12 @@ pub struct MissionEntry {
     pub params: BTreeMap<String, Param>,
     /// Every version, oldest first.
     pub versions: Vec<String>,
+    /// Of the current version. Null if there is none.
+    #[serde(default)]
+    pub state: Option<VersionState>,
+    /// Null for the operator's.
+    #[serde(default)]
+    pub creator: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -142,18 +201,43 @@ pub struct SetCurrent {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
-pub struct PlayLevel {
+pub struct LevelPlayer {
     /// Left out for a guest, whom the level must admit.
     pub account: Option<String>,
     /// Shown to other players.
     pub name: Option<String>,
+    /// For the mission. The player can read it in its join URL, and can't change it.
+    #[schema(value_type = Option<serde_json::Value>)]
+    pub data: Option<JsonText>,
+}
+
+/// For one player, or with `players` for a party.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct PlayLevel {
+    /// Left out for a guest, whom the level must admit.
+    pub account: Option<String>,
+    pub name: Option<String>,
+    #[schema(value_type = Option<serde_json::Value>)]
+    pub data: Option<JsonText>,
+    /// They get places in one room.
+    pub players: Option<Vec<LevelPlayer>>,
+    /// Your name for a room that only requests with this name lead to.
+    pub private: Option<String>,
+    /// With `private`, it may be of a version that is held.
+    pub practice: bool,
+    pub placement: Placement,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LevelTicket {
     pub room: String,
+    /// The first player's.
     pub join_url: String,
+    /// Each player's, in the order of `players`.
+    #[serde(default)]
+    pub join_urls: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
@@ -180,6 +264,9 @@ pub struct ServerEntry {
     /// The age of the oldest record of a journal that the API doesn't have yet.
     #[serde(default)]
     pub unshipped_ms: u32,
+    #[serde(default)]
+    #[schema(value_type = BTreeMap<String, String>)]
+    pub labels: Labels,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]

@@ -77,6 +77,11 @@ codes! {
     VoteOpen = 409, true;
     VoteCooldown = 409, true;
     CannotMove = 409, false;
+    VersionHeld = 409, false;
+    VersionDisabled = 409, false;
+    QuotaExceeded = 409, false;
+    OldServer = 409, false;
+    ServerInUse = 409, false;
     Gone = 410, false;
     TooLarge = 413, false;
     BadArtifact = 422, false;

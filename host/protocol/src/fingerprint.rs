@@ -73,8 +73,8 @@ impl NewRun {
     }
 }
 
-pub fn seat_fingerprint(seat: &SeatSpec) -> Digest {
-    SEAT.digest_of(seat)
+pub fn seats_fingerprint(seats: &[SeatSpec]) -> Digest {
+    if let [seat] = seats { SEAT.digest_of(seat) } else { SEAT.digest_of(&seats) }
 }
 
 impl OpenRoom {

@@ -8,6 +8,9 @@ use utoipa::ToSchema;
 
 use crate::{Digest, JsonObject, SeatIndex, TeamIndex, TimingOverrides};
 
+/// What stands for an account that someone is not to see.
+pub const HIDDEN_ACCOUNT: &str = "hidden";
+
 /// The numbers that a mission adds to a result.
 pub type Scores = BTreeMap<String, f64>;
 
@@ -29,7 +32,7 @@ pub struct RunResult {
     /// Started from the open lobby: pay nothing for it.
     pub guest: bool,
     pub outcome: Outcome,
-    /// `forfeit`, `timeLimit`, the mission's words for a failure, or the cause of an error.
+    /// `forfeit`, `timeLimit`, `endedByBackend`, the mission's words for a failure, or the cause of an error.
     pub reason: Option<String>,
     pub winner: Option<TeamIndex>,
     pub duration_s: f64,
@@ -59,6 +62,14 @@ pub struct SeatResult {
     /// The roster's, whichever team the mission had it play for.
     pub team: TeamIndex,
     pub bot: bool,
+    /// Players are not told it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub party: Option<String>,
+    /// The backend removed it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub kicked: bool,
     #[schema(value_type = BTreeMap<String, f64>)]
     pub scores: Scores,
     /// Its placing in a race or a free-for-all, from 1, if the mission gave it one.
@@ -90,7 +101,14 @@ impl RunResult {
         if result.outcome == Outcome::Error {
             result.reason = Some("The mission failed.".to_owned());
         }
+        result.seats.iter_mut().for_each(|seat| seat.party = None);
         result
+    }
+
+    pub fn hide_accounts(&mut self) {
+        for seat in &mut self.seats {
+            (seat.account, seat.party) = (HIDDEN_ACCOUNT.to_owned(), None);
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::socket::{Phase, SeatState};
-use crate::{Digest, JsonObject, Millis, SeatIndex, SeatSpec, TeamIndex, TimingOverrides};
+use crate::{Digest, JsonObject, Labels, Millis, SeatIndex, SeatSpec, TeamIndex, TimingOverrides};
 
 /// Ticks that start this late on average mean that a thread has all it can take, well before it would refuse a room.
 pub const STRAINED: Millis = Millis(8);
@@ -23,6 +23,9 @@ pub struct OpenRoom {
     pub bundled: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<RunOrder>,
+    /// Where its [statements](crate::statement::Statement) are PUT.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub statement_url: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +41,8 @@ pub struct RunOrder {
     pub seed: Option<u64>,
     #[serde(default)]
     pub guest: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hide_accounts: bool,
     pub report_url: String,
     pub report_token: String,
     /// Where the finished journal is PUT, with the report's token.
@@ -82,6 +87,11 @@ pub struct RoomStatus {
     #[ts(skip)]
     #[schema(ignore)]
     pub confirmed: bool,
+    /// The accounts that were removed from a level room.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(skip)]
+    #[schema(ignore)]
+    pub barred: Vec<String>,
 }
 
 impl RoomStatus {
@@ -131,6 +141,7 @@ pub struct Confirmation {
     pub confirmation: String,
 }
 
+/// Of several, the first. The others follow it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SeatAdded {
     pub seat: SeatIndex,
@@ -157,6 +168,9 @@ pub struct Health {
     /// An autoscaler may remove it once it is empty, so it asks to be filled before others of its kind are used.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub elastic: bool,
+    #[serde(skip_serializing_if = "Labels::is_empty")]
+    #[schema(value_type = std::collections::BTreeMap<String, String>)]
+    pub labels: Labels,
 }
 
 /// What a game server PUTs to its API every few seconds.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 use subtle::ConstantTimeEq;
 
-use crate::{SeatIndex, TeamIndex};
+use crate::{JsonText, SeatIndex, TeamIndex};
 
 const AUDIENCE: &str = "runhost:join";
 /// Allowed for clocks that disagree.
@@ -20,7 +20,7 @@ const LEEWAY_S: u64 = 30;
 #[derive(Clone)]
 pub struct Secret(Vec<String>);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct JoinClaims {
     /// The account.
     pub sub: String,
@@ -36,6 +36,9 @@ pub struct JoinClaims {
     /// Shown to others in a level room.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// For a level's mission.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub data: Option<JsonText>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -177,7 +180,7 @@ mod tests {
     use serde_json::json;
 
     fn claims() -> JoinClaims {
-        JoinClaims { sub: "a".into(), room: "r".into(), exp: 1000.0, run: None, seat: None, team: None, name: None }
+        JoinClaims { sub: "a".into(), room: "r".into(), exp: 1000.0, ..JoinClaims::default() }
     }
 
     fn signed(algorithm: Algorithm, payload: serde_json::Value) -> String {

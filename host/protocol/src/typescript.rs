@@ -2,7 +2,7 @@
 
 use ts_rs::{Config, TS};
 
-use crate::{api, kinds, lobby, rooms, scene, show, socket, widgets};
+use crate::{api, kinds, lobby, platform, rooms, scene, show, socket, widgets};
 
 const HEAD: &str = "// Generated from host/model and host/protocol by `UPDATE=1 cargo test --workspace generated`.\n";
 
@@ -88,7 +88,8 @@ pub fn typescript_modules() -> [(&'static str, String); 2] {
         "import type { Digest, Phase, RunResult, SeatIndex, SeatState, TeamIndex } from '../../client/wire.js';\n"
             .to_owned(),
         declarations!(api::ServerList, api::ServerEntry, rooms::RoomList, rooms::RoomStatus, rooms::SeatStatus),
-        declarations!(api::RunPage, api::RunRecord, api::RunStatus),
+        declarations!(api::RunPage, api::RunRecord, api::RosterEntry, api::RunStatus),
+        declarations!(platform::LevelFailurePage, platform::LevelFailure),
     ];
     [
         ("client/wire.ts", HEAD.to_owned() + &client.concat()),

@@ -74,6 +74,12 @@ impl Game {
                 self.send(Audience::Team(self.team_of(seat)), ServerMessage::Ping { seat, position, entity });
             }
             Input::AddSeat(ref spec) => self.ask(RulesInput::AddSeat(spec.clone()))?,
+            Input::AddSeats(ref specs) => self.ask(RulesInput::AddSeats(specs.clone()))?,
+            Input::Kick(seat) => {
+                self.ask(RulesInput::Kick(seat))?;
+                self.note("kick", Some(seat), format!("{} is removed by the backend", self.name_of(seat)));
+            }
+            Input::End => self.ask(RulesInput::End)?,
             Input::Enter(ref spec) => self.ask(RulesInput::Enter(spec.clone()))?,
             Input::ReportSettled => self.ask(RulesInput::ReportSettled)?,
             Input::Restart => self.ask(RulesInput::Restart)?,

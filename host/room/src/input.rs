@@ -21,11 +21,20 @@ pub struct Opening {
     pub run: Option<RunOpening>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RunOpening {
     pub id: String,
     pub guest: bool,
     pub roster: Vec<SeatSpec>,
+    /// From players.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hides_accounts: bool,
+}
+
+impl RunOpening {
+    pub fn new(id: &str, roster: Vec<SeatSpec>) -> Self {
+        Self { id: id.to_owned(), roster, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +86,11 @@ pub enum Input {
         entity: Option<EntityId>,
     },
     AddSeat(SeatSpec),
+    /// All or none.
+    AddSeats(Vec<SeatSpec>),
+    Kick(SeatIndex),
+    /// The backend ends the run as it stands.
+    End,
     /// Finds the account a place in a level room.
     Enter(SeatSpec),
     ReportSettled,
@@ -101,6 +115,14 @@ pub enum Input {
 }
 
 impl Input {
+    pub fn added_seats(&self) -> &[SeatSpec] {
+        match self {
+            Self::AddSeat(spec) => std::slice::from_ref(spec),
+            Self::AddSeats(specs) => specs,
+            _ => &[],
+        }
+    }
+
     /// What a player's text frame asks for.
     pub fn from_json(seat: SeatIndex, text: &str) -> serde_json::Result<Self> {
         Ok(match serde_json::from_str(text)? {

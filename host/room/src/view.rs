@@ -204,6 +204,7 @@ impl Room {
             phase: is_run.then(|| rules.phase()),
             open: is_run.then(|| rules.open_seats()),
             confirmed: false,
+            barred: Vec::new(),
             seats: Some(seats.filter(|seat| is_run || seat.state == SeatState::Present).collect()),
         }
     }

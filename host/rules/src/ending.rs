@@ -6,7 +6,7 @@ use runhost_protocol::{Millis, Outcome, RunResult, Scores, SeatIndex, SeatResult
 use serde::{Deserialize, Serialize};
 
 use crate::timers::Timer;
-use crate::{Event, Rules, Seat, Verdict};
+use crate::{Event, Refusal, Rules, Seat, Verdict};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Ending {
@@ -45,6 +45,20 @@ impl Rules {
             Verdict::Draw | Verdict::Next => self.end(Outcome::Draw, None, None),
         }
         self.events.push_back(Event::GameEnd(Some(verdict)));
+    }
+
+    /// A mission whose game never began is not told of its end.
+    pub(crate) fn end_early(&mut self) -> Result<(), Refusal> {
+        if self.is_level() {
+            return Err(Refusal::NotLive);
+        }
+        self.end(Outcome::Abandoned, Some("endedByBackend".to_owned()), None);
+        if self.phase == Phase::Live {
+            self.events.push_back(Event::GameEnd(None));
+        } else {
+            self.conclude(Scores::new(), Vec::new());
+        }
+        Ok(())
     }
 
     pub(crate) fn fault(&mut self, cause: String) {
@@ -96,6 +110,8 @@ impl Rules {
             account: seat.spec.account.clone(),
             team: seat.spec.team,
             bot: seat.spec.bot,
+            party: seat.spec.party.clone(),
+            kicked: seat.kicked,
             scores,
             place: seat.place,
             joined_s: seat.joined_at.map(|at| self.since_live(at)),

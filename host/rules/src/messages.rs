@@ -33,6 +33,11 @@ pub enum Input {
     /// The client has the map in play.
     Loaded(SeatIndex),
     AddSeat(SeatSpec),
+    /// All or none.
+    AddSeats(Vec<SeatSpec>),
+    Kick(SeatIndex),
+    /// The backend ends the run as it stands.
+    End,
     /// Finds the account a place in a level room, which it then connects to.
     Enter(SeatSpec),
     /// Every player has lost its connection at once.
@@ -151,6 +156,7 @@ pub enum Refusal {
     VoteOpen,
     VoteCooldown,
     TooMuch,
+    Decided,
 }
 
 impl Refusal {
@@ -181,6 +187,7 @@ impl From<Refusal> for ErrorBody {
             Refusal::NoVote => ErrorCode::NoVote.because("no vote is open about that seat"),
             Refusal::VoteOpen => ErrorCode::VoteOpen.because("your team is voting about another seat"),
             Refusal::VoteCooldown => ErrorCode::VoteCooldown.because("your last vote failed less than a minute ago"),
+            Refusal::Decided => ErrorCode::RunOver.because("the run is over"),
             Refusal::TooMuch => ErrorCode::RateLimited.because("the seat's actions are over their limit of bytes"),
         }
     }

@@ -1,5 +1,7 @@
 //! Who is here: arriving, dropping, leaving, and joining late.
 
+use std::collections::BTreeSet;
+
 use runhost_protocol::saving::as_json;
 use runhost_protocol::scene::JoinInProgress;
 use runhost_protocol::socket::{Phase, SeatState};
@@ -27,6 +29,7 @@ pub struct Seat {
     pub(crate) left_at: Option<Millis>,
     pub(crate) connected: Millis,
     pub(crate) paused: bool,
+    pub(crate) kicked: bool,
     /// Its client says when it has loaded a map.
     pub(crate) loads: bool,
     /// Its client has yet to load the map in play.
@@ -47,6 +50,7 @@ impl Seat {
             left_at: None,
             connected: Millis::ZERO,
             paused: false,
+            kicked: false,
             loads: false,
             loading: false,
             entry: Entry::Outside,
@@ -207,6 +211,22 @@ impl Rules {
         Ok(())
     }
 
+    /// One that has left already is marked too, so that leaving doesn't clear the record.
+    pub(crate) fn kick(&mut self, index: SeatIndex) -> Result<(), Refusal> {
+        let seat = self.seats.get_mut(index.index()).ok_or(Refusal::NoSuchSeat)?;
+        seat.kicked = true;
+        if seat.state != SeatState::Gone {
+            self.give_up(index);
+            self.after_departure(index);
+            if self.phase == Phase::Gathering && self.seats.iter().all(|seat| seat.state != SeatState::Waiting) {
+                self.timers.cancel(Timer::NoShow);
+                self.end_gathering();
+            }
+            self.judge();
+        }
+        Ok(())
+    }
+
     /// Makes the seat gone for good. The caller judges the run.
     pub(crate) fn give_up(&mut self, index: SeatIndex) {
         let seat = &mut self.seats[index.index()];
@@ -226,17 +246,25 @@ impl Rules {
         }
     }
 
-    pub(crate) fn add_seat(&mut self, spec: SeatSpec) -> Result<(), Refusal> {
-        if self.seat_of(&spec.account).is_some() {
+    pub(crate) fn add_seats(&mut self, specs: Vec<SeatSpec>) -> Result<(), Refusal> {
+        let mut accounts: BTreeSet<_> = self.seats.iter().map(|seat| &seat.spec.account).collect();
+        if !specs.iter().all(|spec| accounts.insert(&spec.account)) {
             return Err(Refusal::AlreadyRostered);
         }
-        let team = spec.team.index();
-        if team >= self.setup.mission.teams.len() {
-            return Err(Refusal::NoSuchTeam);
+        let mut open = self.open_seats();
+        for spec in &specs {
+            let open = open.get_mut(spec.team.index()).ok_or(Refusal::NoSuchTeam)?;
+            *open = open.checked_sub(1).ok_or(Refusal::NoOpenSeat)?;
         }
-        if self.open_seats().get(team).is_none_or(|&open| open == 0) {
+        if self.seats.len() + specs.len() > self.setup.max_seats {
             return Err(Refusal::NoOpenSeat);
         }
+        specs.into_iter().for_each(|spec| self.add_seat(spec));
+        Ok(())
+    }
+
+    fn add_seat(&mut self, spec: SeatSpec) {
+        let team = spec.team.index();
         let is_full = self.seats_of(spec.team).count() >= self.setup.mission.teams[team].max as usize;
         let replaced = self.seats_of(spec.team).filter(|seat| is_full && self.gives_way(*seat)).last();
         self.claimed_open[team] -= 1;
@@ -252,7 +280,6 @@ impl Rules {
             self.give_up(replaced);
             self.after_departure(replaced);
         }
-        Ok(())
     }
 
     /// A level has places, not a roster: a place that was left is given to the next player.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use runhost_protocol::token::Secret;
-use runhost_protocol::{Limits, Millis, bounds};
+use runhost_protocol::{Labels, Limits, Millis, bounds};
 use runhost_service::{BaseUrl, Clock};
 
 use crate::agones::Agones;
@@ -19,6 +19,7 @@ pub struct Config {
     /// Players, counting the seats that are kept for one.
     pub capacity: u32,
     pub max_runs: Option<u32>,
+    pub labels: Labels,
     pub limits: Limits,
     /// The cores that it has to itself.
     pub threads: usize,
@@ -49,6 +50,7 @@ impl Config {
             public_url: None,
             capacity: 1024,
             max_runs: None,
+            labels: Labels::new(),
             limits: Limits::default(),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             catch_up: Millis(250),

@@ -13,10 +13,13 @@ use runhost_hosting::outbox::{Ended, Progress};
 use runhost_hosting::shipment::{LONGEST_WAIT, Shipment};
 use runhost_hosting::storage::{RunFiles, Write};
 use runhost_hosting::{Action, Event, HostedRoom, LinkId, Machine, ReadyRoom, RequestId, Settings};
+use runhost_protocol::statement::Statement;
 use runhost_protocol::{ErrorCode, Millis, TICKS_PER_SECOND};
+use runhost_service::new_id;
 
 use crate::load::Debt;
-use crate::mailbox::{FreezeReply, Inbox, Mail, SeatReply, Sleeper};
+use crate::mailbox::{FreezeReply, Inbox, Mail, OrderReply, Sleeper};
+use crate::metering::Meter;
 use crate::network::{Command, Network, RoomKey, link_ended};
 use crate::registry::{Entry, Open, Stage, no_such_room};
 use crate::shipment::Consignment;
@@ -49,7 +52,16 @@ pub(crate) fn launch(state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready
     let shipment = ready.stored().and_then(|(destination, written)| {
         state.shipments.add(&entry.id, destination, &entry.files, Shipment::new(written, config.clock.now()))
     });
+    let (mission, version) = (package.manifest.info.id.clone(), package.manifest.info.version.clone());
+    let statement = Statement { stint: new_id(), mission, version, run: run.cloned(), ..Statement::default() };
+    let meter = Arc::new(Meter::new(statement));
+    if let Some(url) = ready.statement_url.clone() {
+        let means = (state.machine.client.clone(), config.clock.clone());
+        state.spawn(meter.clone().keep_sending(means, url, state.unsent_statements.subscribe()));
+    }
     let mut driver = Driver {
+        meter: meter.clone(),
+        players: (0, config.clock.now()),
         shipment: shipment.clone(),
         freeze_reply: None,
         hosted: HostedRoom::new(ready, settings, config.clock.now()),
@@ -61,7 +73,7 @@ pub(crate) fn launch(state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready
         key,
         network: network.clone(),
         writers: BTreeMap::new(),
-        seat_replies: BTreeMap::new(),
+        order_replies: BTreeMap::new(),
         last_request: 0,
         events: Vec::new(),
         debt: Debt::default(),
@@ -72,7 +84,7 @@ pub(crate) fn launch(state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready
     entry.stage.send_if_modified(|stage| {
         let is_wanted = !matches!(stage, Stage::Gone(_));
         if is_wanted {
-            *stage = Stage::Open(Open { network, key, package, simulation, shipment, find_url });
+            *stage = Stage::Open(Open { network, key, package, simulation, shipment, find_url, meter });
         }
         is_wanted
     });
@@ -87,7 +99,7 @@ struct Driver {
     key: RoomKey,
     network: Network,
     writers: BTreeMap<LinkId, Writer>,
-    seat_replies: BTreeMap<RequestId, SeatReply>,
+    order_replies: BTreeMap<RequestId, OrderReply>,
     last_request: u64,
     freeze_reply: Option<FreezeReply>,
     /// `None` for a room that has no API.
@@ -97,6 +109,9 @@ struct Driver {
     /// What its turns have taken so far.
     cpu: Duration,
     charged: Usage,
+    meter: Arc<Meter>,
+    /// How many are connected, and until when their time is metered.
+    players: (u32, Millis),
     debt: Debt,
     lateness_metric: metrics::Histogram,
     span: tracing::Span,
@@ -179,6 +194,7 @@ impl Driver {
     }
 
     fn finish(self) {
+        self.meter.send_now(true);
         self.shipment.iter().for_each(|it| it.change(Shipment::end_unless_forsaken));
         self.network.send(Command::Remove(self.key, self.inbox));
     }
@@ -213,10 +229,10 @@ impl Driver {
                     self.writers.insert(link, writer);
                     Event::Join(link, join)
                 }
-                Mail::AddSeat(spec, reply) => {
+                Mail::Order(order, reply) => {
                     self.last_request += 1;
-                    self.seat_replies.insert(RequestId(self.last_request), reply);
-                    Event::AddSeat(RequestId(self.last_request), spec)
+                    self.order_replies.insert(RequestId(self.last_request), reply);
+                    Event::Order(RequestId(self.last_request), order)
                 }
                 Mail::Freeze(reply) => {
                     self.freeze_reply = Some(reply);
@@ -243,11 +259,18 @@ impl Driver {
                 }
                 Action::Write(files, write) => self.write(files, write),
                 Action::Frozen(answer) => _ = self.freeze_reply.take().map(|reply| reply.send(answer)),
-                Action::AnswerSeat(request, answer) => {
-                    let _ = self.seat_replies.remove(&request).map(|reply| reply.send(answer));
+                Action::AnswerOrder(request, answer) => {
+                    let _ = self.order_replies.remove(&request).map(|reply| reply.send(answer));
                 }
-                Action::Report(ended) => self.report(*ended),
+                Action::Log(line) => self.meter.statement().log.push(line),
+                Action::LevelFailed(cause) => self.meter.statement().failure = Some(cause),
+                Action::Report(ended) => {
+                    self.charge();
+                    self.meter.send_now(false);
+                    self.report(*ended);
+                }
                 Action::Status(status) => {
+                    self.meter_players(status.room.players);
                     self.shipment.iter().for_each(|shipment| shipment.set_movable(status.movable_from));
                     *self.entry.shown.lock() = *status;
                 }
@@ -313,12 +336,22 @@ impl Driver {
         }
     }
 
+    fn meter_players(&mut self, from_now_on: u32) {
+        let now = self.state.config.clock.now();
+        let (players, since) = std::mem::replace(&mut self.players, (from_now_on, now));
+        self.meter.statement().player_ms += u64::from(players) * now.since(since).0;
+    }
+
     fn charge(&mut self) {
+        self.meter_players(self.players.0);
         let (fuel, ticks_skipped) = (self.hosted.room().usage().fuel_in_all, self.hosted.ticks_skipped());
         let after = Usage { at: Instant::now(), cpu: self.cpu, fuel, ticks_skipped };
         let before = std::mem::replace(&mut self.charged, after);
         let (config, fuel) = (&self.state.config, after.fuel - before.fuel);
         metrics::counter!("runhost_mission_fuel_total").increment(fuel);
+        let mut statement = self.meter.statement();
+        (statement.cpu_us, statement.fuel) = (self.cpu.as_micros() as u64, statement.fuel + fuel);
+        drop(statement);
         let Some(cpu_share) = config.heavy_room else { return };
         let fuel_share = config.limits.fuel_per_tick as f64 * f64::from(TICKS_PER_SECOND) * FUEL_SHARE;
         let taken = (after.cpu - before.cpu).div_duration_f64(cpu_share).max(fuel as f64 / fuel_share);

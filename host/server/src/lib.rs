@@ -18,6 +18,7 @@ mod heartbeat;
 mod load;
 mod machine;
 mod mailbox;
+mod metering;
 mod network;
 mod news;
 mod opening;
@@ -33,6 +34,7 @@ mod socket;
 mod state;
 mod takeover;
 mod threads;
+mod trials;
 mod upgrade;
 mod workers;
 

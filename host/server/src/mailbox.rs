@@ -6,8 +6,8 @@ use std::sync::{Arc, mpsc};
 use std::thread::Thread;
 
 use parking_lot::Mutex;
-use runhost_hosting::{Event, Join, LinkId};
-use runhost_protocol::{ErrorBody, Millis, SeatIndex, SeatSpec};
+use runhost_hosting::{Event, Join, LinkId, Order};
+use runhost_protocol::{ErrorBody, Millis, SeatIndex};
 use tokio::sync::oneshot;
 
 use crate::socket::Writer;
@@ -18,14 +18,14 @@ const AWAKE: u8 = 0;
 const RUNG: u8 = 1;
 const ASLEEP: u8 = 2;
 
-pub(crate) type SeatReply = oneshot::Sender<Result<SeatIndex, ErrorBody>>;
+pub(crate) type OrderReply = oneshot::Sender<Result<Option<SeatIndex>, ErrorBody>>;
 pub(crate) type FreezeReply = oneshot::Sender<Result<(), ErrorBody>>;
 
 /// An event, with what its answer goes to.
 pub(crate) enum Mail {
     Event(Event),
     Join(LinkId, Box<Join>, Writer),
-    AddSeat(Box<SeatSpec>, SeatReply),
+    Order(Order, OrderReply),
     Freeze(FreezeReply),
 }
 

@@ -14,6 +14,7 @@ use runhost_room::{Halt, Package};
 use tokio::sync::watch;
 
 use crate::mailbox::{Inbox, Mailbox, mailbox};
+use crate::metering::Meter;
 use crate::network::{Network, RoomKey};
 use crate::shipment::Consignment;
 
@@ -57,6 +58,7 @@ pub(crate) struct Open {
     pub simulation: Simulation,
     pub shipment: Option<Arc<Consignment>>,
     pub find_url: Option<String>,
+    pub meter: Arc<Meter>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -198,5 +200,6 @@ pub(crate) fn provisional_status(
         open: run.map(|_| Vec::new()),
         seats: run.map(|(_, seats)| (0..).zip(seats).map(waiting).collect()),
         confirmed: false,
+        barred: Vec::new(),
     }
 }

@@ -7,21 +7,23 @@ use axum::extract::{Request, State as Extract};
 use axum::http::StatusCode;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
-use axum::routing::{get, post};
+use axum::routing::{delete, get, post};
 use axum::{Json, Router};
-use runhost_hosting::Machine;
+use runhost_hosting::{Machine, Order};
 use runhost_protocol::bounds::CONFIRMATION_BYTES;
 use runhost_protocol::moving::{NewHome, StandBy, TakeOver};
 use runhost_protocol::rooms::{Confirmation, Health, OpenRoom, RoomList, RoomStatus, SeatAdded};
-use runhost_protocol::{ErrorBody, ErrorCode, SeatSpec};
-use runhost_service::{Body, HttpResult, Path, require_secret};
+use runhost_protocol::statement::Statement;
+use runhost_protocol::{ErrorBody, ErrorCode, SeatIndex, SeatSpec, name_problem};
+use runhost_service::{Body, HttpResult, JsonBody, Path, require_secret};
+use serde::Deserialize;
 use tokio::sync::oneshot;
 
 use crate::mailbox::Mail;
-use crate::opening;
 use crate::registry::{Entry, no_such_room};
 use crate::state::State;
 use crate::takeover::Takeovers;
+use crate::{opening, trials};
 
 type Server = Extract<Arc<State>>;
 
@@ -29,10 +31,15 @@ pub(crate) fn router(server: Arc<State>) -> Router {
     Router::new()
         .route("/rooms", get(list))
         .route("/rooms/{id}", get(status).put(open).delete(close))
-        .route("/rooms/{id}/seats", post(add_seat))
+        .route("/rooms/{id}/seats", post(add_seats))
+        .route("/rooms/{id}/seats/{seat}", delete(kick))
+        .route("/rooms/{id}/end", post(end))
+        .route("/rooms/{id}/removals", post(remove))
+        .route("/rooms/{id}/statement", get(statement))
         .route("/rooms/{id}/confirmation", get(confirmation).post(confirm))
         .route("/rooms/{id}/moved", post(send_on))
-        .route("/drain", post(drain))
+        .route("/drain", post(drain).delete(undo_drain))
+        .merge(trials::router())
         .merge(takeover_routes(server.clone()))
         .route_layer(from_fn_with_state(server.clone(), authorize))
         .route("/health", get(health))
@@ -83,6 +90,11 @@ async fn ready(Extract(server): Server) -> HttpResult<StatusCode> {
 async fn drain(Extract(server): Server) -> StatusCode {
     server.start_draining();
     StatusCode::NO_CONTENT
+}
+
+async fn undo_drain(Extract(server): Server) -> HttpResult<Json<Health>> {
+    server.stop_draining()?;
+    Ok(Json(server.health()))
 }
 
 async fn list(Extract(server): Server) -> Json<RoomList> {
@@ -142,21 +154,69 @@ async fn close(Extract(server): Server, Path(id): Path<String>) -> StatusCode {
     StatusCode::NO_CONTENT
 }
 
-async fn add_seat(
+/// The body is one seat, or has `seats`.
+async fn add_seats(
     Extract(server): Server,
     Path(id): Path<String>,
-    Body(spec): Body<SeatSpec>,
-) -> HttpResult<(StatusCode, Json<SeatAdded>)> {
-    let problems = spec.problems();
+    body: JsonBody,
+) -> HttpResult<(StatusCode, Json<Option<SeatAdded>>)> {
+    #[derive(Deserialize)]
+    struct Several {
+        seats: Option<Vec<SeatSpec>>,
+    }
+    let specs = body.parse::<Several>()?.seats.map_or_else(|| body.parse().map(|spec| vec![spec]), Ok)?;
+    let mut problems: Vec<_> = specs.iter().flat_map(SeatSpec::problems).take(10).collect();
+    problems.extend(specs.is_empty().then(|| "`seats` is empty".to_owned()));
     if !problems.is_empty() {
         return Err(ErrorCode::BadRun.because(problems.join("; ")).into());
     }
-    let room = server.registry.get(&id).ok_or_else(no_such_room)?;
+    let first = give(&server, &id, Order::AddSeats(specs)).await?;
+    Ok((StatusCode::CREATED, Json(first.map(|seat| SeatAdded { seat }))))
+}
+
+async fn kick(Extract(server): Server, Path((id, seat)): Path<(String, u32)>) -> HttpResult<Json<RoomStatus>> {
+    moderate(&server, &id, Order::Kick(SeatIndex(seat))).await
+}
+
+async fn end(Extract(server): Server, Path(id): Path<String>) -> HttpResult<Json<RoomStatus>> {
+    moderate(&server, &id, Order::End).await
+}
+
+#[derive(Deserialize)]
+struct Removal {
+    account: String,
+}
+
+async fn remove(
+    Extract(server): Server,
+    Path(id): Path<String>,
+    Body(it): Body<Removal>,
+) -> HttpResult<Json<RoomStatus>> {
+    if let Some(problem) = name_problem("account", &it.account) {
+        return Err(ErrorCode::BadRequest.because(problem).into());
+    }
+    moderate(&server, &id, Order::Remove(it.account)).await
+}
+
+async fn moderate(server: &State, id: &str, order: Order) -> HttpResult<Json<RoomStatus>> {
+    let room = listed(server, id)?;
+    give(server, id, order).await?;
+    Ok(Json(room.status()))
+}
+
+async fn give(server: &State, id: &str, order: Order) -> HttpResult<Option<SeatIndex>> {
+    let room = server.registry.get(id).ok_or_else(no_such_room)?;
     room.opened().await?;
     let (reply, answer) = oneshot::channel();
-    room.mailbox.post(server.config.clock.now(), Mail::AddSeat(Box::new(spec), reply));
+    room.mailbox.post(server.config.clock.now(), Mail::Order(order, reply));
     room.mailbox.ring();
-    Ok((StatusCode::CREATED, Json(SeatAdded { seat: answer.await.map_err(|_| gone(&server))?? })))
+    Ok(answer.await.map_err(|_| gone(server))??)
+}
+
+async fn statement(Extract(server): Server, Path(id): Path<String>) -> HttpResult<Json<Statement>> {
+    let meter = listed(&server, &id)?.opened().await?.meter;
+    let statement = meter.statement().clone();
+    Ok(Json(statement))
 }
 
 /// A run outlives a server that stops.

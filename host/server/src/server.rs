@@ -73,6 +73,7 @@ impl GameServer {
 
     /// Takes no new room, and asks the API to move the rooms that it has. Runs that can't move go on here.
     pub fn start_draining(&self) {
+        self.0.state.is_leaving.store(true, std::sync::atomic::Ordering::SeqCst);
         self.0.state.start_draining();
     }
 

@@ -41,6 +41,8 @@ pub(crate) struct State {
     pub workers: Arc<Workers>,
     pub reports: Reports,
     pub shipments: Shipments,
+    /// Each room holds a receiver until its last statement has been tried.
+    pub unsent_statements: watch::Sender<()>,
     /// It sends heartbeats to one.
     pub has_api: AtomicBool,
     pub load: Load,
@@ -49,7 +51,10 @@ pub(crate) struct State {
     /// Wakes the heartbeat early.
     pub news: Notify,
     pub stopped: watch::Sender<bool>,
-    is_draining: AtomicBool,
+    /// Odd while it is draining.
+    drains: AtomicU64,
+    /// It drains because it is to stop.
+    pub is_leaving: AtomicBool,
     last_room: AtomicU64,
     last_link: AtomicU64,
 }
@@ -70,12 +75,14 @@ impl State {
             workers,
             reports: Reports::new(machine.clone()),
             shipments: Shipments::default(),
+            unsent_statements: watch::Sender::new(()),
             has_api: false.into(),
             load: Load::default(),
             shortage: Mutex::new(shortage),
             news: Notify::new(),
             stopped: watch::Sender::new(false),
-            is_draining: false.into(),
+            drains: 0.into(),
+            is_leaving: false.into(),
             last_room: 0.into(),
             last_link: 0.into(),
             machine,
@@ -115,6 +122,7 @@ impl State {
                 .unshipped_since()
                 .map_or(0, |since| self.config.clock.now().since(since).0 as u32),
             elastic: self.config.agones.is_some(),
+            labels: self.config.labels.clone(),
         }
     }
 
@@ -131,11 +139,11 @@ impl State {
     }
 
     pub fn is_draining(&self) -> bool {
-        self.is_draining.load(Ordering::SeqCst)
+        self.drains.load(Ordering::SeqCst) % 2 == 1
     }
 
     pub fn is_busy(&self) -> bool {
-        self.registry.count().rooms > 0 || self.reports.any_is_pressing()
+        self.registry.count().rooms > 0 || self.reports.any_is_pressing() || self.unsent_statements.receiver_count() > 0
     }
 
     /// Under Agones, keeps the pod from being scaled away.
@@ -161,7 +169,7 @@ impl State {
 
     pub fn start_draining(self: &Arc<Self>) {
         const REASON: &str = "this server is shutting down; ask for the level again to be sent to another";
-        self.is_draining.store(true, Ordering::SeqCst);
+        let drain = self.drains.fetch_or(1, Ordering::SeqCst) | 1;
         self.news.notify_one();
         self.shipments.hurry.notify_one();
         for level in self.registry.all().into_iter().filter(|entry| entry.status().run.is_none()) {
@@ -169,12 +177,22 @@ impl State {
                 let state = self.clone();
                 self.spawn(async move {
                     state.config.clock.sleep(LEVELS_WAIT).await;
-                    state.registry.close(&level, state.config.clock.now(), REASON);
+                    if state.drains.load(Ordering::SeqCst) == drain {
+                        state.registry.close(&level, state.config.clock.now(), REASON);
+                    }
                 });
             } else {
                 self.registry.close(&level, self.config.clock.now(), REASON);
             }
         }
+    }
+
+    pub fn stop_draining(&self) -> Result<(), ErrorBody> {
+        let undo = |drains: u64| (!self.is_leaving.load(Ordering::SeqCst)).then_some(drains + drains % 2);
+        let undone = self.drains.try_update(Ordering::SeqCst, Ordering::SeqCst, undo);
+        self.news.notify_one();
+        let why = "this server has been told to shut down, which can't be undone";
+        undone.map(drop).map_err(|_| ErrorBody { retryable: false, ..ErrorCode::ServerInUse.because(why) })
     }
 
     /// Runs `task` until the server stops.

@@ -69,7 +69,7 @@ fn open(package: &Arc<Package>) -> Room {
         limits: Limits { fuel_bucket: 1 << 40, fuel_per_tick: 1 << 40, ..Limits::default() },
         timing: runhost_protocol::Timing { countdown: Millis::ZERO, ..Default::default() },
         params: Default::default(),
-        run: Some(RunOpening { id: "bench".to_owned(), guest: false, roster: (0..SEATS).map(seat).collect() }),
+        run: Some(RunOpening::new("bench", (0..SEATS).map(seat).collect())),
     };
     let mut room = Room::open(package.clone(), &opening);
     (0..SEATS).map(SeatIndex).for_each(|seat| _ = room.handle(Millis::ZERO, Input::Connect { seat, loads: false }));

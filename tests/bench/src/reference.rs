@@ -34,7 +34,7 @@ impl Driver {
             limits: Limits::default(),
             timing: Default::default(),
             params: Default::default(),
-            run: Some(RunOpening { id: "bench".to_owned(), guest: false, roster }),
+            run: Some(RunOpening::new("bench", roster)),
         };
         let mut room = Room::open(package.clone(), &opening);
         prepare(&mut room, &opening);

@@ -117,6 +117,7 @@ impl Host {
             seat: Some(SeatIndex(seat)),
             team: Some(TeamIndex(0)),
             name: None,
+            data: None,
         }
     }
 

@@ -56,6 +56,13 @@ impl Http {
         format!("{status} {}", answer["code"].as_str().unwrap_or_default()).trim().to_owned()
     }
 
+    /// A client with a new key.
+    pub async fn new_key(&self, scopes: &[&str], creator: Option<&str>) -> Self {
+        let made =
+            self.created("/keys", serde_json::json!({"name": "test", "scopes": scopes, "creator": creator})).await;
+        self.with_token(made["key"].as_str().unwrap())
+    }
+
     pub async fn publish(&self, file: Bytes, query: &str) -> (u16, Value) {
         Self::answer(self.request("POST", &format!("/artifacts{query}")).body(file)).await
     }

@@ -18,7 +18,7 @@ pub use fleet::{Database, FakeServer, TestApi, level_room};
 pub use host::Host;
 pub use http::{Http, Mock};
 pub use process::{Finished, ON_A_BUSY_MACHINE, Process, command, lasting_port, runhost, runhost_in};
-pub use stage::{PROBE, Stage, bundled, probe_artifact, probe_package, probe_with};
+pub use stage::{PROBE, Stage, bundled, probe_artifact, probe_as, probe_package, probe_with};
 pub use workshop::{Workshop, assert_has};
 
 pub const SECRET: &str = "a room secret for tests";

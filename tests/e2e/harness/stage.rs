@@ -30,6 +30,18 @@ pub fn probe_artifact(edit: impl FnOnce(&mut Manifest)) -> Bytes {
     assemble(probe.code.to_vec(), &probe.manifest, &probe.files).into()
 }
 
+/// `name` is `id@version`. An id that starts with `level` makes a level.
+pub fn probe_as(name: &str) -> Bytes {
+    let (id, version) = name.split_once('@').unwrap();
+    probe_artifact(|manifest| {
+        (manifest.info.id, manifest.info.version) = (id.into(), version.into());
+        if id.starts_with("level") {
+            manifest.info.mode = runhost_protocol::scene::Mode::Level;
+            manifest.info.join_in_progress = runhost_protocol::scene::JoinInProgress::Always;
+        }
+    })
+}
+
 /// For an artifact with the probe's code, which is compiled only once.
 pub fn probe_package(file: Bytes, limits: &Limits) -> Package {
     Package::new(Artifact::read(file, limits).unwrap(), &PROBE_CODE, limits).unwrap()
@@ -69,7 +81,7 @@ impl Stage {
             .manifest
             .settings(Some(&roster), &serde_json::from_value(params).unwrap(), &Default::default(), &limits)
             .unwrap();
-        let run = Some(RunOpening { id: "r".into(), guest: false, roster });
+        let run = Some(RunOpening::new("r", roster));
         let opening = Opening {
             simulation: Simulation::NEWEST,
             digest: package.digest,

@@ -23,6 +23,6 @@ pub fn opening() -> Opening {
         limits,
         timing: Timing { countdown: Millis::ZERO, ..Timing::default() },
         params: settings.expect("the roster fits").params,
-        run: Some(RunOpening { id: "r".to_owned(), guest: false, roster }),
+        run: Some(RunOpening::new("r", roster)),
     }
 }

@@ -193,7 +193,10 @@ impl Life {
             };
             server.open(self.process.room.clone(), OpenRoom { run: Some(run), ..OpenRoom::default() });
         } else if self.room.is_some() && self.plan.adds_a_seat && !self.has_added_seat {
-            server.post(&self.process.room, Event::AddSeat(RequestId(0), Box::new(seat(self.plan.seats))));
+            server.post(
+                &self.process.room,
+                Event::Order(RequestId(0), runhost_hosting::Order::AddSeats(vec![seat(self.plan.seats)])),
+            );
         }
     }
 
@@ -228,7 +231,7 @@ impl Life {
                     player.closed(fate, &self.plan, closing)?;
                 }
             }
-            Seen::Action(Action::AnswerSeat(_, answer)) => {
+            Seen::Action(Action::AnswerOrder(_, answer)) => {
                 let has_seat = answer.map_or_else(|error| error.code == ErrorCode::AlreadyRostered, |_| true);
                 if has_seat && !std::mem::replace(&mut self.has_added_seat, true) {
                     fate.note("added seat", "");

@@ -124,6 +124,7 @@ impl Player {
             seat: Some(self.seat),
             team: Some(TeamIndex(0)),
             name: None,
+            data: None,
         };
         Event::Join(
             link,

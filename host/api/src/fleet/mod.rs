@@ -1,6 +1,7 @@
 //! What this process knows of the game servers, and how it talks to them.
 
 mod placing;
+mod preparing;
 mod surveying;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,8 +13,8 @@ use runhost_protocol::api::ServerEntry;
 use runhost_protocol::moving::{NewHome, epoch_of};
 use runhost_protocol::rooms::{Health, RoomStatus};
 use runhost_protocol::token::Secret;
-use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis};
-use runhost_service::{BaseUrl, Clock, request_failure};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, Labels, Millis, ReleaseLine};
+use runhost_service::{BaseUrl, Clock, HttpResult, request_failure};
 use serde::de::DeserializeOwned;
 
 pub(crate) use placing::{Attempt, Need, release_line};
@@ -21,10 +22,12 @@ pub(crate) use runhost_custody::Trouble;
 pub(crate) use surveying::Listing;
 
 use crate::Config;
-use crate::store::Placed;
+use crate::store::{Placed, Store};
 
 /// A registered server that hasn't been heard for this long gets no new room: it has missed three heartbeats.
 pub(crate) const HEARTBEAT_LIFE: Millis = Millis(7000);
+/// The first whose servers have labels, trials and moderation.
+pub(crate) const SECOND_RELEASE: ReleaseLine = ReleaseLine(0, 2);
 pub(crate) const PATIENT: Duration = Duration::from_secs(4);
 
 #[derive(Clone)]
@@ -75,6 +78,8 @@ struct Server {
     promised: BTreeMap<String, placing::Promise>,
     /// What it has compiled since its `instance` last changed.
     compiled: BTreeSet<Digest>,
+    /// What it failed to compile ahead of any room, and when it may be asked again.
+    unprepared: BTreeMap<Digest, Millis>,
     instance: Option<String>,
 }
 
@@ -95,6 +100,7 @@ impl Server {
             stalled_until: Millis::ZERO,
             promised: BTreeMap::new(),
             compiled: BTreeSet::new(),
+            unprepared: BTreeMap::new(),
             instance: None,
         }
     }
@@ -105,6 +111,15 @@ impl Server {
 
     fn is_reporting(&self) -> bool {
         self.beat.is_some() && self.is_beating()
+    }
+
+    fn has_labels(&self, labels: &Labels) -> bool {
+        labels.iter().all(|(name, value)| self.health.labels.get(name) == Some(value))
+    }
+
+    fn levels(&self) -> impl Iterator<Item = &RoomStatus> {
+        let just_opened = self.promised.values().filter_map(|promise| promise.status.as_ref());
+        self.rooms.iter().chain(just_opened).filter(|room| room.run.is_none())
     }
 
     fn is_reachable(&self) -> bool {
@@ -157,6 +172,38 @@ impl Fleet {
         Self::tell(self.request(Method::POST, server, "/drain")).await
     }
 
+    pub async fn undo_drain(&self, server: &BaseUrl) -> Result<(), ErrorBody> {
+        self.require_second_release(server, "undo a drain")?;
+        Self::call::<Health>(self.request(Method::DELETE, server, "/drain")).await?;
+        self.ask(server, PATIENT).await;
+        Ok(())
+    }
+
+    /// `what` is something that release 0.1 has no route for.
+    pub fn require_second_release(&self, server: &BaseUrl, what: &str) -> Result<(), ErrorBody> {
+        match self.release_at(server).filter(|release| *release < SECOND_RELEASE) {
+            Some(release) => {
+                Err(ErrorCode::OldServer.because(format!("a game server of release {release} can't {what}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Only one that is dead. It is known again if it ever sends a heartbeat.
+    pub async fn forget(&self, store: &Store, id: &str, url: &BaseUrl) -> HttpResult<()> {
+        let is_given = self.servers.lock().get(url).is_some_and(|server| server.is_given);
+        if is_given {
+            return Err(ErrorCode::ServerInUse
+                .because("the API was started with this server; take it out of --server")
+                .into());
+        } else if self.ask(url, PATIENT).await {
+            return Err(ErrorCode::ServerInUse.because("the server answers; drain it and stop it first").into());
+        }
+        store.forget_server(id).await?;
+        self.servers.lock().remove(url);
+        Ok(())
+    }
+
     pub async fn tell(request: RequestBuilder) -> Result<(), Trouble> {
         let answer = request.send().await.and_then(reqwest::Response::error_for_status);
         answer.map(drop).map_err(|error| Trouble::Silent(request_failure(error)))
@@ -192,14 +239,19 @@ impl Fleet {
     }
 
     /// The level rooms on an artifact that take players, each with its server.
-    pub fn level_rooms(&self, digest: Digest) -> Vec<(BaseUrl, RoomStatus)> {
+    pub fn level_rooms(&self, digest: Digest, labels: &Labels) -> Vec<(BaseUrl, RoomStatus)> {
         let servers = self.servers.lock();
-        let usable = servers.iter().filter(|(_, server)| server.is_reachable() && !server.health.draining);
-        let rooms = usable.flat_map(|(url, server)| {
-            let just_opened = server.promised.values().filter_map(|promise| promise.status.as_ref());
-            server.rooms.iter().chain(just_opened).map(move |room| (url.clone(), room.clone()))
-        });
-        rooms.filter(|(_, room)| room.run.is_none() && room.digest == Some(digest)).collect()
+        let usable = servers.iter().filter(|(_, it)| it.is_reachable() && !it.health.draining && it.has_labels(labels));
+        let rooms = usable.flat_map(|(url, server)| server.levels().map(move |room| (url, room)));
+        rooms.filter(|(_, room)| room.digest == Some(digest)).map(|(url, room)| (url.clone(), room.clone())).collect()
+    }
+
+    pub fn server_of_level(&self, room: &str) -> Option<BaseUrl> {
+        self.servers.lock().iter().find(|(_, it)| it.levels().any(|level| level.id == room)).map(|(url, _)| url.clone())
+    }
+
+    pub fn labels_at(&self, url: &BaseUrl) -> Labels {
+        self.servers.lock().get(url).map(|server| server.health.labels.clone()).unwrap_or_default()
     }
 
     pub fn entries(&self) -> Vec<ServerEntry> {
@@ -220,9 +272,10 @@ impl Fleet {
                 lateness_ms: server.health.lateness_ms,
                 reports_waiting: server.health.reports_waiting,
                 unshipped_ms: server.health.unshipped_ms,
+                labels: server.health.labels.clone(),
             }
         };
-        servers.iter().map(entry).collect()
+        servers.iter().filter(|(_, server)| server.is_given || server.heartbeat_age.is_some()).map(entry).collect()
     }
 
     pub fn find(&self, id: &str) -> Option<BaseUrl> {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use reqwest::{Method, RequestBuilder};
 use runhost_protocol::rooms::{Health, OpenRoom, RoomStatus, STRAINED};
-use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis, ReleaseLine, bounds};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, Labels, Millis, ReleaseLine, bounds};
 use runhost_service::{BaseUrl, HttpResult};
 use serde::de::DeserializeOwned;
 
@@ -26,6 +26,16 @@ pub(crate) struct Need {
     pub release: ReleaseLine,
     /// A level room ignores caps on runs.
     pub is_run: bool,
+    /// Its server must have them all.
+    pub labels: Labels,
+}
+
+impl Need {
+    /// For a refusal: empty, or " with" and its labels.
+    pub fn with_labels(&self) -> String {
+        let labels: Vec<_> = self.labels.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        if labels.is_empty() { String::new() } else { format!(" with {}", labels.join(" and ")) }
+    }
 }
 
 #[derive(Clone)]
@@ -108,9 +118,9 @@ impl Server {
     }
 
     /// One that doesn't say its release gets no run, and only levels that any release can play.
-    fn is_eligible(&self, need: &Need) -> bool {
+    pub(super) fn is_eligible(&self, need: &Need) -> bool {
         let release = self.release().or((!need.is_run).then_some(ReleaseLine::FIRST));
-        self.is_reachable() && release.is_some_and(|release| release >= need.release)
+        self.is_reachable() && self.has_labels(&need.labels) && release.is_some_and(|release| release >= need.release)
     }
 }
 
@@ -292,9 +302,8 @@ fn nowhere(need: &Need, some_are_capped: bool, refusal: Option<ErrorBody>, silen
         (None, _) if let Some(why) = silence => {
             ErrorCode::NoServer.because(format!("no game server opened the room; the last did not answer: {why}"))
         }
-        (None, Some(release)) => {
-            ErrorCode::NoServer.because(format!("no game server of release {release} or newer is reachable"))
-        }
-        (None, None) => ErrorCode::NoServer.because("no game server is reachable"),
+        (None, Some(release)) => ErrorCode::NoServer
+            .because(format!("no game server of release {release} or newer{} is reachable", need.with_labels())),
+        (None, None) => ErrorCode::NoServer.because(format!("no game server{} is reachable", need.with_labels())),
     }
 }

@@ -18,6 +18,7 @@ use axum::{Json, Router};
 use runhost_protocol::api::{PlayLevel, RunStatus};
 use runhost_protocol::bounds::GUEST_RUNS;
 use runhost_protocol::lobby::{Lobby, LobbyLevel, LobbyResult, OpenParty};
+use runhost_protocol::platform::VersionState;
 use runhost_protocol::{ErrorCode, Millis, RunResult};
 use runhost_service::{BaseUrl, HttpResult, Path};
 use tokio::sync::Mutex;
@@ -25,6 +26,7 @@ use tokio::sync::Mutex;
 pub use guard::LobbyAccess;
 
 use crate::Shared;
+use crate::runs::Asker;
 use crate::store::RunFilter;
 use guard::Guard;
 use party::{Party, guest_name};
@@ -106,8 +108,13 @@ async fn overview(State(lobby): InLobby) -> HttpResult<Json<Lobby>> {
             open: status.open.iter().flatten().sum(),
         }));
     }
+    let missions = lobby.api.missions(None, None, usize::MAX).await?;
     Ok(Json(Lobby {
-        missions: lobby.api.missions().await?.into_iter().map(|entry| entry.info).collect(),
+        missions: missions
+            .into_iter()
+            .filter(|entry| entry.state == Some(VersionState::Live))
+            .map(|entry| entry.info)
+            .collect(),
         open,
         results: ended.iter().filter_map(|run| Some(run.result.as_ref()?.for_players())).collect(),
     }))
@@ -124,7 +131,8 @@ async fn play_level(
     Path(mission): Path<String>,
     headers: HeaderMap,
 ) -> HttpResult<Json<LobbyLevel>> {
-    let player = PlayLevel { account: None, name: Some(guest_name()) };
-    let ticket = lobby.api.play_level(&mission, player, BaseUrl::from_host_header(&headers).as_ref()).await?;
+    let player = PlayLevel { name: Some(guest_name()), ..PlayLevel::default() };
+    let asker = Asker { base: BaseUrl::from_host_header(&headers), ..Asker::default() };
+    let ticket = lobby.api.play_level(&mission, player, &asker).await?;
     Ok(Json(LobbyLevel { join_url: ticket.join_url }))
 }

@@ -43,7 +43,7 @@ impl LobbyState {
     }
 
     async fn mission_for_party(&self, name: &str) -> HttpResult<MissionInfo> {
-        let mission = self.api.mission(name).await?.manifest.info.clone();
+        let mission = self.api.admit(name, None, false, &Default::default()).await?.0.manifest.info.clone();
         if mission.mode == Mode::Level {
             return Err(ErrorCode::BadRun.because("a level needs no party").into());
         }

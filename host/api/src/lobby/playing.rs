@@ -95,6 +95,6 @@ impl Party {
             }
             spec.account = format!("{} ({})", member.name, left.0 + 2);
         }
-        Ok((api.add_seat(&run.placed.run, spec.clone(), &Asker::default()).await?.seat, spec))
+        Ok((api.add_seats(&run.placed.run, std::slice::from_ref(&spec), &Asker::default()).await?[0].seat, spec))
     }
 }

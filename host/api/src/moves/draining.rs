@@ -6,15 +6,17 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use runhost_custody::Way;
-use runhost_protocol::ErrorCode;
 use runhost_protocol::moving::{NewHome, run_of};
+use runhost_protocol::platform::VersionState;
 use runhost_protocol::rooms::RoomNews;
-use runhost_service::{BaseUrl, HttpResult, new_id};
+use runhost_protocol::{ErrorBody, ErrorCode};
+use runhost_service::{BaseUrl, HttpResult};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
 use crate::Shared;
-use crate::fleet::Need;
+use crate::fleet::{Attempt, Need};
+use crate::levels::{level_name, private_name};
 
 const TRY_AGAIN_AFTER: Duration = Duration::from_secs(3);
 /// A server's runs leave one at a time. Together they would wait for each other's writes and handshakes, and their
@@ -84,8 +86,28 @@ impl Shared {
     async fn move_level(&self, server: &BaseUrl, level: &RoomNews) -> HttpResult<()> {
         let known = level.digest.zip(self.fleet.release_at(server));
         let (digest, release) = known.ok_or(ErrorCode::CannotMove.because("its server says too little"))?;
-        let need = Need { name: format!("level-{}", new_id()), digest, seats: level.players, release, is_run: false };
-        let new = self.place(&need, |attempt| async move { Ok(self.room_on(digest, &attempt.url).await) }).await?;
+        let standing = self.store.standing(digest).await?;
+        let private = private_name(&level.id);
+        if standing.state == VersionState::Disabled || standing.state == VersionState::Held && private.is_none() {
+            return Err(ErrorCode::CannotMove.because("its version opens no new room").into());
+        }
+        // Nobody has kept what its players asked for, so it stays among servers like its own while there are any.
+        let required = self.labels_for(standing.creator.is_some());
+        let labels = self.fleet.labels_at(server).into_iter().chain(required.clone()).collect();
+        let mut need = Need { name: level_name(private), digest, seats: level.players, release, is_run: false, labels };
+        let request = async |attempt: Attempt| Ok(self.room_on(digest, &attempt).await);
+        let new = match self.place(&need, request).await {
+            Err(_) if need.labels != required => {
+                (need.name, need.labels) = (level_name(private), required);
+                self.place(&need, request).await?
+            }
+            placed => placed?,
+        };
+        if let Some(name) = private
+            && !self.store.set_private_room(name, Some(&level.id), &new.url.to_string(), &new.room).await?
+        {
+            return Ok(self.fleet.close_room(&new.url, &new.room).await.map_err(ErrorBody::from)?);
+        }
         let home = NewHome { room: new.room.clone(), url: self.fleet.players_url(&new.url, None).to_string() };
         // Another process may have been first.
         if self.fleet.send_on(server, &level.id, &home).await.is_err() {

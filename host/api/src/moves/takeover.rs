@@ -59,7 +59,8 @@ impl Shared {
         let lease = self.store.change_custody(&from.run, |custody, now| custody.begin_takeover(&from.room, way, now));
         let lease = lease.await?.ok_or_else(is_over)??;
         let release = release_line(&lease.shipped.release).unwrap_or(ReleaseLine::CURRENT);
-        let need = Need { name: lease.to.clone(), digest: mission.digest, seats, release, is_run: true };
+        let labels = run.row.labels.clone();
+        let need = Need { name: lease.to.clone(), digest: mission.digest, seats, release, is_run: true, labels };
         let mut passed_over = only.map_or_else(BTreeSet::new, |id| self.fleet.all_but(id));
         passed_over.extend((way == Way::Move).then(|| source.clone()));
         let (passed_over, began) = (passed_over.into(), Instant::now());
@@ -125,7 +126,11 @@ impl Errand for Takeover<'_> {
         let mut passed_over = self.passed_over.lock();
         let attempt = self.api.fleet.reserve(&self.need, self.need.name.clone(), &passed_over).map_err(|_| {
             let none = self.only.map_or("no other server".to_owned(), |id| format!("no server {id:?}"));
-            ErrorCode::NoServer.because(format!("{none} of release {} or newer takes runs", self.need.release))
+            ErrorCode::NoServer.because(format!(
+                "{none} of release {} or newer{} takes runs",
+                self.need.release,
+                self.need.with_labels()
+            ))
         })?;
         passed_over.insert(attempt.url.clone());
         Ok(attempt)

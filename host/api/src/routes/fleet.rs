@@ -10,21 +10,23 @@ use runhost_protocol::{ErrorBody, ErrorCode, RunResult, is_safe_id, name_problem
 use runhost_service::{BaseUrl, Body, HttpResult, JsonBody, Path, bearer, require_secret, stream_body};
 use serde::Deserialize;
 
+use super::access::{Audited, audited};
 use super::missions::File;
 use super::{Api, Backend};
 use crate::Shared;
 use crate::store::{Placed, Taking};
 
-/// Send a player to a level room
+/// Send a player or a party to a level room
 #[utoipa::path(post, path = "/levels/{mission}/play", operation_id = "playLevel", params(("mission" = String, Path, example = "city")),
     request_body = Option<PlayLevel>, responses((status = 200, description = "A place is kept for 30 seconds.", body = LevelTicket)))]
 pub(super) async fn play_level(
     State(api): Api,
     backend: Backend,
     Path(mission): Path<String>,
-    Body(player): Body<PlayLevel>,
-) -> HttpResult<Json<LevelTicket>> {
-    api.play_level(&mission, player, backend.base.as_ref()).await.map(Json)
+    Body(request): Body<PlayLevel>,
+) -> HttpResult<Audited<Json<LevelTicket>>> {
+    let ticket = api.play_level(&mission, request, &backend.asker(None)).await?;
+    Ok(audited(ticket.room.clone(), Json(ticket)))
 }
 
 /// List the game servers
@@ -74,12 +76,32 @@ async fn run_in(api: &Shared, room: &str) -> HttpResult<Option<Placed>> {
 
 /// Drain a game server
 ///
-/// It takes no new room until it is restarted. Its rooms are moved to other servers; a run that can't be goes on.
+/// It takes no new room. Its rooms are moved to other servers; a run that can't be goes on.
 #[utoipa::path(post, path = "/servers/{id}/drain", operation_id = "drainServer", params(("id" = String, Path)), responses((status = 204, description = "It is draining.")))]
 pub(super) async fn drain(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<StatusCode> {
     api.fleet.load(&api.store, None).await?;
     let url = api.fleet.find(&id).ok_or_else(no_such_server)?;
     api.fleet.drain(&url).await.map_err(ErrorBody::from)?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Undo a drain
+///
+/// Not one that `SIGTERM` or Agones began.
+#[utoipa::path(delete, path = "/servers/{id}/drain", operation_id = "undoDrain", params(("id" = String, Path)), responses((status = 204, description = "It takes rooms.")))]
+pub(super) async fn undo_drain(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<StatusCode> {
+    api.fleet.load(&api.store, None).await?;
+    api.fleet.undo_drain(&api.fleet.find(&id).ok_or_else(no_such_server)?).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Forget a game server that is dead
+///
+/// Its runs can still be resumed, until they are lost.
+#[utoipa::path(delete, path = "/servers/{id}", operation_id = "forgetServer", params(("id" = String, Path)), responses((status = 204, description = "It is listed no more.")))]
+pub(super) async fn forget(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<StatusCode> {
+    api.fleet.load(&api.store, None).await?;
+    api.fleet.forget(&api.store, &id, &api.fleet.find(&id).ok_or_else(no_such_server)?).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -132,7 +154,9 @@ pub(super) async fn report(State(api): Api, Path(room): Path<String>, request: R
     let confirmation =
         request.headers().get(CONFIRMATION_HEADER).and_then(|text| text.to_str().ok()).map(str::to_owned);
     let Body::<RunResult>(result) = Body::from_request(request, &()).await?;
-    let problem = result.seats.iter().find_map(|seat| name_problem("an account", &seat.account));
+    let problem = result.seats.iter().find_map(|seat| {
+        name_problem("an account", &seat.account).or_else(|| name_problem("a party", seat.party.as_ref()?))
+    });
     if let Some(problem) = problem.or_else(|| name_problem("the run's id", &result.run)) {
         return Err(ErrorCode::BadRequest.because(problem).into());
     }

@@ -1,21 +1,28 @@
 //! The routes under `/api/v1`, and the OpenAPI document that is generated from them.
 
+mod access;
 mod fleet;
+mod keys;
 mod missions;
+mod moderation;
 mod moves;
+mod paging;
 mod runs;
+mod statements;
+mod versions;
+mod webhooks;
 
 use std::sync::Arc;
 
 use anyhow::Context;
-use axum::extract::{FromRequestParts, State};
-use axum::http::request::Parts;
+use axum::extract::State;
 use axum::http::{HeaderValue, Method, StatusCode};
+use axum::middleware::from_fn_with_state;
 use axum::routing::get;
 use axum::{Json, Router};
 use runhost_protocol::api::RunEvent;
 use runhost_protocol::{ErrorBody, RELEASE};
-use runhost_service::{BaseUrl, HttpError, HttpResult, require_secret, with_json_errors};
+use runhost_service::{BaseUrl, HttpError, with_json_errors};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
@@ -24,6 +31,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::Shared;
+use access::{Backend, Guard};
 
 type Api = State<Arc<Shared>>;
 
@@ -34,21 +42,6 @@ type Api = State<Arc<Shared>>;
     components(schemas(ErrorBody, RunEvent))
 )]
 struct Document;
-
-/// A request with the API key.
-struct Backend {
-    /// Where it came to.
-    base: Option<BaseUrl>,
-}
-
-impl FromRequestParts<Arc<Shared>> for Backend {
-    type Rejection = HttpError;
-
-    async fn from_request_parts(parts: &mut Parts, api: &Arc<Shared>) -> HttpResult<Self> {
-        require_secret(&parts.headers, &api.config.api_key, "API key")?;
-        Ok(Self { base: BaseUrl::from_host_header(&parts.headers) })
-    }
-}
 
 pub(crate) fn router(api: Arc<Shared>) -> anyhow::Result<Router> {
     let (routes, mut document) = OpenApiRouter::with_openapi(Document::openapi())
@@ -65,17 +58,33 @@ pub(crate) fn router(api: Arc<Shared>) -> anyhow::Result<Router> {
         .routes(routes!(runs::erase))
         .routes(routes!(fleet::play_level))
         .routes(routes!(fleet::servers))
-        .routes(routes!(fleet::heartbeat))
+        .routes(routes!(fleet::heartbeat, fleet::forget))
         .routes(routes!(fleet::rooms))
         .routes(routes!(fleet::close_room))
-        .routes(routes!(fleet::drain))
+        .routes(routes!(fleet::drain, fleet::undo_drain))
         .routes(routes!(fleet::report))
         .routes(routes!(fleet::journal, moves::journal_so_far))
         .routes(routes!(moves::add_snapshot, moves::snapshot))
         .routes(routes!(moves::ship))
         .routes(routes!(moves::move_run))
         .routes(routes!(moves::find))
+        .routes(routes!(keys::create, keys::list))
+        .routes(routes!(keys::revoke))
+        .routes(routes!(keys::audit))
+        .routes(routes!(versions::list))
+        .routes(routes!(versions::read, versions::set_state))
+        .routes(routes!(moderation::kick))
+        .routes(routes!(moderation::end))
+        .routes(routes!(moderation::remove_player))
+        .routes(routes!(statements::take))
+        .routes(routes!(statements::log))
+        .routes(routes!(statements::usage))
+        .routes(routes!(statements::level_failures))
+        .routes(routes!(webhooks::failed))
+        .routes(routes!(webhooks::redeliver))
         .split_for_parts();
+    let guard = Arc::new(Guard::new(api.clone(), &mut document)?);
+    let routes = routes.route_layer(from_fn_with_state(guard, access::guard));
     finish(&mut document);
     let prefix = api.config.public_url.as_ref().map_or("", BaseUrl::prefix);
     document.servers = Some(vec![Server::new(format!("{prefix}/api/v1"))]);

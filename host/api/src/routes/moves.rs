@@ -10,6 +10,7 @@ use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, read_body, require
 use serde::Deserialize;
 use utoipa::IntoParams;
 
+use super::access::{Audited, audited};
 use super::fleet::require_report_token;
 use super::missions::File;
 use super::{Api, Backend};
@@ -29,8 +30,9 @@ pub(super) async fn move_run(
     _: Backend,
     Path(id): Path<String>,
     Body(MoveRun { server }): Body<MoveRun>,
-) -> HttpResult<Json<MovedRun>> {
-    Ok(Json(MovedRun { server: api.move_run(&id, server).await?.server }))
+) -> HttpResult<Audited<Json<MovedRun>>> {
+    let server = api.move_run(&id, server).await?.server;
+    Ok(audited(server.clone(), Json(MovedRun { server })))
 }
 
 #[derive(Deserialize, IntoParams)]

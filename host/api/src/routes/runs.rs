@@ -2,22 +2,22 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::IntoResponse;
-use runhost_protocol::api::{Erased, EventPage, NewRun, OpenedRun, RunPage, RunRecord, RunStatus, SeatTicket};
+use runhost_protocol::api::{
+    AddedSeats, Erased, EventPage, NewRun, NewSeats, OpenedRun, RunPage, RunRecord, RunStatus, SeatTicket,
+};
 use runhost_protocol::{ErrorCode, Outcome, SeatIndex, SeatSpec};
-use runhost_service::{Body, HttpResult, Path, Query};
+use runhost_service::{Body, HttpResult, JsonBody, Path, Query};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
+use super::access::{Audited, audited};
 use super::missions::File;
+use super::paging::{Paging, page_size};
 use super::{Api, Backend};
+use crate::creators::{anonymise, not_for_creators};
 use crate::log_failure;
 use crate::runs::{Asker, no_such_run};
 use crate::store::{Events, RunFilter};
-
-fn page_size(limit: Option<u32>) -> HttpResult<u32> {
-    let limit = Some(limit.unwrap_or(50)).filter(|limit| (1..=200).contains(limit));
-    Ok(limit.ok_or(ErrorCode::BadRequest.because("`limit` must be from 1 to 200"))?)
-}
 
 /// Open a run
 #[utoipa::path(post, path = "/runs", operation_id = "openRun", request_body = NewRun,
@@ -28,8 +28,9 @@ pub(super) async fn open(
     backend: Backend,
     headers: HeaderMap,
     Body(run): Body<NewRun>,
-) -> HttpResult<(StatusCode, Json<OpenedRun>)> {
-    Ok((StatusCode::CREATED, Json(api.open_run(run, asker(backend, &headers)?).await?)))
+) -> HttpResult<(StatusCode, Audited<Json<OpenedRun>>)> {
+    let opened = api.open_run(run, asker(backend, &headers)?).await?;
+    Ok((StatusCode::CREATED, audited(opened.id.clone(), Json(opened))))
 }
 
 fn asker(backend: Backend, headers: &HeaderMap) -> HttpResult<Asker> {
@@ -38,7 +39,7 @@ fn asker(backend: Backend, headers: &HeaderMap) -> HttpResult<Asker> {
         key.map(str::to_owned).ok_or(ErrorCode::BadRequest.because("an Idempotency-Key is 1 to 255 ASCII characters"))
     };
     let idempotency_key = headers.get("idempotency-key").map(read).transpose()?;
-    Ok(Asker { base: backend.base, idempotency_key, is_guest: false })
+    Ok(backend.asker(idempotency_key.as_deref()))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -50,38 +51,49 @@ pub(super) struct Listing {
     #[param(inline)]
     outcome: Option<Outcome>,
     mission: Option<String>,
+    version: Option<String>,
+    /// Who owns its mission.
+    creator: Option<String>,
     account: Option<String>,
     /// Only live runs that had an open seat at the last sweep, about two seconds ago.
     open_seat: Option<bool>,
-    /// The `next` of the page before.
-    after: Option<String>,
-    #[param(minimum = 1, maximum = 200)]
-    limit: Option<u32>,
 }
 
 /// List runs, newest first
-#[utoipa::path(get, path = "/runs", operation_id = "listRuns", params(Listing), responses((status = 200, description = "A page of runs.", body = RunPage)))]
-pub(super) async fn list(State(api): Api, _: Backend, Query(query): Query<Listing>) -> HttpResult<Json<RunPage>> {
-    let limit = page_size(query.limit)?;
+#[utoipa::path(get, path = "/runs", operation_id = "listRuns", params(Listing, Paging), responses((status = 200, description = "A page of runs.", body = RunPage)))]
+pub(super) async fn list(
+    State(api): Api,
+    backend: Backend,
+    Query(query): Query<Listing>,
+    Query(paging): Query<Paging>,
+) -> HttpResult<Json<RunPage>> {
+    if backend.creator().is_some() && query.account.is_some() {
+        return Err(not_for_creators("`account`").into());
+    }
     let filter = RunFilter {
         status: query.status,
         outcome: query.outcome,
         mission: query.mission.as_deref(),
+        version: query.version.as_deref(),
+        creator: backend.creator_filter(query.creator.as_deref())?,
         account: query.account.as_deref(),
         with_open_seat: query.open_seat.unwrap_or(false),
         guests_only: false,
-        after: query.after.as_deref(),
+        after: paging.after(),
     };
-    let mut runs = api.store.runs(&filter, limit + 1).await?;
-    let has_more = runs.len() > limit as usize;
-    runs.truncate(limit as usize);
-    Ok(Json(RunPage { next: runs.last().filter(|_| has_more).map(|run| run.id.clone()), runs }))
+    let mut runs = api.store.runs(&filter, paging.wanted()?).await?;
+    runs.iter_mut().filter(|_| backend.creator().is_some()).for_each(anonymise);
+    Ok(Json(RunPage { next: paging.cut(&mut runs, |run| run.id.clone()), runs }))
 }
 
 /// Read a run and its result
 #[utoipa::path(get, path = "/runs/{id}", operation_id = "getRun", params(("id" = String, Path)), responses((status = 200, description = "The run.", body = RunRecord)))]
-pub(super) async fn read(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<Json<RunRecord>> {
-    Ok(Json(api.store.run(&id).await?.ok_or_else(no_such_run)?))
+pub(super) async fn read(State(api): Api, backend: Backend, Path(id): Path<String>) -> HttpResult<Json<RunRecord>> {
+    let mut run = api.store.run(&id).await?.ok_or_else(no_such_run)?;
+    if backend.creator().is_some() {
+        anonymise(&mut run);
+    }
+    Ok(Json(run))
 }
 
 /// Close a run's room
@@ -91,19 +103,30 @@ pub(super) async fn close(State(api): Api, _: Backend, Path(id): Path<String>) -
     api.close_run(&api.placed(&id).await?).await.map(|()| StatusCode::NO_CONTENT)
 }
 
-/// Fill an open seat of a live run
-#[utoipa::path(post, path = "/runs/{id}/seats", operation_id = "addSeat", request_body = SeatSpec,
+/// Fill open seats of a live run
+#[utoipa::path(post, path = "/runs/{id}/seats", operation_id = "addSeat", request_body = NewSeats,
     params(("id" = String, Path),
         ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat with the same key and body gets the same seat.")),
-    responses((status = 201, description = "The new seat.", body = SeatTicket)))]
+    responses((status = 201, description = "The new seat, or with `seats` all of them.", body = AddedSeats)))]
 pub(super) async fn add_seat(
     State(api): Api,
     backend: Backend,
     Path(id): Path<String>,
     headers: HeaderMap,
-    Body(seat): Body<SeatSpec>,
-) -> HttpResult<(StatusCode, Json<SeatTicket>)> {
-    Ok((StatusCode::CREATED, Json(api.add_seat(&id, seat, &asker(backend, &headers)?).await?)))
+    body: JsonBody,
+) -> HttpResult<(StatusCode, Audited<Json<AddedSeats>>)> {
+    /// An untagged enum would name no field that is wrong.
+    #[derive(Deserialize)]
+    struct Several {
+        seats: Option<Vec<SeatSpec>>,
+    }
+    let Several { seats: several } = body.parse()?;
+    let is_one = several.is_none();
+    let specs = several.map_or_else(|| body.parse().map(|spec| vec![spec]), Ok)?;
+    let mut seats = api.add_seats(&id, &specs, &asker(backend, &headers)?).await?;
+    let numbers: Vec<_> = seats.iter().map(|ticket| ticket.seat.to_string()).collect();
+    let added = if is_one { AddedSeats::One(seats.remove(0)) } else { AddedSeats::Several { seats } };
+    Ok((StatusCode::CREATED, audited(numbers.join(", "), Json(added))))
 }
 
 /// Get a fresh join URL for a seat
@@ -114,7 +137,7 @@ pub(super) async fn fresh_join_url(
     backend: Backend,
     Path((id, seat)): Path<(String, u32)>,
 ) -> HttpResult<Json<SeatTicket>> {
-    api.fresh_ticket(&id, SeatIndex(seat), backend.base.as_ref()).await.map(Json)
+    api.fresh_ticket(&id, SeatIndex(seat), backend.asker(None).base.as_ref()).await.map(Json)
 }
 
 /// Download a run's recording
@@ -153,7 +176,7 @@ pub(super) async fn events(State(api): Api, _: Backend, Query(query): Query<Foll
 
 /// Erase an account
 ///
-/// Its seats stay in their results as `erased`, also in runs that are still open. The recordings that it is in are deleted.
+/// Its seats stay in their results as `erased`, also in runs that are still open. The recordings and logs that it is in are deleted.
 #[utoipa::path(delete, path = "/accounts/{account}", operation_id = "eraseAccount", params(("account" = String, Path)),
     responses((status = 200, description = "Erased.", body = Erased)))]
 pub(super) async fn erase(State(api): Api, _: Backend, Path(account): Path<String>) -> HttpResult<Json<Erased>> {

@@ -20,6 +20,7 @@ const MIGRATIONS: &[(i64, &str, &str)] = &[
     (1, "start", include_str!("../../migrations/0001_start.sql")),
     (2, "outages", include_str!("../../migrations/0002_outages.sql")),
     (3, "moves", include_str!("../../migrations/0003_moves.sql")),
+    (4, "platform", include_str!("../../migrations/0004_platform.sql")),
 ];
 const CONNECT_WITHIN: Duration = Duration::from_secs(8);
 const POSTGRES_CONNECTIONS: u32 = 16;
@@ -246,6 +247,36 @@ pub(super) fn query_of_list<T: Into<Value>>(sql: &'static str, items: impl IntoI
     let values: Vec<Value> = items.into_iter().map(Into::into).collect();
     let places: Vec<_> = (1..=values.len()).map(|number| format!("${number}")).collect();
     Query { sql: AssertSqlSafe(sql.replace('?', &places.join(", "))).into_sql_str(), values }
+}
+
+/// The conditions of a listing, of which each request has some.
+#[derive(Default)]
+pub(super) struct Conditions {
+    parts: Vec<String>,
+    values: Vec<Value>,
+}
+
+impl Conditions {
+    /// `condition` has a `?` for its value, and is left out if there is none.
+    pub fn and(mut self, condition: &'static str, value: Option<impl Into<Value>>) -> Self {
+        if let Some(value) = value {
+            self.values.push(value.into());
+            self.parts.push(condition.replace('?', &format!("${}", self.values.len())));
+        }
+        self
+    }
+
+    pub fn and_if(mut self, is_wanted: bool, condition: &'static str) -> Self {
+        self.parts.extend(is_wanted.then(|| condition.to_owned()));
+        self
+    }
+
+    /// `select` has a `?` where the conditions go. Its text is then only constants; every value is bound.
+    pub fn query(self, select: &'static str, limit: u32) -> Query {
+        let conditions = if self.parts.is_empty() { "TRUE".to_owned() } else { self.parts.join(" AND ") };
+        let sql = format!("{} LIMIT {limit}", select.replace('?', &conditions));
+        Query { sql: AssertSqlSafe(sql).into_sql_str(), values: self.values }
+    }
 }
 
 impl Query {

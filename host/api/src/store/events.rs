@@ -2,8 +2,11 @@
 
 use runhost_protocol::Millis;
 use runhost_protocol::api::{RunEvent, RunRecord, RunStatus};
+use runhost_protocol::platform::FailedWebhook;
 
-use super::database::{ROWS_AT_ONCE, Row, Transaction, Value, query, query_of_list, query_of_rows, unless_damaged};
+use super::database::{
+    Conditions, ROWS_AT_ONCE, Row, Transaction, Value, query, query_of_list, query_of_rows, unless_damaged,
+};
 use super::runs::{record, run_columns, status_from, status_name};
 use super::{Store, Stored, timestamp};
 
@@ -23,7 +26,7 @@ macro_rules! select_events {
         concat!(
             "SELECT ",
             run_columns!(),
-            ", seq, tries, happened_at, events.status AS event_status, events.reason AS event_reason
+            ", seq, tries, due_at, failure, happened_at, events.status AS event_status, events.reason AS event_reason
              FROM events JOIN runs ON runs.id = run ",
             $rest
         )
@@ -122,6 +125,7 @@ impl Store {
             next = last.try_get("seq")?;
             events.extend(rows.iter().filter_map(|row| unless_damaged(event(row))));
         }
+        self.add_rosters(events.iter_mut().map(|event| &mut event.data).collect()).await?;
         Ok(Events::Page { events, next })
     }
 
@@ -144,11 +148,41 @@ impl Store {
                 claimed.extend(unless_damaged(event(&row)).map(|event| (seq, event)));
             }
         }
+        self.add_rosters(claimed.iter_mut().map(|(_, event)| &mut event.data).collect()).await?;
         Ok(claimed)
     }
 
-    pub async fn stop_webhook(&self, seq: i64) -> Stored<()> {
-        self.database.execute(query("UPDATE events SET due_at = NULL WHERE seq = $1").bind(seq)).await?;
+    /// With no `failure` it was taken.
+    pub async fn note_delivery(&self, seq: i64, failure: Option<&str>, is_last: bool) -> Stored<()> {
+        let update =
+            query("UPDATE events SET failure = $2, due_at = CASE WHEN $3 = 1 THEN NULL ELSE due_at END WHERE seq = $1");
+        self.database.execute(update.bind(seq).bind(failure).bind(is_last)).await?;
         Ok(())
+    }
+
+    /// Those whose last try failed, oldest first, each with its `seq`.
+    pub async fn failed_webhooks(&self, after: Option<i64>, limit: u32) -> Stored<Vec<(i64, FailedWebhook)>> {
+        let failed = |row: &Row| -> Stored<_> {
+            let webhook = FailedWebhook {
+                event: event(row)?,
+                tries: row.try_get::<i64, _>("tries")? as u32,
+                failure: row.try_get("failure")?,
+                next_try_at: row.try_get::<Option<i64>, _>("due_at")?.map(timestamp),
+            };
+            Ok((row.try_get("seq")?, webhook))
+        };
+        let select = select_events!("WHERE failure IS NOT NULL AND ? ORDER BY seq");
+        let rows = self.database.rows(Conditions::default().and("seq > ?", after).query(select, limit)).await?;
+        let mut webhooks: Vec<_> = rows.iter().filter_map(|row| unless_damaged(failed(row))).collect();
+        self.add_rosters(webhooks.iter_mut().map(|(_, webhook)| &mut webhook.event.data).collect()).await?;
+        Ok(webhooks)
+    }
+
+    /// Gives it all its tries again, from now. False if there is no such event.
+    pub async fn redeliver(&self, event: &str) -> Stored<bool> {
+        self.order_events().await?;
+        let (run, status) = event.rsplit_once('-').unwrap_or_default();
+        let update = query("UPDATE events SET tries = 0, due_at = $3 WHERE run = $1 AND status = $2");
+        Ok(self.database.execute(update.bind(run).bind(status).bind(self.now())).await? > 0)
     }
 }

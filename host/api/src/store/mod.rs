@@ -5,12 +5,16 @@ mod custody;
 mod database;
 mod events;
 mod fleet;
+mod keys;
+mod levels;
 mod missions;
 mod objects;
 mod results;
+mod reviews;
 mod runs;
 mod seats;
 mod shipments;
+mod statements;
 
 use std::fmt;
 
@@ -21,11 +25,14 @@ pub(crate) use bucket::Blob;
 pub use bucket::Bucket;
 pub(crate) use events::Events;
 pub(crate) use fleet::Registration;
+pub(crate) use missions::{Publishing, VersionRow};
 pub(crate) use results::Taking;
+pub(crate) use reviews::{Standing, VersionFilter};
 pub(crate) use runhost_custody::Stage;
 pub(crate) use runs::{Claim, Loss, NewRow, OpenRun, Placed, RunFilter};
-pub(crate) use seats::SeatClaim;
+pub(crate) use seats::{SeatClaim, roster_from};
 pub(crate) use shipments::Stowed;
+pub(crate) use statements::{Grouping, UsageFilter};
 
 use database::{Database, Transaction, query};
 
@@ -109,6 +116,7 @@ impl Store {
         for statement in [
             "DELETE FROM shipments WHERE EXISTS (SELECT 1 FROM runs WHERE id = shipments.run AND status <> 'open')
              OR run IN (SELECT run FROM seats WHERE account IS NULL)",
+            "UPDATE statements SET log = NULL WHERE log IS NOT NULL AND run IN (SELECT run FROM seats WHERE account IS NULL)",
             "UPDATE objects SET due_at = 0 WHERE due_at IS NULL AND run IN (SELECT run FROM seats WHERE account IS NULL)",
             "UPDATE objects SET due_at = 0 WHERE due_at IS NULL AND kind IN ('journals', 'snapshots')
              AND NOT EXISTS (SELECT 1 FROM shipments WHERE shipments.run = objects.run)",
@@ -122,6 +130,10 @@ impl Store {
             (OF_OLD_RUNS, keep_results),
             (NOTE_EXPIRY, keep_results),
             ("DELETE FROM runs WHERE ended_at < $1", keep_results),
+            ("UPDATE statements SET log = NULL WHERE log IS NOT NULL AND first_at < $1", keep_recordings),
+            ("DELETE FROM statements WHERE first_at < $1", keep_results),
+            ("DELETE FROM audit WHERE happened_at < $1", keep_results),
+            ("DELETE FROM private_rooms WHERE asked_at < $1", Millis::from_secs(30 * 86_400)),
             ("DELETE FROM servers WHERE heard_at < $1", Millis::from_secs(3600)),
             ("DELETE FROM promises WHERE expires_at < $1", Millis::ZERO),
         ] {

@@ -1,18 +1,15 @@
 //! Results and journals, and erasing an account from them.
 
-use runhost_protocol::RunResult;
-use runhost_protocol::api::RunStatus;
+use runhost_protocol::api::{RosterEntry, RunStatus};
+use runhost_protocol::{RunResult, SeatResult};
 use runhost_service::{BodyStream, HttpResult};
 
 use super::custody::custody;
 use super::database::{Query, Transaction, query};
 use super::objects::{RECORDING, Upload, drop_objects};
-use super::seats::add_seats;
+use super::seats::{ERASED, add_seats};
 use super::shipments::drop_shipment;
 use super::{Blob, Stage, Store, Stored};
-
-/// What stands in a result for an account that was erased.
-const ERASED: &str = "erased";
 
 pub(crate) enum Taking {
     Taken,
@@ -37,7 +34,14 @@ impl Store {
             None if custody.stage == Stage::Placing => return Ok(Taking::StillPlacing),
             None => {}
         }
-        let seats: Vec<_> = result.seats.iter().map(|seat| (seat.seat, seat.account.as_str())).collect();
+        let entry = |SeatResult { seat, account, team, party, bot, .. }| RosterEntry {
+            seat,
+            account,
+            team: Some(team),
+            party,
+            bot,
+        };
+        let seats: Vec<_> = result.seats.iter().cloned().map(entry).collect();
         add_seats(&mut transaction, &result.run, &seats).await?;
         let json = scrubbed(&mut transaction, result.clone()).await?;
         let update = query(
@@ -97,6 +101,7 @@ impl Store {
             let update = query("UPDATE seats SET account = NULL WHERE run = $1 AND account = $2");
             seats += transaction.execute(update.bind(&run).bind(account)).await? as u32;
             transaction.execute(query("DELETE FROM journals WHERE run = $1").bind(&run)).await?;
+            transaction.execute(query("UPDATE statements SET log = NULL WHERE run = $1").bind(&run)).await?;
             drop_shipment(&mut transaction, &run).await?;
             drop_objects(&mut transaction, &run, [RECORDING; 2]).await?;
             // One that is damaged may name the account too, and goes whole.

@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use runhost_custody::{LEASE_MS, Stage};
-use runhost_protocol::api::{RunRecord, RunStatus};
-use runhost_protocol::{Digest, Millis, Outcome, SeatIndex};
+use runhost_protocol::api::{RosterEntry, RunRecord, RunStatus};
+use runhost_protocol::{Digest, JsonText, Labels, Millis, Outcome};
 use serde::{Deserialize, Serialize};
-use sqlx::AssertSqlSafe;
 
-use super::database::{Query, ROWS_AT_ONCE, Row, Transaction, query, query_of_list, unless_damaged};
+use super::database::{Conditions, Query, ROWS_AT_ONCE, Row, Transaction, query, query_of_list, unless_damaged};
 use super::seats::add_seats;
 use super::shipments::drop_shipment;
 use super::{Store, Stored, timestamp};
@@ -58,6 +57,15 @@ pub(crate) struct NewRow {
     pub opened_at: i64,
     pub request_key: Option<String>,
     pub request_digest: Digest,
+    #[serde(default)]
+    pub practice: bool,
+    #[serde(default)]
+    pub metadata: Option<JsonText>,
+    #[serde(default)]
+    pub labels: Labels,
+    /// The creator whose key opened it.
+    #[serde(default)]
+    pub opener: Option<String>,
 }
 
 pub(crate) enum Claim {
@@ -117,6 +125,9 @@ pub(crate) struct RunFilter<'a> {
     pub status: Option<RunStatus>,
     pub outcome: Option<Outcome>,
     pub mission: Option<&'a str>,
+    pub version: Option<&'a str>,
+    /// Who owns its mission.
+    pub creator: Option<&'a str>,
     pub account: Option<&'a str>,
     pub with_open_seat: bool,
     pub guests_only: bool,
@@ -151,6 +162,10 @@ fn heard_at(row: &Row) -> Stored<i64> {
     Ok(row.try_get::<i64, _>("heard_at")?.max(row.try_get("beat_at")?))
 }
 
+fn metadata(row: &Row) -> Stored<Option<JsonText>> {
+    Ok(row.try_get::<Option<&str>, _>("metadata")?.and_then(|json| unless_damaged(serde_json::from_str(json))))
+}
+
 fn open_run(row: &Row) -> Stored<OpenRun> {
     let number = |column: &str| row.try_get::<i64, _>(column);
     let fixed = NewRow {
@@ -163,6 +178,10 @@ fn open_run(row: &Row) -> Stored<OpenRun> {
         opened_at: number("opened_at")?,
         request_key: row.try_get("request_key")?,
         request_digest: row.try_get::<String, _>("request_digest")?.parse()?,
+        practice: number("practice")? != 0,
+        metadata: metadata(row)?,
+        labels: serde_json::from_str(row.try_get("labels")?)?,
+        opener: row.try_get("opener")?,
     };
     Ok(OpenRun {
         row: fixed,
@@ -175,7 +194,7 @@ fn open_run(row: &Row) -> Stored<OpenRun> {
     })
 }
 
-/// A run whose result can't be read is served without it, and says so.
+/// Without its roster. A run whose result can't be read is served without it, and says so.
 pub(super) fn record(row: &Row) -> Stored<RunRecord> {
     let (id, status): (String, _) = (row.try_get("id")?, status_from(row.try_get("status")?)?);
     let result = || {
@@ -195,18 +214,24 @@ pub(super) fn record(row: &Row) -> Stored<RunRecord> {
         last_heard_at: timestamp(heard_at(row)?),
         open: serde_json::from_str(&row.try_get::<String, _>("open_seats")?)?,
         result: result.flatten(),
+        roster: Vec::new(),
+        metadata: metadata(row)?,
+        practice: row.try_get::<i64, _>("practice")? != 0,
         id,
     })
 }
 
 fn insert(run: &NewRow) -> Query {
     let insert = query(
-        "INSERT INTO runs (id, mission, version, guest, status, report_for, no_show, opened_at, heard_at, request_key, request_digest)
-         VALUES ($1, $2, $3, $4, 'placing', $5, $6, $7, $7, $8, $9) ON CONFLICT DO NOTHING",
+        "INSERT INTO runs (id, mission, version, guest, status, report_for, no_show, opened_at, heard_at, request_key,
+         request_digest, practice, metadata, labels, opener)
+         VALUES ($1, $2, $3, $4, 'placing', $5, $6, $7, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT DO NOTHING",
     );
     let insert = insert.bind(&run.id).bind(&run.mission).bind(&run.version).bind(run.guest);
     let insert = insert.bind(run.report_for.0 as i64).bind(run.no_show.0 as i64).bind(run.opened_at);
-    insert.bind(run.request_key.as_deref()).bind(run.request_digest.to_string())
+    let insert = insert.bind(run.request_key.as_deref()).bind(run.request_digest.to_string()).bind(run.practice);
+    let insert = insert.bind(run.metadata.as_ref().map(JsonText::as_str));
+    insert.bind(serde_json::json!(run.labels).to_string()).bind(run.opener.as_deref())
 }
 
 impl Store {
@@ -235,18 +260,18 @@ impl Store {
     }
 
     /// False if the placement's lease ran out meanwhile.
-    pub async fn confirm_run(&self, run: &Placed, opened_at: i64, accounts: &[&str]) -> Stored<bool> {
-        self.commit_opening(self.database.begin().await?, run, opened_at, accounts).await
+    pub async fn confirm_run(&self, run: &Placed, opened_at: i64, roster: &[RosterEntry]) -> Stored<bool> {
+        self.commit_opening(self.database.begin().await?, run, opened_at, roster).await
     }
 
     /// For a run that was confirmed, and that a restored database lacks or has as still being placed. False if not so.
-    pub async fn adopt_run(&self, row: &NewRow, run: &Placed, accounts: &[&str]) -> Stored<bool> {
+    pub async fn adopt_run(&self, row: &NewRow, run: &Placed, roster: &[RosterEntry]) -> Stored<bool> {
         let mut transaction = self.database.begin().await?;
         // Its key may have gone to another run since the restore.
         if transaction.execute(insert(row)).await? == 0 {
             transaction.execute(insert(&NewRow { request_key: None, ..row.clone() })).await?;
         }
-        self.commit_opening(transaction, run, row.opened_at, accounts).await
+        self.commit_opening(transaction, run, row.opened_at, roster).await
     }
 
     async fn commit_opening(
@@ -254,7 +279,7 @@ impl Store {
         mut transaction: Transaction,
         run: &Placed,
         opened_at: i64,
-        accounts: &[&str],
+        roster: &[RosterEntry],
     ) -> Stored<bool> {
         let update = query(
             "UPDATE runs SET status = 'open', server = $2, server_url = $3, room = $4, opened_at = $5, heard_at = $6
@@ -264,8 +289,7 @@ impl Store {
         if transaction.execute(update.bind(opened_at).bind(self.now())).await? == 0 {
             return Ok(false);
         }
-        let seats: Vec<_> = (0..).map(SeatIndex).zip(accounts.iter().copied()).collect();
-        add_seats(&mut transaction, &run.run, &seats).await?;
+        add_seats(&mut transaction, &run.run, roster).await?;
         let insert = query("INSERT INTO shipments (run, room) VALUES ($1, $2) ON CONFLICT DO NOTHING");
         transaction.execute(insert.bind(&run.run).bind(&run.room)).await?;
         self.commit_event(transaction, &run.run, RunStatus::Open, None).await.map(|()| true)
@@ -291,7 +315,23 @@ impl Store {
 
     pub async fn run(&self, run: &str) -> Stored<Option<RunRecord>> {
         let select = query(select_runs!("id = $1 AND status <> 'placing'"));
-        self.database.row(select.bind(run)).await?.as_ref().map(record).transpose()
+        let mut run = self.database.row(select.bind(run)).await?.as_ref().map(record).transpose()?;
+        self.add_rosters(run.iter_mut().collect()).await?;
+        Ok(run)
+    }
+
+    /// Who owns its mission, and the creator whose key opened it.
+    pub async fn owner_and_opener(&self, run: &str) -> Stored<(Option<String>, Option<String>)> {
+        let select =
+            query("SELECT creator, opener FROM runs JOIN missions ON missions.id = mission WHERE runs.id = $1");
+        let Some(row) = self.database.row(select.bind(run)).await? else { return Ok((None, None)) };
+        Ok((row.try_get("creator")?, row.try_get("opener")?))
+    }
+
+    /// With those that are being placed.
+    pub async fn count_opened_by(&self, creator: &str) -> Stored<i64> {
+        let select = query("SELECT COUNT(*) FROM runs WHERE opener = $1 AND status IN ('open', 'placing')");
+        Ok(self.database.row(select.bind(creator)).await?.map(|row| row.try_get(0)).transpose()?.unwrap_or(0))
     }
 
     /// Newest first, without the rows that make no sense.
@@ -299,29 +339,23 @@ impl Store {
         let (status, outcome) = (filter.status.map(status_name), filter.outcome.map(|outcome| outcome.to_string()));
         let (mut runs, mut after) = (Vec::new(), filter.after.map(str::to_owned));
         loop {
-            let given = [
-                ("status = ?", status.as_deref()),
-                ("outcome = ?", outcome.as_deref()),
-                ("mission = ?", filter.mission),
-                ("id IN (SELECT run FROM seats WHERE account = ?)", filter.account),
-                ("id < ?", after.as_deref()),
-            ];
-            let given: Vec<_> = given.into_iter().filter_map(|(condition, value)| Some((condition, value?))).collect();
-            let mut conditions: Vec<String> =
-                (1..).zip(&given).map(|(n, (condition, _))| condition.replace('?', &format!("${n}"))).collect();
-            let shown =
-                if filter.with_open_seat { "status = 'open' AND open_seats <> '[]'" } else { "status <> 'placing'" };
-            conditions.push(shown.to_owned());
-            conditions.extend(filter.guests_only.then(|| "guest = 1".to_owned()));
-            // The text holds only the constants above; every value is bound.
-            let (conditions, wanted) = (conditions.join(" AND "), limit as usize - runs.len());
-            let select = format!("{}{conditions} ORDER BY id DESC LIMIT {wanted}", select_runs!(""));
-            let select = given.into_iter().fold(query(AssertSqlSafe(select)), |select, (_, value)| select.bind(value));
+            let conditions = Conditions::default()
+                .and("status = ?", status.as_deref())
+                .and("outcome = ?", outcome.as_deref())
+                .and("mission = ?", filter.mission)
+                .and("version = ?", filter.version)
+                .and("mission IN (SELECT id FROM missions WHERE creator = ?)", filter.creator)
+                .and("id IN (SELECT run FROM seats WHERE account = ?)", filter.account)
+                .and("id < ?", after.as_deref())
+                .and_if(filter.with_open_seat, "status = 'open' AND open_seats <> '[]'")
+                .and_if(filter.guests_only, "guest = 1");
+            let wanted = limit as usize - runs.len();
+            let select = conditions.query(select_runs!("status <> 'placing' AND ? ORDER BY id DESC"), wanted as u32);
             let rows = self.database.rows(select).await?;
             runs.extend(rows.iter().filter_map(|row| unless_damaged(record(row))));
             match rows.last().filter(|_| rows.len() == wanted && runs.len() < limit as usize) {
                 Some(last) => after = Some(last.try_get("id")?),
-                None => return Ok(runs),
+                None => return self.add_rosters(runs.iter_mut().collect()).await.map(|()| runs),
             }
         }
     }

@@ -1,8 +1,11 @@
 //! Who has which seat, and the requests to add one.
 
-use runhost_protocol::{Digest, SeatIndex};
+use std::collections::BTreeMap;
 
-use super::database::{Query, ROWS_AT_ONCE, Transaction, query, query_of_rows};
+use runhost_protocol::api::{RosterEntry, RunRecord};
+use runhost_protocol::{Digest, SeatIndex, SeatSpec, TeamIndex};
+
+use super::database::{Query, ROWS_AT_ONCE, Row, Transaction, query, query_of_list, query_of_rows, unless_damaged};
 use super::{Store, Stored};
 
 /// What is known of a request to add a seat.
@@ -16,9 +19,37 @@ pub(crate) enum SeatClaim {
     Seated(SeatIndex),
 }
 
-pub(super) async fn add_seats(transaction: &mut Transaction, run: &str, seats: &[(SeatIndex, &str)]) -> Stored<()> {
+/// What stands for an account that was erased.
+pub(super) const ERASED: &str = "erased";
+
+pub(crate) fn roster_from(first: SeatIndex, specs: &[SeatSpec]) -> Vec<RosterEntry> {
+    let entry = |(seat, spec): (u32, &SeatSpec)| RosterEntry {
+        seat: SeatIndex(seat),
+        account: spec.account.clone(),
+        team: Some(spec.team),
+        party: spec.party.clone(),
+        bot: spec.bot,
+    };
+    (first.0..).zip(specs).map(entry).collect()
+}
+
+fn roster_entry(row: &Row) -> Stored<(String, RosterEntry)> {
+    let entry = RosterEntry {
+        seat: SeatIndex(row.try_get::<i64, _>("seat")? as u32),
+        account: row.try_get::<Option<&str>, _>("account")?.unwrap_or(ERASED).to_owned(),
+        team: row.try_get::<Option<i64>, _>("team")?.map(|team| TeamIndex(team as u32)),
+        party: row.try_get("party")?,
+        bot: row.try_get::<i64, _>("bot")? != 0,
+    };
+    Ok((row.try_get("run")?, entry))
+}
+
+pub(super) async fn add_seats(transaction: &mut Transaction, run: &str, seats: &[RosterEntry]) -> Stored<()> {
     for some in seats.chunks(ROWS_AT_ONCE) {
-        let rows = some.iter().map(|&(seat, account)| [run.into(), seat.0.into(), account.into()]);
+        let rows = some.iter().map(|RosterEntry { seat, account, team, party, bot }| {
+            let team = team.map(|team| i64::from(team.0));
+            [run.into(), seat.0.into(), account.into(), team.into(), party.clone().into(), (*bot).into()]
+        });
         let insert = query_of_rows("INSERT INTO seats VALUES ? ON CONFLICT DO NOTHING", rows);
         transaction.execute(insert).await?;
     }
@@ -30,6 +61,22 @@ fn select_seat(run: &str, account: &str) -> Query {
 }
 
 impl Store {
+    pub(super) async fn add_rosters(&self, mut runs: Vec<&mut RunRecord>) -> Stored<()> {
+        for some in runs.chunks_mut(ROWS_AT_ONCE) {
+            let select =
+                query_of_list("SELECT * FROM seats WHERE run IN (?) ORDER BY seat", some.iter().map(|run| &run.id));
+            let mut rosters = BTreeMap::<_, Vec<_>>::new();
+            for (run, entry) in
+                self.database.rows(select).await?.iter().filter_map(|row| unless_damaged(roster_entry(row)))
+            {
+                rosters.entry(run).or_default().push(entry);
+            }
+            some.iter_mut().for_each(|run| run.roster = rosters.get(&run.id).cloned().unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    /// `account` is the first of those that it adds.
     pub async fn claim_seat(&self, run: &str, key: &str, digest: Digest, account: &str) -> Stored<SeatClaim> {
         let mut transaction = self.database.begin().await?;
         let insert = query("INSERT INTO seat_requests VALUES ($1, $2, $3, NULL) ON CONFLICT DO NOTHING");
@@ -56,16 +103,11 @@ impl Store {
         Ok(())
     }
 
-    pub async fn seat_of(&self, run: &str, account: &str) -> Stored<Option<SeatIndex>> {
-        let row = self.database.row(select_seat(run, account)).await?;
-        Ok(row.map(|row| row.try_get::<i64, _>(0)).transpose()?.map(|seat| SeatIndex(seat as u32)))
-    }
-
-    /// False if the seat is the answer to a request with another key.
-    pub async fn add_seat(&self, run: &str, seat: SeatIndex, account: &str, key: Option<&str>) -> Stored<bool> {
+    /// From `seat` on. False if that is the answer to a request with another key.
+    pub async fn add_seats(&self, run: &str, seat: SeatIndex, specs: &[SeatSpec], key: Option<&str>) -> Stored<bool> {
         // So that two keys can't both find the seat unclaimed.
         let (mut transaction, _) = self.begin_on_run(run).await?;
-        add_seats(&mut transaction, run, &[(seat, account)]).await?;
+        add_seats(&mut transaction, run, &roster_from(seat, specs)).await?;
         let select = query("SELECT 1 FROM seat_requests WHERE run = $1 AND seat = $2 AND request_key <> $3");
         let is_its = transaction.row(select.bind(run).bind(seat.0).bind(key)).await?.is_none();
         if is_its {

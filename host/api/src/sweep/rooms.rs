@@ -2,10 +2,10 @@
 
 use reqwest::Method;
 use runhost_custody::Kin;
-use runhost_protocol::api::RunStatus;
+use runhost_protocol::api::{RosterEntry, RunStatus};
 use runhost_protocol::is_safe_id;
 use runhost_protocol::moving::run_of;
-use runhost_protocol::rooms::{Health, RoomNews, RoomStatus};
+use runhost_protocol::rooms::{Health, RoomNews, RoomStatus, SeatStatus};
 use runhost_service::BaseUrl;
 
 use super::LATE_REPORTS_WITHIN;
@@ -87,7 +87,13 @@ impl Shared {
         let (Ok(confirmation), Ok(status)) = tokio::join!(self.fetch_confirmation(url, room), status) else {
             return Ok(true);
         };
-        let accounts: Vec<_> = status.seats.iter().flatten().map(|seat| seat.account.as_str()).collect();
-        self.adopt(room, &confirmation, &accounts).await
+        let entry = |SeatStatus { seat, account, team, bot, .. }| RosterEntry {
+            seat,
+            account,
+            team: Some(team),
+            party: None,
+            bot,
+        };
+        self.adopt(room, &confirmation, &status.seats.into_iter().flatten().map(entry).collect::<Vec<_>>()).await
     }
 }

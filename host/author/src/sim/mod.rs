@@ -86,7 +86,7 @@ pub fn simulate(package: &Arc<Package>, scenario: &Scenario, limits: &Limits) ->
         &scenario.timing,
         limits,
     )?;
-    let run = (!is_level).then(|| RunOpening { id: "sim".to_owned(), guest: false, roster: scenario.seats.clone() });
+    let run = (!is_level).then(|| RunOpening::new("sim", scenario.seats.clone()));
     let opening = Opening {
         simulation: runhost_protocol::Simulation::NEWEST,
         digest: package.digest,

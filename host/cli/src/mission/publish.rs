@@ -44,7 +44,7 @@ pub async fn run(args: PublishArgs) -> Done {
     let upload = client.post(api.join(&format!("/api/v1/artifacts?current={}", !args.not_current)));
     let upload = upload.bearer_auth(&key).header("content-type", "application/wasm").body(built.file);
     let (status, published) = call(api, upload).await?;
-    let (is_new, Published { mission, version, digest }) = (status == StatusCode::CREATED, &published);
+    let (is_new, Published { mission, version, digest, held }) = (status == StatusCode::CREATED, &published);
     // An upload that the API already has changes nothing.
     let makes_current = !is_new && !args.not_current && runhost_bundled::mission(mission).is_none();
     if makes_current {
@@ -55,10 +55,12 @@ pub async fn run(args: PublishArgs) -> Done {
         say_json(&published);
     } else {
         let did = if is_new { "Published" } else { "The API already has" };
-        say(format_args!(
-            "{did} {mission}@{version} ({digest}){}",
-            if makes_current { "; it is current now" } else { "" }
-        ));
+        let standing = match (held, makes_current) {
+            (true, _) => "; it is held for review, and opens only as practice",
+            (false, true) => "; it is current now",
+            (false, false) => "",
+        };
+        say(format_args!("{did} {mission}@{version} ({digest}){standing}"));
     }
     Ok(())
 }

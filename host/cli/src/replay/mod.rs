@@ -75,11 +75,7 @@ impl Recording {
 }
 
 fn roster(journal: &Journal) -> Vec<&SeatSpec> {
-    let added = journal
-        .entries
-        .iter()
-        .filter_map(|(_, entry)| if let Entry::Input(Input::AddSeat(spec)) = entry { Some(spec) } else { None });
-    journal.header.opening.run.iter().flat_map(|run| &run.roster).chain(added).collect()
+    journal.header.opening.run.iter().flat_map(|run| &run.roster).chain(journal.added_seats()).collect()
 }
 
 fn timeline(journal: &Journal) -> Vec<serde_json::Value> {

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
+use runhost_api::Quotas;
+use runhost_protocol::Label;
 use runhost_service::BaseUrl;
 
 use crate::limits::LimitArgs;
@@ -112,6 +114,9 @@ pub struct Rooms {
     /// The most runs at once
     #[arg(long, env = "RUNHOST_MAX_RUNS", value_name = "N")]
     pub max_runs: Option<u32>,
+    /// What a run's `placement` can ask for, such as region=eu
+    #[arg(long = "label", env = "RUNHOST_LABEL", value_name = "NAME=VALUE", value_delimiter = ',')]
+    pub labels: Vec<Label>,
     /// The cores that rooms may count on, each with a thread that reads sockets [default: all]
     #[arg(long, env = "RUNHOST_THREADS", value_name = "N")]
     pub threads: Option<std::num::NonZeroU16>,
@@ -149,6 +154,21 @@ pub struct Backend {
     /// How long a run's recording is kept
     #[arg(long, env = "RUNHOST_KEEP_RECORDINGS_DAYS", value_name = "DAYS", default_value_t = 30)]
     pub keep_recordings_days: u32,
+    /// Play creators' missions only on servers with this label
+    #[arg(long = "creator-label", env = "RUNHOST_CREATOR_LABEL", value_name = "NAME=VALUE", value_delimiter = ',')]
+    pub creator_labels: Vec<Label>,
+    /// What all of a creator's artifacts may take
+    #[arg(long, env = "RUNHOST_CREATOR_STORAGE_MIB", value_name = "MIB", default_value_t = Quotas::DEFAULT.storage_mib)]
+    pub creator_storage_mib: u32,
+    /// The uploads that a creator may try in an hour
+    #[arg(long, env = "RUNHOST_CREATOR_UPLOADS", value_name = "N", default_value_t = Quotas::DEFAULT.uploads)]
+    pub creator_uploads: u32,
+    /// The other changes that a creator may ask for in an hour, such as opening a run
+    #[arg(long, env = "RUNHOST_CREATOR_CHANGES", value_name = "N", default_value_t = Quotas::DEFAULT.changes)]
+    pub creator_changes: u32,
+    /// The runs that a creator's keys may have open at once
+    #[arg(long, env = "RUNHOST_CREATOR_RUNS", value_name = "N", default_value_t = Quotas::DEFAULT.open_runs)]
+    pub creator_runs: u32,
 }
 
 fn address(text: &str) -> Result<IpAddr, &'static str> {

@@ -13,9 +13,9 @@ use std::time::Duration;
 use anyhow::Context;
 use axum::routing::get;
 use axum::{Json, Router};
-use runhost_api::{Api, GivenServer, LobbyAccess, PlayersUrl, Webhook};
+use runhost_api::{Api, GivenServer, LobbyAccess, PlayersUrl, Quotas, Webhook};
 use runhost_protocol::token::Secret;
-use runhost_protocol::{Millis, RELEASE};
+use runhost_protocol::{Label, Labels, Millis, RELEASE};
 use runhost_server::{Agones, GameServer, Registration};
 use runhost_service::{BaseUrl, Listener, files, with_json_errors};
 use serde_json::json;
@@ -192,6 +192,7 @@ fn start_server(
         public_url: common.public_url.clone(),
         capacity: rooms.capacity,
         max_runs: rooms.max_runs,
+        labels: labels("--label", &rooms.labels)?,
         limits: common.limits.0,
         threads: rooms.threads.map_or(defaults.threads, |threads| threads.get().into()),
         too_slow: Millis(rooms.too_slow_ms),
@@ -200,6 +201,15 @@ fn start_server(
         agones,
         ..defaults
     })
+}
+
+fn labels(flag: &str, given: &[Label]) -> anyhow::Result<Labels> {
+    let mut labels = Labels::new();
+    for Label(name, value) in given {
+        let other = labels.insert(name.clone(), value.clone());
+        anyhow::ensure!(other.is_none_or(|other| other == *value), "{flag} gives `{name}` two values");
+    }
+    Ok(labels)
 }
 
 fn api_config(
@@ -223,6 +233,13 @@ fn api_config(
         public_url: common.public_url.clone(),
         webhook: backend.webhook_url.map(|url| Webhook::new(&url, &webhook_secrets)).transpose()?,
         cors_origins: backend.cors_origins,
+        creator_labels: labels("--creator-label", &backend.creator_labels)?,
+        quotas: Quotas {
+            storage_mib: backend.creator_storage_mib,
+            uploads: backend.creator_uploads,
+            changes: backend.creator_changes,
+            open_runs: backend.creator_runs,
+        },
         keep_results: days(backend.keep_results_days),
         keep_recordings: days(backend.keep_recordings_days),
         limits: common.limits.0,

@@ -1,14 +1,14 @@
-//! Admitting a link to a seat, and a seat to a run.
+//! Admitting a link to a seat.
 
 use runhost_protocol::socket::{ServerMessage, Welcome};
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{CloseCode, ErrorBody, ErrorCode, Millis, SeatIndex, SeatSpec, TeamIndex, bounds};
+use runhost_protocol::{CloseCode, ErrorBody, Millis, SeatIndex, SeatSpec, TeamIndex, bounds};
 use runhost_room::{Input, Refusal};
 
 use super::links::{Link, text_of};
 use super::outputs::Withheld;
 use super::turn::Queued;
-use super::{Action, Closing, Event, HostedRoom, Join, Life, LinkId, RequestId};
+use super::{Action, Closing, Event, HostedRoom, Join, Life, LinkId};
 
 fn replaced() -> Closing {
     Closing::new(CloseCode::Replaced, "this seat was taken by a newer connection; don't reconnect")
@@ -54,9 +54,15 @@ impl HostedRoom {
         let bad_token = |why: &str| Closing::new(CloseCode::BadToken, why);
         let rules = self.room.rules();
         let seat = if rules.is_level() {
-            let spec = SeatSpec { name: claims.name.clone(), ..SeatSpec::new(&claims.sub, TeamIndex(0)) };
+            let spec = SeatSpec {
+                name: claims.name.clone(),
+                data: claims.data.clone(),
+                ..SeatSpec::new(&claims.sub, TeamIndex(0))
+            };
             if claims.run.is_some() || !spec.problems().is_empty() {
                 return Err(bad_token("the token is not one for a level room"));
+            } else if self.barred.contains(&claims.sub) {
+                return Err(Closing::new(CloseCode::SeatGone, "you were removed from this room"));
             }
             let is_new = rules.seat_of(&claims.sub).is_none();
             self.give(Input::Enter(spec))?;
@@ -104,24 +110,6 @@ impl HostedRoom {
         // While it is withheld, it is still to go to everyone.
         if !self.withheld.iter().any(|withheld| matches!(withheld, Withheld::Result)) {
             self.actions.extend(self.result_message().map(|result| Action::Send(link, text_of(&result))));
-        }
-    }
-
-    pub(super) fn add_seat(&mut self, request: RequestId, spec: SeatSpec) {
-        if self.run.as_ref().is_some_and(|run| run.journal.is_failing()) {
-            let error = ErrorCode::Unavailable.because("this server can't write to its disk");
-            return self.actions.push_back(Action::AnswerSeat(request, Err(error)));
-        }
-        let given = self.give(Input::AddSeat(spec));
-        // Whoever is told that the account has a seat may go on to use it.
-        let tells_of_a_seat = matches!(given, Ok(()) | Err(Refusal::AlreadyRostered));
-        let answer = given.map(|()| SeatIndex(self.room.rules().seats().len() as u32 - 1)).map_err(ErrorBody::from);
-        if tells_of_a_seat {
-            self.status_is_stale = true;
-            self.withhold_until_synced();
-            self.withheld.push_back(Withheld::SeatAnswer(request, answer));
-        } else {
-            self.actions.push_back(Action::AnswerSeat(request, answer));
         }
     }
 }

@@ -4,6 +4,7 @@ use std::io;
 
 use bytes::Bytes;
 use runhost_protocol::rooms::RoomStatus;
+use runhost_protocol::statement::LogLine;
 use runhost_protocol::token::JoinClaims;
 use runhost_protocol::{CloseCode, ErrorBody, PlayerInput, SeatIndex, SeatSpec, binary};
 use runhost_room::Input;
@@ -26,7 +27,7 @@ pub enum Event {
     Heard(LinkId, Incoming),
     /// The link has failed or was closed from the other end; or it broke a rule of the transport, and is to be told.
     LinkEnded(LinkId, Option<Box<Closing>>),
-    AddSeat(RequestId, Box<SeatSpec>),
+    Order(RequestId, Order),
     /// The answer to [`Action::Write`].
     Written(io::Result<()>),
     /// The answers to [`Action::Report`].
@@ -41,6 +42,16 @@ pub enum Event {
     Close(&'static str),
     /// The server is stopping. A run stays on disk for a later process.
     Stop,
+}
+
+/// What the platform asks of a room. It is answered once a crash can't undo it.
+pub enum Order {
+    /// All or none.
+    AddSeats(Vec<SeatSpec>),
+    Kick(SeatIndex),
+    End,
+    /// Keeps an account out of a level room.
+    Remove(String),
 }
 
 /// Makes a player's join URL for the new room.
@@ -106,7 +117,10 @@ pub enum Action {
     CloseLink(LinkId, Option<Closing>),
     /// At most one is unanswered at a time.
     Write(RunFiles, Write),
-    AnswerSeat(RequestId, Result<SeatIndex, ErrorBody>),
+    /// With the first seat that it added.
+    AnswerOrder(RequestId, Result<Option<SeatIndex>, ErrorBody>),
+    Log(LogLine),
+    LevelFailed(String),
     /// It has stopped, and its journal is written to that instant. Or why not.
     Frozen(Result<(), ErrorBody>),
     /// For [`outbox::report`](crate::outbox::report).

@@ -11,6 +11,7 @@ mod journal_writer;
 mod leaving;
 mod links;
 mod messages;
+mod orders;
 mod outputs;
 mod snapshots;
 mod turn;
@@ -24,7 +25,7 @@ use runhost_protocol::binary::Snapshot;
 use runhost_protocol::{CloseCode, ErrorCode, Millis, RunResult, SeatIndex};
 use runhost_room::{Halt, Room};
 
-pub use messages::{Action, Closing, Event, Frame, Incoming, Join, JoinUrls, LinkId, RequestId, Status};
+pub use messages::{Action, Closing, Event, Frame, Incoming, Join, JoinUrls, LinkId, Order, RequestId, Status};
 
 use crate::machine::Build;
 use crate::opening::{Origin, ReadyRoom};
@@ -74,6 +75,8 @@ pub struct HostedRoom {
     /// No link's silence has a consequence before this.
     quiet_until: Millis,
     allowances: BTreeMap<SeatIndex, Allowance>,
+    /// The accounts that were removed from a level.
+    barred: VecDeque<String>,
     snapshot: Snapshot,
     /// `None` for a level room.
     run: Option<Run>,
@@ -117,7 +120,7 @@ struct Run {
 
 impl HostedRoom {
     pub fn new(ready: ReadyRoom, settings: Settings, now: Millis) -> Self {
-        let ReadyRoom { id, mut room, seed, halt, run, origin } = ready;
+        let ReadyRoom { id, mut room, seed, halt, run, origin, .. } = ready;
         room.settle_in_slices();
         let mut clock = RoomClock::new(now, room.now());
         if origin != Origin::Opened {
@@ -149,6 +152,7 @@ impl HostedRoom {
             links: BTreeMap::new(),
             quiet_until: Millis::ZERO,
             allowances: BTreeMap::new(),
+            barred: VecDeque::new(),
             snapshot: Snapshot::default(),
             run,
             // At once: a journal that has grown shows that the server lived through the rebuild.
@@ -267,7 +271,7 @@ impl HostedRoom {
         }
         for withheld in std::mem::take(&mut self.withheld) {
             match withheld {
-                Withheld::SeatAnswer(request, _) => self.refuse_seat(request),
+                Withheld::OrderAnswer(request, _) => self.refuse_order(request),
                 Withheld::Refusal(link, _) => self.actions.push_back(Action::CloseLink(link, closing.cloned())),
                 _ => {}
             }
@@ -280,7 +284,7 @@ impl HostedRoom {
                 let closing = Closing::new(CloseCode::RoomClosed, "the room has closed");
                 self.actions.push_back(Action::CloseLink(link, (self.life == Life::Closed).then_some(closing)));
             }
-            Event::AddSeat(request, _) => self.refuse_seat(request),
+            Event::Order(request, _) => self.refuse_order(request),
             Event::Freeze => {
                 self.actions
                     .push_back(Action::Frozen(Err(ErrorCode::CannotMove.because("the room is not being played"))));
@@ -289,13 +293,13 @@ impl HostedRoom {
         }
     }
 
-    fn refuse_seat(&mut self, request: RequestId) {
+    fn refuse_order(&mut self, request: RequestId) {
         let error = match self.life {
             Life::Stopped => ErrorCode::Unavailable.because("this server is stopping"),
             Life::Left => ErrorCode::Unavailable.because("the run has just moved; ask again"),
             _ => ErrorCode::NotFound.because("there is no such room"),
         };
-        self.actions.push_back(Action::AnswerSeat(request, Err(error)));
+        self.actions.push_back(Action::AnswerOrder(request, Err(error)));
     }
 
     /// After the host's own code has panicked, the world can't be trusted, but the rules can still end the run.

@@ -1,9 +1,10 @@
 //! What a room has to say: to players, to the disk, and to whoever asks for its status.
 //!
-//! Disk first. An added seat, a passed vote and a result are stored before anyone hears of them, and all that the room
+//! Disk first. An order, a passed vote and a result are stored before anyone hears of them, and all that the room
 //! says after one of them waits behind it.
 
 use runhost_protocol::socket::{SeatState, ServerMessage, VoteStatus};
+use runhost_protocol::statement::LogLine;
 use runhost_protocol::{ErrorBody, Millis, Outcome, SeatIndex};
 use runhost_room::{Audience, Output};
 
@@ -19,7 +20,7 @@ pub(super) enum Withheld {
     UntilSynced(u64),
     UntilResultIsSafe,
     Output(Output),
-    SeatAnswer(RequestId, Result<SeatIndex, ErrorBody>),
+    OrderAnswer(RequestId, Result<Option<SeatIndex>, ErrorBody>),
     Refusal(LinkId, Closing),
     Result,
 }
@@ -33,8 +34,15 @@ impl HostedRoom {
         while let Some(output) = self.room.poll_output() {
             self.status_is_stale |= !matches!(output, Output::Log(_));
             match &output {
-                Output::Log(line) => tracing::info!(target: "mission", line),
-                Output::LevelFailed(cause) => tracing::error!(target: "mission", cause, "the level's mission failed"),
+                Output::Log(line) => {
+                    tracing::info!(target: "mission", line);
+                    let at_s = self.room.now().as_secs_f64();
+                    self.actions.push_back(Action::Log(LogLine { at_s, text: line.clone() }));
+                }
+                Output::LevelFailed(cause) => {
+                    tracing::error!(target: "mission", cause, "the level's mission failed");
+                    self.actions.push_back(Action::LevelFailed(cause.clone()));
+                }
                 Output::Message(_, ServerMessage::Vote(vote)) if vote.status == VoteStatus::Passed => {
                     self.withhold_until_synced();
                     self.withheld.push_back(Withheld::Output(output));
@@ -83,8 +91,8 @@ impl HostedRoom {
             match self.withheld.pop_front_if(is_free) {
                 Some(Withheld::Output(Output::Message(audience, message))) => self.broadcast(audience, &message),
                 Some(Withheld::Output(Output::Evict(seat, code))) => self.evict(seat, code),
-                Some(Withheld::SeatAnswer(request, answer)) => {
-                    self.actions.push_back(Action::AnswerSeat(request, answer))
+                Some(Withheld::OrderAnswer(request, answer)) => {
+                    self.actions.push_back(Action::AnswerOrder(request, answer))
                 }
                 Some(Withheld::Refusal(link, closing)) => {
                     self.actions.push_back(Action::CloseLink(link, Some(closing)))
@@ -99,8 +107,12 @@ impl HostedRoom {
     }
 
     pub(super) fn result_message(&self) -> Option<ServerMessage> {
-        let result = self.run.as_ref().filter(|run| run.result_is_safe)?.result.as_ref()?;
-        Some(ServerMessage::Result { result: Box::new(result.for_players()) })
+        let run = self.run.as_ref().filter(|run| run.result_is_safe)?;
+        let mut result = Box::new(run.result.as_ref()?.for_players());
+        if run.ticket.opening.run.as_ref()?.hides_accounts {
+            result.hide_accounts();
+        }
+        Some(ServerMessage::Result { result })
     }
 
     pub(super) fn take_record(&mut self) {
@@ -133,6 +145,7 @@ impl HostedRoom {
             return;
         }
         let mut room = self.room.status(&self.id);
+        room.barred.extend(self.barred.iter().cloned());
         // The rules still count those present whom the clock is waiting for.
         for seat in room.seats.iter_mut().flatten().filter(|_| self.clock.is_held()) {
             if seat.state == SeatState::Present && !seat.bot && self.link_of(seat.seat).is_none() {

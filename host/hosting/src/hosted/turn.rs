@@ -102,7 +102,7 @@ impl HostedRoom {
             Queued::Event(Event::Join(link, join)) => self.join(link, join),
             Queued::Welcome(link, join, seat) => self.welcome(link, *join, seat),
             Queued::Event(Event::LinkEnded(link, closing)) => self.end_link(link, closing.map(|closing| *closing)),
-            Queued::Event(Event::AddSeat(request, spec)) => self.add_seat(request, *spec),
+            Queued::Event(Event::Order(request, order)) => self.obey(request, order),
             Queued::Event(Event::Report(_)) => _ = self.give(Input::ReportSettled),
             Queued::Event(Event::Freeze) => self.freeze(),
             Queued::Event(Event::Written(_) | Event::Close(_) | Event::Stop | Event::Thaw | Event::Moved(_)) => {

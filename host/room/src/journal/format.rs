@@ -50,6 +50,9 @@ pub(super) enum StoredInput {
     PlayWithVerbs(u32, StoredPlay, StoredVerbs),
     Choose { seat: u32, key: String, id: String },
     Ping { seat: u32, position: [f32; 3], entity: Option<u32> },
+    AddSeats(Vec<String>),
+    Kick(u32),
+    End,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -127,6 +130,9 @@ impl From<Input> for StoredInput {
             Input::Loaded { seat, map } => Self::Loaded { seat: seat.0, map },
             Input::Action { seat, name, json } => Self::Action { seat: seat.0, name, json },
             Input::AddSeat(spec) => Self::AddSeat(json(spec)),
+            Input::AddSeats(specs) => Self::AddSeats(specs.into_iter().map(json).collect()),
+            Input::Kick(seat) => Self::Kick(seat.0),
+            Input::End => Self::End,
             Input::Enter(spec) => Self::Enter(json(spec)),
             Input::ReportSettled => Self::ReportSettled,
             Input::SkipTicks { until } => Self::SkipTicks { until_ms: until.0 },
@@ -169,6 +175,11 @@ impl TryFrom<StoredInput> for Input {
             StoredInput::Loaded { seat, map } => Self::Loaded { seat: SeatIndex(seat), map },
             StoredInput::Action { seat, name, json } => Self::Action { seat: SeatIndex(seat), name, json },
             StoredInput::AddSeat(json) => Self::AddSeat(serde_json::from_str(&json)?),
+            StoredInput::AddSeats(specs) => {
+                Self::AddSeats(specs.iter().map(|json| serde_json::from_str(json)).collect::<Result<_, _>>()?)
+            }
+            StoredInput::Kick(seat) => Self::Kick(SeatIndex(seat)),
+            StoredInput::End => Self::End,
             StoredInput::Enter(json) => Self::Enter(serde_json::from_str(&json)?),
             StoredInput::ReportSettled => Self::ReportSettled,
             StoredInput::SkipTicks { until_ms } => Self::SkipTicks { until: Millis(until_ms) },

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use runhost_protocol::{Millis, Outcome, RELEASE, RunResult, Tick, bounds};
+use runhost_protocol::{Millis, Outcome, RELEASE, RunResult, SeatSpec, Tick, bounds};
 use runhost_sandbox::{ENGINE, Fault, Metering};
 use runhost_world::Halt;
 use serde_json::Value;
@@ -47,6 +47,12 @@ pub enum Divergence {
 }
 
 impl Journal {
+    pub fn added_seats(&self) -> impl Iterator<Item = &SeatSpec> {
+        self.entries
+            .iter()
+            .flat_map(|(_, entry)| if let Entry::Input(input) = entry { input.added_seats() } else { &[] })
+    }
+
     pub fn check_simulation(&self) -> Result<(), Divergence> {
         let is_known = self.header.opening.simulation.is_known();
         let other = || Divergence::OtherSimulation(self.header.release.escape_debug().to_string());

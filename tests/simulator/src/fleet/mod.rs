@@ -219,8 +219,10 @@ impl FleetLife {
         }
         if self.plan.run.adds_a_seat && !self.has_added_seat && self.api_tasks.is_some() {
             let (host, room) = self.api.with_run(|run, _| (run.host, run.custody.room.clone()));
-            let event =
-                Event::AddSeat(RequestId(0), Box::new(SeatSpec::new(account(self.plan.run.seats), TeamIndex(0))));
+            let event = Event::Order(
+                RequestId(0),
+                runhost_hosting::Order::AddSeats(vec![SeatSpec::new(account(self.plan.run.seats), TeamIndex(0))]),
+            );
             let mut host = self.api.hosts[host].borrow_mut();
             if host.machine.reaches_platform() {
                 host.receive(move |server| _ = server.post(&room, event));
@@ -285,7 +287,7 @@ impl FleetLife {
                     player.closed(&self.fate, &self.plan.run, closing)?;
                 }
             }
-            Seen::Action(Action::AnswerSeat(_, answer)) => {
+            Seen::Action(Action::AnswerOrder(_, answer)) => {
                 let has_seat = answer.map_or_else(|error| error.code == ErrorCode::AlreadyRostered, |_| true);
                 if has_seat && !std::mem::replace(&mut self.has_added_seat, true) {
                     self.fate.note("added seat", "");

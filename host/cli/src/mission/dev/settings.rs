@@ -45,7 +45,7 @@ impl Settings {
             limits: *limits,
             timing: settled.timing,
             params: settled.params,
-            run: (!is_level).then(|| RunOpening { id: id.to_owned(), guest: false, roster: seats.clone() }),
+            run: (!is_level).then(|| RunOpening::new(id, seats.clone())),
         };
         Ok(Plan { opening, seats })
     }

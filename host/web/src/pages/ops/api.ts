@@ -1,5 +1,5 @@
 import type { ErrorBody, MissionInfo } from '../../client/index.js';
-import type { RoomList, RoomStatus, RunPage, RunRecord, ServerEntry, ServerList } from './wire.js';
+import type { LevelFailurePage, RoomList, RoomStatus, RunPage, RunRecord, ServerEntry, ServerList } from './wire.js';
 
 /** Longer than the API waits for a game server, so that its own verdict arrives first. */
 const PATIENCE_MS = 10_000;
@@ -57,6 +57,10 @@ export class Api {
   runs(query: RunQuery, limit: number): Promise<RunPage> {
     const given = Object.entries({ ...query, limit: String(limit) }).filter(([, value]) => value);
     return this.get(`runs?${new URLSearchParams(given).toString()}`);
+  }
+
+  levelFailures(limit: number): Promise<LevelFailurePage> {
+    return this.get(`level-failures?limit=${limit}`);
   }
 
   run(id: string): Promise<RunRecord> {

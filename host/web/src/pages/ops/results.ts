@@ -53,7 +53,7 @@ export function results(api: Api, polling: Polling, showRun: (id: string) => voi
   });
 
   const filter = () =>
-    pages.filterBy({ status: status.value, outcome: outcome.value, mission: mission.value, account: account.value });
+    pages.filterBy({ status: status.value, outcome: outcome.value, mission: mission.value, account: account.value.trim() });
   const anyOf = (any: string, values: string[]) =>
     ['', ...values].map((value): [string, string] => [value, value || any]);
   const status = choice('Status', anyOf('Any status', STATUSES), filter);
@@ -69,10 +69,9 @@ export function results(api: Api, polling: Polling, showRun: (id: string) => voi
   return section('results', 'Results', controls, table.element, pages.pager.element);
 }
 
-function accountsOf({ result }: RunRecord): string {
-  if (!result) return '–';
-  const people = result.seats.filter(({ bot }) => !bot).map(({ account }) => account);
-  const [unnamed, bots] = [people.length - NAMED_ACCOUNTS, result.seats.length - people.length];
+function accountsOf({ roster }: RunRecord): string {
+  const people = roster.filter(({ bot }) => !bot).map(({ account }) => account);
+  const [unnamed, bots] = [people.length - NAMED_ACCOUNTS, roster.length - people.length];
   const parts = [
     ...people.slice(0, NAMED_ACCOUNTS),
     unnamed > 0 && `${unnamed} more`,

@@ -19,6 +19,8 @@ interface Room extends RoomStatus {
   server: string;
   /** Its server doesn't answer, so this is how it was last listed. */
   isStale: boolean;
+  /** From this tab. A server that doesn't answer has yet to hear of it. */
+  wasClosed: boolean;
 }
 
 const keyOf = ({ server, id }: Room) => `${id} ${server}`;
@@ -38,9 +40,9 @@ export class Rooms {
     column('Mission', ({ mission }) => mission),
     column(
       'Phase',
-      (room) => ({ phase: phaseOf(room), isStale: room.isStale }),
-      ({ phase, isStale }) =>
-        twoLines(badge(phase, isStale ? 'bad' : PHASE_TONES[phase]), isStale && 'when last heard'),
+      (room) => ({ phase: phaseOf(room), isStale: room.isStale, wasClosed: room.wasClosed }),
+      ({ phase, isStale, wasClosed }) =>
+        wasClosed ? twoLines(badge('closed', 'dim'), 'its server has yet to hear') : twoLines(badge(phase, isStale ? 'bad' : PHASE_TONES[phase]), isStale && 'when last heard'),
     ),
     column('Connected', ({ players, capacity }) => `${players} / ${capacity}`),
     { title: 'Seats', cell: () => seatsCell(this.api) },
@@ -50,6 +52,7 @@ export class Rooms {
   private readonly refresh: () => void;
   private servers: ServerEntry[] | null = null;
   private rooms: Room[] = [];
+  private readonly closed = new Set<string>();
   private page = 0;
 
   constructor(
@@ -70,7 +73,7 @@ export class Rooms {
     if (!servers) return;
     const listings = [...new Set(servers.map(({ id }) => id))].map(async (server) => {
       const isStale = !servers.some(({ id, reachable }) => id === server && reachable);
-      return (await this.api.rooms(server)).map((room) => ({ ...room, server, isStale }));
+      return (await this.api.rooms(server)).map((room) => ({ ...room, server, isStale, wasClosed: isStale && this.closed.has(room.id) }));
     });
     // Even after a failure the rest are waited for, or the next refresh would overlap them.
     await Promise.allSettled(listings);
@@ -104,7 +107,7 @@ export class Rooms {
       : 'Its players are disconnected. They can ask for the level again.';
     const question = { title: `Close this ${mission} room?`, subject: id, consequence, verb: 'Close room' };
     const { element } = new Action('Close', 'small', () =>
-      confirmThen(question, () => this.api.closeRoom(server, id).then(this.refresh)),
+      confirmThen(question, () => this.api.closeRoom(server, id).then(() => { this.closed.add(id); this.refresh(); })),
     );
     element.ariaLabel = `Close ${id}`;
     return { element: el('td', '', element) };

@@ -38,7 +38,7 @@ export function showRunDialog(api: Api, id: string): void {
         api.missions.find(({ id, version }) => id === run.mission && version === run.version),
       ),
     );
-    download.allow(run.status !== 'open');
+    download.allow(run.status === 'ended');
   });
   polling.start(async () => {
     try {
