@@ -37,6 +37,7 @@ mod outages;
 mod parties;
 mod placement;
 mod processes;
+mod queues;
 mod refusals;
 mod replays;
 mod reports;

@@ -5,6 +5,10 @@ use std::process::{Command, Stdio};
 use crate::harness::*;
 
 fn follow(page: &str, edit: impl Fn(String) -> String) {
+    follow_until(page, "\"outcome\": \"complete\"", edit);
+}
+
+fn follow_until(page: &str, expected: &str, edit: impl Fn(String) -> String) {
     if ["bash", "curl", "jq"].iter().any(|tool| Command::new(tool).arg("--version").output().is_err()) {
         return skip("bash, curl and jq");
     }
@@ -36,7 +40,7 @@ fn follow(page: &str, edit: impl Fn(String) -> String) {
         .unwrap();
     let printed = std::fs::read_to_string(log).unwrap();
     let served = std::fs::read_to_string(work.join("serve.log")).unwrap_or_default();
-    assert!(status.success() && printed.contains("\"outcome\": \"complete\""), "{printed}\n{served}");
+    assert!(status.success() && printed.contains(expected), "{printed}\n{served}");
 }
 
 #[test]
@@ -66,6 +70,11 @@ fn an_operator_gets_from_a_strangers_upload_to_a_live_version() {
     };
     std::fs::write(&file, probe_artifact(wins)).unwrap();
     follow("platform.md", |script| script.replace("dist/heist.artifact.wasm", file.path().to_str().unwrap()));
+}
+
+#[test]
+fn a_backend_gets_from_a_ticket_to_a_run() {
+    follow_until("queues.md", "\"joinUrl\": \"ws://", |script| script);
 }
 
 #[test]

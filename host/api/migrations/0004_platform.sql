@@ -99,3 +99,56 @@ CREATE TABLE private_rooms (
 -- What came of a webhook's last try, unless it was taken.
 ALTER TABLE events ADD COLUMN failure TEXT;
 CREATE INDEX events_that_failed ON events (seq) WHERE failure IS NOT NULL;
+
+CREATE TABLE queues (
+    name       TEXT PRIMARY KEY,
+    definition TEXT NOT NULL
+);
+
+-- Tickets on their way into a run. Until `due_at` the process that made it, or last took it up, is left to it.
+CREATE TABLE matches (
+    id      TEXT PRIMARY KEY,
+    queue   TEXT NOT NULL,
+    plan    TEXT NOT NULL,
+    due_at  BIGINT NOT NULL
+);
+
+CREATE TABLE tickets (
+    id         TEXT PRIMARY KEY,
+    queue      TEXT NOT NULL,
+    -- `placing` while it is in a match; a backend sees that as `waiting`.
+    status     TEXT NOT NULL,
+    size       BIGINT NOT NULL,
+    rating     DOUBLE PRECISION NOT NULL,
+    made_at    BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    in_match   TEXT,
+    -- The live runs that have refused it, with spaces between.
+    refused_by TEXT NOT NULL DEFAULT '',
+    run        TEXT REFERENCES runs (id) ON DELETE CASCADE,
+    team       BIGINT,
+    first_seat BIGINT
+);
+CREATE INDEX tickets_by_status ON tickets (status, queue, id);
+CREATE INDEX tickets_by_match ON tickets (in_match);
+CREATE INDEX tickets_by_run ON tickets (run);
+
+CREATE TABLE ticket_seats (
+    ticket  TEXT NOT NULL REFERENCES tickets (id) ON DELETE CASCADE,
+    place   BIGINT NOT NULL,
+    account TEXT NOT NULL,
+    -- Its name and data, as JSON, for as long as its ticket waits.
+    waiting TEXT,
+    PRIMARY KEY (ticket, place)
+);
+CREATE INDEX ticket_seats_by_account ON ticket_seats (account);
+CREATE UNIQUE INDEX one_ticket_at_a_time ON ticket_seats (account) WHERE waiting IS NOT NULL;
+
+CREATE TABLE ratings (
+    account     TEXT NOT NULL,
+    queue       TEXT NOT NULL,
+    rating      DOUBLE PRECISION NOT NULL,
+    uncertainty DOUBLE PRECISION NOT NULL,
+    runs        BIGINT NOT NULL,
+    PRIMARY KEY (account, queue)
+);

@@ -15,6 +15,7 @@ mod lobby;
 mod missions;
 mod moderation;
 mod moves;
+mod queues;
 mod reviews;
 mod routes;
 mod runs;
@@ -42,6 +43,7 @@ use fleet::Fleet;
 use levels::LevelTurns;
 use missions::Catalogue;
 use moves::Evacuations;
+use queues::Queues;
 use store::Store;
 
 /// Each holds some of a journal in memory.
@@ -119,6 +121,7 @@ struct Shared {
     client: reqwest::Client,
     level_turns: LevelTurns,
     evacuations: Evacuations,
+    queues: Queues,
     rolling_up: tokio::sync::Semaphore,
     /// Since when no sweep has failed.
     sweeping_since: parking_lot::Mutex<Option<Millis>>,
@@ -135,6 +138,7 @@ impl Api {
             fleet: Fleet::new(&config, client.clone()),
             level_turns: LevelTurns::default(),
             evacuations: Evacuations::default(),
+            queues: Queues::default(),
             rolling_up: tokio::sync::Semaphore::new(ROLL_UPS_AT_ONCE),
             sweeping_since: Default::default(),
             config,
@@ -157,7 +161,7 @@ impl Api {
         self.0.guest_recording(run).await
     }
 
-    /// Sweeps, delivers webhooks, tries versions and removes what has expired, until it is dropped.
+    /// Sweeps, matches, delivers webhooks, tries versions and removes what has expired, until it is dropped.
     pub async fn background(self) {
         async fn every<F: Future<Output = ()>>(clock: &Clock, period: Millis, work: impl Fn() -> F) {
             loop {
@@ -169,6 +173,7 @@ impl Api {
         tokio::join!(
             every(clock, Millis::from_secs(2), || self.sweep()),
             every(clock, Millis(500), || self.deliver_webhooks()),
+            every(clock, Millis(500), || async { log_failure("matching", self.0.start_passes().await.map(drop)) }),
             every(clock, Millis::from_secs(1), || self.try_versions()),
             every(clock, Millis::from_secs(2), || self.prepare_versions()),
             every(clock, Millis::from_secs(5), || self.collect_objects()),
@@ -183,6 +188,15 @@ impl Api {
 
     pub async fn deliver_webhooks(&self) {
         log_failure("delivering webhooks", self.0.deliver_webhooks().await);
+    }
+
+    /// Makes one pass over each queue, and waits for its matches to be placed.
+    pub async fn match_tickets(&self) {
+        let passes = async {
+            futures_util::future::join_all(self.0.start_passes().await?).await;
+            Ok(())
+        };
+        log_failure("matching", passes.await);
     }
 
     /// Has bots play the versions that creators have uploaded.

@@ -144,12 +144,15 @@ pub struct RunPage {
 pub struct RunEvent {
     /// The same on every delivery, and the `webhook-id` header.
     pub id: String,
-    /// `run.open`, `run.ended`, `run.lost` or `run.closed`.
+    /// `run.open`, `run.ended`, `run.lost` or `run.closed`; or `ticket.matched`, from a queue that asks for that.
     #[serde(rename = "type")]
     pub kind: String,
     #[schema(format = DateTime)]
     pub timestamp: String,
     pub data: RunRecord,
+    /// For `ticket.matched`, whose `data` is the run that it is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticket: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

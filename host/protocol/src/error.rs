@@ -82,6 +82,8 @@ codes! {
     QuotaExceeded = 409, false;
     OldServer = 409, false;
     ServerInUse = 409, false;
+    AlreadyQueued = 409, false;
+    AlreadyMatched = 409, false;
     Gone = 410, false;
     TooLarge = 413, false;
     BadArtifact = 422, false;

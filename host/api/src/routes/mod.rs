@@ -7,6 +7,7 @@ mod missions;
 mod moderation;
 mod moves;
 mod paging;
+mod queues;
 mod runs;
 mod statements;
 mod versions;
@@ -55,7 +56,11 @@ pub(crate) fn router(api: Arc<Shared>) -> anyhow::Result<Router> {
         .routes(routes!(runs::fresh_join_url))
         .routes(routes!(runs::replay))
         .routes(routes!(runs::events))
-        .routes(routes!(runs::erase))
+        .routes(routes!(queues::account, runs::erase))
+        .routes(routes!(queues::list))
+        .routes(routes!(queues::put, queues::delete))
+        .routes(routes!(queues::add_ticket))
+        .routes(routes!(queues::ticket, queues::cancel))
         .routes(routes!(fleet::play_level))
         .routes(routes!(fleet::servers))
         .routes(routes!(fleet::heartbeat, fleet::forget))

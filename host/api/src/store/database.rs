@@ -136,6 +136,7 @@ macro_rules! on_either {
     (@one $query:ident, $body:expr) => {{
         let $query = $query.values.into_iter().fold(sqlx::query($query.sql), |query, value| match value {
             Value::Number(number) => query.bind(number),
+            Value::Real(number) => query.bind(number),
             Value::Text(text) => query.bind(text),
             Value::Bytes(bytes) => query.bind(bytes),
         });
@@ -289,6 +290,7 @@ impl Query {
 
 pub(super) enum Value {
     Number(Option<i64>),
+    Real(f64),
     Text(Option<String>),
     Bytes(Vec<u8>),
 }
@@ -308,6 +310,7 @@ values! {
     u32: |number| Self::Number(Some(number.into()));
     bool: |flag| Self::Number(Some(flag.into()));
     Option<i64>: |number| Self::Number(number);
+    f64: |number| Self::Real(number);
     String: |text| Self::Text(Some(text));
     &String: |text| Self::Text(Some(text.clone()));
     &str: |text| Self::Text(Some(text.to_owned()));

@@ -5,10 +5,13 @@ use runhost_protocol::api::{RunEvent, RunRecord, RunStatus};
 use runhost_protocol::platform::FailedWebhook;
 
 use super::database::{
-    Conditions, ROWS_AT_ONCE, Row, Transaction, Value, query, query_of_list, query_of_rows, unless_damaged,
+    Conditions, Query, ROWS_AT_ONCE, Row, Transaction, Value, query, query_of_list, query_of_rows, unless_damaged,
 };
 use super::runs::{record, run_columns, status_from, status_name};
 use super::{Store, Stored, timestamp};
+
+/// The `status` of a ticket's event, whose `reason` is the ticket.
+const MATCHED: &str = "matched";
 
 pub(crate) enum Events {
     Page {
@@ -35,11 +38,16 @@ macro_rules! select_events {
 
 /// The body is made from the run's row when it is read, so that erasing an account reaches it too.
 fn event(row: &Row) -> Stored<RunEvent> {
-    let (run, status) = (record(row)?, status_from(row.try_get("event_status")?)?);
-    let (name, timestamp) = (status_name(status), timestamp(row.try_get("happened_at")?));
+    let (run, name) = (record(row)?, row.try_get::<String, _>("event_status")?);
+    let (reason, timestamp): (Option<String>, _) =
+        (row.try_get("event_reason")?, timestamp(row.try_get("happened_at")?));
+    let (status, reason, ticket) = match name.as_str() {
+        MATCHED => (RunStatus::Open, None, reason),
+        _ => (status_from(name.clone())?, reason, None),
+    };
     let data = RunRecord {
         status,
-        reason: if status == RunStatus::Ended { run.reason } else { row.try_get("event_reason")? },
+        reason: if status == RunStatus::Ended { run.reason } else { reason },
         ended_at: (status != RunStatus::Open).then(|| timestamp.clone()),
         last_heard_at: timestamp.clone().min(run.last_heard_at),
         open: Vec::new(),
@@ -47,7 +55,8 @@ fn event(row: &Row) -> Stored<RunEvent> {
         ..run
     };
     // A run takes each status at most once.
-    Ok(RunEvent { id: format!("{}-{name}", data.id), kind: format!("run.{name}"), timestamp, data })
+    let (subject, sort) = ticket.as_ref().map_or((&data.id, "run"), |ticket| (ticket, "ticket"));
+    Ok(RunEvent { id: format!("{subject}-{name}"), kind: format!("{sort}.{name}"), timestamp, data, ticket })
 }
 
 impl Store {
@@ -59,11 +68,18 @@ impl Store {
         status: RunStatus,
         reason: Option<&str>,
     ) -> Stored<()> {
+        transaction.execute(self.insert_event(run, &status_name(status), reason)).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub(super) async fn add_ticket_event(&self, transaction: &mut Transaction, run: &str, ticket: &str) -> Stored<()> {
+        Ok(transaction.execute(self.insert_event(run, MATCHED, Some(ticket))).await.map(drop)?)
+    }
+
+    fn insert_event(&self, run: &str, status: &str, reason: Option<&str>) -> Query {
         let insert =
             query("INSERT INTO new_events (run, status, reason, happened_at, due_at) VALUES ($1, $2, $3, $4, $5)");
-        let insert = insert.bind(run).bind(status_name(status)).bind(reason).bind(self.now());
-        transaction.execute(insert.bind(self.queues_webhooks.then(|| self.now()))).await?;
-        Ok(transaction.commit().await?)
+        insert.bind(run).bind(status).bind(reason).bind(self.now()).bind(self.queues_webhooks.then(|| self.now()))
     }
 
     /// Gives each event that has been committed so far its `seq`. Only this takes turns with other processes, so events
@@ -181,8 +197,11 @@ impl Store {
     /// Gives it all its tries again, from now. False if there is no such event.
     pub async fn redeliver(&self, event: &str) -> Stored<bool> {
         self.order_events().await?;
-        let (run, status) = event.rsplit_once('-').unwrap_or_default();
-        let update = query("UPDATE events SET tries = 0, due_at = $3 WHERE run = $1 AND status = $2");
-        Ok(self.database.execute(update.bind(run).bind(status).bind(self.now())).await? > 0)
+        let (subject, status) = event.rsplit_once('-').unwrap_or_default();
+        let update = query(
+            "UPDATE events SET tries = 0, due_at = $3 WHERE status = $2 AND (status <> 'matched' OR reason = $1)
+             AND run = COALESCE((SELECT run FROM tickets WHERE id = $1), $1)",
+        );
+        Ok(self.database.execute(update.bind(subject).bind(status).bind(self.now())).await? > 0)
     }
 }

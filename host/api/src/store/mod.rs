@@ -7,14 +7,17 @@ mod events;
 mod fleet;
 mod keys;
 mod levels;
+mod matches;
 mod missions;
 mod objects;
+mod ratings;
 mod results;
 mod reviews;
 mod runs;
 mod seats;
 mod shipments;
 mod statements;
+mod tickets;
 
 use std::fmt;
 
@@ -25,6 +28,7 @@ pub(crate) use bucket::Blob;
 pub use bucket::Bucket;
 pub(crate) use events::Events;
 pub(crate) use fleet::Registration;
+pub(crate) use matches::{Plan, Seating};
 pub(crate) use missions::{Publishing, VersionRow};
 pub(crate) use results::Taking;
 pub(crate) use reviews::{Standing, VersionFilter};
@@ -33,6 +37,7 @@ pub(crate) use runs::{Claim, Loss, NewRow, OpenRun, Placed, RunFilter};
 pub(crate) use seats::{SeatClaim, roster_from};
 pub(crate) use shipments::Stowed;
 pub(crate) use statements::{Grouping, UsageFilter};
+pub(crate) use tickets::Cancelling;
 
 use database::{Database, Transaction, query};
 
@@ -132,6 +137,10 @@ impl Store {
             ("DELETE FROM runs WHERE ended_at < $1", keep_results),
             ("UPDATE statements SET log = NULL WHERE log IS NOT NULL AND first_at < $1", keep_recordings),
             ("DELETE FROM statements WHERE first_at < $1", keep_results),
+            (
+                "DELETE FROM tickets WHERE status IN ('cancelled', 'expired') AND expires_at < $1",
+                Millis::from_secs(86_400),
+            ),
             ("DELETE FROM audit WHERE happened_at < $1", keep_results),
             ("DELETE FROM private_rooms WHERE asked_at < $1", Millis::from_secs(30 * 86_400)),
             ("DELETE FROM servers WHERE heard_at < $1", Millis::from_secs(3600)),

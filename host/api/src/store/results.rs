@@ -7,8 +7,10 @@ use runhost_service::{BodyStream, HttpResult};
 use super::custody::custody;
 use super::database::{Query, Transaction, query};
 use super::objects::{RECORDING, Upload, drop_objects};
+use super::ratings::rate_result;
 use super::seats::{ERASED, add_seats};
 use super::shipments::drop_shipment;
+use super::tickets::erase_from_queues;
 use super::{Blob, Stage, Store, Stored};
 
 pub(crate) enum Taking {
@@ -51,6 +53,7 @@ impl Store {
         let update = update.bind(&result.run).bind(self.now()).bind(json).bind(digest).bind(result.outcome.to_string());
         transaction.execute(update).await?;
         drop_shipment(&mut transaction, &result.run).await?;
+        rate_result(&mut transaction, result).await?;
         self.commit_event(transaction, &result.run, RunStatus::Ended, None).await.map(|()| Taking::Taken)
     }
 
@@ -111,6 +114,7 @@ impl Store {
             };
             transaction.execute(query("UPDATE runs SET result = $2 WHERE id = $1").bind(&run).bind(json)).await?;
         }
+        erase_from_queues(&mut transaction, account).await?;
         transaction.commit().await?;
         Ok(seats)
     }
