@@ -94,6 +94,17 @@ async fn a_creator_sees_its_own_missions_runs_without_their_players(database: Da
     api.http.call("PUT", "/missions/adas/versions/1.0.0", json!({"state": "live"})).await;
     let own = ada.created("/runs", json!({"mission": "adas", "seats": [{"account": "a"}]})).await;
     assert_eq!(api.http.get(&format!("/runs/{}", own["id"].as_str().unwrap())).await["practice"], true);
+    let mut lingers = json!({"mission": "adas", "seats": [{"account": "a"}], "timing": {"closeAfterS": 3600}});
+    ada.created("/runs", lingers.clone()).await;
+    let order = server.mock.seen("PUT")[3].json()["run"].clone();
+    assert_eq!((&order["guest"], order["timing"]["closeAfterS"].as_f64()), (&json!(true), Some(20.0)));
+    let (reporter, mut result) = server.reporter(3);
+    result["guest"] = true.into();
+    assert_eq!(reporter.refusal("POST", "/result", result).await, "204");
+    let in_lobby = api.lobby(&format!("/runs/{}", order["id"].as_str().unwrap()));
+    assert!(in_lobby.get("").await["message"].as_str().unwrap().contains("no run of the lobby"));
+    lingers["metadata"] = json!({"stake": 100});
+    assert_eq!(ada.refusal("POST", "/runs", lingers).await, "403 FORBIDDEN");
 }
 
 async fn quotas_refuse_with_their_limit_and_change_nothing(database: Database) {

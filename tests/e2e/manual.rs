@@ -66,7 +66,7 @@ fn an_author_gets_from_nothing_to_a_published_mission_in_typescript() {
 fn an_operator_gets_from_a_strangers_upload_to_a_live_version() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let wins = |manifest: &mut runhost_artifact::Manifest| {
-        manifest.params.get_mut("roundOver").unwrap().default = Some("complete".into());
+        manifest.params.get_mut("roundOver").unwrap().default = "complete".into();
     };
     std::fs::write(&file, probe_artifact(wins)).unwrap();
     follow("platform.md", |script| script.replace("dist/heist.artifact.wasm", file.path().to_str().unwrap()));

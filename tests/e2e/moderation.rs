@@ -178,7 +178,7 @@ async fn bots_try_a_creators_version_and_a_live_one_is_compiled_before_anyone_as
     let ada = site.http.new_key(&["publish"], Some("ada")).await;
     let crashes = probe_artifact(|manifest| {
         manifest.info.id = "crashes".into();
-        manifest.params.get_mut("on").unwrap().default = Some(json!({"tick": [["panic", 0]]}));
+        manifest.params.get_mut("on").unwrap().default = json!({"tick": [["panic", 0]]});
     });
     assert_eq!(ada.publish(crashes, "").await.0, 201);
     let tried =
@@ -199,8 +199,7 @@ async fn bots_try_a_creators_version_and_a_live_one_is_compiled_before_anyone_as
 fn a_trial_plays_a_game_to_its_end_and_stops_a_level_when_its_cpu_is_spent() {
     let (limits, spent) = (Limits::default(), std::cell::Cell::new(std::time::Duration::ZERO));
     let cpu_time = || spent.replace(spent.get() + std::time::Duration::from_millis(20));
-    let wins =
-        probe_artifact(|manifest| manifest.params.get_mut("roundOver").unwrap().default = Some(json!("complete")));
+    let wins = probe_artifact(|manifest| manifest.params.get_mut("roundOver").unwrap().default = json!("complete"));
     for (file, outcome) in [(wins, json!("complete")), (probe_as("level@1.0.0"), Value::Null)] {
         let trial = runhost_hosting::play_trial(&Arc::new(probe_package(file, &limits)), limits, cpu_time);
         let gist: Vec<_> =

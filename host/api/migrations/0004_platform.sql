@@ -52,6 +52,7 @@ CREATE TABLE reviews (
     -- The servers that failed or went silent while they tried it.
     trial_faults BIGINT NOT NULL DEFAULT 0
 );
+INSERT INTO reviews (digest, state, wanted_at) SELECT DISTINCT digest, 'live', 0 FROM versions;
 CREATE INDEX reviews_by_state ON reviews (state, wanted_at);
 CREATE INDEX reviews_by_due ON reviews (trial_due_at);
 

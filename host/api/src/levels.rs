@@ -16,7 +16,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 use crate::Shared;
 use crate::creators::not_for_creators;
 use crate::detached::detached;
-use crate::fleet::{Attempt, Fleet, Need, SECOND_RELEASE};
+use crate::fleet::{Attempt, Fleet, Need, SECOND_RELEASE, Trouble};
 use crate::missions::Mission;
 use crate::runs::{Asker, bad_run};
 
@@ -104,21 +104,23 @@ impl Shared {
         let allowed = mission.manifest.settings(None, &Default::default(), &Default::default(), &self.config.limits);
         allowed.map_err(|problems| bad_run(problems.one_line()))?;
         let players = players_of(&request, &mission, self.config.limits.seats)?;
-        let account =
-            |player: &LevelPlayer| player.account.clone().unwrap_or_else(|| format!("guest-{}", random_token()));
+        // An account has one promised place, which a stranger must not be able to take.
+        let account = |player: &LevelPlayer| {
+            player.account.clone().filter(|_| creator.is_none()).unwrap_or_else(|| format!("guest-{}", random_token()))
+        };
         let accounts: Vec<_> = players.iter().map(account).collect();
         let has_data = players.iter().any(|player| player.data.is_some());
         let release = if has_data { mission.needs.max(SECOND_RELEASE) } else { mission.needs };
-        // A creator has one room of each version, and can reach no backend's.
+        // A creator has one room at a time, and can reach no backend's.
         let private = request.private.map(|name| match creator {
-            Some(_) => Digest::of(mission.digest.to_string().as_bytes()).hex(),
-            None => Digest::of(format!("{} {name}", mission.digest).as_bytes()).hex(),
+            Some(creator) => Digest::of(format!("creator {creator}").as_bytes()),
+            None => Digest::of(format!("{} {name}", mission.digest).as_bytes()),
         });
         let party = Party { mission, labels, release, accounts: accounts.clone() };
         let (server, room) = match private {
             Some(name) => {
                 let api = self.clone();
-                detached(async move { api.find_private_places(&party, &name).await }).await?
+                detached(async move { api.find_private_places(&party, name).await }).await?
             }
             None => self.find_places(party).await?,
         };
@@ -189,27 +191,50 @@ impl Shared {
     }
 
     /// The database says where the room is, since a listing may be seconds old, and a second room would part friends.
-    async fn find_private_places(&self, party: &Party, name: &str) -> HttpResult<(BaseUrl, String)> {
+    async fn find_private_places(&self, party: &Party, name: Digest) -> HttpResult<(BaseUrl, String)> {
+        let (_turn, name) = (self.level_turns.wait_for(name).await, name.hex());
+        self.fleet.refresh(&self.store, false).await?;
         for _ in 0..=LEVEL_OPENINGS {
-            let known = self.store.private_room(name).await?;
-            if let Some((server, room)) =
-                known.as_ref().and_then(|(url, room)| Some((url.parse::<BaseUrl>().ok()?, room)))
-                && let Ok(room) =
-                    Fleet::call::<RoomStatus>(self.fleet.request(Method::GET, &server, &format!("/rooms/{room}"))).await
+            let known = self.store.private_room(&name).await?;
+            if let Some((server, room)) = known.as_ref().and_then(|(url, room)| Some((url.parse().ok()?, room)))
+                && let Some(room) = self.private_status(&server, room).await?
             {
-                if party.accounts.iter().any(|account| room.barred.contains(account)) {
-                    return Err(ErrorCode::Forbidden.because("one of them was removed from this room").into());
+                if room.digest == Some(party.mission.digest) {
+                    return self.promise_privately(party, &server, &room).await.map(|()| (server, room.id));
                 }
-                self.fleet.refresh(&self.store, false).await?;
-                let promised = self.store.promise_places(&party.accounts, std::slice::from_ref(&room)).await?;
-                promised.ok_or(ErrorCode::NoOpenSeat.because("the private room has too few places left"))?;
-                return Ok((server, room.id));
+                self.fleet.close_room(&server, &room.id).await.map_err(ErrorBody::from)?;
             }
-            let (new, before) = (self.open_level(party, Some(name)).await?, known.map(|(_, room)| room));
-            if !self.store.set_private_room(name, before.as_deref(), &new.url.to_string(), &new.room).await? {
+            let (new, before) = (self.open_level(party, Some(&name)).await?, known.map(|(_, room)| room));
+            if !self.store.set_private_room(&name, before.as_deref(), &new.url.to_string(), &new.room).await? {
                 let _ = self.fleet.close_room(&new.url, &new.room).await;
             }
         }
         Err(ErrorCode::CityBusy.because("each new room of the level closed at once").into())
+    }
+
+    /// `None` if the room or its server is gone. One answer that is missing doesn't show that.
+    async fn private_status(&self, server: &BaseUrl, room: &str) -> HttpResult<Option<RoomStatus>> {
+        match Fleet::call(self.fleet.request(Method::GET, server, &format!("/rooms/{room}"))).await {
+            Ok(room) => Ok(Some(room)),
+            Err(Trouble::Refused(error)) if error.code == ErrorCode::NotFound => Ok(None),
+            Err(trouble) if self.fleet.is_alive(server).await => Err(ErrorBody::from(trouble).into()),
+            Err(_) => Ok(None),
+        }
+    }
+
+    async fn promise_privately(&self, party: &Party, server: &BaseUrl, room: &RoomStatus) -> HttpResult<()> {
+        if party.release >= SECOND_RELEASE {
+            self.fleet.require_second_release(server, "give a level `data`")?;
+        }
+        let labels = self.fleet.labels_at(server);
+        if party.labels.iter().any(|(name, value)| labels.get(name) != Some(value)) {
+            return Err(bad_run(
+                "`placement`: the private room is open already, on a server without those labels".into(),
+            ));
+        } else if party.accounts.iter().any(|account| room.barred.contains(account)) {
+            return Err(ErrorCode::Forbidden.because("one of them was removed from this room").into());
+        }
+        let promised = self.store.promise_places(&party.accounts, std::slice::from_ref(room)).await?;
+        Ok(promised.map(drop).ok_or(ErrorCode::NoOpenSeat.because("the private room has too few places left"))?)
     }
 }

@@ -7,7 +7,7 @@ use reqwest::Method;
 use runhost_protocol::api::RunStatus;
 use runhost_protocol::rooms::RoomStatus;
 use runhost_protocol::statement::{MissionLog, Statement};
-use runhost_protocol::{ErrorBody, ErrorCode, SeatIndex, name_problem};
+use runhost_protocol::{ErrorCode, SeatIndex, name_problem};
 use runhost_service::HttpResult;
 
 use crate::Shared;
@@ -56,11 +56,7 @@ impl Shared {
         }
         let server =
             self.fleet.server_of_level(room).ok_or(ErrorCode::NotFound.because("there is no such level room"))?;
-        self.fleet.require_second_release(&server, "remove a player")?;
-        let request = self.fleet.request(Method::POST, &server, &format!("/rooms/{room}/removals"));
-        Fleet::call::<RoomStatus>(request.json(&serde_json::json!({"account": account})))
-            .await
-            .map_err(ErrorBody::from)?;
+        self.fleet.bar(&server, room, account).await?;
         // So that the account isn't sent there again.
         self.fleet.survey(&server, PATIENT).await;
         Ok(())

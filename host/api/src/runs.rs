@@ -7,7 +7,7 @@ use reqwest::{Method, RequestBuilder};
 use runhost_protocol::api::{NewRun, OpenedRun, RunStatus, SeatTicket};
 use runhost_protocol::rooms::{OpenRoom, RoomStatus, RunOrder};
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{Digest, ErrorBody, ErrorCode, ReleaseLine, SeatIndex, SeatSpec, bounds};
+use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis, ReleaseLine, SeatIndex, SeatSpec, bounds};
 use runhost_service::{BaseUrl, HttpError, HttpResult, new_id, own_url_towards, random_seed};
 use serde::de::DeserializeOwned;
 
@@ -19,6 +19,8 @@ use crate::missions::Mission;
 use crate::store::{Claim, NewRow, Placed, Stage, roster_from};
 
 pub(crate) const RUN_PREFIX: &str = "run-";
+/// An ended run counts against no quota, so its room must not linger.
+const CREATORS_CLOSE_AFTER: Millis = Millis::from_secs(20);
 const FIND_PATH: &str = "/api/v1/find";
 /// Time enough to load a map. A player who has once connected has a rejoin URL instead.
 const JOIN_SECONDS: u64 = 600;
@@ -93,8 +95,8 @@ impl Shared {
     /// `None` if another request took the idempotency key first.
     async fn place_new(&self, request: &NewRun, asker: &Asker, request_digest: Digest) -> HttpResult<Option<Placed>> {
         let creator = asker.creator.as_deref();
-        if creator.is_some() && request.release_line.is_some() {
-            return Err(not_for_creators("`releaseLine`").into());
+        if creator.is_some() && (request.release_line.is_some() || request.metadata.is_some()) {
+            return Err(not_for_creators("`releaseLine` or `metadata`").into());
         } else if request.metadata.as_ref().is_some_and(|json| json.as_str().len() > bounds::METADATA_BYTES) {
             return Err(bad_run(format!("`metadata` is over the limit of {} bytes", bounds::METADATA_BYTES)));
         }
@@ -134,13 +136,18 @@ impl Shared {
             is_run: true,
             labels,
         };
+        let mut overrides = request.timing.clone();
+        if creator.is_some() {
+            overrides.close_after_s = Some(timing.close_after.min(CREATORS_CLOSE_AFTER).as_secs_f64());
+        }
         let order = RunOrder {
             id: id.clone(),
             seats: request.seats.clone(),
             params: request.params.clone(),
-            timing: request.timing.clone(),
+            timing: overrides,
             seed: Some(request.seed.unwrap_or_else(random_seed)),
-            guest: asker.is_guest,
+            // A backend that knows nothing of `practice` pays nothing for a guest's.
+            guest: asker.is_guest || creator.is_some(),
             hide_accounts: request.hide_accounts,
             ..RunOrder::default()
         };

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use runhost_protocol::moving::Mark;
 use runhost_protocol::{Digest, ErrorBody, ErrorCode, Millis, RunResult, SeatSpec, bounds};
-use runhost_room::journal::{Divergence, Entry, Journal, JournalError};
-use runhost_room::{Halt, Input, Room};
+use runhost_room::journal::{Divergence, Journal, JournalError};
+use runhost_room::{Halt, Room};
 
 use crate::machine::{Builder, Machine};
 use crate::opening::{Origin, ReadyRoom, StoredRun};

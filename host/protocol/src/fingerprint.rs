@@ -50,7 +50,9 @@ impl Released {
         let mut kept = BTreeMap::new();
         for (name, value) in serde_json::from_str::<BTreeMap<&str, &RawValue>>(json.get())? {
             let inner = self.inner.iter().find(|(own, _)| *own == name);
-            if self.fields.contains(&name) || !is_unused(&serde_json::from_str(value.get())?) {
+            // Within the caller's own JSON nothing is a default.
+            let is_callers = name == "metadata" && value.get() != "null";
+            if is_callers || self.fields.contains(&name) || !is_unused(&serde_json::from_str(value.get())?) {
                 kept.insert(name, inner.map_or(Ok(value.to_owned()), |(_, inner)| inner.without_unused(value))?);
             }
         }
@@ -182,6 +184,10 @@ mod tests {
         (later["practice"], later["placement"]) = (json!(false), json!({"labels": {}}));
         (later["seats"][0]["rating"], later["timing"]["voteS"]) = (json!(null), json!(null));
         assert_eq!(NEW_RUN.digest_of(&later), request.fingerprint());
+        assert_ne!(
+            NewRun { metadata: Some(json!({"a": false}).into()), ..request.clone() }.fingerprint(),
+            request.fingerprint()
+        );
         later["seats"][0]["rating"] = json!(0);
         assert_ne!(NEW_RUN.digest_of(&later), request.fingerprint());
     }

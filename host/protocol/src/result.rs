@@ -29,7 +29,7 @@ pub struct RunResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub timing: Option<TimingOverrides>,
-    /// Started from the open lobby: pay nothing for it.
+    /// Started from the open lobby, or by a creator: pay nothing for it.
     pub guest: bool,
     pub outcome: Outcome,
     /// `forfeit`, `timeLimit`, `endedByBackend`, the mission's words for a failure, or the cause of an error.

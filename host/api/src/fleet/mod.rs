@@ -189,6 +189,17 @@ impl Fleet {
         }
     }
 
+    pub async fn is_alive(&self, url: &BaseUrl) -> bool {
+        let is_beating = self.servers.lock().get(url).is_some_and(Server::is_beating);
+        is_beating || self.ask(url, PATIENT).await
+    }
+
+    pub async fn bar(&self, server: &BaseUrl, room: &str, account: &str) -> Result<(), ErrorBody> {
+        self.require_second_release(server, "remove a player")?;
+        let request = self.request(Method::POST, server, &format!("/rooms/{room}/removals"));
+        Ok(Self::call::<RoomStatus>(request.json(&serde_json::json!({"account": account}))).await.map(drop)?)
+    }
+
     /// Only one that is dead. It is known again if it ever sends a heartbeat.
     pub async fn forget(&self, store: &Store, id: &str, url: &BaseUrl) -> HttpResult<()> {
         let is_given = self.servers.lock().get(url).is_some_and(|server| server.is_given);

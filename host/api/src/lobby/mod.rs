@@ -75,7 +75,8 @@ impl Shared {
     /// A backend's runs are none of the lobby's business.
     async fn guest_result(&self, run: &str) -> HttpResult<RunResult> {
         let record = if runhost_protocol::is_safe_id(run) { self.store.run(run).await? } else { None };
-        let result = record.and_then(|record| record.result).filter(|result| result.guest);
+        let result =
+            record.filter(|record| !record.practice).and_then(|record| record.result).filter(|result| result.guest);
         Ok(result.ok_or(ErrorCode::NotFound.because("no run of the lobby has ended under this id"))?.for_players())
     }
 

@@ -5,17 +5,18 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use reqwest::Method;
 use runhost_custody::Way;
 use runhost_protocol::moving::{NewHome, run_of};
 use runhost_protocol::platform::VersionState;
-use runhost_protocol::rooms::RoomNews;
+use runhost_protocol::rooms::{RoomNews, RoomStatus};
 use runhost_protocol::{ErrorBody, ErrorCode};
 use runhost_service::{BaseUrl, HttpResult};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
 use crate::Shared;
-use crate::fleet::{Attempt, Need};
+use crate::fleet::{Attempt, Fleet, Need};
 use crate::levels::{level_name, private_name};
 
 const TRY_AGAIN_AFTER: Duration = Duration::from_secs(3);
@@ -103,6 +104,10 @@ impl Shared {
             }
             placed => placed?,
         };
+        let old = Fleet::call::<RoomStatus>(self.fleet.request(Method::GET, server, &format!("/rooms/{}", level.id)));
+        for account in old.await.map(|old| old.barred).unwrap_or_default() {
+            self.fleet.bar(&new.url, &new.room, &account).await?;
+        }
         if let Some(name) = private
             && !self.store.set_private_room(name, Some(&level.id), &new.url.to_string(), &new.room).await?
         {

@@ -42,7 +42,8 @@ impl Store {
             ))
         });
         let chosen = ranked.min().map(|(.., index)| index);
-        for (index, account) in chosen.into_iter().flat_map(|index| accounts.iter().map(move |it| (index, it))) {
+        let Some(index) = chosen else { return Ok(transaction.commit().await.map(|()| None)?) };
+        for account in accounts {
             let upsert = query(
                 "INSERT INTO promises VALUES ($1, $2, $3) ON CONFLICT (account) DO UPDATE SET room = $2, expires_at = $3",
             );

@@ -14,7 +14,7 @@ use bytes::Bytes;
 use runhost_author::{artifact_named, read_file};
 use runhost_protocol::{Digest, Limits, SeatSpec};
 use runhost_room::journal::{Entry, Journal, Replay};
-use runhost_room::{Halt, Input, Package};
+use runhost_room::{Halt, Package};
 use serde_json::json;
 
 pub use log::LogLine;

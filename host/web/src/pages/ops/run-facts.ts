@@ -57,7 +57,7 @@ function resultFacts(result: RunResult, mission: Mission): Fact[] {
     ['Played', `${clockTime(Math.round(durationS))}, ${counted(attempts, 'attempt')}`],
     ['Scores', scoreList(mission, 'run', run)],
     ...[...teams].map(([team, scores]): Fact => [teamName(mission, team), scoreList(mission, 'team', scores)]),
-    ['Guest', guest && 'Started from the lobby'],
+    ['Guest', guest && 'Started from the lobby, or by a creator'],
     ['Params', el('code', '', JSON.stringify(params))],
     ['Digest', el('code', '', digest)],
   ];
