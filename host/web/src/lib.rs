@@ -18,6 +18,11 @@ static PAGES: Dir<'_> = include_dir!("$OUT_DIR/dist/pages");
 const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
     img-src 'self' data: blob:; connect-src * ws: wss: blob: data:; base-uri 'none'";
 
+/// The operator's page frames the replay page of whichever game server plays a recording. Nothing may frame it in turn,
+/// since a click there can revoke a key or close a room.
+const OPS_POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; frame-src http: https:; \
+    frame-ancestors 'none'; base-uri 'none'";
+
 /// Serves each of `pages`, a route and a file, and what they load. `folder` replaces the embedded files.
 pub fn router(pages: &[(&'static str, &'static str)], folder: Option<PathBuf>) -> Router {
     let routes = pages.iter().fold(Router::new(), |routes, &(route, file)| {
@@ -63,7 +68,7 @@ fn serve(path: &str, folder: Option<&PathBuf>, caching: &'static str, asked: &He
         (header::CONTENT_TYPE, mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream")),
         (header::CACHE_CONTROL, caching),
         (header::VARY, "accept-encoding"),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, if path == "ops.html" { OPS_POLICY } else { POLICY }),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "same-origin"),
     ];

@@ -1,13 +1,39 @@
 import type { ErrorBody, MissionInfo } from '../../client/index.js';
-import type { LevelFailurePage, RoomList, RoomStatus, RunPage, RunRecord, ServerEntry, ServerList } from './wire.js';
+import { isAllowed, type Operation } from './access.js';
+import type {
+  AuditPage,
+  Caller,
+  FailedWebhookPage,
+  KeyPage,
+  LevelFailurePage,
+  MadeKey,
+  MissionLog,
+  QueuePage,
+  RoomList,
+  RoomStatus,
+  RunPage,
+  RunRecord,
+  Scope,
+  ServerEntry,
+  ServerList,
+  UsagePage,
+  VersionEntry,
+  VersionPage,
+  VersionState,
+  Watching,
+} from './wire.js';
 
 /** Longer than the API waits for a game server, so that its own verdict arrives first. */
 const PATIENCE_MS = 10_000;
 const DOWNLOAD_PATIENCE_MS = 600_000;
+/** A game server may first have to fetch the recording and compile its mission. */
+const WATCH_PATIENCE_MS = 60_000;
 
-export type RunQuery = Partial<Record<'status' | 'outcome' | 'mission' | 'account' | 'after', string>>;
+/** A listing's filters, with `after` and `limit`. Those that are empty are left out. */
+export type Query = Partial<Record<string, string>>;
 
-type ListedMission = MissionInfo & { digest: string };
+/** Its `state` is null if no version is current. */
+type ListedMission = MissionInfo & { digest: string; state: VersionState | null };
 
 export class ApiError extends Error {
   constructor(
@@ -26,6 +52,8 @@ export class Api {
   private readonly access = new AbortController();
   readonly signedOut = this.access.signal;
   wasRefused = false;
+  /** Null until `identify` has had an answer. */
+  caller: Caller | null = null;
   /** The current versions, as `missionIds` last listed them. They name the teams and the scores. */
   missions: ListedMission[] = [];
 
@@ -33,6 +61,14 @@ export class Api {
 
   signOut(): void {
     this.access.abort();
+  }
+
+  async identify(): Promise<void> {
+    this.caller = await this.get<Caller>('me');
+  }
+
+  may(operation: Operation): boolean {
+    return this.caller !== null && isAllowed(this.caller, operation);
   }
 
   async servers(): Promise<ServerEntry[]> {
@@ -54,9 +90,32 @@ export class Api {
     return this.missions.map(({ id }) => id);
   }
 
-  runs(query: RunQuery, limit: number): Promise<RunPage> {
-    const given = Object.entries({ ...query, limit: String(limit) }).filter(([, value]) => value);
-    return this.get(`runs?${new URLSearchParams(given).toString()}`);
+  runs(query: Query): Promise<RunPage> {
+    return this.list('runs', query);
+  }
+
+  versions(query: Query): Promise<VersionPage> {
+    return this.list('versions', query);
+  }
+
+  usage(query: Query): Promise<UsagePage> {
+    return this.list('usage', query);
+  }
+
+  queues(query: Query): Promise<QueuePage> {
+    return this.list('queues', query);
+  }
+
+  failedWebhooks(query: Query): Promise<FailedWebhookPage> {
+    return this.list('webhooks/failed', query);
+  }
+
+  keys(query: Query): Promise<KeyPage> {
+    return this.list('keys', query);
+  }
+
+  audit(query: Query): Promise<AuditPage> {
+    return this.list('audit', query);
   }
 
   levelFailures(limit: number): Promise<LevelFailurePage> {
@@ -68,45 +127,109 @@ export class Api {
   }
 
   recording(run: string): Promise<Blob> {
-    return this.call('GET', path`runs/${run}/replay`, (response) => response.blob(), DOWNLOAD_PATIENCE_MS);
+    return this.call('GET', path`runs/${run}/replay`, (response) => response.blob(), {
+      patienceMs: DOWNLOAD_PATIENCE_MS,
+    });
   }
 
-  async drain(server: string): Promise<void> {
-    await this.call('POST', path`servers/${server}/drain`, (response) => response.text());
+  log(run: string): Promise<MissionLog> {
+    return this.get(path`runs/${run}/log`);
   }
 
-  async closeRoom(server: string, room: string): Promise<void> {
-    await this.call('DELETE', path`servers/${server}/rooms/${room}`, (response) => response.text());
+  watch(run: string): Promise<Watching> {
+    return this.call('POST', path`runs/${run}/watch`, json<Watching>, { patienceMs: WATCH_PATIENCE_MS });
+  }
+
+  endRun(run: string): Promise<void> {
+    return this.change('POST', path`runs/${run}/end`);
+  }
+
+  kickSeat(run: string, seat: number): Promise<void> {
+    return this.change('DELETE', path`runs/${run}/seats/${String(seat)}`);
+  }
+
+  removePlayer(room: string, account: string): Promise<void> {
+    return this.change('DELETE', path`rooms/${room}/players/${account}`);
+  }
+
+  drain(server: string): Promise<void> {
+    return this.change('POST', path`servers/${server}/drain`);
+  }
+
+  undoDrain(server: string): Promise<void> {
+    return this.change('DELETE', path`servers/${server}/drain`);
+  }
+
+  forget(server: string): Promise<void> {
+    return this.change('DELETE', path`servers/${server}`);
+  }
+
+  closeRoom(server: string, room: string): Promise<void> {
+    return this.change('DELETE', path`servers/${server}/rooms/${room}`);
+  }
+
+  setState({ mission, version }: VersionEntry, state: VersionState): Promise<void> {
+    return this.change('PUT', path`missions/${mission}/versions/${version}`, { state });
+  }
+
+  makeCurrent({ mission, version }: VersionEntry): Promise<void> {
+    return this.change('PUT', path`missions/${mission}/current`, { version });
+  }
+
+  redeliver(event: string): Promise<void> {
+    return this.change('POST', path`webhooks/${event}/redeliver`);
+  }
+
+  makeKey(body: { name: string; scopes: Scope[]; creator: string | null }): Promise<MadeKey> {
+    return this.call('POST', 'keys', json<MadeKey>, { body });
+  }
+
+  revokeKey(id: string): Promise<void> {
+    return this.change('DELETE', path`keys/${id}`);
+  }
+
+  private async change(method: string, route: string, body?: object): Promise<void> {
+    await this.call(method, route, (response) => response.text(), { body });
+  }
+
+  private list<Answer>(route: string, query: Query): Promise<Answer> {
+    const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
+    return this.get(`${route}?${new URLSearchParams(given).toString()}`);
   }
 
   private get<Answer>(route: string): Promise<Answer> {
-    return this.call('GET', route, (response) => response.json() as Promise<Answer>);
+    return this.call('GET', route, json<Answer>);
   }
 
   private async call<Answer>(
     method: string,
     route: string,
     read: (response: Response) => Promise<Answer>,
-    patienceMs = PATIENCE_MS,
+    { body, patienceMs = PATIENCE_MS }: { body?: object; patienceMs?: number } = {},
   ): Promise<Answer> {
     const noAnswer = (): never => {
       throw new ApiError('The API does not answer.');
     };
-    const headers = { Authorization: `Bearer ${this.key}` };
+    const headers = { Authorization: `Bearer ${this.key}`, ...(body && { 'Content-Type': 'application/json' }) };
     const signal = AbortSignal.timeout(patienceMs);
-    const response = await fetch(`api/v1/${route}`, { method, headers, signal, cache: 'no-store' }).catch(noAnswer);
+    const request: RequestInit = { method, headers, body: JSON.stringify(body), signal, cache: 'no-store' };
+    const response = await fetch(`api/v1/${route}`, request).catch(noAnswer);
     if (response.ok) return read(response).catch(noAnswer);
     if (response.status === 401) {
       this.wasRefused = true;
       this.signOut();
     }
     // A proxy's error is not in the API's format.
-    const body = (await response.json().catch(() => null)) as Partial<ErrorBody> | null;
-    const message = body?.message
-      ? `The API says: ${body.message}.`
+    const refusal = (await response.json().catch(() => null)) as Partial<ErrorBody> | null;
+    const message = refusal?.message
+      ? `The API says: ${refusal.message}.`
       : `The API does not answer (HTTP ${response.status}).`;
     throw new ApiError(message, response.status);
   }
+}
+
+function json<Answer>(response: Response): Promise<Answer> {
+  return response.json() as Promise<Answer>;
 }
 
 function path(fixed: TemplateStringsArray, ...ids: string[]): string {

@@ -15,7 +15,11 @@ export function keyForm(why: string, accepted: (key: string) => void): HTMLEleme
     el('label', '', 'API key', field),
     problem,
     el('button', 'primary', 'Sign in'),
-    el('p', 'dim', 'It is RUNHOST_API_KEY, or the file api-key in the data folder. Only this tab keeps it.'),
+    el(
+      'p',
+      'dim',
+      'It is RUNHOST_API_KEY, the file api-key in the data folder, or a key that you were given. Only this tab keeps it.',
+    ),
   );
   const refuse = (reason: string) => {
     setText(problem, reason);
@@ -43,7 +47,7 @@ async function problemWith(key: string): Promise<string | null> {
   if (!/^[ -~]+$/.test(key)) return WRONG_KEY;
   const api = new Api(key);
   try {
-    await api.servers();
+    await api.identify();
     return null;
   } catch (error) {
     return api.wasRefused ? WRONG_KEY : messageOf(error);

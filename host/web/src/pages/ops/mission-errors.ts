@@ -3,7 +3,7 @@ import type { Api } from './api.js';
 import { LiveList } from '../common/live-list.js';
 import { section } from './parts.js';
 import type { Polling } from './polling.js';
-import { RunPages } from './run-pages.js';
+import { Pages } from './pages.js';
 import type { LevelFailure, RunRecord } from './wire.js';
 import { dateAndTime, gistOf, reasonOf } from './words.js';
 
@@ -16,8 +16,14 @@ export function missionErrors(api: Api, polling: Polling, showRun: (id: string) 
     ({ id }) => id,
     (run) => ({ element: errorItem(run, () => showRun(run.id)) }),
   );
-  const listing = { rows, pageSize: PAGE_SIZE, filter: { outcome: 'error' }, whenEmpty: 'No run’s mission has broken down.' };
-  const { pager } = new RunPages(api, polling, listing);
+  const { pager } = new Pages(polling, {
+    rows,
+    fetch: (query) => api.runs(query).then(({ runs, next }) => [runs, next]),
+    isNewestFirst: true,
+    pageSize: PAGE_SIZE,
+    filter: { outcome: 'error' },
+    whenEmpty: 'No run’s mission has broken down.',
+  });
   const levels = new LiveList<LevelFailure>(
     el('ul', 'errors'),
     ({ id }) => id,

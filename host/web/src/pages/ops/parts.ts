@@ -1,6 +1,7 @@
 /** Small pieces that the page's sections share. */
 
-import { el, setText, type Child } from '../common/dom.js';
+import { el, setText, withRole, type Child } from '../common/dom.js';
+import { messageOf } from './api.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'dim' | '';
 
@@ -44,6 +45,29 @@ export class Action {
   allow(isAllowed: boolean): void {
     this.element.ariaDisabled = String(!isAllowed);
   }
+}
+
+/** Does what needs no confirming, one thing at a time, and shows why the last one failed. */
+export class Attempts {
+  readonly problem = withRole('alert', el('p', 'bad'));
+  private isBusy = false;
+
+  make(act: () => Promise<void>): void {
+    if (this.isBusy) return;
+    this.isBusy = true;
+    setText(this.problem, '');
+    void act()
+      .catch((error: unknown) => {
+        setText(this.problem, messageOf(error));
+        this.problem.scrollIntoView({ block: 'nearest' });
+      })
+      .finally(() => (this.isBusy = false));
+  }
+}
+
+/** A small button in a row. `name` tells it from those of the other rows. */
+export function rowButton(label: string, name: string, act: () => void): HTMLButtonElement {
+  return Object.assign(new Action(label, 'small', act).element, { ariaLabel: name });
 }
 
 export class Pager {

@@ -3,6 +3,8 @@ import { messageOf } from './api.js';
 
 /** As often as a game server sends its heartbeat. */
 export const REFRESH_MS = 2000;
+/** For what seldom changes but by this page, which then asks at once. */
+export const SLOW_REFRESH_MS = 10_000;
 
 /** The page's refresh loops, and the banner that shows while any of them fails. */
 export class Polling {

@@ -4,7 +4,7 @@ import type { Api } from './api.js';
 import { LiveList } from '../common/live-list.js';
 import { badge, choice, option, searchField, section, twoLines } from './parts.js';
 import type { Polling } from './polling.js';
-import { RunPages } from './run-pages.js';
+import { Pages } from './pages.js';
 import { column, Table } from './table.js';
 import type { RunRecord, RunStatus } from './wire.js';
 import { dateAndTime, gistOf, OUTCOME_TONES, reasonOf, verdictOf } from './words.js';
@@ -45,15 +45,21 @@ export function results(api: Api, polling: Polling, showRun: (id: string) => voi
       ],
     ),
   ]);
-  const pages = new RunPages(api, polling, {
+  const pages = new Pages(polling, {
     rows: table.rows,
     pageSize: PAGE_SIZE,
-    filter: {},
+    fetch: (query) => api.runs(query).then(({ runs, next }) => [runs, next]),
+    isNewestFirst: true,
     whenEmpty: 'No runs.',
   });
 
   const filter = () =>
-    pages.filterBy({ status: status.value, outcome: outcome.value, mission: mission.value, account: account.value.trim() });
+    pages.filterBy({
+      status: status.value,
+      outcome: outcome.value,
+      mission: mission.value,
+      account: account.value.trim(),
+    });
   const anyOf = (any: string, values: string[]) =>
     ['', ...values].map((value): [string, string] => [value, value || any]);
   const status = choice('Status', anyOf('Any status', STATUSES), filter);

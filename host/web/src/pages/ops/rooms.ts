@@ -3,8 +3,9 @@ import type { Api } from './api.js';
 import { confirmThen } from './dialogs.js';
 import type { Row } from '../common/live-list.js';
 import { teamName } from '../common/words.js';
-import { Action, badge, choice, Pager, searchField, section, twoLines } from './parts.js';
+import { badge, choice, Pager, rowButton, searchField, section, twoLines } from './parts.js';
 import type { Polling } from './polling.js';
+import { confirmEnd, confirmKick } from './moderation.js';
 import { seatList } from './seats.js';
 import { column, Table } from './table.js';
 import type { RoomStatus, ServerEntry } from './wire.js';
@@ -25,30 +26,15 @@ interface Room extends RoomStatus {
 
 const keyOf = ({ server, id }: Room) => `${id} ${server}`;
 const phaseOf = ({ phase }: Room): keyof typeof PHASE_TONES => phase ?? 'level';
+const isPlayed = ({ phase, isStale }: Room) => phase !== 'ended' && !isStale;
 
 /** Every server's rooms. All are searched, and one page of them is drawn. */
 export class Rooms {
   private readonly search = searchField('Filter rooms', 'Room, mission, server or account', () => this.turnTo(0));
   private readonly phase = choice('Phase', [['', 'Any phase'], ...PHASES], () => this.turnTo(0));
   private readonly pager = new Pager('Previous', 'Next', (by) => this.turnTo(this.page + by));
-  private readonly table = new Table<Room>('Rooms', keyOf, [
-    column(
-      'Room',
-      ({ id, server }) => ({ id, server }),
-      ({ id, server }) => twoLines(el('code', '', id), `on ${server}`),
-    ),
-    column('Mission', ({ mission }) => mission),
-    column(
-      'Phase',
-      (room) => ({ phase: phaseOf(room), isStale: room.isStale, wasClosed: room.wasClosed }),
-      ({ phase, isStale, wasClosed }) =>
-        wasClosed ? twoLines(badge('closed', 'dim'), 'its server has yet to hear') : twoLines(badge(phase, isStale ? 'bad' : PHASE_TONES[phase]), isStale && 'when last heard'),
-    ),
-    column('Connected', ({ players, capacity }) => `${players} / ${capacity}`),
-    { title: 'Seats', cell: () => seatsCell(this.api) },
-    { title: 'Action', cell: (room) => this.closeCell(room) },
-  ]);
-  readonly element = section('rooms', 'Rooms', [this.search, this.phase], this.table.element, this.pager.element);
+  private readonly table: Table<Room>;
+  readonly element: HTMLElement;
   private readonly refresh: () => void;
   private servers: ServerEntry[] | null = null;
   private rooms: Room[] = [];
@@ -59,6 +45,26 @@ export class Rooms {
     private readonly api: Api,
     polling: Polling,
   ) {
+    this.table = new Table<Room>('Rooms', keyOf, [
+      column(
+        'Room',
+        ({ id, server }) => ({ id, server }),
+        ({ id, server }) => twoLines(el('code', '', id), `on ${server}`),
+      ),
+      column('Mission', ({ mission }) => mission),
+      column(
+        'Phase',
+        (room) => ({ phase: phaseOf(room), isStale: room.isStale, wasClosed: room.wasClosed }),
+        ({ phase, isStale, wasClosed }) =>
+          wasClosed
+            ? twoLines(badge('closed', 'dim'), 'its server has yet to hear')
+            : twoLines(badge(phase, isStale ? 'bad' : PHASE_TONES[phase]), isStale && 'when last heard'),
+      ),
+      column('Connected', ({ players, capacity }) => `${players} / ${capacity}`),
+      { title: 'Seats', cell: (room) => this.seatsCell(room) },
+      (api.may('closeRoom') || api.may('endRun')) && { title: 'Action', cell: (room) => this.actionCell(room) },
+    ]);
+    this.element = section('rooms', 'Rooms', [this.search, this.phase], this.table.element, this.pager.element);
     this.refresh = polling.start(() => this.load());
   }
 
@@ -73,7 +79,12 @@ export class Rooms {
     if (!servers) return;
     const listings = [...new Set(servers.map(({ id }) => id))].map(async (server) => {
       const isStale = !servers.some(({ id, reachable }) => id === server && reachable);
-      return (await this.api.rooms(server)).map((room) => ({ ...room, server, isStale, wasClosed: isStale && this.closed.has(room.id) }));
+      return (await this.api.rooms(server)).map((room) => ({
+        ...room,
+        server,
+        isStale,
+        wasClosed: isStale && this.closed.has(room.id),
+      }));
     });
     // Even after a failure the rest are waited for, or the next refresh would overlap them.
     await Promise.allSettled(listings);
@@ -101,16 +112,39 @@ export class Rooms {
     this.pager.show(place, from > 0, to < matching.length);
   }
 
-  private closeCell({ id, server, mission, run }: Room): Row<Room> {
+  private seatsCell(first: Room): Row<Room> {
+    const { api } = this;
+    const { element, update } = seatList((seat) => confirmKick(api, first, seat, this.refresh));
+    const seatsOf = (room: Room) => {
+      const mission = api.missions.find(({ digest }) => digest === room.digest);
+      const canBeKicked = api.may(room.run ? 'kickSeat' : 'removePlayer') && isPlayed(room);
+      return (room.seats ?? []).map((seat) => ({ ...seat, teamName: teamName(mission, seat.team), canBeKicked }));
+    };
+    return { element: el('td', 'wide', element), update: (room) => update(seatsOf(room)) };
+  }
+
+  private actionCell(first: Room): Row<Room> {
+    const { api } = this;
+    const { id, run } = first;
+    const end = run && api.may('endRun') && rowButton('End', `End ${run}`, () => confirmEnd(api, run, this.refresh));
+    const close = api.may('closeRoom') && rowButton('Close', `Close ${id}`, () => this.confirmClose(first));
+    return {
+      element: el('td', '', el('div', 'row-actions', end, close)),
+      update: (room) => {
+        if (end) end.ariaDisabled = String(!isPlayed(room));
+      },
+    };
+  }
+
+  private confirmClose({ id, server, mission, run }: Room): void {
     const consequence = run
       ? 'Its players are disconnected. A run that hasn’t ended gets no result.'
       : 'Its players are disconnected. They can ask for the level again.';
-    const question = { title: `Close this ${mission} room?`, subject: id, consequence, verb: 'Close room' };
-    const { element } = new Action('Close', 'small', () =>
-      confirmThen(question, () => this.api.closeRoom(server, id).then(() => { this.closed.add(id); this.refresh(); })),
-    );
-    element.ariaLabel = `Close ${id}`;
-    return { element: el('td', '', element) };
+    confirmThen({ title: `Close this ${mission} room?`, subject: id, consequence, verb: 'Close room' }, async () => {
+      await this.api.closeRoom(server, id);
+      this.closed.add(id);
+      this.refresh();
+    });
   }
 }
 
@@ -118,13 +152,4 @@ function hasAll(words: string[], { id, mission, server, seats }: Room): boolean 
   if (words.length === 0) return true;
   const text = [id, mission, server, ...(seats ?? []).map(({ account }) => account)].join(' ').toLowerCase();
   return words.every((word) => text.includes(word));
-}
-
-function seatsCell(api: Api): Row<Room> {
-  const { element, update } = seatList();
-  const withTeamNames = ({ seats = [], digest }: Room) => {
-    const mission = api.missions.find((listed) => listed.digest === digest);
-    return seats.map((seat) => ({ ...seat, teamName: teamName(mission, seat.team) }));
-  };
-  return { element: el('td', 'wide', element), update: (room) => update(withTeamNames(room)) };
 }

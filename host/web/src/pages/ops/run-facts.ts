@@ -15,7 +15,7 @@ import {
 import { badge, twoLines } from './parts.js';
 import { column, Table } from './table.js';
 import type { RunRecord } from './wire.js';
-import { amount, dateAndTime, reasonOf, verdictOf } from './words.js';
+import { amount, dateAndTime, reasonOf, seconds, verdictOf } from './words.js';
 
 type Fact = [name: string, value: Child];
 /** Unknown for a version that is no longer the current one. */
@@ -69,8 +69,6 @@ function scoreList(mission: Mission, of: Scorer, scores: Scores): string {
     .join(' · ');
 }
 
-const seconds = (value: number) => `${amount(value)} s`;
-
 function seatTable(seats: SeatResult[], mission: Mission): HTMLElement {
   const table = new Table<SeatResult>('Seats', ({ seat }) => String(seat), [
     column(
@@ -94,6 +92,7 @@ function notesOn(seat: SeatResult): (string | false)[] {
     place !== undefined && `came ${ordinal(place)}`,
     seat.joinedS !== null && `added at ${seconds(seat.joinedS)}`,
     seat.leftS !== null && `left at ${seconds(seat.leftS)}`,
+    seat.kicked === true && 'kicked',
     seat.votedOut && `voted out, with ${counted(seat.outsideYesVotes, 'vote')} from outside its party`,
     seat.teamDamage > 0 && `${amount(seat.teamDamage)} team damage`,
     seat.teamKills > 0 && counted(seat.teamKills, 'team kill'),

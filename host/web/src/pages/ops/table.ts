@@ -26,7 +26,8 @@ export class Table<Item> {
   readonly element: HTMLElement;
   readonly rows: LiveList<Item>;
 
-  constructor(name: string, keyOf: (item: Item) => string, columns: Column<Item>[]) {
+  constructor(name: string, keyOf: (item: Item) => string, wanted: (Column<Item> | false)[]) {
+    const columns = wanted.filter((column) => column !== false);
     this.rows = new LiveList(el('tbody'), keyOf, (first) => {
       const cells = columns.map(({ title, cell }) => {
         const made = cell(first);

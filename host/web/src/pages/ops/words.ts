@@ -15,6 +15,10 @@ const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle
 export const dateAndTime = (timestamp: string): string => DATE_AND_TIME.format(new Date(timestamp));
 export const timeOfDay = (epochMs: number): string => TIME.format(epochMs);
 export const amount = (value: number): string => value.toLocaleString(undefined, { maximumFractionDigits: 1 });
+export const seconds = (value: number): string => `${amount(value)} s`;
+/** For figures that run to billions, such as fuel. */
+export const roughly = (value: number): string =>
+  value.toLocaleString(undefined, { notation: 'compact', maximumSignificantDigits: 3 });
 export const milliseconds = (value: number): string => `${amount(value)} ms`;
 
 /** A reason on one line, without its backtrace. A panic's message is on the line after its place. */

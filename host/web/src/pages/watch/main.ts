@@ -4,7 +4,7 @@ import './watch.css';
 import { button, el, fill, link, withRole } from '../common/dom.js';
 import type { LobbyError } from '../common/party/api.js';
 import { LOBBY_URL } from '../common/party/urls.js';
-import { commandPass } from '../tool/backend.js';
+import { commandPass, type Pass } from '../tool/backend.js';
 import { LobbyPass } from './lobby-pass.js';
 import { Viewer } from './viewer.js';
 
@@ -16,7 +16,15 @@ addEventListener('pageshow', ({ persisted }) => {
 const query = new URLSearchParams(location.search);
 const run = query.get('run');
 if (run) void watchFromLobby(run);
-else new Viewer(commandPass('runhost replay watch'), null).start();
+else new Viewer(passInAddress(), null).start();
+
+/** `runhost replay watch` serves this page at its root. At `/watch`, the address is one that the API gave out. */
+function passInAddress(): Pass {
+  const pass = commandPass('runhost replay watch');
+  if (!location.pathname.endsWith('/watch')) return pass;
+  const refused = 'This replay has been closed. Ask to watch the recording again.';
+  return { ...pass, words: { refused, silent: 'The server cannot be reached.' } };
+}
 
 async function watchFromLobby(run: string): Promise<void> {
   fill(document.body, withRole('status', el('section', 'notice dim', 'Getting the recording…')));
