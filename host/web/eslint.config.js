@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 const asText = 'Names and mission texts are shown as text: build nodes with `el`.';
 
 export default defineConfig(
-  { ignores: ['dist', 'src/**/wire.ts'] },
+  { ignores: ['dist', 'src/**/wire.ts', 'src/backend/schema.ts'] },
   js.configs.recommended,
   {
     files: ['**/*.ts'],
@@ -25,7 +25,15 @@ export default defineConfig(
     rules: {
       'no-restricted-imports': [
         'error',
-        { patterns: [{ group: ['three', 'three/*', '**/pages/**'], message: 'The library has no renderer.' }] },
+        {
+          patterns: [
+            { group: ['three', 'three/*', '**/pages/**'], message: 'The library has no renderer.' },
+            {
+              group: ['openapi-fetch', '**/backend/**'],
+              message: "A player's browser loads nothing of the backend's client.",
+            },
+          ],
+        },
       ],
     },
   },
