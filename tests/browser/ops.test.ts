@@ -1,42 +1,14 @@
 import { readFile } from 'node:fs/promises';
-import type { Locator, Page, Route } from 'playwright-core';
+import type { Locator, Route } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { join } from '../../host/web/src/client/index.js';
 import type { RoomList } from '../../host/web/src/pages/ops/wire.js';
 import { test } from './support/browser.js';
-import type { Player } from './support/player.js';
-import { quietRun, Server } from './support/server.js';
+import { start } from './support/fleet.js';
+import { call, DESKTOP, enterKey, forgive, HTML, ownServer, press, probeAs, rowsOf, signIn } from './support/ops.js';
+import { quietRun } from './support/server.js';
 
-const DESKTOP = { viewport: { width: 1200, height: 800 }, deviceScaleFactor: 1 };
-const HTML = '<img src=x>';
-
-const press = (within: Page | Locator, name: string) => within.getByRole('button', { name }).click();
-const rowsOf = (page: Page, table: string) => page.getByRole('table', { name: table }).locator('tbody tr');
 const hasFocus = (element: Locator) => element.evaluate((self) => self === document.activeElement);
-
-async function enterKey({ page }: Player, key: string): Promise<void> {
-  await page.getByLabel('API key').fill(key);
-  await page.keyboard.press('Enter');
-}
-
-async function signIn(operator: Player, server: Server, base = server.url): Promise<Page> {
-  await operator.page.goto(`${base}/ops`);
-  await enterKey(operator, server.key);
-  await operator.sees('#servers .badge', 'ok');
-  return operator.page;
-}
-
-/** Browsers log every request that fails. */
-function forgive(operator: Player, failure: RegExp): void {
-  expect(operator.complaints.splice(0).filter((complaint) => !failure.test(complaint))).toEqual([]);
-}
-
-/** For a test that counts rooms or runs, or that drains. */
-async function ownServer(): Promise<Server> {
-  const server = await Server.start();
-  onTestFinished(() => server.stop());
-  return server;
-}
 
 test('only the right key opens the page, and only the tab keeps it', async ({ server, newPlayer }) => {
   const operator = await newPlayer(DESKTOP);
@@ -117,6 +89,11 @@ test('rooms, seats and plots follow the server, and close and drain ask first', 
   await press(dialog, 'Drain server');
   await operator.sees('#servers .badge', 'draining');
   await expect(server.openRun(quietRun('Eve'))).rejects.toThrow('CITY_BUSY');
+
+  await press(page, 'Undo drain');
+  await press(dialog, 'Take rooms');
+  await operator.sees('#servers .badge', 'ok');
+  await server.openRun(quietRun('Eve'));
 });
 
 test('results are paged and filtered, and one opens to its seats and recording', async ({ newPlayer }) => {
@@ -139,7 +116,7 @@ test('results are paged and filtered, and one opens to its seats and recording',
   await expect.poll(ids).toEqual([lost.id]);
   await press(rows, 'Details');
   await operator.sees('dialog', 'Nobody came (noShow)');
-  await operator.sees('dialog', 'Ada');
+  await operator.sees('dialog', /Roster\s*account-0/);
   expect(await dialog.getByRole('button', { name: 'Download recording' }).getAttribute('aria-disabled')).toBe('true');
   await page.keyboard.press('Escape');
 
@@ -192,6 +169,48 @@ test('a mission error shows its cause and backtrace as text', async ({ server, n
   await press(rowsOf(page, 'Results').first(), 'Details');
   await operator.sees('dialog pre', HTML);
   expect(await page.locator('main img').count()).toBe(0);
+});
+
+test('a level room’s crash shows among the mission errors', async ({ newPlayer }) => {
+  const [server, operator] = [await ownServer(), await newPlayer(DESKTOP)];
+  await call(server, 'POST', 'artifacts', await probeAs('plaza', '1.0.0', 'level'));
+  await signIn(operator, server);
+  const player = await join(await server.playLevel('plaza', 'ada'));
+  onTestFinished(() => player.close());
+  await expect.poll(() => player.phase?.gate).toBe('live');
+  player.action('do', [['panic', 3]]);
+  await operator.sees('#errors summary', /plaza@1\.0\.0.* in a level room.*index out of bounds/);
+});
+
+test('a trailing space does not defeat the account filter', async ({ newPlayer }) => {
+  const [server, operator] = [await ownServer(), await newPlayer(DESKTOP)];
+  const wanted = await server.openRun({ ...quietRun(), seats: [{ account: 'ada' }] });
+  await server.openRun(quietRun('Bo'));
+  const page = await signIn(operator, server);
+  const ids = () => rowsOf(page, 'Results').locator('code').allTextContents();
+  await expect.poll(ids).toHaveLength(2);
+  await page.getByLabel('Account').fill('ada ');
+  await expect.poll(ids).toEqual([wanted.id]);
+});
+
+test('an unreachable server’s room shows as closed, and the server can be forgotten', async ({ newPlayer }) => {
+  const api = await start('api');
+  const host = await start('host', '--api', api.url);
+  const operator = await newPlayer(DESKTOP);
+  const page = await signIn(operator, api);
+  const run = await api.openRun(quietRun('Ada'));
+  await operator.sees('#rooms', run.id);
+  await host.kill();
+  await operator.sees('#rooms', 'when last heard');
+
+  await press(rowsOf(page, 'Rooms'), 'Close');
+  await press(page.getByRole('dialog'), 'Close room');
+  await operator.sees('#rooms [data-title=Phase] .badge', /^closed$/);
+
+  await press(rowsOf(page, 'Servers'), 'Forget');
+  await press(page.getByRole('dialog'), 'Forget server');
+  await operator.sees('#servers', 'No game server has registered');
+  forgive(operator, /404/);
 });
 
 test('behind a proxy with a path prefix, an outage shows a banner and passes', async ({ server, newPlayer }) => {

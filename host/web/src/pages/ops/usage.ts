@@ -4,7 +4,7 @@ import { choice, section } from './parts.js';
 import { SLOW_REFRESH_MS, type Polling } from './polling.js';
 import { column, Table } from './table.js';
 import type { UsageEntry } from './wire.js';
-import { amount, roughly, seconds } from './words.js';
+import { amount, milliseconds, roughly, seconds } from './words.js';
 
 const PAGE_SIZE = 10;
 const GROUPINGS = ['mission', 'creator', 'run'].map((by): [string, string] => [by, `By ${by}`]);
@@ -14,7 +14,7 @@ export function usage(api: Api, polling: Polling): HTMLElement {
   const table = new Table<UsageEntry>('Usage', ({ of }) => of, [
     column('Of', ({ of }) => of || '–'),
     column('Runs', ({ runs }) => amount(runs)),
-    column('CPU', ({ cpuS }) => seconds(cpuS)),
+    column('CPU', ({ cpuS }) => (cpuS < 1 ? milliseconds(cpuS * 1000) : seconds(cpuS))),
     column('Fuel', ({ fuel }) => roughly(fuel)),
     column('Players’ time', ({ playerS }) => `${amount(playerS / 60)} min`),
   ]);

@@ -2,7 +2,7 @@ import { el } from '../common/dom.js';
 import type { Api } from './api.js';
 import { Pages } from './pages.js';
 import { Attempts, badge, rowButton, section, twoLines } from './parts.js';
-import { SLOW_REFRESH_MS, type Polling } from './polling.js';
+import type { Polling } from './polling.js';
 import { column, Table } from './table.js';
 import type { FailedWebhook } from './wire.js';
 import { amount, dateAndTime } from './words.js';
@@ -43,7 +43,6 @@ export function webhooks(api: Api, polling: Polling): HTMLElement {
     rows: table.rows,
     fetch: (query) => api.failedWebhooks(query).then(({ webhooks, next }) => [webhooks, next]),
     pageSize: PAGE_SIZE,
-    pauseMs: SLOW_REFRESH_MS,
     whenEmpty: 'No webhook is failing.',
   });
   return section('webhooks', 'Webhooks', [], attempts.problem, table.element, pages.pager.element);
