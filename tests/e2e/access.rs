@@ -16,9 +16,10 @@ on_both!(
 /// Who gets past the door besides `RUNHOST_API_KEY`: the scopes, and `+` if a creator does with one of them.
 const TABLE: &[(&str, &str)] = &[
     ("createKey listKeys revokeKey", ""),
-    ("listMissions listRuns getRun getRunLog getUsage listLevelFailures getArtifact", "read +"),
-    ("getReplay listEvents getAccount", "read"),
+    ("listMissions listRuns getRun getRunLog getUsage listLevelFailures getArtifact getBoard", "read +"),
+    ("getReplay listEvents getAccount watchRun", "read"),
     ("listVersions getVersion", "read publish operate +"),
+    ("getCaller", "read runs publish operate +"),
     ("listServers listRooms listFailedWebhooks listQueues", "read operate"),
     ("openRun playLevel addSeat renewJoinUrl", "runs +"),
     ("closeRun endRun kickSeat", "runs operate +"),
@@ -29,7 +30,7 @@ const TABLE: &[(&str, &str)] = &[
     ("closeRoom drainServer undoDrain forgetServer", "operate"),
 ];
 /// These take other credentials, so every key is a wrong one.
-const NO_KEY: &str = "sendHeartbeat reportResult uploadJournal fetchJournal uploadSnapshot fetchSnapshot shipJournals sendStatement findRun";
+const NO_KEY: &str = "sendHeartbeat reportResult uploadJournal fetchJournal uploadSnapshot fetchSnapshot shipJournals sendStatement findRun fetchRecording exchangeSave";
 
 async fn every_route_lets_in_the_keys_of_its_table_and_no_other(database: Database) {
     let server = FakeServer::new();

@@ -37,6 +37,7 @@ mod outages;
 mod parties;
 mod placement;
 mod processes;
+mod progress;
 mod queues;
 mod refusals;
 mod replays;

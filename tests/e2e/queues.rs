@@ -81,7 +81,7 @@ async fn a_party_is_matched_whole_and_its_result_changes_ratings_once(database: 
     api.http.call("DELETE", "/accounts/a", Value::Null).await;
     assert_eq!(
         (api.http.get("/accounts/a").await, &api.http.get(&again).await["status"]),
-        (json!({"ratings": {}}), &json!("cancelled"))
+        (json!({"ratings": {}, "saves": {}}), &json!("cancelled"))
     );
     assert_eq!(database.count("SELECT COUNT(*) FROM ticket_seats WHERE account = 'a' OR waiting IS NOT NULL").await, 0);
 }

@@ -138,4 +138,5 @@ scenarios!(true:
 );
 
 // These have steps that only a scenario can take.
-scenarios!(false: drops_and_is_out [], hurts_teammates [], kills_the_witness [], shoots_the_witness [], whistles_in_disguise []);
+scenarios!(false:
+    holds_out_again [], drops_and_is_out [], hurts_teammates [], kills_the_witness [], shoots_the_witness [], whistles_in_disguise []);

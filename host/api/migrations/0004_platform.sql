@@ -153,3 +153,33 @@ CREATE TABLE ratings (
     runs        BIGINT NOT NULL,
     PRIMARY KEY (account, queue)
 );
+
+CREATE TABLE saves (
+    account TEXT NOT NULL,
+    mission TEXT NOT NULL,
+    value   TEXT NOT NULL,
+    PRIMARY KEY (account, mission)
+);
+-- `written` or `refused`.
+ALTER TABLE seats ADD COLUMN save TEXT;
+
+-- Each account's best. `board` is its name after a `+` or, if the lowest is best, a `-`; the best `merit` is the highest.
+CREATE TABLE board_entries (
+    mission       TEXT NOT NULL,
+    board         TEXT NOT NULL,
+    account       TEXT NOT NULL,
+    merit         DOUBLE PRECISION NOT NULL,
+    made_at       BIGINT NOT NULL,
+    run           TEXT REFERENCES runs (id) ON DELETE SET NULL,
+    verified      BIGINT NOT NULL,
+    verify_due_at BIGINT,
+    PRIMARY KEY (mission, board, account)
+);
+CREATE INDEX board_entries_by_rank ON board_entries (mission, board, merit DESC, made_at, account);
+CREATE INDEX board_entries_by_account ON board_entries (account);
+CREATE INDEX board_entries_by_run ON board_entries (run);
+CREATE INDEX board_entries_by_due ON board_entries (verify_due_at);
+
+CREATE VIEW runs_on_show AS SELECT run FROM (
+    SELECT run, ROW_NUMBER() OVER (PARTITION BY mission, board ORDER BY merit DESC, made_at, account) AS place FROM board_entries
+) AS ranked WHERE place <= 100 AND run IS NOT NULL;

@@ -116,6 +116,7 @@ impl Shared {
             Some(creator) => Digest::of(format!("creator {creator}").as_bytes()),
             None => Digest::of(format!("{} {name}", mission.digest).as_bytes()),
         });
+        let has_saves = mission.manifest.saves && !request.practice && creator.is_none();
         let party = Party { mission, labels, release, accounts: accounts.clone() };
         let (server, room) = match private {
             Some(name) => {
@@ -124,8 +125,13 @@ impl Shared {
             }
             None => self.find_places(party).await?,
         };
-        let join_url = |(LevelPlayer { name, data, .. }, account): (_, &String)| {
-            self.join_url(&server, &JoinClaims { name, data, ..self.claims(&room, account) }, asker.base.as_ref())
+        let join_url = |(LevelPlayer { name, data, account: given }, account): (_, &String)| {
+            let saves = has_saves && given.is_some();
+            self.join_url(
+                &server,
+                &JoinClaims { name, data, saves, ..self.claims(&room, account) },
+                asker.base.as_ref(),
+            )
         };
         let join_urls: Vec<_> = players.into_iter().zip(&accounts).map(join_url).collect();
         Ok(LevelTicket { join_url: join_urls[0].clone(), join_urls, room })

@@ -15,6 +15,7 @@ mod lobby;
 mod missions;
 mod moderation;
 mod moves;
+mod progress;
 mod queues;
 mod reviews;
 mod routes;
@@ -175,6 +176,7 @@ impl Api {
             every(clock, Millis(500), || self.deliver_webhooks()),
             every(clock, Millis(500), || async { log_failure("matching", self.0.start_passes().await.map(drop)) }),
             every(clock, Millis::from_secs(1), || self.try_versions()),
+            every(clock, Millis::from_secs(1), || self.verify_entries()),
             every(clock, Millis::from_secs(2), || self.prepare_versions()),
             every(clock, Millis::from_secs(5), || self.collect_objects()),
             every(clock, Millis::from_secs(600), || self.expire()),
@@ -202,6 +204,11 @@ impl Api {
     /// Has bots play the versions that creators have uploaded.
     pub async fn try_versions(&self) {
         log_failure("a trial", self.0.try_versions().await);
+    }
+
+    /// Has the runs of the boards' best entries replayed, each on a server that didn't play it.
+    pub async fn verify_entries(&self) {
+        log_failure("verifying an entry", self.0.verify_entries().await);
     }
 
     /// Has game servers compile the versions that players are about to ask for.

@@ -122,7 +122,7 @@ impl Shared {
         Err(ErrorCode::UnknownMission.because(why).into())
     }
 
-    async fn mission_by_digest(&self, digest: Option<Digest>) -> HttpResult<Option<Mission>> {
+    pub async fn mission_by_digest(&self, digest: Option<Digest>) -> HttpResult<Option<Mission>> {
         let Some(digest) = digest else { return Ok(None) };
         if let Some(bundled) = self.catalogue.bundled.iter().find(|mission| mission.digest == digest) {
             return Ok(Some(bundled.clone()));

@@ -125,6 +125,8 @@ impl Shared {
             labels: labels.clone(),
             opener: asker.creator.clone(),
         };
+        let has_saves = mission.manifest.saves && !asker.is_guest && creator.is_none();
+        let seats = self.with_saves(has_saves.then_some(&info.id), &request.seats).await?;
         if !self.store.claim_run(&row).await? {
             return Ok(None);
         }
@@ -142,7 +144,7 @@ impl Shared {
         }
         let order = RunOrder {
             id: id.clone(),
-            seats: request.seats.clone(),
+            seats,
             params: request.params.clone(),
             timing: overrides,
             seed: Some(request.seed.unwrap_or_else(random_seed)),
@@ -196,7 +198,8 @@ impl Shared {
     /// A bundled mission gets a URL too, for a server of another release, whose own copy differs.
     pub async fn room_request(&self, mission: &Mission, attempt: &Attempt) -> OpenRoom {
         let bundled = mission.is_bundled.then(|| mission.manifest.info.id.clone());
-        OpenRoom { bundled, ..self.room_on(mission.digest, attempt).await }
+        let saves_url = self.saves_url(&mission.manifest, &attempt.url).await;
+        OpenRoom { bundled, saves_url, ..self.room_on(mission.digest, attempt).await }
     }
 
     pub async fn room_on(&self, digest: Digest, Attempt { url, room, .. }: &Attempt) -> OpenRoom {
@@ -211,7 +214,7 @@ impl Shared {
         OpenRoom { artifact_url: Some(url), artifact_digest: Some(digest), ..OpenRoom::default() }
     }
 
-    async fn own_url(&self, server: &BaseUrl) -> BaseUrl {
+    pub async fn own_url(&self, server: &BaseUrl) -> BaseUrl {
         match &self.config.public_url {
             Some(url) => url.clone(),
             None => own_url_towards(self.config.listening, server).await,

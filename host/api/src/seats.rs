@@ -92,7 +92,11 @@ impl Shared {
             return Err(is_over().into());
         }
         let server = self.fleet.url_of(placed)?;
-        let body = match specs {
+        let run = self.store.open_run(&placed.run).await?.ok_or_else(is_over)?.row;
+        let mission = self.mission(&format!("{}@{}", run.mission, run.version)).await?;
+        let has_saves = mission.manifest.saves && !run.guest && run.opener.is_none();
+        let specs = self.with_saves(has_saves.then_some(&run.mission), specs).await?;
+        let body = match &specs[..] {
             [spec] => NewSeats::One(spec.clone()),
             _ => {
                 self.fleet.require_second_release(&server, "add several seats at once")?;

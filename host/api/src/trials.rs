@@ -64,7 +64,7 @@ impl Shared {
         Ok(Some(trial))
     }
 
-    async fn release_for(&self, digest: Digest) -> Stored<ReleaseLine> {
+    pub async fn release_for(&self, digest: Digest) -> Stored<ReleaseLine> {
         Ok(self.store.description(digest).await?.map_or(SECOND_RELEASE, |it| it.needs.max(SECOND_RELEASE)))
     }
 

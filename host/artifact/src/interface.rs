@@ -17,6 +17,8 @@ const ADDED: &[(&str, Option<&str>, ReleaseLine)] = &[
     ("seats", Some("play-for"), ReleaseLine(0, 2)),
     ("seats", Some("roster-team-of"), ReleaseLine(0, 2)),
     ("seats", Some("set-place"), ReleaseLine(0, 2)),
+    ("seats", Some("save-of"), ReleaseLine(0, 2)),
+    ("seats", Some("set-save"), ReleaseLine(0, 2)),
     ("orders", Some("patrol"), ReleaseLine(0, 2)),
     ("orders", Some("face"), ReleaseLine(0, 2)),
     ("orders", Some("set-pace"), ReleaseLine(0, 2)),

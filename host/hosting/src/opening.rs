@@ -28,6 +28,7 @@ pub struct ReadyRoom {
     pub id: String,
     pub room: Room,
     pub statement_url: Option<String>,
+    pub saves_url: Option<String>,
     pub(crate) seed: u64,
     pub(crate) halt: Halt,
     /// `None` for a level room.
@@ -82,8 +83,9 @@ pub async fn open(machine: &impl Machine, builder: &impl Builder, new: NewRoom) 
     let started = builder.compute(move || (Room::open_with_halt(package, &opening, own_halt), opening)).await;
     let (mut room, opening) = started?;
     check_start(&mut room)?;
-    let statement_url = request.statement_url.clone();
-    let mut ready = ReadyRoom { id, room, statement_url, seed: opening.seed, halt, run: None, origin: Origin::Opened };
+    let (statement_url, saves_url) = (request.statement_url.clone(), request.saves_url.clone());
+    let mut ready =
+        ReadyRoom { id, room, statement_url, saves_url, seed: opening.seed, halt, run: None, origin: Origin::Opened };
     if !is_run {
         return Ok(ready);
     }

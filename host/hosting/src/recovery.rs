@@ -86,6 +86,7 @@ pub async fn recover(machine: &impl Machine, builder: &impl Builder, run: FoundR
                 halt,
                 run,
                 statement_url,
+                saves_url: None,
                 origin: Origin::Rebuilt,
             }));
         }

@@ -97,6 +97,6 @@ impl Standby {
         let (id, seed) = (stored.ticket.room.clone(), stored.ticket.opening.seed);
         let origin = if order.planned { Origin::Moved } else { Origin::FailedOver };
         let statement_url = stored.ticket.statement_url.clone();
-        Ok(ReadyRoom { id, room, statement_url, seed, halt, run: Some(stored), origin })
+        Ok(ReadyRoom { id, room, statement_url, saves_url: None, seed, halt, run: Some(stored), origin })
     }
 }

@@ -273,6 +273,9 @@ pub mod bounds {
     pub const LABEL_BYTES: usize = 63;
     /// A player's data for a level, which is in its join URL.
     pub const LEVEL_DATA_BYTES: usize = 2048;
+    /// What a mission keeps for an account, as JSON, and how deeply that nests.
+    pub const SAVE_BYTES: usize = 4096;
+    pub const SAVE_DEPTH: usize = 32;
     /// The end of a mission's log that is kept with its run.
     pub const KEPT_LOG_BYTES: usize = 64 * 1024;
     /// The accounts that a level room keeps out. The first to be removed may come back first.

@@ -26,6 +26,10 @@ pub struct SeatSpec {
     /// Played by the server.
     #[serde(default)]
     pub bot: bool,
+    /// What the mission has saved for the account. The API fills it in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(ignore, value_type = Option<serde_json::Value>)]
+    pub save: Option<JsonText>,
 }
 
 impl SeatSpec {
@@ -38,6 +42,9 @@ impl SeatSpec {
         let names = [("account", Some(&self.account)), ("party", self.party.as_ref()), ("name", self.name.as_ref())];
         let mut problems: Vec<String> =
             names.into_iter().filter_map(|(field, text)| name_problem(field, text?)).collect();
+        if self.save.as_ref().is_some_and(|save| save.as_str().len() > bounds::SAVE_BYTES) {
+            problems.push(format!("save is over the limit of {} bytes", bounds::SAVE_BYTES));
+        }
         if self.data.as_ref().is_some_and(|data| data.as_str().len() > bounds::SEAT_DATA_BYTES) {
             problems.push(format!("data is over the limit of {} bytes", bounds::SEAT_DATA_BYTES));
         }

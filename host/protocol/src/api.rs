@@ -7,6 +7,7 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::platform::VersionState;
+use crate::progress::SaveFate;
 use crate::scene::MissionInfo;
 use crate::{
     Digest, JsonObject, JsonText, Labels, Param, Placement, RunResult, SeatIndex, SeatSpec, TeamIndex, TimingOverrides,
@@ -86,6 +87,10 @@ pub struct RosterEntry {
     pub team: Option<TeamIndex>,
     pub party: Option<String>,
     pub bot: bool,
+    /// What became of its save, if the result has one that counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub save: Option<SaveFate>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, ToSchema)]
@@ -140,7 +145,7 @@ pub struct RunPage {
 }
 
 /// A change of a run's status: the body of a webhook, and an entry of `GET /events`.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct RunEvent {
     /// The same on every delivery, and the `webhook-id` header.
     pub id: String,
@@ -152,6 +157,7 @@ pub struct RunEvent {
     pub data: RunRecord,
     /// For `ticket.matched`, whose `data` is the run that it is in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub ticket: Option<String>,
 }
 

@@ -11,6 +11,7 @@ mod labels;
 pub mod lobby;
 pub mod moving;
 pub mod platform;
+pub mod progress;
 pub mod queues;
 mod result;
 pub mod rooms;

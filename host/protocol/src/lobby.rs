@@ -123,3 +123,20 @@ pub struct LobbyResult {
 pub struct LobbyReplay {
     pub token: String,
 }
+
+/// Quick play.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct NewLobbyTicket {
+    pub mission: String,
+    #[serde(default)]
+    #[ts(optional)]
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct LobbyTicket {
+    pub status: crate::queues::TicketStatus,
+    pub run: Option<String>,
+    pub join_url: Option<String>,
+}

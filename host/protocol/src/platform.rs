@@ -8,7 +8,7 @@ use crate::Digest;
 use crate::api::RunEvent;
 use crate::statement::Trial;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Scope {
     Read,
@@ -35,14 +35,14 @@ pub struct NewKey {
     pub creator: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct MadeKey {
     pub id: String,
     /// It is not stored, and is never shown again.
     pub key: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct KeyEntry {
     pub id: String,
@@ -55,13 +55,13 @@ pub struct KeyEntry {
     pub revoked_at: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct KeyPage {
     pub keys: Vec<KeyEntry>,
     pub next: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct AuditEntry {
     pub id: String,
     /// A key's id, or `root` for `RUNHOST_API_KEY`.
@@ -76,13 +76,13 @@ pub struct AuditEntry {
     pub detail: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct AuditPage {
     pub entries: Vec<AuditEntry>,
     pub next: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum VersionState {
     /// It opens only as `practice`.
@@ -104,7 +104,7 @@ pub struct SetState {
     pub state: VersionState,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct VersionEntry {
     pub mission: String,
     pub version: String,
@@ -116,13 +116,13 @@ pub struct VersionEntry {
     pub trial: Option<Trial>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct VersionPage {
     pub versions: Vec<VersionEntry>,
     pub next: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct UsageEntry {
     /// The run's or the mission's id, or the creator.
@@ -133,7 +133,7 @@ pub struct UsageEntry {
     pub player_s: f64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct UsagePage {
     pub usage: Vec<UsageEntry>,
     pub next: Option<String>,
@@ -156,7 +156,7 @@ pub struct LevelFailurePage {
     pub next: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FailedWebhook {
     pub event: RunEvent,
@@ -168,8 +168,17 @@ pub struct FailedWebhook {
     pub next_try_at: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct FailedWebhookPage {
     pub webhooks: Vec<FailedWebhook>,
     pub next: Option<String>,
+}
+
+/// Whose key a request has.
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
+pub struct Caller {
+    /// Its id, or `root` for `RUNHOST_API_KEY`.
+    pub key: String,
+    pub scopes: Vec<Scope>,
+    pub creator: Option<String>,
 }

@@ -3,19 +3,21 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::api::SeatTicket;
 use crate::{JsonObject, JsonText, Placement, TimingOverrides};
 
 /// The database stores it as JSON, so no field is renamed, and a new one has a default.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Queue {
     /// An id, `id@version` or a digest. An id means the version that is current at each match.
     pub mission: String,
     #[serde(default)]
     #[schema(value_type = Object)]
+    #[ts(type = "Record<string, unknown>")]
     pub params: JsonObject,
     #[serde(default)]
     pub timing: TimingOverrides,
@@ -34,6 +36,7 @@ pub struct Queue {
     #[serde(default = "expire_after_s")]
     pub expire_after_s: f64,
     #[serde(default)]
+    #[ts(type = "{ labels: Record<string, string> }")]
     pub placement: Placement,
     #[serde(default)]
     pub hide_accounts: bool,
@@ -54,7 +57,7 @@ fn expire_after_s() -> f64 {
     600.0
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, TS, ToSchema)]
 pub struct QueueEntry {
     pub name: String,
     #[serde(flatten)]
@@ -63,7 +66,7 @@ pub struct QueueEntry {
     pub waiting: u64,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, TS, ToSchema)]
 pub struct QueuePage {
     pub queues: Vec<QueueEntry>,
     pub next: Option<String>,
@@ -86,12 +89,12 @@ pub struct TicketSeat {
     pub data: Option<JsonText>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 pub struct MadeTicket {
     pub id: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum TicketStatus {
     Waiting,
@@ -114,6 +117,9 @@ pub struct TicketRecord {
 pub struct AccountRecord {
     /// By queue.
     pub ratings: BTreeMap<String, AccountRating>,
+    /// By mission.
+    #[schema(value_type = Object)]
+    pub saves: BTreeMap<String, JsonText>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]

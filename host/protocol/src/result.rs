@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
 
+use crate::progress::SaveWrite;
 use crate::{Digest, JsonObject, SeatIndex, TeamIndex, TimingOverrides};
 
 /// What stands for an account that someone is not to see.
@@ -92,6 +93,10 @@ pub struct SeatResult {
     pub voted_out: bool,
     pub outside_yes_votes: u32,
     pub sabotage: u32,
+    /// What the mission has saved for its account. Players are not told it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub save: Option<SaveWrite>,
 }
 
 impl RunResult {
@@ -101,13 +106,13 @@ impl RunResult {
         if result.outcome == Outcome::Error {
             result.reason = Some("The mission failed.".to_owned());
         }
-        result.seats.iter_mut().for_each(|seat| seat.party = None);
+        result.seats.iter_mut().for_each(|seat| (seat.party, seat.save) = (None, None));
         result
     }
 
     pub fn hide_accounts(&mut self) {
         for seat in &mut self.seats {
-            (seat.account, seat.party) = (HIDDEN_ACCOUNT.to_owned(), None);
+            (seat.account, seat.party, seat.save) = (HIDDEN_ACCOUNT.to_owned(), None, None);
         }
     }
 }

@@ -26,6 +26,9 @@ pub struct OpenRoom {
     /// Where its [statements](crate::statement::Statement) are PUT.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub statement_url: Option<String>,
+    /// Where a level room reads and writes its players' saves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saves_url: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::{Outcome, bounds};
@@ -24,9 +25,10 @@ pub struct Statement {
 }
 
 /// The end of what a mission has logged.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, ToSchema)]
 pub struct MissionLog {
     #[schema(value_type = Vec<LogLine>)]
+    #[ts(as = "Vec<LogLine>")]
     lines: VecDeque<LogLine>,
     /// The earlier lines that were not kept.
     dropped: u64,
@@ -34,7 +36,7 @@ pub struct MissionLog {
     bytes: usize,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LogLine {
     /// Since the room opened.
@@ -68,14 +70,14 @@ impl MissionLog {
 }
 
 /// What came of compiling a version on a game server, and letting bots play it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, ToSchema)]
 pub struct Trial {
     /// Why it could not be played at all.
     pub problem: Option<String>,
     pub games: Vec<TrialGame>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TrialGame {
     pub bots: u32,

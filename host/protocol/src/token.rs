@@ -39,6 +39,9 @@ pub struct JoinClaims {
     /// For a level's mission.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub data: Option<JsonText>,
+    /// A level room reads and writes its save.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub saves: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,7 +2,7 @@
 
 use ts_rs::{Config, TS};
 
-use crate::{api, kinds, lobby, platform, rooms, scene, show, socket, widgets};
+use crate::{api, kinds, lobby, platform, progress, queues, rooms, scene, show, socket, statement, widgets};
 
 const HEAD: &str = "// Generated from host/model and host/protocol by `UPDATE=1 cargo test --workspace generated`.\n";
 
@@ -77,6 +77,7 @@ pub fn typescript_modules() -> [(&'static str, String); 2] {
         declarations!(lobby::Lobby, lobby::OpenParty, lobby::NewParty, lobby::Membership, lobby::PartyView),
         declarations!(lobby::StartParty, lobby::LobbyLevel, lobby::JoinParty, lobby::MissionVote),
         declarations!(lobby::LobbyResult, lobby::LobbyReplay, scene::ScoreLabel, scene::Scorer, socket::Playback),
+        declarations!(lobby::NewLobbyTicket, lobby::LobbyTicket, queues::MadeTicket, queues::TicketStatus),
         declarations!(show::Lasting, show::LastingContent, show::Moment, show::Spot, show::Sound, show::Effect),
         declarations!(show::Sky, show::Camera, show::Waypoint),
         one_of("BuiltInSound", show::BUILT_IN_SOUNDS),
@@ -85,11 +86,16 @@ pub fn typescript_modules() -> [(&'static str, String); 2] {
         one_of("Gesture", show::GESTURES),
     ];
     let operator = [
-        "import type { Digest, Phase, RunResult, SeatIndex, SeatState, TeamIndex } from '../../client/wire.js';\n"
+        "import type { Digest, Outcome, Phase, RunResult, SeatIndex, SeatState, TeamIndex, TimingOverrides } from '../../client/wire.js';\n"
             .to_owned(),
         declarations!(api::ServerList, api::ServerEntry, rooms::RoomList, rooms::RoomStatus, rooms::SeatStatus),
         declarations!(api::RunPage, api::RunRecord, api::RosterEntry, api::RunStatus),
-        declarations!(platform::LevelFailurePage, platform::LevelFailure),
+        declarations!(platform::LevelFailurePage, platform::LevelFailure, platform::Caller, platform::Scope),
+        declarations!(platform::VersionPage, platform::VersionEntry, platform::VersionState, progress::SaveFate),
+        declarations!(statement::Trial, statement::TrialGame, statement::MissionLog, statement::LogLine),
+        declarations!(platform::KeyPage, platform::KeyEntry, platform::MadeKey, platform::AuditPage, platform::AuditEntry),
+        declarations!(platform::UsagePage, platform::UsageEntry, platform::FailedWebhookPage, platform::FailedWebhook),
+        declarations!(api::RunEvent, queues::QueuePage, queues::QueueEntry, progress::Watching),
     ];
     [
         ("client/wire.ts", HEAD.to_owned() + &client.concat()),

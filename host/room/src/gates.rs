@@ -83,6 +83,10 @@ impl Room {
                 let state = format!("{:?}", game.rules.seats()[seat.index()].state).to_lowercase();
                 game.note("seat", Some(seat), format!("seat {seat} is {state}"));
                 self.tell_gone();
+                if self.rules().seats()[seat.index()].state == SeatState::Gone {
+                    let save = self.take_save(seat);
+                    self.game_mut().outputs.extend(save.map(|(account, write)| Output::Save(account, write)));
+                }
             }
             Event::Spawn(seat) => self.spawn(seat),
             Event::Evict(seat, code) => game.outputs.push_back(Output::Evict(seat, code)),

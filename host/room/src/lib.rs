@@ -27,6 +27,7 @@ mod widgets;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use runhost_protocol::progress::SaveWrite;
 use runhost_protocol::socket::ServerMessage;
 use runhost_protocol::{CloseCode, Millis, RunResult, SeatIndex, Simulation, TICKS_PER_STATE, Tick};
 use runhost_rules::{Input as RulesInput, Rules};
@@ -72,6 +73,8 @@ pub enum Output {
     Log(String),
     /// A level's mission has failed, with this cause. A run has the cause in its result.
     LevelFailed(String),
+    /// An account has left a level, whose mission has saved this for it.
+    Save(String, SaveWrite),
     /// There is a result. Store it, tell the players, and report it.
     Ended,
     Closed,
@@ -160,6 +163,12 @@ impl Room {
 
     pub fn most_entities(&self) -> usize {
         self.game().most_entities
+    }
+
+    /// What a level has yet to write for a seat, with its account. A mission that has failed writes nothing.
+    pub fn take_save(&mut self, seat: SeatIndex) -> Option<(String, SaveWrite)> {
+        let rules = &mut self.game_mut().rules;
+        (rules.is_level() && !rules.is_closed()).then(|| rules.take_save(seat))?
     }
 
     pub fn next_tick(&self) -> Option<Tick> {

@@ -125,6 +125,8 @@ impl Rules {
             voted_out: seat.was_voted_out(),
             outside_yes_votes: seat.conduct.voted_out_by_outsiders.unwrap_or(0),
             sabotage: seat.conduct.sabotage,
+            // A mission that broke down may have done half of a trade.
+            save: seat.save_write().filter(|_| self.ending.as_ref().is_some_and(|it| it.outcome != Outcome::Error)),
         }
     }
 

@@ -171,6 +171,9 @@ impl Rules {
             Input::Fault(cause) => self.fault(cause),
             Input::GameClosed { scores, seat_scores } => self.conclude(scores, seat_scores),
             Input::Rank { seat, place } => self.seats.get_mut(seat.index()).ok_or(Refusal::NoSuchSeat)?.place = place,
+            Input::Save { seat, json } => {
+                self.seats.get_mut(seat.index()).ok_or(Refusal::NoSuchSeat)?.saved = Some(json)
+            }
             Input::AddSeat(spec) => self.add_seats(vec![spec])?,
             Input::AddSeats(specs) => self.add_seats(specs)?,
             Input::Kick(_) | Input::End if self.ending.is_some() => return Err(Refusal::Decided),

@@ -72,6 +72,10 @@ pub enum Input {
         seat: SeatIndex,
         place: Option<u32>,
     },
+    Save {
+        seat: SeatIndex,
+        json: String,
+    },
     CheckpointSaved,
     MapSwitched,
     /// In `respawn`: spawn those who were staged.

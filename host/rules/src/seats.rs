@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use runhost_protocol::progress::{SaveWrite, save_digest};
 use runhost_protocol::saving::as_json;
 use runhost_protocol::scene::JoinInProgress;
 use runhost_protocol::socket::{Phase, SeatState};
-use runhost_protocol::{CloseCode, Millis, SeatIndex, SeatSpec, TeamIndex};
+use runhost_protocol::{CloseCode, JsonText, Millis, SeatIndex, SeatSpec, TeamIndex};
 use serde::{Deserialize, Serialize};
 
 use crate::conduct::Conduct;
@@ -30,6 +31,8 @@ pub struct Seat {
     pub(crate) connected: Millis,
     pub(crate) paused: bool,
     pub(crate) kicked: bool,
+    /// The JSON that the mission has saved for it, and that is still to be written.
+    pub(crate) saved: Option<String>,
     /// Its client says when it has loaded a map.
     pub(crate) loads: bool,
     /// Its client has yet to load the map in play.
@@ -51,12 +54,23 @@ impl Seat {
             connected: Millis::ZERO,
             paused: false,
             kicked: false,
+            saved: None,
             loads: false,
             loading: false,
             entry: Entry::Outside,
             idling: Idling::default(),
             conduct: Conduct::default(),
         }
+    }
+
+    /// As the mission sees it.
+    pub fn save(&self) -> &str {
+        self.saved.as_deref().or(self.spec.save.as_ref().map(JsonText::as_str)).unwrap_or("null")
+    }
+
+    pub(crate) fn save_write(&self) -> Option<SaveWrite> {
+        let value = serde_json::from_str(self.saved.as_ref().filter(|_| !self.spec.bot)?).ok()?;
+        Some(SaveWrite { value, over: save_digest(self.spec.save.as_ref().map(JsonText::as_str)) })
     }
 
     pub fn was_voted_out(&self) -> bool {
@@ -76,6 +90,14 @@ impl Rules {
     /// Whether the team has a seat that isn't gone. One without has forfeited, or was never in the run.
     pub fn team_in_play(&self, team: TeamIndex) -> bool {
         self.seats.iter().any(|seat| seat.spec.team == team && seat.state != SeatState::Gone)
+    }
+
+    /// For a level, which has no result to carry it. It counts as written from now on.
+    pub fn take_save(&mut self, seat: SeatIndex) -> Option<(String, SaveWrite)> {
+        let seat = self.seats.get_mut(seat.index())?;
+        let write = seat.save_write()?;
+        (seat.spec.save, seat.saved) = (Some(write.value.clone().into()), None);
+        Some((seat.spec.account.clone(), write))
     }
 
     pub fn level_places(&self) -> usize {

@@ -59,7 +59,9 @@ pub(crate) fn launch(state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready
         let means = (state.machine.client.clone(), config.clock.clone());
         state.spawn(meter.clone().keep_sending(means, url, state.unsent_statements.subscribe()));
     }
+    let saves_url = ready.saves_url.clone();
     let mut driver = Driver {
+        saves_url: saves_url.clone(),
         meter: meter.clone(),
         players: (0, config.clock.now()),
         shipment: shipment.clone(),
@@ -84,7 +86,7 @@ pub(crate) fn launch(state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready
     entry.stage.send_if_modified(|stage| {
         let is_wanted = !matches!(stage, Stage::Gone(_));
         if is_wanted {
-            *stage = Stage::Open(Open { network, key, package, simulation, shipment, find_url, meter });
+            *stage = Stage::Open(Open { network, key, package, simulation, shipment, find_url, meter, saves_url });
         }
         is_wanted
     });
@@ -110,6 +112,7 @@ struct Driver {
     cpu: Duration,
     charged: Usage,
     meter: Arc<Meter>,
+    saves_url: Option<String>,
     /// How many are connected, and until when their time is metered.
     players: (u32, Millis),
     debt: Debt,
@@ -261,6 +264,10 @@ impl Driver {
                 Action::Frozen(answer) => _ = self.freeze_reply.take().map(|reply| reply.send(answer)),
                 Action::AnswerOrder(request, answer) => {
                     let _ = self.order_replies.remove(&request).map(|reply| reply.send(answer));
+                }
+                Action::Save(account, write) => {
+                    let sending = self.saves_url.clone().and_then(|url| self.state.saves.write(url, account, write));
+                    sending.into_iter().for_each(|sending| self.state.spawn(sending));
                 }
                 Action::Log(line) => self.meter.statement().log.push(line),
                 Action::LevelFailed(cause) => self.meter.statement().failure = Some(cause),

@@ -27,6 +27,7 @@ mod recovery;
 mod registry;
 mod reports;
 mod routes;
+mod saves;
 mod server;
 mod shipment;
 mod shipping;

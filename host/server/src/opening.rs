@@ -61,6 +61,7 @@ pub(crate) fn check(id: &str, request: &OpenRoom) -> Result<(), ErrorBody> {
     let urls = [
         ("artifactUrl", request.artifact_url.as_ref()),
         ("statementUrl", request.statement_url.as_ref()),
+        ("savesUrl", request.saves_url.as_ref()),
         ("reportUrl", run.map(|run| &run.report_url)),
         ("journalUrl", run.and_then(|run| run.journal_url.as_ref())),
         ("shipUrl", run.and_then(|run| run.ship_url.as_ref())),

@@ -78,8 +78,16 @@ async fn connect(
             found = find_room(&server, asked.token.as_deref(), Some(&id)) => found,
             () = socket.abandoned() => return,
         };
-        match found {
-            Ok((claims, _, open)) => {
+        let with_save = async {
+            let (claims, _, open) = found?;
+            let save = match open.saves_url.as_ref().filter(|_| claims.saves) {
+                Some(url) => server.saves.read(url, &claims.sub).await?,
+                None => None,
+            };
+            Ok((claims, save, open))
+        };
+        match with_save.await {
+            Ok((claims, save, open)) => {
                 let exp = server.config.clock.unix_s() as f64 + bounds::RUN_LIFE.as_secs_f64();
                 let token = server.config.secret.sign(&JoinClaims { exp, ..claims.clone() });
                 let find_url = open.find_url.map(|url| if url.starts_with('/') { base.join(&url) } else { url });
@@ -87,11 +95,15 @@ async fn connect(
                     (base.join_url(&id, &token), find_url.map(|url| format!("{url}?token={token}")));
                 let [loads, follows] =
                     [asked.loads, asked.follows].map(|flag| matches!(flag.as_deref(), Some("1" | "true")));
-                let join = Box::new(Join { claims, rejoin_url, find_url, follows, loads, binary: socket.binary });
+                let join = Box::new(Join { claims, save, rejoin_url, find_url, follows, loads, binary: socket.binary });
                 open.network.send(Command::Join(open.key, link, join, socket));
             }
             Err(ErrorBody { code, message, .. }) => {
-                let code = if code == ErrorCode::Unauthorized { CloseCode::BadToken } else { CloseCode::NoSuchRoom };
+                let code = match code {
+                    ErrorCode::Unauthorized => CloseCode::BadToken,
+                    ErrorCode::Unavailable => CloseCode::TimedOut,
+                    _ => CloseCode::NoSuchRoom,
+                };
                 let (_, writer) = socket.split(&server.config.limits);
                 writer.close(Closing::new(code, message)).await;
             }

@@ -59,6 +59,7 @@ pub(crate) struct Open {
     pub shipment: Option<Arc<Consignment>>,
     pub find_url: Option<String>,
     pub meter: Arc<Meter>,
+    pub saves_url: Option<String>,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -69,6 +69,11 @@ fn takeover_routes(server: Arc<State>) -> Router<Arc<State>> {
 }
 
 async fn send_on(Extract(server): Server, Path(id): Path<String>, Body(home): Body<NewHome>) -> HttpResult<StatusCode> {
+    // The new room reads them as soon as its players come.
+    if listed(&server, &id).is_ok_and(|room| room.status().run.is_none()) {
+        give(&server, &id, Order::HandInSaves).await?;
+        server.saves.settle().await;
+    }
     server.send_on(&id, &home)?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -7,9 +7,11 @@ use std::time::Duration;
 use anyhow::Context;
 use runhost_hosting::Machine;
 use runhost_hosting::storage::Folder;
+use runhost_protocol::progress::Rerun;
 use runhost_protocol::rooms::Health;
 use runhost_protocol::{Digest, ErrorBody};
 use runhost_room::Package;
+use runhost_room::journal::Journal;
 use tokio::sync::oneshot;
 
 use crate::agones::Workload;
@@ -64,6 +66,11 @@ impl GameServer {
     /// An artifact that is bundled, or that this server has played, ready to play again.
     pub async fn package(&self, digest: Digest) -> Result<Arc<Package>, ErrorBody> {
         self.0.state.artifacts.get(digest, None).await
+    }
+
+    /// Fetches a recording, and makes its artifact ready to play.
+    pub async fn recording(&self, rerun: &Rerun) -> Result<(Arc<Package>, Arc<Journal>), ErrorBody> {
+        crate::trials::recording(&self.0.state, rerun).await
     }
 
     /// The rooms that have a low priority.

@@ -22,6 +22,7 @@ use crate::machine::RealMachine;
 use crate::network::{Network, RoomKey};
 use crate::registry::{Registry, no_such_room};
 use crate::reports::Reports;
+use crate::saves::Saves;
 use crate::shipment::Shipments;
 use crate::threads::until_stopped;
 use crate::workers::Workers;
@@ -41,6 +42,7 @@ pub(crate) struct State {
     pub workers: Arc<Workers>,
     pub reports: Reports,
     pub shipments: Shipments,
+    pub saves: Arc<Saves>,
     /// Each room holds a receiver until its last statement has been tried.
     pub unsent_statements: watch::Sender<()>,
     /// It sends heartbeats to one.
@@ -75,6 +77,7 @@ impl State {
             workers,
             reports: Reports::new(machine.clone()),
             shipments: Shipments::default(),
+            saves: Arc::new(Saves::new(machine.client.clone(), config.clock.clone())),
             unsent_statements: watch::Sender::new(()),
             has_api: false.into(),
             load: Load::default(),
@@ -143,7 +146,10 @@ impl State {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.registry.count().rooms > 0 || self.reports.any_is_pressing() || self.unsent_statements.receiver_count() > 0
+        self.registry.count().rooms > 0
+            || self.reports.any_is_pressing()
+            || self.saves.any_is_unwritten()
+            || self.unsent_statements.receiver_count() > 0
     }
 
     /// Under Agones, keeps the pod from being scaled away.

@@ -82,6 +82,18 @@ impl Seat {
         Ok(serde_json::from_str(&asked(seats::data_of(self.0))?)?)
     }
 
+    /// What this mission has saved for the seat's account, or `None`. The manifest needs `saves = true`.
+    #[track_caller]
+    pub fn saved<T: DeserializeOwned>(self) -> Result<Option<T>> {
+        Ok(serde_json::from_str(&asked(seats::save_of(self.0))?)?)
+    }
+
+    /// Replaces that, with up to 4 KiB of JSON. It is written with the result, or in a level when the seat leaves.
+    #[track_caller]
+    pub fn save(self, value: &impl serde::Serialize) -> Result {
+        asked(seats::set_save(self.0, &serde_json::to_string(value)?))
+    }
+
     /// The pawn while it is in the world, alive or not.
     pub fn pawn(self) -> Option<Person> {
         seats::pawn_of(self.0).map(|id| Person(Entity(id)))

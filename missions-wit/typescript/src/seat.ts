@@ -90,6 +90,16 @@ export class Seat {
     return JSON.parse(host.dataOf(this.index));
   }
 
+  /** What this mission has saved for the seat's account, or `null`. The manifest needs `saves = true`. */
+  saved(): unknown {
+    return JSON.parse(host.saveOf(this.index));
+  }
+
+  /** Replaces that, with up to 4 KiB of JSON. It is written with the result, or in a level when the seat leaves. */
+  save(value: unknown): void {
+    host.setSave(this.index, JSON.stringify(value ?? null));
+  }
+
   /** The pawn while it is in the world, alive or not. */
   get pawn(): Person | undefined {
     const id = host.pawnOf(this.index);

@@ -1,7 +1,7 @@
-//! Stay alive until the clock runs out. It shows params, timers, enemies, pickups and a sunrise.
+//! Stay alive until the clock runs out. It shows params, timers, enemies, pickups, a sunrise and saves.
 
 use runhost_sdk::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 const SECONDS_BETWEEN_WAVES: f32 = 12.0;
 const MOST_ENEMIES: usize = 150;
@@ -19,6 +19,12 @@ struct Params {
     seconds: f32,
     enemies: usize,
     checkpoint_s: Option<f32>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    /// How many times the player has been there for the rescue.
+    held: u32,
 }
 
 struct HoldOut {
@@ -117,6 +123,11 @@ impl Mission for HoldOut {
             run.players()
                 .into_iter()
                 .try_for_each(|pawn| run.show(Everyone).animate(pawn, Animation::looped("cheer")))?;
+            for seat in run.seats().into_iter().filter(|seat| seat.presence() == Presence::Present && !seat.is_bot()) {
+                let held = seat.saved::<Record>()?.unwrap_or_default().held + 1;
+                seat.save(&Record { held })?;
+                run.set_seat_score(seat, "held", held)?;
+            }
             run.complete()?;
         }
         Ok(())

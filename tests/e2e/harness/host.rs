@@ -118,6 +118,7 @@ impl Host {
             team: Some(TeamIndex(0)),
             name: None,
             data: None,
+            saves: false,
         }
     }
 

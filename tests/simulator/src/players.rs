@@ -125,10 +125,12 @@ impl Player {
             team: Some(TeamIndex(0)),
             name: None,
             data: None,
+            saves: false,
         };
         Event::Join(
             link,
             Box::new(Join {
+                save: None,
                 claims,
                 rejoin_url: String::new(),
                 find_url: None,

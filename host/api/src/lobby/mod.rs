@@ -5,6 +5,7 @@ mod parties;
 mod party;
 mod playing;
 mod presence;
+mod quick_play;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -53,6 +54,8 @@ pub(crate) fn router(api: Arc<Shared>, access: LobbyAccess, more: Router) -> Rou
         .route("/lobby/parties/{party}/vote", put(parties::vote))
         .route("/lobby/parties/{party}/start", post(parties::start))
         .route("/lobby/parties/{party}/seat", post(parties::take_seat))
+        .route("/lobby/tickets", post(quick_play::create))
+        .route("/lobby/tickets/{ticket}", get(quick_play::look).delete(quick_play::cancel))
         .route("/lobby/runs/{run}", get(result))
         .route("/lobby/levels/{mission}/play", post(play_level))
         .with_state(lobby.clone())

@@ -16,12 +16,19 @@ use crate::store::RunFilter;
 /// All of a party's waiting requests share one look at its room in this time.
 const STATUS_LIFE: Millis = Millis::from_secs(1);
 
-impl Party {
-    pub async fn start_run(&mut self, api: &Arc<Shared>, with_bots: bool) -> HttpResult<()> {
+impl Shared {
+    pub async fn check_guest_runs(&self) -> HttpResult<()> {
         let guest_runs = RunFilter { status: Some(RunStatus::Open), guests_only: true, ..RunFilter::default() };
-        if api.store.runs(&guest_runs, GUEST_RUNS).await?.len() == GUEST_RUNS as usize {
+        if self.store.runs(&guest_runs, GUEST_RUNS).await?.len() == GUEST_RUNS as usize {
             return Err(ErrorCode::CityBusy.because("too many guests are playing; try again in a few minutes").into());
         }
+        Ok(())
+    }
+}
+
+impl Party {
+    pub async fn start_run(&mut self, api: &Arc<Shared>, with_bots: bool) -> HttpResult<()> {
+        api.check_guest_runs().await?;
         let players = self.here(api.config.clock.now());
         let roster = self.roster(&players, with_bots, api.config.limits.seats as usize);
         let request = NewRun {

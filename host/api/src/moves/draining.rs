@@ -9,7 +9,7 @@ use reqwest::Method;
 use runhost_custody::Way;
 use runhost_protocol::moving::{NewHome, run_of};
 use runhost_protocol::platform::VersionState;
-use runhost_protocol::rooms::{RoomNews, RoomStatus};
+use runhost_protocol::rooms::{OpenRoom, RoomNews, RoomStatus};
 use runhost_protocol::{ErrorBody, ErrorCode};
 use runhost_service::{BaseUrl, HttpResult};
 use tokio::sync::Semaphore;
@@ -96,7 +96,11 @@ impl Shared {
         let required = self.labels_for(standing.creator.is_some());
         let labels = self.fleet.labels_at(server).into_iter().chain(required.clone()).collect();
         let mut need = Need { name: level_name(private), digest, seats: level.players, release, is_run: false, labels };
-        let request = async |attempt: Attempt| Ok(self.room_on(digest, &attempt).await);
+        let description = &self.store.description(digest).await?;
+        let request = |attempt: Attempt| async move {
+            let saves_url = async { self.saves_url(&description.as_ref()?.manifest, &attempt.url).await }.await;
+            Ok(OpenRoom { saves_url, ..self.room_on(digest, &attempt).await })
+        };
         let new = match self.place(&need, request).await {
             Err(_) if need.labels != required => {
                 (need.name, need.labels) = (level_name(private), required);

@@ -10,7 +10,7 @@ use runhost_protocol::{ErrorCode, Millis, SeatIndex, SeatSpec, TeamIndex};
 use runhost_service::{HttpResult, new_id};
 use tokio::task::JoinHandle;
 
-use super::spec_of;
+use super::{LOBBY_PREFIX, spec_of};
 use crate::runs::Asker;
 use crate::store::{Plan, Seating, Stored};
 use crate::{Shared, log_failure};
@@ -124,10 +124,14 @@ impl Shared {
 
     /// Their run, and the first one's seat.
     async fn seat(self: &Arc<Self>, plan: &Plan, mut seats: Vec<SeatSpec>) -> HttpResult<(String, SeatIndex)> {
+        let is_guest = plan.name.starts_with(LOBBY_PREFIX);
         // No backend's key starts with a line break.
-        let asker = Asker { idempotency_key: Some(format!("\n{}", plan.id)), ..Asker::default() };
+        let asker = Asker { idempotency_key: Some(format!("\n{}", plan.id)), is_guest, ..Asker::default() };
         if let Some(run) = &plan.run {
             return Ok((run.clone(), self.add_seats(run, &seats, &asker).await?[0].seat));
+        }
+        if is_guest {
+            self.check_guest_runs().await?;
         }
         for (team, &bots) in (0..).map(TeamIndex).zip(&plan.bots) {
             let bot = |bot| SeatSpec { bot: true, ..SeatSpec::new(format!("bot-{team}-{bot}-{}", plan.id), team) };

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use runhost_matching::Rules;
 use runhost_protocol::queues::{Queue, TicketRecord, TicketSeat, TicketStatus};
 use runhost_protocol::{ErrorBody, ErrorCode, Millis, SeatSpec, TeamIndex, is_safe_id};
-use runhost_service::{BaseUrl, HttpResult, new_id};
+use runhost_service::{BaseUrl, HttpResult, new_id, random_token};
 use tokio::sync::watch;
 
 use crate::Shared;
@@ -17,6 +17,8 @@ use crate::missions::Mission;
 use crate::runs::bad_run;
 use crate::store::{Cancelling, Stored};
 
+/// Of the lobby's queues, whose runs are guests'. No backend's name has a colon.
+pub(crate) const LOBBY_PREFIX: &str = "lobby:";
 const LONGEST_WAIT_S: u64 = 60;
 /// For a ticket's times, and as good as none for its band.
 const LARGEST_NUMBER: f64 = 86_400.0;
@@ -41,12 +43,12 @@ fn no_such_ticket() -> ErrorBody {
 }
 
 fn spec_of(TicketSeat { account, name, data }: TicketSeat, team: TeamIndex, party: Option<String>) -> SeatSpec {
-    SeatSpec { account, team, party, name, data, bot: false }
+    SeatSpec { account, team, party, name, data, bot: false, save: None }
 }
 
 impl Shared {
     /// The version that it plays now, and what a match of that is. It is refused if none could be opened.
-    async fn rules_of(&self, queue: &Queue) -> HttpResult<(Mission, Rules)> {
+    pub async fn rules_of(&self, queue: &Queue) -> HttpResult<(Mission, Rules)> {
         let (mission, _) = self.admit(&queue.mission, None, false, &queue.placement).await?;
         let info = &mission.manifest.info;
         let most = info.teams.iter().map(|team| u64::from(team.max)).sum::<u64>().min(self.config.limits.seats);
@@ -101,7 +103,8 @@ impl Shared {
         if !problems.is_empty() {
             return Err(bad_run(problems.join("; ")));
         }
-        let id = format!("ticket-{}", new_id());
+        // A guest has nothing else to show that a ticket is its own.
+        let id = format!("ticket-{}{}", new_id(), random_token());
         let added = self.store.add_ticket(&id, name, seats, Millis::from_secs_f64(queue.expire_after_s)).await?;
         added
             .map_err(|other| ErrorCode::AlreadyQueued.because(format!("one of its accounts is waiting in {other}")))?;

@@ -14,8 +14,11 @@ use axum::middleware::Next;
 use axum::response::Response;
 use axum::{Extension, RequestExt};
 use runhost_protocol::ErrorCode;
+use runhost_protocol::platform::Caller;
 use runhost_protocol::platform::Scope::{self, Operate, Publish, Read, Runs};
 use runhost_service::{BaseUrl, HttpError, HttpResult, bearer, require_secret};
+use serde::Deserialize;
+use utoipa::IntoParams;
 use utoipa::openapi::OpenApi;
 use utoipa::openapi::security::SecurityRequirement;
 
@@ -43,10 +46,11 @@ enum Reach {
 /// A key needs one of the scopes. With none, only `RUNHOST_API_KEY` will do.
 const RULES: &[(&[Scope], Reach, &[&str])] = &[
     (&[], Reach::Nothing, &["createKey", "listKeys", "revokeKey"]),
-    (&[Read], Reach::Own, &["listMissions", "listRuns", "getUsage", "listLevelFailures"]),
+    (&[Read], Reach::Own, &["listMissions", "listRuns", "getUsage", "listLevelFailures", "getBoard"]),
     (&[Read], Reach::OwnRun, &["getRun", "getRunLog"]),
-    (&[Read], Reach::Nothing, &["getReplay", "listEvents", "getAccount"]),
+    (&[Read], Reach::Nothing, &["getReplay", "listEvents", "getAccount", "watchRun"]),
     (&[Read, Publish, Operate], Reach::Own, &["listVersions", "getVersion"]),
+    (&[Read, Runs, Publish, Operate], Reach::Own, &["getCaller"]),
     (&[Read, Operate], Reach::Nothing, &["listServers", "listRooms", "listFailedWebhooks", "listQueues"]),
     (&[Runs], Reach::Own, &["openRun", "playLevel"]),
     (&[Runs], Reach::OpenedRun, &["addSeat", "renewJoinUrl"]),
@@ -66,6 +70,22 @@ pub(super) struct Backend {
     /// Its id and scopes. `None` for `RUNHOST_API_KEY`.
     key: Option<(String, Vec<Scope>)>,
     creator: Option<String>,
+}
+
+/// What lets a game server use one URL that the API gave it.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct RoomToken {
+    /// As the URL was given.
+    #[serde(default)]
+    token: String,
+}
+
+impl RoomToken {
+    pub fn require(&self, api: &Shared, purpose: &str, subject: &str) -> HttpResult<()> {
+        let is_right = api.config.room_secret.derived(purpose, subject, &self.token);
+        Ok(is_right.then_some(()).ok_or(ErrorCode::Unauthorized.because("`token` is not this URL's"))?)
+    }
 }
 
 /// For the audit trail: what a request made or chose, where its path doesn't say.
@@ -97,6 +117,11 @@ impl Backend {
         let scopes: Vec<_> = one_of.iter().map(|scope| format!("the scope `{scope}`")).collect();
         let needed = if scopes.is_empty() { "RUNHOST_API_KEY".to_owned() } else { scopes.join(" or ") };
         Err(ErrorCode::Forbidden.because(format!("this needs {needed}")).into())
+    }
+
+    pub fn caller(self) -> Caller {
+        let (key, scopes) = self.key.unwrap_or_else(|| (ROOT.to_owned(), vec![Read, Runs, Publish, Operate]));
+        Caller { key, scopes, creator: self.creator }
     }
 
     pub fn creator(&self) -> Option<&str> {

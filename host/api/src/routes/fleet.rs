@@ -160,12 +160,13 @@ pub(super) async fn report(State(api): Api, Path(room): Path<String>, request: R
     if let Some(problem) = problem.or_else(|| name_problem("the run's id", &result.run)) {
         return Err(ErrorCode::BadRequest.because(problem).into());
     }
-    let mut taking = api.store.take_result(&room, &result).await?;
+    let manifest = api.mission_by_digest(Some(result.digest)).await?.map(|mission| mission.manifest);
+    let mut taking = api.store.take_result(&room, &result, manifest.as_deref()).await?;
     if let (Taking::NotItsRoom | Taking::Superseded | Taking::StillPlacing, Some(confirmation)) =
         (&taking, confirmation)
         && api.adopt(&room, &confirmation, &[]).await?
     {
-        taking = api.store.take_result(&room, &result).await?;
+        taking = api.store.take_result(&room, &result, manifest.as_deref()).await?;
     }
     match taking {
         Taking::Taken => Ok(StatusCode::NO_CONTENT),

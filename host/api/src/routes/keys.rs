@@ -1,7 +1,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use runhost_protocol::platform::{AuditPage, KeyPage, MadeKey, NewKey, Scope};
+use runhost_protocol::platform::{AuditPage, Caller, KeyPage, MadeKey, NewKey, Scope};
 use runhost_protocol::{ErrorCode, name_problem};
 use runhost_service::{Body, HttpResult, Path, Query, new_id, random_token};
 use serde::Deserialize;
@@ -10,6 +10,12 @@ use utoipa::IntoParams;
 use super::access::{Audited, KEY_PREFIX, audited};
 use super::paging::Paging;
 use super::{Api, Backend};
+
+/// Say whose key this is
+#[utoipa::path(get, path = "/me", operation_id = "getCaller", responses((status = 200, description = "The key.", body = Caller)))]
+pub(super) async fn me(backend: Backend) -> Json<Caller> {
+    Json(backend.caller())
+}
 
 /// Make a key
 ///

@@ -7,6 +7,7 @@ mod missions;
 mod moderation;
 mod moves;
 mod paging;
+mod progress;
 mod queues;
 mod runs;
 mod statements;
@@ -75,6 +76,11 @@ pub(crate) fn router(api: Arc<Shared>) -> anyhow::Result<Router> {
         .routes(routes!(moves::find))
         .routes(routes!(keys::create, keys::list))
         .routes(routes!(keys::revoke))
+        .routes(routes!(keys::me))
+        .routes(routes!(progress::board))
+        .routes(routes!(progress::watch))
+        .routes(routes!(progress::recording))
+        .routes(routes!(progress::exchange_save))
         .routes(routes!(keys::audit))
         .routes(routes!(versions::list))
         .routes(routes!(versions::read, versions::set_state))

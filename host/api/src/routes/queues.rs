@@ -82,13 +82,13 @@ pub(super) async fn cancel(State(api): Api, _: Backend, Path(id): Path<String>) 
     api.cancel_ticket(&id).await.map(|()| StatusCode::NO_CONTENT)
 }
 
-/// Read an account's ratings
+/// Read an account's ratings and saves
 #[utoipa::path(get, path = "/accounts/{account}", operation_id = "getAccount", params(("account" = String, Path)),
-    responses((status = 200, description = "Empty for one that has finished no queue's run.", body = AccountRecord)))]
+    responses((status = 200, description = "Empty for one that has neither.", body = AccountRecord)))]
 pub(super) async fn account(
     State(api): Api,
     _: Backend,
     Path(account): Path<String>,
 ) -> HttpResult<Json<AccountRecord>> {
-    Ok(Json(AccountRecord { ratings: api.store.ratings(&account).await? }))
+    Ok(Json(AccountRecord { ratings: api.store.ratings(&account).await?, saves: api.store.saves_of(&account).await? }))
 }

@@ -16,6 +16,7 @@ use super::paging::{Paging, page_size};
 use super::{Api, Backend};
 use crate::creators::{anonymise, not_for_creators};
 use crate::log_failure;
+use crate::progress::no_recording;
 use crate::runs::{Asker, no_such_run};
 use crate::store::{Events, RunFilter};
 
@@ -145,8 +146,7 @@ pub(super) async fn fresh_join_url(
     responses((status = 200, description = "The journal, for `runhost replay`.", body = File, content_type = "application/octet-stream")))]
 pub(super) async fn replay(State(api): Api, _: Backend, Path(id): Path<String>) -> HttpResult<impl IntoResponse> {
     api.store.run(&id).await?.ok_or_else(no_such_run)?;
-    let missing = "the run has no recording: it arrives just after the result, and goes when it expires or an account in it is erased";
-    Ok(api.store.journal(&id).await?.ok_or(ErrorCode::NotFound.because(missing))?)
+    Ok(api.store.journal(&id).await?.ok_or_else(no_recording)?)
 }
 
 #[derive(Deserialize, IntoParams)]

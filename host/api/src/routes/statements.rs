@@ -9,30 +9,21 @@ use runhost_service::{Body, HttpResult, Path, Query};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
+use super::access::RoomToken;
 use super::paging::Paging;
 use super::{Api, Backend};
 use crate::store::{Grouping, UsageFilter};
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub(super) struct Stating {
-    /// As the room's `statementUrl` has it.
-    #[serde(default)]
-    token: String,
-}
-
 /// A game server says what a room has cost and logged
 #[utoipa::path(put, path = "/rooms/{room}/statement", operation_id = "sendStatement", tag = "game servers", security(()),
-    params(("room" = String, Path), Stating), request_body = Statement, responses((status = 204, description = "Taken.")))]
+    params(("room" = String, Path), RoomToken), request_body = Statement, responses((status = 204, description = "Taken.")))]
 pub(super) async fn take(
     State(api): Api,
     Path(room): Path<String>,
-    Query(stating): Query<Stating>,
+    Query(token): Query<RoomToken>,
     request: Request,
 ) -> HttpResult<StatusCode> {
-    if !api.config.room_secret.derived("statement", &room, &stating.token) {
-        return Err(ErrorCode::Unauthorized.because("`token` is not this room's").into());
-    }
+    token.require(&api, "statement", &room)?;
     let Body::<Statement>(statement) = Body::from_request(request, &()).await?;
     let names = [&statement.stint, &statement.mission, &statement.version].into_iter().chain(&statement.run);
     if let Some(problem) = names.into_iter().find_map(|name| name_problem("a name in a statement", name)) {

@@ -1,5 +1,6 @@
 //! The database, and the object store beside it. Every statement runs on both SQLite and PostgreSQL.
 
+mod boards;
 mod bucket;
 mod custody;
 mod database;
@@ -14,6 +15,7 @@ mod ratings;
 mod results;
 mod reviews;
 mod runs;
+mod saves;
 mod seats;
 mod shipments;
 mod statements;
@@ -114,9 +116,10 @@ impl Store {
             (SELECT MAX(seq) FROM events JOIN runs ON runs.id = run WHERE ended_at < $1 AND seq > counters.value), value
         ) WHERE name = 'expired'";
         const OLD_RECORDINGS: &str =
-            "UPDATE objects SET due_at = 0 WHERE kind = 'recordings' AND stored_at < $1 AND due_at IS NULL";
-        const OF_OLD_RUNS: &str =
-            "UPDATE objects SET due_at = 0 WHERE run IN (SELECT id FROM runs WHERE ended_at < $1)";
+            "UPDATE objects SET due_at = 0 WHERE kind = 'recordings' AND stored_at < $1 AND due_at IS NULL
+             AND run NOT IN (SELECT run FROM runs_on_show)";
+        const OF_OLD_RUNS: &str = "UPDATE objects SET due_at = 0 WHERE run IN (SELECT id FROM runs WHERE ended_at < $1)
+             AND run NOT IN (SELECT run FROM runs_on_show)";
         // A process of release 0.1 ends runs and erases accounts without a thought for these.
         for statement in [
             "DELETE FROM shipments WHERE EXISTS (SELECT 1 FROM runs WHERE id = shipments.run AND status <> 'open')
@@ -130,11 +133,14 @@ impl Store {
         }
         let now = self.now();
         for (statement, keep) in [
-            ("DELETE FROM journals WHERE stored_at < $1", keep_recordings),
+            (
+                "DELETE FROM journals WHERE stored_at < $1 AND run NOT IN (SELECT run FROM runs_on_show)",
+                keep_recordings,
+            ),
             (OLD_RECORDINGS, keep_recordings),
             (OF_OLD_RUNS, keep_results),
             (NOTE_EXPIRY, keep_results),
-            ("DELETE FROM runs WHERE ended_at < $1", keep_results),
+            ("DELETE FROM runs WHERE ended_at < $1 AND id NOT IN (SELECT run FROM runs_on_show)", keep_results),
             ("UPDATE statements SET log = NULL WHERE log IS NOT NULL AND first_at < $1", keep_recordings),
             ("DELETE FROM statements WHERE first_at < $1", keep_results),
             (

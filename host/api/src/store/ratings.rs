@@ -34,9 +34,6 @@ fn finish(result: &RunResult, seat: &SeatResult, rating: Rating) -> Finish {
 
 /// Only the seats that came by a ticket count, so no bot does, and no run that a queue didn't open.
 pub(super) async fn rate_result(transaction: &mut Transaction, result: &RunResult) -> Stored<()> {
-    if result.outcome == Outcome::Error {
-        return Ok(());
-    }
     // By account, so that two results lock their rows in one order.
     let select = query(
         "SELECT queue, account, first_seat + place AS seat FROM tickets JOIN ticket_seats ON ticket = id

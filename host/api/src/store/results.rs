@@ -1,13 +1,15 @@
 //! Results and journals, and erasing an account from them.
 
+use runhost_artifact::Manifest;
 use runhost_protocol::api::{RosterEntry, RunStatus};
-use runhost_protocol::{RunResult, SeatResult};
+use runhost_protocol::{Outcome, RunResult, SeatResult};
 use runhost_service::{BodyStream, HttpResult};
 
 use super::custody::custody;
 use super::database::{Query, Transaction, query};
 use super::objects::{RECORDING, Upload, drop_objects};
 use super::ratings::rate_result;
+use super::saves::write_seats_save;
 use super::seats::{ERASED, add_seats};
 use super::shipments::drop_shipment;
 use super::tickets::erase_from_queues;
@@ -24,7 +26,7 @@ pub(crate) enum Taking {
 }
 
 impl Store {
-    pub async fn take_result(&self, room: &str, result: &RunResult) -> Stored<Taking> {
+    pub async fn take_result(&self, room: &str, result: &RunResult, manifest: Option<&Manifest>) -> Stored<Taking> {
         let digest = result.fingerprint().to_string();
         let (mut transaction, Some(row)) = self.begin_on_run(&result.run).await? else { return Ok(Taking::NotItsRoom) };
         let custody = custody(&row)?;
@@ -40,12 +42,15 @@ impl Store {
             seat,
             account,
             team: Some(team),
+            save: None,
             party,
             bot,
         };
         let seats: Vec<_> = result.seats.iter().cloned().map(entry).collect();
         add_seats(&mut transaction, &result.run, &seats).await?;
-        let json = scrubbed(&mut transaction, result.clone()).await?;
+        let kept = scrubbed(&mut transaction, result.clone()).await?;
+        let (json, is_for_real) =
+            (serde_json::to_string(&kept)?, !result.guest && row.try_get::<i64, _>("practice")? == 0);
         let update = query(
             "UPDATE runs SET status = 'ended', reason = NULL, ended_at = $2, heard_at = $2, open_seats = '[]',
              result = $3, result_digest = $4, outcome = $5 WHERE id = $1",
@@ -53,8 +58,37 @@ impl Store {
         let update = update.bind(&result.run).bind(self.now()).bind(json).bind(digest).bind(result.outcome.to_string());
         transaction.execute(update).await?;
         drop_shipment(&mut transaction, &result.run).await?;
-        rate_result(&mut transaction, result).await?;
+        if is_for_real && result.outcome != Outcome::Error {
+            rate_result(&mut transaction, &kept).await?;
+            self.keep_progress(&mut transaction, row.try_get("mission")?, &kept, manifest).await?;
+        }
         self.commit_event(transaction, &result.run, RunStatus::Ended, None).await.map(|()| Taking::Taken)
+    }
+
+    async fn keep_progress(
+        &self,
+        transaction: &mut Transaction,
+        mission: &str,
+        result: &RunResult,
+        manifest: Option<&Manifest>,
+    ) -> Stored<()> {
+        let mut seats: Vec<_> = result.seats.iter().filter(|seat| !seat.bot && seat.account != ERASED).collect();
+        // So that two results lock their rows in one order.
+        seats.sort_by_key(|seat| &seat.account);
+        for seat in seats {
+            // Its scores may rest on a save that no longer holds.
+            if !write_seats_save(transaction, mission, &result.run, seat).await? || seat.kicked {
+                continue;
+            }
+            let boards: Vec<_> =
+                manifest.map(|manifest| manifest.boards_for(&result.params).collect()).unwrap_or_default();
+            for (name, board) in boards {
+                if let Some(&value) = seat.scores.get(&board.score) {
+                    self.enter_on_board(transaction, (mission, name, board), result, (&seat.account, value)).await?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// A journal names its accounts, so that of a run with an erased one is not kept. Nor is a second.
@@ -109,12 +143,15 @@ impl Store {
             drop_objects(&mut transaction, &run, [RECORDING; 2]).await?;
             // One that is damaged may name the account too, and goes whole.
             let json = match row.try_get::<String, _>("result").ok().and_then(|json| serde_json::from_str(&json).ok()) {
-                Some(result) => Some(scrubbed(&mut transaction, result).await?),
+                Some(result) => Some(serde_json::to_string(&scrubbed(&mut transaction, result).await?)?),
                 None => None,
             };
             transaction.execute(query("UPDATE runs SET result = $2 WHERE id = $1").bind(&run).bind(json)).await?;
         }
         erase_from_queues(&mut transaction, account).await?;
+        for delete in ["DELETE FROM saves WHERE account = $1", "DELETE FROM board_entries WHERE account = $1"] {
+            transaction.execute(query(delete).bind(account)).await?;
+        }
         transaction.commit().await?;
         Ok(seats)
     }
@@ -126,12 +163,12 @@ fn select_journal(run: &str) -> Query {
     query(select).bind(run).bind(RECORDING)
 }
 
-/// As JSON, without the accounts that were erased.
-async fn scrubbed(transaction: &mut Transaction, mut result: RunResult) -> Stored<String> {
+/// Without the accounts that were erased.
+async fn scrubbed(transaction: &mut Transaction, mut result: RunResult) -> Stored<RunResult> {
     let select = query("SELECT seat FROM seats WHERE run = $1 AND account IS NULL").bind(&result.run);
     let erased = transaction.rows(select).await?.iter().map(|row| row.try_get(0)).collect::<Result<Vec<i64>, _>>()?;
     for seat in result.seats.iter_mut().filter(|seat| erased.contains(&seat.seat.0.into())) {
-        ERASED.clone_into(&mut seat.account);
+        (seat.account, seat.save) = (ERASED.to_owned(), None);
     }
-    Ok(serde_json::to_string(&result)?)
+    Ok(result)
 }

@@ -29,6 +29,7 @@ pub(crate) fn roster_from(first: SeatIndex, specs: &[SeatSpec]) -> Vec<RosterEnt
         team: Some(spec.team),
         party: spec.party.clone(),
         bot: spec.bot,
+        save: None,
     };
     (first.0..).zip(specs).map(entry).collect()
 }
@@ -40,17 +41,21 @@ fn roster_entry(row: &Row) -> Stored<(String, RosterEntry)> {
         team: row.try_get::<Option<i64>, _>("team")?.map(|team| TeamIndex(team as u32)),
         party: row.try_get("party")?,
         bot: row.try_get::<i64, _>("bot")? != 0,
+        save: row.try_get::<Option<&str>, _>("save")?.map(|name| serde_json::from_value(name.into())).transpose()?,
     };
     Ok((row.try_get("run")?, entry))
 }
 
 pub(super) async fn add_seats(transaction: &mut Transaction, run: &str, seats: &[RosterEntry]) -> Stored<()> {
     for some in seats.chunks(ROWS_AT_ONCE) {
-        let rows = some.iter().map(|RosterEntry { seat, account, team, party, bot }| {
+        let rows = some.iter().map(|RosterEntry { seat, account, team, party, bot, .. }| {
             let team = team.map(|team| i64::from(team.0));
             [run.into(), seat.0.into(), account.into(), team.into(), party.clone().into(), (*bot).into()]
         });
-        let insert = query_of_rows("INSERT INTO seats VALUES ? ON CONFLICT DO NOTHING", rows);
+        let insert = query_of_rows(
+            "INSERT INTO seats (run, seat, account, team, party, bot) VALUES ? ON CONFLICT DO NOTHING",
+            rows,
+        );
         transaction.execute(insert).await?;
     }
     Ok(())

@@ -92,6 +92,7 @@ impl Shared {
             account,
             team: Some(team),
             party: None,
+            save: None,
             bot,
         };
         self.adopt(room, &confirmation, &status.seats.into_iter().flatten().map(entry).collect::<Vec<_>>()).await

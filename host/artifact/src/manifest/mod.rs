@@ -39,6 +39,11 @@ pub struct Manifest {
     #[serde(default, skip_serializing_if = "runhost_model::is_default")]
     pub sounds: Vec<String>,
     pub kinds: Kinds,
+    /// It keeps a value for each account.
+    #[serde(default, skip_serializing_if = "runhost_model::is_default")]
+    pub saves: bool,
+    #[serde(default, skip_serializing_if = "runhost_model::is_default")]
+    pub boards: BTreeMap<String, Board>,
     /// Teammates can't hurt each other, unless the mission allows it.
     #[serde(default, skip_serializing_if = "runhost_model::is_default")]
     pub spares_teammates: bool,
@@ -60,6 +65,16 @@ pub struct RoundLimit {
     pub limit_s: f32,
     /// The last part of the limit that is haste.
     pub haste_s: f32,
+}
+
+/// Ranks accounts by the best that they have had of one of a seat's scores.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Board {
+    pub score: String,
+    pub lowest_is_best: bool,
+    /// A run counts only with these values. Its other params may be anything.
+    pub params: JsonObject,
 }
 
 /// A run's settings, with the manifest's defaults filled in.
@@ -94,8 +109,17 @@ impl Manifest {
             && self.sounds.is_empty()
             && !self.shares_zone_names
             && self.info.scores.is_empty()
+            && !self.saves
             && !self.spares_teammates;
         if fits_the_first { ReleaseLine::FIRST } else { ReleaseLine(0, 2) }
+    }
+
+    /// The boards that a run with these params counts for.
+    pub fn boards_for<'a>(&'a self, params: &'a JsonObject) -> impl Iterator<Item = (&'a String, &'a Board)> {
+        let is_met = move |(name, wanted): (&String, &Value)| {
+            self.params.get(name).is_some_and(|param| fit(param, wanted).ok().as_ref() == params.get(name))
+        };
+        self.boards.iter().filter(move |(_, board)| board.params.iter().all(is_met))
     }
 
     /// Checks all that a run asks for. A level room has no roster.

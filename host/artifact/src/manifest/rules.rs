@@ -101,6 +101,21 @@ impl Manifest {
                 found.require(false, &format!("params.{name}.default"), format_args!("must be {wanted}"));
             }
         }
+        found.count("boards", self.boards.len(), 0);
+        for (name, board) in &self.boards {
+            let path = format!("boards.{name}");
+            found.name(&path, name);
+            found.require(self.info.mode != Mode::Level, &path, "needs results, and a level has none");
+            found.text(&format!("{path}.score"), &board.score, bounds::KEY_BYTES);
+            for (name, value) in &board.params {
+                let path = format!("{path}.params.{name}");
+                match self.params.get(name).map(|param| fit(param, value)) {
+                    Some(Ok(_)) => {}
+                    Some(Err(wanted)) => found.require(false, &path, format_args!("must be {wanted}")),
+                    None => found.require(false, &path, "is no param of this mission"),
+                }
+            }
+        }
         found.count("maps", self.maps.len(), 1);
         self.maps.iter().for_each(|name| found.name(&format!("maps.{name}"), name));
         found.count("sounds", self.sounds.len(), 0);

@@ -51,6 +51,8 @@ pub fn read_toml_leniently(bytes: &[u8]) -> (Option<Source>, Problems) {
             maps: maps.iter().map(|(name, _)| name.clone()).collect(),
             sounds: sounds.iter().map(|(name, _)| name.clone()).collect(),
             kinds: read_kinds(&mut root, &mut model_files),
+            saves: root.value("saves").unwrap_or(false),
+            boards: entries(&mut root, "boards").map(|(name, table)| (name.clone(), read_board(name, table))).collect(),
             spares_teammates: root.value("friendlyFire") == Some(false),
             shares_zone_names: false,
             is_typescript: false,
@@ -112,6 +114,15 @@ fn read_score_labels(mut scores: Table<'_>) -> Vec<ScoreLabel> {
         }
     }
     labels
+}
+
+fn read_board(name: String, mut table: Table<'_>) -> super::Board {
+    const BEST: &[(&str, bool)] = &[("highest", false), ("lowest", true)];
+    super::Board {
+        score: table.value("score").unwrap_or(name),
+        lowest_is_best: table.get("best").and_then(|best| best.choice(BEST)).unwrap_or(false),
+        params: table.value("params").unwrap_or_default(),
+    }
 }
 
 fn read_team(index: usize, field: &Field<'_>) -> Team {

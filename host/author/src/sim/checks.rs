@@ -36,6 +36,7 @@ struct Wanted {
     scores: Option<JsonObject>,
     team_scores: Option<JsonObject>,
     run_scores: Option<JsonObject>,
+    save: Option<Value>,
     hud: Option<JsonObject>,
     objective: Option<String>,
     notice: Option<String>,
@@ -58,6 +59,7 @@ impl Check {
             scores: table.value("scores"),
             team_scores: table.value("teamScores"),
             run_scores: table.value("runScores"),
+            save: table.get("save").as_ref().and_then(Field::json),
             hud: table.value("hud"),
             objective: table.value("objective"),
             notice: table.value("notice"),
@@ -95,6 +97,8 @@ impl Check {
             }
             unmet.extend(expected.iter().flat_map(|expected| differences_in(name, &json!(expected), &actual)));
         }
+        let save = serde_json::from_str(room.rules().seats()[seat.index()].save()).unwrap_or_default();
+        unmet.extend(wanted.save.iter().flat_map(|expected| differences_in("save", expected, &save)));
         unmet.extend(wanted.hud.iter().flatten().filter_map(|(key, expected)| unmet_on_hud(room, seat, key, expected)));
 
         let objectives = room.hud(seat).objectives.iter().map(|objective| &objective.text);

@@ -126,6 +126,7 @@ fn read_seat(table: &mut Table<'_>) -> SeatSpec {
         name: table.value("name"),
         data: table.get("data").and_then(|data| data.json()).map(Into::into),
         bot: table.value("bot").unwrap_or(false),
+        save: table.get("save").and_then(|save| save.json()).map(Into::into),
     };
     account
         .zip(spec.problems().first())

@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use axum::extract::State;
+use axum::extract::{FromRequest, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use parking_lot::Mutex;
 use runhost_api::Api;
 use runhost_protocol::lobby::LobbyReplay;
+use runhost_protocol::progress::{Rerun, Watching};
+use runhost_protocol::token::Secret;
 use runhost_protocol::{ErrorBody, ErrorCode, Millis, bounds};
 use runhost_room::Package;
 use runhost_room::journal::{Journal, Replay};
 use runhost_server::{GameServer, Upgrade, compute};
-use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, bearer, random_token};
+use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, bearer, random_token, require_secret};
 use serde::Deserialize;
 
 use super::log::Log;
@@ -31,7 +33,9 @@ pub struct Theatres(Arc<Mutex<Vec<Arc<Theatre>>>>);
 pub enum Viewer {
     /// Whoever has the journal's file. It stays on show, with the mission's log.
     Owner,
-    /// It stays on show while it is watched.
+    /// It stays on show while it is watched, with the log.
+    Operator,
+    /// The same, without.
     Guest,
 }
 
@@ -57,7 +61,7 @@ impl Theatres {
     ) -> Result<String, ErrorBody> {
         let token = random_token();
         let join_url = base.under("/replay").join_url("replay", &token);
-        let log = (viewer == Viewer::Owner).then(Arc::<Log>::default);
+        let log = (viewer != Viewer::Guest).then(Arc::<Log>::default);
         let theatre = Arc::new(Theatre::new(package.clone(), journal.clone(), &token, join_url, log.clone()));
         self.make_room(theatre.clone())?;
         let halt = theatre.halt.clone();
@@ -132,6 +136,34 @@ impl Theatres {
             .with_state(self.clone())
     }
 
+    /// The route by which the API puts any run on show.
+    pub fn for_the_api(&self, server: GameServer, secret: Secret) -> Router {
+        let theatres = self.clone();
+        let open = async move |request: Request| -> HttpResult<_> {
+            require_secret(request.headers(), &secret, "room secret")?;
+            let Body::<Rerun>(rerun) = Body::from_request(request, &()).await?;
+            let base: BaseUrl =
+                rerun.players_url.parse().map_err(|_| ErrorCode::BadRequest.because("`playersUrl` is no URL"))?;
+            let (package, journal) = server.recording(&rerun).await?;
+            let page = base.join("/watch#token=");
+            let token = theatres.open_for_good(package, journal, base, Viewer::Operator).await?;
+            Ok(Json(Watching { url: page + &token }))
+        };
+        Router::new().route("/replays", post(open))
+    }
+
+    /// A caller that leaves meanwhile must not leave a place taken.
+    async fn open_for_good(
+        self,
+        package: Arc<Package>,
+        journal: Arc<Journal>,
+        base: BaseUrl,
+        viewer: Viewer,
+    ) -> Result<String, ErrorBody> {
+        let opening = tokio::spawn(async move { self.open(package, journal, &base, viewer).await });
+        opening.await.map_err(|_| ErrorCode::Internal.because("the replay failed to start"))?
+    }
+
     /// The route by which a guest puts a run of the lobby on show. The server has its artifact, having played it.
     pub fn for_lobby(&self, api: Api, server: GameServer, public_url: Option<BaseUrl>) -> Router {
         let theatres = self.clone();
@@ -142,10 +174,7 @@ impl Theatres {
             let journal = compute(true, move || Journal::read(&file)).await?;
             let journal = journal.map_err(|error| ErrorCode::Internal.because(error.to_string()))?;
             let package = server.package(journal.header.opening.digest).await?;
-            // A browser that leaves meanwhile must not leave a place taken.
-            let opening =
-                tokio::spawn(async move { theatres.open(package, Arc::new(journal), &base, Viewer::Guest).await });
-            let token = opening.await.map_err(|_| ErrorCode::Internal.because("the replay failed to start"))??;
+            let token = theatres.open_for_good(package, Arc::new(journal), base, Viewer::Guest).await?;
             Ok((StatusCode::CREATED, Json(LobbyReplay { token })))
         };
         Router::new().route("/lobby/runs/{run}/replay", post(open))

@@ -31,6 +31,7 @@ use secrets::{API_KEY, ROOM_SECRET};
 use signals::Signal;
 
 pub const PLAY_PAGE: (&str, &str) = ("/play", "play.html");
+const WATCH_PAGE: (&str, &str) = ("/watch", "watch.html");
 const OPS_PAGE: (&str, &str) = ("/ops", "ops.html");
 const AGONES_SDK_PORT: u16 = 9358;
 
@@ -40,7 +41,7 @@ pub async fn serve(args: ServeArgs) -> Done {
     let (api_key, room_secret) = (API_KEY.or_kept_in(&common.data)?, ROOM_SECRET.or_kept_in(&common.data)?);
     let server = start_server(&common, &rooms, room_secret.clone(), None)?;
     let own = BaseUrl::of(listener.address());
-    let mut config = api_config(&common, backend, api_key.clone(), room_secret, listener.address())?;
+    let mut config = api_config(&common, backend, api_key.clone(), room_secret.clone(), listener.address())?;
     // Its two halves talk over its own port, whatever a proxy in front of it is called.
     (config.public_url, config.shares_a_port) = (Some(own.clone()), true);
     config.servers = vec![GivenServer {
@@ -57,15 +58,13 @@ pub async fn serve(args: ServeArgs) -> Done {
         false if common.bind.is_loopback() && common.public_url.is_none() => LobbyAccess::Local,
         false => LobbyAccess::Closed,
     };
-    let pages = runhost_web::router(
-        &[("/", "index.html"), ("/watch", "watch.html"), PLAY_PAGE, OPS_PAGE],
-        common.pages.clone(),
-    );
+    let pages = runhost_web::router(&[("/", "index.html"), WATCH_PAGE, PLAY_PAGE, OPS_PAGE], common.pages.clone());
     let theatres = Theatres::default();
     let router = api
         .router()?
         .merge(api.lobby(access, theatres.for_lobby(api.clone(), server.clone(), common.public_url.clone())))
         .merge(theatres.router())
+        .merge(theatres.for_the_api(server.clone(), room_secret))
         .merge(server.router())
         .merge(pages)
         .merge(metrics::router(api_key, Some(server.clone()))?);
@@ -100,9 +99,12 @@ pub async fn host(args: HostArgs) -> Done {
     let heartbeats = api
         .map(|api| server.heartbeats(Registration { api, listening: listener.address(), private_url }))
         .transpose()?;
+    let theatres = Theatres::default();
     let router = server
         .router()
-        .merge(runhost_web::router(&[PLAY_PAGE], common.pages.clone()))
+        .merge(theatres.router())
+        .merge(theatres.for_the_api(server.clone(), secret.clone()))
+        .merge(runhost_web::router(&[PLAY_PAGE, WATCH_PAGE], common.pages.clone()))
         .merge(metrics::router(secret, Some(server.clone()))?);
     listen(listener, router, common.max_connections);
     heartbeats.map(tokio::spawn);

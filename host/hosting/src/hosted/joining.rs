@@ -1,7 +1,6 @@
 //! Admitting a link to a seat.
 
 use runhost_protocol::socket::{ServerMessage, Welcome};
-use runhost_protocol::token::JoinClaims;
 use runhost_protocol::{CloseCode, ErrorBody, Millis, SeatIndex, SeatSpec, TeamIndex, bounds};
 use runhost_room::{Input, Refusal};
 
@@ -37,7 +36,7 @@ impl HostedRoom {
     }
 
     fn admit(&mut self, link: LinkId, join: &Join) -> Result<SeatIndex, Closing> {
-        let (seat, now) = (self.seat_for(&join.claims)?, self.room.now());
+        let (seat, now) = (self.seat_for(join)?, self.room.now());
         // Connections that waited for a rebuild, or through a stall, come in any order.
         if self.link_of(seat).is_some_and(|present| present > link) {
             return Err(replaced());
@@ -50,13 +49,14 @@ impl HostedRoom {
         Ok(seat)
     }
 
-    fn seat_for(&mut self, claims: &JoinClaims) -> Result<SeatIndex, Closing> {
+    fn seat_for(&mut self, Join { claims, save, .. }: &Join) -> Result<SeatIndex, Closing> {
         let bad_token = |why: &str| Closing::new(CloseCode::BadToken, why);
         let rules = self.room.rules();
         let seat = if rules.is_level() {
             let spec = SeatSpec {
                 name: claims.name.clone(),
                 data: claims.data.clone(),
+                save: save.clone(),
                 ..SeatSpec::new(&claims.sub, TeamIndex(0))
             };
             if claims.run.is_some() || !spec.problems().is_empty() {
@@ -66,6 +66,7 @@ impl HostedRoom {
             }
             let is_new = rules.seat_of(&claims.sub).is_none();
             self.give(Input::Enter(spec))?;
+            _ = if claims.saves { self.savers.insert(claims.sub.clone()) } else { self.savers.remove(&claims.sub) };
             // A place that was left goes to the next player without its debts.
             self.room.rules().seat_of(&claims.sub).inspect(|seat| _ = is_new.then(|| self.allowances.remove(seat)))
         } else {

@@ -3,10 +3,11 @@
 use std::io;
 
 use bytes::Bytes;
+use runhost_protocol::progress::SaveWrite;
 use runhost_protocol::rooms::RoomStatus;
 use runhost_protocol::statement::LogLine;
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{CloseCode, ErrorBody, PlayerInput, SeatIndex, SeatSpec, binary};
+use runhost_protocol::{CloseCode, ErrorBody, JsonText, PlayerInput, SeatIndex, SeatSpec, binary};
 use runhost_room::Input;
 
 use crate::outbox::{Ended, Progress};
@@ -52,6 +53,8 @@ pub enum Order {
     End,
     /// Keeps an account out of a level room.
     Remove(String),
+    /// Has a level write the saves of those who are there.
+    HandInSaves,
 }
 
 /// Makes a player's join URL for the new room.
@@ -60,6 +63,8 @@ pub type JoinUrls = Box<dyn Fn(&JoinClaims) -> String + Send>;
 /// A player whose token has been checked as far as can be without the roster.
 pub struct Join {
     pub claims: JoinClaims,
+    /// For a level.
+    pub save: Option<JsonText>,
     pub rejoin_url: String,
     pub find_url: Option<String>,
     /// Its client can go to another server.
@@ -121,6 +126,8 @@ pub enum Action {
     AnswerOrder(RequestId, Result<Option<SeatIndex>, ErrorBody>),
     Log(LogLine),
     LevelFailed(String),
+    /// For this account.
+    Save(String, SaveWrite),
     /// It has stopped, and its journal is written to that instant. Or why not.
     Frozen(Result<(), ErrorBody>),
     /// For [`outbox::report`](crate::outbox::report).

@@ -77,6 +77,8 @@ pub struct HostedRoom {
     allowances: BTreeMap<SeatIndex, Allowance>,
     /// The accounts that were removed from a level.
     barred: VecDeque<String>,
+    /// The accounts in a level whose saves count.
+    savers: BTreeSet<String>,
     snapshot: Snapshot,
     /// `None` for a level room.
     run: Option<Run>,
@@ -153,6 +155,7 @@ impl HostedRoom {
             quiet_until: Millis::ZERO,
             allowances: BTreeMap::new(),
             barred: VecDeque::new(),
+            savers: BTreeSet::new(),
             snapshot: Snapshot::default(),
             run,
             // At once: a journal that has grown shows that the server lived through the rebuild.
@@ -260,6 +263,7 @@ impl HostedRoom {
     }
 
     fn let_everyone_go(&mut self, closing: Option<&Closing>) {
+        self.hand_in_saves();
         let links = std::mem::take(&mut self.links).into_keys();
         self.actions.extend(links.map(|link| Action::CloseLink(link, closing.cloned())));
         for (_, queued) in std::mem::take(&mut self.queue) {
@@ -309,6 +313,7 @@ impl HostedRoom {
             self.life = Life::Halted;
             return;
         }
+        self.savers.clear();
         let result = catch_unwind(AssertUnwindSafe(|| self.room.abandon(CAUSE))).ok().flatten();
         if let Some(run) = self.run.as_mut().filter(|run| run.result.is_none()) {
             run.result = result.or_else(|| run.ticket.error_result(Vec::new(), CAUSE.to_owned()));

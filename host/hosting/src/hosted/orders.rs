@@ -27,6 +27,10 @@ impl HostedRoom {
             }
             Order::Kick(seat) => self.give(Input::Kick(seat)).map(|()| None),
             Order::End => self.give(Input::End).map(|()| None),
+            Order::HandInSaves => {
+                self.hand_in_saves();
+                Ok(None)
+            }
             Order::Remove(account) => self.remove(account).map(|()| None),
         };
         // Whoever is told that an account has a seat, or that the run is over, may go on to rely on it.
@@ -36,6 +40,13 @@ impl HostedRoom {
             self.withheld.push_back(Withheld::OrderAnswer(request, given.map_err(ErrorBody::from)));
         } else {
             self.actions.push_back(Action::AnswerOrder(request, given.map_err(ErrorBody::from)));
+        }
+    }
+
+    pub(super) fn hand_in_saves(&mut self) {
+        for account in &self.savers {
+            let save = self.room.rules().seat_of(account).and_then(|seat| self.room.take_save(seat));
+            self.actions.extend(save.map(|(account, write)| Action::Save(account, write)));
         }
     }
 

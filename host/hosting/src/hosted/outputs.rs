@@ -43,6 +43,10 @@ impl HostedRoom {
                     tracing::error!(target: "mission", cause, "the level's mission failed");
                     self.actions.push_back(Action::LevelFailed(cause.clone()));
                 }
+                Output::Save(account, write) => {
+                    let counts = self.savers.contains(account);
+                    self.actions.extend(counts.then(|| Action::Save(account.clone(), write.clone())));
+                }
                 Output::Message(_, ServerMessage::Vote(vote)) if vote.status == VoteStatus::Passed => {
                     self.withhold_until_synced();
                     self.withheld.push_back(Withheld::Output(output));
@@ -54,6 +58,11 @@ impl HostedRoom {
                 }
                 _ => self.withheld.push_back(Withheld::Output(output)),
             }
+        }
+        if self.status_is_stale {
+            let seats = self.room.rules().seats();
+            self.savers
+                .retain(|account| seats.iter().any(|it| it.spec.account == *account && it.state != SeatState::Gone));
         }
         self.withheld.extend(has_ended.then_some(Withheld::Result));
         // A player who is told of a change may ask the API about it at once.

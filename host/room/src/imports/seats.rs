@@ -1,14 +1,32 @@
-use runhost_protocol::EntityId;
 use runhost_protocol::socket::SeatState;
+use runhost_protocol::{EntityId, SeatIndex, bounds};
 use runhost_rules::{Input as RulesInput, Seat};
 use runhost_sandbox::wit::seats::{self, Presence};
 use runhost_sandbox::wit::types::Pose;
+
+use serde_json::Value;
 
 use super::{Answer, placement, seconds, set_score};
 use crate::game::{Game, ticks_in};
 use crate::players::Player;
 
+/// For each byte of a save, which is parsed and written out again.
+const SAVE_BYTE_PRICE: u64 = 40;
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
 impl Game {
+    fn saving_seat(&self, seat: u32) -> Answer<SeatIndex> {
+        self.package.manifest.saves.then_some(()).ok_or("mission.toml doesn't have `saves = true`")?;
+        self.seat(seat)
+    }
+
     fn read_seat<T>(&mut self, seat: u32, read: impl FnOnce(&Seat) -> T) -> Answer<T> {
         self.serve(0, &[], |game| Ok(read(&game.rules.seats()[game.seat(seat)?.index()])))
     }
@@ -47,12 +65,35 @@ impl seats::Host for Game {
         Ok(json)
     }
 
+    fn save_of(&mut self, seat: u32) -> Answer<String> {
+        let json =
+            self.serve(0, &[], |game| Ok(game.rules.seats()[game.saving_seat(seat)?.index()].save().to_owned()))?;
+        self.fuel_owed += self.prices.bytes(json.len());
+        Ok(json)
+    }
+
+    fn set_save(&mut self, seat: u32, json: String) -> Answer {
+        self.serve(self.prices.label, &[&json], |game| {
+            game.fuel_owed += json.len() as u64 * SAVE_BYTE_PRICE;
+            let seat = game.saving_seat(seat)?;
+            let value: Value = serde_json::from_str(&json).map_err(|_| "the save is not JSON")?;
+            let (json, most, deepest) = (value.to_string(), bounds::SAVE_BYTES, bounds::SAVE_DEPTH);
+            if json.len() > most {
+                return Err(format!("the save is {} bytes, over the limit of {most}", json.len()));
+            } else if depth(&value) > deepest {
+                return Err(format!("the save is nested more than {deepest} deep"));
+            }
+            game.tell(RulesInput::Save { seat, json });
+            Ok(())
+        })
+    }
+
     fn is_bot(&mut self, seat: u32) -> Answer<bool> {
         self.read_seat(seat, |seat| seat.spec.bot)
     }
 
     fn pawn_of(&mut self, seat: u32) -> Option<u32> {
-        Game::pawn_of(self, runhost_protocol::SeatIndex(seat)).map(|pawn| pawn.id.0)
+        Game::pawn_of(self, SeatIndex(seat)).map(|pawn| pawn.id.0)
     }
 
     fn seat_of(&mut self, pawn: u32) -> Option<u32> {

@@ -36,7 +36,7 @@ export type ErrorBody = { code: ErrorCode, message: string,
  */
 retryable: boolean, };
 
-export type ErrorCode = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "LOBBY_CLOSED" | "NOT_FOUND" | "UNKNOWN_MISSION" | "METHOD_NOT_ALLOWED" | "ROOM_EXISTS" | "VERSION_EXISTS" | "BUNDLED_ID" | "NO_OPEN_SEAT" | "ALREADY_ROSTERED" | "SEAT_GONE" | "RUN_OVER" | "RESULT_DIFFERS" | "STALE_CURSOR" | "REQUEST_IN_PROGRESS" | "NOT_LIVE" | "NOT_PRESENT" | "BAD_TARGET" | "NO_VOTE" | "VOTE_OPEN" | "VOTE_COOLDOWN" | "CANNOT_MOVE" | "GONE" | "TOO_LARGE" | "BAD_ARTIFACT" | "BAD_RUN" | "IDEMPOTENCY_MISMATCH" | "RATE_LIMITED" | "FULL" | "TOO_SLOW" | "DRAINING" | "FETCH_FAILED" | "CITY_BUSY" | "NO_SERVER" | "UNAVAILABLE" | "INTERNAL";
+export type ErrorCode = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "LOBBY_CLOSED" | "NOT_FOUND" | "UNKNOWN_MISSION" | "METHOD_NOT_ALLOWED" | "ROOM_EXISTS" | "VERSION_EXISTS" | "BUNDLED_ID" | "NO_OPEN_SEAT" | "ALREADY_ROSTERED" | "SEAT_GONE" | "RUN_OVER" | "RESULT_DIFFERS" | "STALE_CURSOR" | "REQUEST_IN_PROGRESS" | "NOT_LIVE" | "NOT_PRESENT" | "BAD_TARGET" | "NO_VOTE" | "VOTE_OPEN" | "VOTE_COOLDOWN" | "CANNOT_MOVE" | "VERSION_HELD" | "VERSION_DISABLED" | "QUOTA_EXCEEDED" | "OLD_SERVER" | "SERVER_IN_USE" | "ALREADY_QUEUED" | "ALREADY_MATCHED" | "GONE" | "TOO_LARGE" | "BAD_ARTIFACT" | "BAD_RUN" | "IDEMPOTENCY_MISMATCH" | "RATE_LIMITED" | "FULL" | "TOO_SLOW" | "DRAINING" | "FETCH_FAILED" | "CITY_BUSY" | "NO_SERVER" | "UNAVAILABLE" | "INTERNAL";
 
 /**
  * A run's result. Times are seconds since it went live, to the millisecond.
@@ -51,11 +51,11 @@ params: { [key in string]: JsonValue },
  */
 timing?: TimingOverrides,
 /**
- * Started from the open lobby: pay nothing for it.
+ * Started from the open lobby, or by a creator: pay nothing for it.
  */
 guest: boolean, outcome: Outcome,
 /**
- * `forfeit`, `timeLimit`, the mission's words for a failure, or the cause of an error.
+ * `forfeit`, `timeLimit`, `endedByBackend`, the mission's words for a failure, or the cause of an error.
  */
 reason: string | null, winner: TeamIndex | null, durationS: number,
 /**
@@ -69,7 +69,15 @@ export type SeatResult = { seat: SeatIndex, account: string,
 /**
  * The roster's, whichever team the mission had it play for.
  */
-team: TeamIndex, bot: boolean, scores: { [key in string]: number },
+team: TeamIndex, bot: boolean,
+/**
+ * Players are not told it.
+ */
+party?: string,
+/**
+ * The backend removed it.
+ */
+kicked?: boolean, scores: { [key in string]: number },
 /**
  * Its placing in a race or a free-for-all, from 1, if the mission gave it one.
  */
@@ -1048,6 +1056,17 @@ rate: number,
  * The state of `tick` shows the recording's `recordedTick`.
  */
 tick: Tick, recordedTick: Tick, };
+
+/**
+ * Quick play.
+ */
+export type NewLobbyTicket = { mission: string, name?: string, };
+
+export type LobbyTicket = { status: TicketStatus, run: string | null, joinUrl: string | null, };
+
+export type MadeTicket = { id: string, };
+
+export type TicketStatus = "waiting" | "matched" | "cancelled" | "expired";
 
 /**
  * It shows until it is removed, or replaced by another with its key.

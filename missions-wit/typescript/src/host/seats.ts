@@ -120,3 +120,19 @@ export function setPlace(seat: wit.Seat, place: number | undefined): void {
     throw refusal(error);
   }
 }
+
+export function saveOf(seat: wit.Seat): string {
+  try {
+    return imported.saveOf(check.u32(seat, 'seat'));
+  } catch (error) {
+    throw refusal(error);
+  }
+}
+
+export function setSave(seat: wit.Seat, json: string): void {
+  try {
+    return imported.setSave(check.u32(seat, 'seat'), check.string(json, 'json'));
+  } catch (error) {
+    throw refusal(error);
+  }
+}

@@ -175,6 +175,8 @@ pub fn run(run: &mut Run, name: &str, args: &[Value], spawned: &mut Vec<Entity>)
         "find" => run.find_in(area(0))?,
         "play-for" => seat(0).play_for(Team(count(1) as u32))?,
         "teams" => (seat(0).team(), seat(0).roster_team(), run.teams()),
+        "keep" => seat(0).save(&args[1])?,
+        "kept" => seat(0).saved::<Value>()?.unwrap_or_default().to_string(),
         "rank" => seat(0).set_place(given(1).map(|i| count(i) as u32))?,
         "advise" => hud.advise(text(1), &Advice { ability: arg(2).as_str().map(Into::into), straight: true, ..Advice::default() })?,
         "bar" => hud.bar(text(1), text(1), number(2), arg(3).as_str())?,

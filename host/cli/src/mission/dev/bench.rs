@@ -92,7 +92,9 @@ impl Bench {
     fn open_room(&mut self, settings: Settings) -> Result<(), Problems> {
         if let Some(package) = self.package.clone() {
             let id = format!("dev-{}", self.rooms + 1);
-            let plan = settings.plan(&package, &self.limits, &id)?;
+            let save = self.playtest.as_mut().and_then(Playtest::authors_save);
+            let plan = settings.plan(&package, &self.limits, &id, save.clone())?;
+            save.iter().for_each(|save| say(format_args!("You start with the save {}", save.as_str())));
             (self.checkpoint, self.rooms) = (self.last_checkpoint(), self.rooms + 1);
             let join_url = self.base.join_url(&id, self.token.expose());
             let checkpoint = self.checkpoint.as_ref().filter(|_| self.from_checkpoint);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use runhost_artifact::hint;
 use runhost_bots::Crew;
 use runhost_protocol::socket::{Playback, SeatState, ServerMessage, Welcome};
-use runhost_protocol::{CloseCode, ErrorBody, ErrorCode, Millis, SeatIndex, SeatSpec, Tick};
+use runhost_protocol::{CloseCode, ErrorBody, ErrorCode, JsonText, Millis, SeatIndex, SeatSpec, Tick};
 use runhost_room::{Audience, Checkpoint, Input, Output, Package, Path, Refusal, Room, Survey};
 use runhost_server::{Closing, Ending, Incoming};
 use serde_json::{Value, json};
@@ -50,6 +50,16 @@ impl Playtest {
         }
         playtest.deliver();
         playtest
+    }
+
+    /// What a platform would have for the author if this room closed now.
+    pub fn authors_save(&mut self) -> Option<JsonText> {
+        let author = &self.plan.seats[0];
+        let seat = self.room.rules().seat_of(&author.account);
+        let in_result = self.room.rules().result().and_then(|result| result.seats.get(seat?.index())?.save.clone());
+        let write = in_result.or_else(|| Some(self.room.take_save(seat?)?.1));
+        self.plan.seats[0].save = write.map(|write| write.value.into()).or(author.save.clone());
+        self.plan.seats[0].save.clone()
     }
 
     pub fn close(mut self) {
@@ -165,6 +175,10 @@ impl Playtest {
                     self.send_away(Closing::new(code, "the seat was given up"));
                 }
                 Output::Evict(..) => {}
+                Output::Save(account, write) if account == self.plan.seats[0].account => {
+                    self.plan.seats[0].save = Some(write.value.into());
+                }
+                Output::Save(..) => {}
                 Output::Log(line) => {
                     say_logged(self.room.now(), &line);
                     self.log.push_back(LogLine::new(self.room.now(), line));

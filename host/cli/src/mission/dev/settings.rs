@@ -4,7 +4,7 @@ use runhost_artifact::{Manifest, Problems};
 use runhost_author::sim::Scenario;
 use runhost_author::trials::usual_seats;
 use runhost_protocol::scene::Mode;
-use runhost_protocol::{JsonObject, Limits, SeatSpec, Simulation, TeamIndex, TimingOverrides};
+use runhost_protocol::{JsonObject, JsonText, Limits, SeatSpec, Simulation, TeamIndex, TimingOverrides};
 use runhost_room::{Opening, Package, RunOpening};
 use serde::{Deserialize, Serialize};
 
@@ -28,8 +28,9 @@ pub struct Plan {
 }
 
 impl Settings {
-    pub fn plan(&self, package: &Package, limits: &Limits, id: &str) -> Result<Plan, Problems> {
-        let (manifest, seats) = (&package.manifest, self.seats(&package.manifest, limits));
+    pub fn plan(&self, package: &Package, limits: &Limits, id: &str, save: Option<JsonText>) -> Result<Plan, Problems> {
+        let (manifest, mut seats) = (&package.manifest, self.seats(&package.manifest, limits));
+        seats[0].save = save;
         let is_level = manifest.info.mode == Mode::Level;
         let places = manifest.info.teams.iter().map(|team| team.max as usize).sum();
         if seats.len() > places {

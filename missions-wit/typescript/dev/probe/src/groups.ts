@@ -145,6 +145,9 @@ function seats(): undefined {
   const seat = Seat.at(0);
   seat.playFor(seat.rosterTeam);
   seat.setPlace(1);
+  expect(seat.saved() === null);
+  seat.save({ coins: 'é' });
+  expect(JSON.stringify(seat.saved()) === '{"coins":"é"}');
   expect(seat.team === seat.rosterTeam);
 }
 
