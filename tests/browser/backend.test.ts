@@ -65,7 +65,9 @@ async function startExample(cwd: string) {
     env,
     stdio: ['ignore', 'pipe', 'inherit'],
   });
-  const kill = async () => void (child.kill('SIGKILL') && (await once(child, 'exit')));
+  const kill = async () => {
+    if (child.kill('SIGKILL')) await once(child, 'exit');
+  };
   onTestFinished(kill);
   const [line] = (await once(createInterface(child.stdout), 'line')) as [string];
   const url = line.replace('listening on ', '');

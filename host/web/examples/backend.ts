@@ -47,7 +47,7 @@ async function settle(): Promise<boolean> {
   const { data, error, response } = await api.GET('/events', { params: { query: { after: ledger.cursor } } });
   if (data?.events.length === 0) return false;
   if (data) ledger.cursor = data.next;
-  else if (error?.code === 'STALE_CURSOR') ledger.cursor = error.message.split('after=').at(-1);
+  else if (error.code === 'STALE_CURSOR') ledger.cursor = error.message.split('after=').at(-1);
   else throw new ApiError(response.status, error);
 
   for (const { type, data: run } of data?.events ?? []) {

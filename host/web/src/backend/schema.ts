@@ -8,7 +8,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read an account's ratings */
+        /** Read an account's ratings and saves */
         get: operations["getAccount"];
         put?: never;
         post?: never;
@@ -208,6 +208,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whose key this is */
+        get: operations["getCaller"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/missions": {
         parameters: {
             query?: never;
@@ -220,6 +237,23 @@ export interface paths {
          * @description Without `limit`, all of them.
          */
         get: operations["listMissions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/missions/{id}/boards/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a board, the best first */
+        get: operations["getBoard"];
         put?: never;
         post?: never;
         delete?: never;
@@ -242,6 +276,23 @@ export interface paths {
          */
         put: operations["setCurrentVersion"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/missions/{id}/saves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A level room reads or writes an account's save */
+        post: operations["exchangeSave"];
         delete?: never;
         options?: never;
         head?: never;
@@ -321,6 +372,23 @@ export interface paths {
         put?: never;
         /** Put a party in a queue */
         post: operations["createTicket"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/recordings/{run}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A game server fetches a recording that it was asked to play */
+        get: operations["fetchRecording"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -575,6 +643,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/runs/{id}/watch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Put a run's recording on show in a browser */
+        post: operations["watchRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/servers": {
         parameters: {
             query?: never;
@@ -780,6 +865,8 @@ export interface components {
             ratings: {
                 [key: string]: components["schemas"]["AccountRating"];
             };
+            /** @description By mission. */
+            saves: Record<string, unknown>;
         };
         AddedSeats: components["schemas"]["SeatTicket"] | {
             seats: components["schemas"]["SeatTicket"][];
@@ -807,6 +894,30 @@ export interface components {
             draining: boolean;
             pieces: components["schemas"]["Piece"][];
             release: string;
+        };
+        BoardEntry: {
+            account: string;
+            /** Format: int64 */
+            rank: number;
+            /** @description Its run's recording can be had. */
+            recorded: boolean;
+            /** @description Null once it has expired. */
+            run?: string | null;
+            /** Format: double */
+            value: number;
+            /** @description Another game server has played that to the same result. */
+            verified: boolean;
+        };
+        BoardPage: {
+            entries: components["schemas"]["BoardEntry"][];
+            next?: string | null;
+        };
+        /** @description Whose key a request has. */
+        Caller: {
+            creator?: string | null;
+            /** @description Its id, or `root` for `RUNHOST_API_KEY`. */
+            key: string;
+            scopes: components["schemas"]["Scope"][];
         };
         /** @description The SHA-256 of a file, written `sha256:` and 64 hex digits. */
         Digest: string;
@@ -1300,6 +1411,7 @@ export interface components {
             account: string;
             bot: boolean;
             party?: string | null;
+            save?: components["schemas"]["SaveFate"] | null;
             seat: components["schemas"]["SeatIndex"];
             team?: components["schemas"]["TeamIndex"] | null;
         };
@@ -1382,6 +1494,23 @@ export interface components {
         };
         /** @enum {string} */
         RunStatus: "open" | "ended" | "lost" | "closed";
+        SaveAnswer: {
+            /** @description As it is now. */
+            save?: unknown;
+        };
+        /** @enum {string} */
+        SaveFate: "written" | "refused";
+        /** @description A level room reads an account's save, or writes it. */
+        SaveRequest: {
+            account: string;
+            write?: components["schemas"]["SaveWrite"] | null;
+        };
+        /** @description A new value for an account's save. */
+        SaveWrite: {
+            /** @description Of the value that the mission was given. It is written only over that. */
+            over: components["schemas"]["Digest"];
+            value: unknown;
+        };
         /** @enum {string} */
         Scope: "read" | "runs" | "publish" | "operate";
         ScoreLabel: {
@@ -1433,6 +1562,7 @@ export interface components {
             place?: number | null;
             /** Format: int32 */
             sabotage: number;
+            save?: components["schemas"]["SaveWrite"] | null;
             scores: {
                 [key: string]: number;
             };
@@ -1685,6 +1815,10 @@ export interface components {
         };
         /** @enum {string} */
         VersionState: "held" | "live" | "disabled";
+        Watching: {
+            /** @description A page that shows it to whoever has this, until nobody has looked for two minutes. */
+            url: string;
+        };
         /** @description The API's answer to a heartbeat with changes. */
         Wishes: {
             /** @description The rooms that it has not settled. The next beat has each as changed or as gone. */
@@ -1712,7 +1846,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Empty for one that has finished no queue's run. */
+            /** @description Empty for one that has neither. */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -2257,6 +2391,44 @@ export interface operations {
             };
         };
     };
+    getCaller: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The key. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Caller"];
+                };
+            };
+            /** @description Refused; `code` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description Not now; `retryable` says whether to try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
     listMissions: {
         parameters: {
             query?: {
@@ -2277,6 +2449,51 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MissionList"];
+                };
+            };
+            /** @description Refused; `code` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description Not now; `retryable` says whether to try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    getBoard: {
+        parameters: {
+            query?: {
+                /** @description The `next` of the page before. */
+                after?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of entries. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BoardPage"];
                 };
             };
             /** @description Refused; `code` says why. */
@@ -2321,6 +2538,53 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Published"];
+                };
+            };
+            /** @description Refused; `code` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description Not now; `retryable` says whether to try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    exchangeSave: {
+        parameters: {
+            query?: {
+                /** @description As the URL was given. */
+                token?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SaveRequest"];
+            };
+        };
+        responses: {
+            /** @description The save, after any write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SaveAnswer"];
                 };
             };
             /** @description Refused; `code` says why. */
@@ -2597,6 +2861,49 @@ export interface operations {
             };
         };
     };
+    fetchRecording: {
+        parameters: {
+            query?: {
+                /** @description As the URL was given. */
+                token?: string;
+            };
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The journal. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": components["schemas"]["File"];
+                };
+            };
+            /** @description Refused; `code` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description Not now; `retryable` says whether to try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
     fetchJournal: {
         parameters: {
             query?: {
@@ -2848,7 +3155,7 @@ export interface operations {
     sendStatement: {
         parameters: {
             query?: {
-                /** @description As the room's `statementUrl` has it. */
+                /** @description As the URL was given. */
                 token?: string;
             };
             header?: never;
@@ -3331,6 +3638,46 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SeatTicket"];
+                };
+            };
+            /** @description Refused; `code` says why. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description Not now; `retryable` says whether to try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    watchRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A game server shows it. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Watching"];
                 };
             };
             /** @description Refused; `code` says why. */
