@@ -4,7 +4,7 @@ import { tabStorage } from '../common/storage.js';
 
 export interface Ticket {
   joinUrl: string;
-  /** The lobby's party and its run, if the player came from one. */
+  /** The lobby's party and run, if the player came from there. Quick play has a run and no party. */
   party: string | null;
   run: string | null;
 }

@@ -9,9 +9,13 @@ import { BotsChoice } from './bots-choice.js';
 import { coverOf } from './cover.js';
 import { MODE_COLORS, modeLine, Problem } from './parts.js';
 import { needsBots } from './party-rules.js';
+import { QuickPlay } from './quick-play.js';
 import { YourParty } from './your-party.js';
 
 const REFRESH_MS = 3000;
+
+/** Finds the address to go to, or null to stay. */
+type Destination = () => Promise<string | null>;
 
 /** The player's own game or party, the missions, the open seats and the recent results. */
 export class Home {
@@ -20,6 +24,7 @@ export class Home {
   private readonly refusal = new Problem();
   private readonly bots = new BotsChoice();
   private readonly yours = new YourParty();
+  private readonly quickPlay = new QuickPlay();
   private readonly missions = el('fieldset', 'missions');
   private readonly activity = new Activity();
   private readonly content = Object.assign(el('div', 'stack'), { hidden: true });
@@ -28,10 +33,14 @@ export class Home {
   );
 
   constructor() {
-    const pitch = el('p', 'dim', 'Play at once, or send your friends a link. Nobody needs an account.');
+    const pitch = el(
+      'p',
+      'dim',
+      'Play at once, meet others in Quick play, or send your friends a link. Nobody needs an account.',
+    );
     const heading = el('div', 'heading', el('div', '', el('h1', '', 'Pick a mission'), pitch), this.bots.element);
     fill(this.content, this.yours.element, heading, this.refusal.element, this.missions, this.activity.element);
-    fill(this.element, this.outage.element, this.content);
+    fill(this.element, this.outage.element, this.content, this.quickPlay.element);
     void this.keepFresh();
   }
 
@@ -57,7 +66,7 @@ export class Home {
   }
 
   private card(mission: MissionInfo): HTMLElement {
-    const action = (label: string, className: string, destination: () => Promise<string>) =>
+    const action = (label: string, className: string, destination: Destination) =>
       button(label, className, () => void this.go(destination));
     const card = el(
       'article',
@@ -70,6 +79,7 @@ export class Home {
         'div',
         'actions',
         action('Play now', 'primary', () => this.playNow(mission)),
+        mission.mode !== 'level' && action('Quick play', '', () => this.quickPlay.find(mission)),
         mission.mode !== 'level' && action('Invite friends', '', () => openParty(mission)),
       ),
     );
@@ -85,11 +95,12 @@ export class Home {
     return gameUrl(membership.party, view) ?? partyUrl(membership.party);
   }
 
-  private async go(destination: () => Promise<string>): Promise<void> {
+  private async go(destination: Destination): Promise<void> {
     this.missions.disabled = true;
     this.refusal.clear();
     try {
-      location.assign(await destination());
+      const url = await destination();
+      if (url !== null) location.assign(url);
     } catch (error) {
       this.refusal.show(error, () => void this.go(destination));
       this.refusal.element.scrollIntoView({ block: 'nearest' });

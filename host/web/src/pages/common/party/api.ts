@@ -7,6 +7,8 @@ import type {
   LobbyLevel,
   LobbyReplay,
   LobbyResult,
+  LobbyTicket,
+  MadeTicket,
   Membership,
   PartyView,
 } from '../../../client/index.js';
@@ -31,6 +33,7 @@ const SEAT_WORDS: Words = {
   NO_OPEN_SEAT: 'That game has no open seat.',
   FORBIDDEN: 'Your team voted you out of that game.',
 };
+const TICKET_WORDS: Words = { NOT_FOUND: 'The server has lost your place in the queue.' };
 const RESULT_WORDS: Words = { NOT_FOUND: 'There is no such result. It may have expired.' };
 const REPLAY_WORDS: Words = {
   NOT_FOUND: 'This game has no recording.',
@@ -60,6 +63,7 @@ export class LobbyError extends Error {
 }
 
 const partyPath = (party: string): string => `lobby/parties/${encodeURIComponent(party)}`;
+const ticketPath = (id: string): string => `lobby/tickets/${encodeURIComponent(id)}`;
 const runPath = (run: string): string => `lobby/runs/${encodeURIComponent(run)}`;
 
 export function fetchLobby(): Promise<Lobby> {
@@ -105,6 +109,19 @@ export async function leaveParty({ party, member }: Membership): Promise<void> {
   await call('DELETE', `${partyPath(party)}/member`, { member });
 }
 
+export function createTicket(mission: string): Promise<MadeTicket> {
+  return call('POST', 'lobby/tickets', { body: { mission } });
+}
+
+/** Answers once the ticket is waiting no more, or after 20 s. */
+export function awaitTicket(id: string, signal?: AbortSignal): Promise<LobbyTicket> {
+  return call('GET', `${ticketPath(id)}?waitS=20`, { signal, words: TICKET_WORDS });
+}
+
+export async function cancelTicket(id: string): Promise<void> {
+  await call('DELETE', ticketPath(id), { keepalive: true });
+}
+
 export function fetchResult(run: string): Promise<LobbyResult> {
   return call('GET', runPath(run), { words: RESULT_WORDS });
 }
@@ -117,12 +134,14 @@ interface Details {
   body?: object;
   member?: string;
   signal?: AbortSignal;
+  /** The request outlives the page. */
+  keepalive?: boolean;
   /** For the codes that mean something else on this route. */
   words?: Words;
 }
 
 async function call<Answer>(method: string, path: string, details: Details = {}): Promise<Answer> {
-  const { body, member, signal, words } = details;
+  const { body, member, signal, keepalive, words } = details;
   const response = await fetch(path, {
     method,
     headers: {
@@ -131,6 +150,7 @@ async function call<Answer>(method: string, path: string, details: Details = {})
     },
     body: body && JSON.stringify(body),
     signal,
+    keepalive,
     // Through its cache, a browser makes a request wait for another tab's request to the same address.
     cache: 'no-store',
   }).catch(() => {

@@ -21,6 +21,8 @@ export function replayUrl(run: string, seat: number | null = null): string {
 /** The join URL goes in the fragment, which no server or proxy sees. */
 export const levelUrl = (joinUrl: string): string => `play#${query({ join: joinUrl })}`;
 
+export const quickGameUrl = (joinUrl: string, run: string): string => `play#${query({ join: joinUrl, run })}`;
+
 /** Null unless the member holds a seat in a game that is being played. */
 export function gameUrl(party: string, { run, seat, joinUrl }: PartyView): string | null {
   if (run === null || joinUrl === null || seat === null || seat === 'gone') return null;
