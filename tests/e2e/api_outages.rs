@@ -122,7 +122,7 @@ async fn a_confirmed_run_is_adopted_after_a_restore_and_an_abandoned_placement_i
     host.pass(6000, &mut player).await;
     let told = player[0].find(|message| message["type"] == "result").await.unwrap()["result"].take();
     let result = async || Some(api.http.get(&paths[0]).await["result"].take()).filter(Value::is_object);
-    assert_eq!(until("the result", result).await, told);
+    assert_eq!(for_players(until("the result", result).await), told);
     api.api.sweep().await;
     assert_eq!([api.status(&paths[1]).await, api.status(&paths[2]).await], ["open"; 2]);
     assert_eq!(host.http.refusal("GET", &format!("/rooms/{abandoned}.1"), Value::Null).await, "404 NOT_FOUND");

@@ -42,7 +42,7 @@ async fn a_room_is_opened_once_listed_and_closed() {
 
 #[tokio::test]
 async fn a_room_that_cannot_be_opened_is_refused_with_the_cause_and_leaves_nothing() {
-    let host = Host::with(|config| config.limits.artifact_bytes = 200_000).await;
+    let host = Host::with(|config| config.limits.artifact_bytes = 250_000).await;
     let store =
         Mock::start(|request| Some(if request.path == "/missing" { (404, "".into()) } else { (200, "<html>".into()) }));
     let from = |path: &str, digest: &[u8]| json!({"artifactUrl": format!("{}{path}", store.url), "artifactDigest": Digest::of(digest)});
@@ -50,7 +50,7 @@ async fn a_room_that_cannot_be_opened_is_refused_with_the_cause_and_leaves_nothi
         ("a", from("/page", b"<html>"), "422 BAD_ARTIFACT", "not WebAssembly"),
         ("a", from("/page", b"other"), "422 BAD_ARTIFACT", "the file at `artifactUrl` is sha256:"),
         ("a", from("/missing", b"other"), "503 FETCH_FAILED", "404"),
-        ("a", host.order("probe", 1, json!({})), "422 BAD_ARTIFACT", "over the limit of 200000 bytes"),
+        ("a", host.order("probe", 1, json!({})), "422 BAD_ARTIFACT", "over the limit of 250000 bytes"),
         ("a", json!({"bundled": "holdout"}), "422 BAD_ARTIFACT", "did you mean `hold-out`?"),
         ("a", json!({"bundled": "hold-out"}), "422 BAD_RUN", "played as a run"),
         ("a", host.order("hold-out", 5, json!({})), "422 BAD_RUN", "from 1 to 4 seats"),

@@ -77,7 +77,7 @@ async fn a_result_that_cannot_be_stored_is_told_only_once_the_platform_has_it() 
         host.pass(500, &mut players).await;
         Some(players[0].last("result")["result"].clone()).filter(|result| !result.is_null())
     });
-    assert_eq!(told.await, host.result().await);
+    assert_eq!(told.await, for_players(host.result().await));
 }
 
 #[tokio::test]

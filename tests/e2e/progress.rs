@@ -138,7 +138,7 @@ fn a_save_is_refused_past_its_limits_and_dropped_by_a_mission_that_breaks_down()
         let mut stage = Stage::new(&[0], json!({"on": {"spawned": commands, "tick": [last]}}), Limits::default());
         stage.at(60.0);
         let log = stage.log.join("\n");
-        for words in ["4097 bytes, over the limit of 4096", "nested more than 32 deep", r#"{\"a\":\"é\",\"b\":1}"#] {
+        for words in ["4097 bytes is over the limit of 4096", "nested more than 32 deep", r#"{\"a\":\"é\",\"b\":1}"#] {
             assert!(log.contains(words), "{words}: {log}");
         }
         let result = stage.room.rules().result().unwrap();

@@ -78,8 +78,9 @@ impl Shared {
             Ok(response) => (format!("status {}", response.status()), false),
             Err(error) => (request_failure(error), false),
         };
+        self.store.note_delivery(seq, Some(&why), is_last).await?;
         metrics::counter!("runhost_webhook_failures_total").increment(1);
         tracing::warn!(event = event.id, why, "a webhook was not taken");
-        self.store.note_delivery(seq, Some(&why), is_last).await
+        Ok(())
     }
 }

@@ -152,3 +152,8 @@ impl Client {
             .unwrap_or(&Value::Null)
     }
 }
+
+/// A result as players are told it.
+pub fn for_players(result: Value) -> Value {
+    json!(serde_json::from_value::<runhost_protocol::RunResult>(result).unwrap().for_players())
+}

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use bucket::TestBucket;
-pub use client::Client;
+pub use client::{Client, for_players};
 pub(crate) use fleet::on_both;
 pub use fleet::{Database, FakeServer, TestApi, level_room};
 pub use host::Host;
