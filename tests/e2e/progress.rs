@@ -62,7 +62,7 @@ async fn a_save_is_written_once_and_only_over_what_was_read(database: Database) 
         api.http.created("/runs", order).await;
         assert_eq!(given(nth), json!({"held": 1}));
         let mut seat = saving(json!({"held": 5}), Some(r#"{ "held": 1 }"#));
-        seat["scores"] = json!({"held": 5});
+        seat["scores"] = json!({"held": 5, "$serde_json::private::RawValue": 1});
         report(&server, nth, &[seat], result).await;
     }
     assert_eq!(saves().await, json!({"hold-out": {"held": 1}}));
@@ -131,6 +131,7 @@ async fn the_best_hundred_keep_their_recordings(database: Database) {
 
 #[test]
 fn a_save_is_refused_past_its_limits_and_dropped_by_a_mission_that_breaks_down() {
+    assert_eq!(save_digest(Some(r#"{"b": [2.0], "a": 0.5}"#)), save_digest(Some(r#"{"a":0.5,"b":[2]}"#)));
     let deep = (0..33).fold(json!(1), |inner, _| json!([inner]));
     let commands =
         json!([["keep", 0, {"b": 1, "a": "é"}], ["keep", 0, "x".repeat(4095)], ["keep", 0, deep], ["kept", 0]]);

@@ -131,6 +131,8 @@ async fn open_seats_are_filled_first_and_a_run_that_refuses_is_passed_over(datab
     api.api.sweep().await;
     assert_eq!(run_of("b").await, first);
     assert_ne!(run_of("a").await, first, "it is on that roster");
+    put(&api.http, json!({"mission": "hold-out", "players": 1, "maxPlayers": 2})).await;
+    assert_ne!(run_of("c").await, first, "two of its four seats are to stay empty");
 }
 
 async fn a_match_whose_process_died_gets_the_run_that_it_opened(database: Database) {

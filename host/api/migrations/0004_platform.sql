@@ -180,6 +180,8 @@ CREATE INDEX board_entries_by_account ON board_entries (account);
 CREATE INDEX board_entries_by_run ON board_entries (run);
 CREATE INDEX board_entries_by_due ON board_entries (verify_due_at);
 
-CREATE VIEW runs_on_show AS SELECT run FROM (
-    SELECT run, ROW_NUMBER() OVER (PARTITION BY mission, board ORDER BY merit DESC, made_at, account) AS place FROM board_entries
-) AS ranked WHERE place <= 100 AND run IS NOT NULL;
+-- The runs of each board's best hundred, as of the last expiry.
+CREATE TABLE runs_on_show (
+    kept TEXT PRIMARY KEY
+);
+INSERT INTO counters VALUES ('boards', 0);

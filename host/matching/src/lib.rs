@@ -7,11 +7,11 @@ mod teams;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use rating::{Finish, Rating, rate};
 
-/// The tickets or runs that are looked at for one ticket, on top of twice a match's players.
+/// The live runs that are looked at for one ticket.
 const NEAREST: usize = 16;
 
 #[derive(Clone, Debug)]
@@ -60,6 +60,7 @@ impl Rules {
 }
 
 /// Indexes, in the order of their ratings in millionths.
+#[derive(Default)]
 struct ByRating(BTreeSet<(i64, usize)>);
 
 impl ByRating {
@@ -91,16 +92,25 @@ pub fn pass(
     runs: &[LiveRun],
     may_join: impl Fn(usize, usize) -> bool,
 ) -> Vec<Match> {
-    let mut waiting = ByRating::of(tickets.iter().map(|ticket| ticket.rating));
-    let mut matches = fill(rules, tickets, runs, may_join);
-    let take = |waiting: &mut ByRating, found: &Match| {
-        found.tickets.iter().for_each(|&(index, _)| _ = waiting.0.remove(&ByRating::key(tickets[index].rating, index)));
+    // By size, or a crowd of parties that can't make up a match would hide those that can.
+    let mut waiting = BTreeMap::<u32, ByRating>::new();
+    let key = |index: usize| ByRating::key(tickets[index].rating, index);
+    (0..tickets.len()).for_each(|index| _ = waiting.entry(tickets[index].size).or_default().0.insert(key(index)));
+    let take = |waiting: &mut BTreeMap<u32, ByRating>, found: &Match| {
+        for &(index, _) in &found.tickets {
+            waiting.entry(tickets[index].size).or_default().0.remove(&key(index));
+        }
     };
+    let mut matches = fill(rules, tickets, runs, may_join);
     matches.iter().for_each(|found| take(&mut waiting, found));
     for (first, ticket) in tickets.iter().enumerate() {
-        if waiting.0.contains(&ByRating::key(ticket.rating, first)) {
-            let near = waiting.around(ticket.rating, rules.band_of(ticket)).filter(|&other| other != first);
-            let near: Vec<_> = near.take(NEAREST + 2 * rules.players() as usize).collect();
+        if waiting[&ticket.size].0.contains(&key(first)) {
+            let nearest = waiting.iter().flat_map(|(&size, others)| {
+                let others = others.around(ticket.rating, rules.band_of(ticket)).filter(|&other| other != first);
+                others.take((rules.players() / size.max(1)) as usize)
+            });
+            let mut near: Vec<_> = nearest.collect();
+            near.sort_by_key(|&other| (key(other).0.abs_diff(key(first).0), other));
             matches.extend(teams::around(rules, tickets, first, &near).inspect(|found| take(&mut waiting, found)));
         }
     }
@@ -110,6 +120,7 @@ pub fn pass(
 /// Each goes to the nearest run in its band that has the seats, on the team that has most.
 fn fill(rules: &Rules, tickets: &[Ticket], runs: &[LiveRun], may_join: impl Fn(usize, usize) -> bool) -> Vec<Match> {
     let (mut runs, mut with_seats) = (runs.to_vec(), ByRating::of(runs.iter().map(|run| run.rating)));
+    with_seats.0.retain(|&(_, run)| runs[run].open.iter().any(|&open| open > 0));
     let mut matches = Vec::new();
     for (index, ticket) in tickets.iter().enumerate() {
         let near = with_seats.around(ticket.rating, rules.band_of(ticket)).take(NEAREST);

@@ -21,7 +21,16 @@ pub struct Finish {
 pub fn rate(players: &[Finish]) -> Vec<Option<Rating>> {
     let mut sides = BTreeMap::<_, Vec<_>>::new();
     players.iter().enumerate().for_each(|(index, player)| sides.entry(player.side).or_default().push(index));
-    let ratings: Vec<Vec<_>> = sides.values().map(|side| side.iter().map(|&it| players[it].rating).collect()).collect();
+    // A side's strength is its sum, so one with bots or empty seats is made up with its own mean.
+    let largest = sides.values().map(Vec::len).max().unwrap_or(0);
+    let made_up = |side: &Vec<usize>| {
+        let mut ratings: Vec<_> = side.iter().map(|&it| players[it].rating).collect();
+        let mean = |of: fn(&Rating) -> f64| ratings.iter().map(of).sum::<f64>() / side.len() as f64;
+        let stand_in = Rating { rating: mean(|it| it.rating), uncertainty: mean(|it| it.uncertainty) };
+        ratings.resize(largest, stand_in);
+        ratings
+    };
+    let ratings: Vec<_> = sides.values().map(made_up).collect();
     let rate_with_last = |last: Option<usize>| {
         let ranked = sides.iter().zip(&ratings).map(|((&side, members), ratings)| {
             let rank = if Some(side) == last { usize::MAX } else { players[members[0]].rank.unwrap_or(0) };

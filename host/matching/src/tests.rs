@@ -90,3 +90,15 @@ fn a_leaver_loses_even_on_the_winning_side_and_an_undecided_run_moves_nobody_els
     assert_eq!(gains(&[finish(0, None, false), finish(1, None, true)]), [None, Some(false)]);
     assert_eq!(gains(&[finish(0, Some(0), false), finish(0, Some(0), true)]), [None, None]);
 }
+
+#[test]
+fn parties_that_can_make_no_match_hide_nobody() {
+    let crowd = [[(3, 25.0)].repeat(100), [(1, 25.0)].repeat(2)].concat();
+    assert_eq!(teams_of(&rules(&[4, 4]), &tickets(&crowd, 0.0)).concat().len(), 4);
+}
+
+#[test]
+fn a_side_that_bots_made_up_is_no_underdog() {
+    let finish = |side: usize| Finish { rating: Rating::new(), side, rank: Some(side), has_left: false };
+    assert_eq!(rate(&[0, 1, 1, 1].map(finish))[0], rate(&[0, 0, 0, 1, 1, 1].map(finish))[0]);
+}

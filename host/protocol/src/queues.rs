@@ -24,6 +24,9 @@ pub struct Queue {
     /// How many a match wants. The manifest's most if left out.
     #[serde(default)]
     pub players: Option<u32>,
+    /// The most that tickets fill a live run up to. The manifest's most if left out.
+    #[serde(default)]
+    pub max_players: Option<u32>,
     /// Bots take the seats that are left once a ticket has waited this long. Never if left out.
     #[serde(default)]
     pub bots_after_s: Option<f64>,

@@ -15,6 +15,8 @@ use crate::http::{HttpError, HttpResult, read_body};
 
 /// The most that is a tree at one time.
 const PIECE_BYTES: usize = 16 * 1024;
+/// As a tree, serde_json takes an object with such a key for its own marker. A mission may name a score so.
+const RESERVED_KEY: &str = "$serde_json::";
 /// serde_json's own limit.
 const DEPTH: usize = 128;
 
@@ -72,7 +74,7 @@ fn tidy(json: &str, depth: usize, scanned: &mut usize, out: &mut Vec<u8>) -> ser
         _ if depth == DEPTH || *scanned > bounds::JSON_SCAN_BYTES => {
             return Err(serde_json::Error::custom("it is nested too deeply"));
         }
-        [b'[', ..] if json.len() > PIECE_BYTES => {
+        [b'[', ..] if json.len() > PIECE_BYTES || json.contains(RESERVED_KEY) => {
             out.push(b'[');
             for (index, item) in serde_json::from_str::<Vec<&RawValue>>(json)?.into_iter().enumerate() {
                 out.extend((index > 0).then_some(b','));
@@ -80,7 +82,7 @@ fn tidy(json: &str, depth: usize, scanned: &mut usize, out: &mut Vec<u8>) -> ser
             }
             out.push(b']');
         }
-        [b'{', ..] if json.len() > PIECE_BYTES => {
+        [b'{', ..] if json.len() > PIECE_BYTES || json.contains(RESERVED_KEY) => {
             out.push(b'{');
             for (index, (name, value)) in serde_json::from_str::<BTreeMap<String, &RawValue>>(json)?.iter().enumerate()
             {

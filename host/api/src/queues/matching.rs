@@ -60,8 +60,17 @@ impl Shared {
         // Its tickets wait, in case its mission is mended.
         let Ok((mission, rules)) = self.rules_of(&queue).await else { return Ok(Vec::new()) };
         let (info, waiting) = (&mission.manifest.info, self.store.waiting_tickets(name).await?);
-        let (run_ids, runs): (Vec<_>, Vec<_>) =
+        let (run_ids, mut runs): (Vec<_>, Vec<_>) =
             self.store.runs_to_fill(name, &info.id, &info.version).await?.into_iter().unzip();
+        if let Some(allowed) = queue.max_players.map(|most| info.deal_teams(most as usize)) {
+            for (index, team) in info.teams.iter().enumerate() {
+                let kept_empty =
+                    team.max.saturating_sub(allowed.iter().filter(|it| it.index() == index).count() as u32);
+                runs.iter_mut()
+                    .filter_map(|run| run.open.get_mut(index))
+                    .for_each(|open| *open = open.saturating_sub(kept_empty));
+            }
+        }
         let (name, made_at) = (name.to_owned(), self.store.now());
         let planned = tokio::task::spawn_blocking(move || {
             let tickets: Vec<_> = waiting.iter().map(|it| it.ticket.clone()).collect();

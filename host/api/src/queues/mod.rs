@@ -55,6 +55,8 @@ impl Shared {
         let players = queue.players.map_or(most, u64::from);
         if !(1..=most).contains(&players) {
             return Err(bad_run(format!("`players` is from 1 to {most} for this mission")));
+        } else if queue.max_players.is_some_and(|max| !(players..=most).contains(&max.into())) {
+            return Err(bad_run(format!("`maxPlayers` is from {players} to {most} for this queue")));
         }
         let (mut teams, mut roster) = (vec![0; info.teams.len()], Vec::new());
         for (seat, team) in info.deal_teams(players as usize).into_iter().enumerate() {

@@ -29,6 +29,18 @@ impl Store {
         Ok(transaction.execute(upsert.bind(&result.run)).await.map(drop)?)
     }
 
+    pub(super) async fn list_runs_on_show(&self) -> Stored<()> {
+        let (mut transaction, _) = self.begin_in_turn("boards").await?;
+        let insert = "INSERT INTO runs_on_show SELECT DISTINCT run FROM (
+                SELECT run, ROW_NUMBER() OVER (PARTITION BY mission, board ORDER BY merit DESC, made_at, account) AS place
+                FROM board_entries
+            ) AS ranked WHERE place <= 100 AND run IS NOT NULL";
+        for statement in ["DELETE FROM runs_on_show", insert] {
+            transaction.execute(query(statement)).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
     /// From the rank after `after`.
     pub async fn board(
         &self,

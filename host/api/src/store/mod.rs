@@ -117,9 +117,9 @@ impl Store {
         ) WHERE name = 'expired'";
         const OLD_RECORDINGS: &str =
             "UPDATE objects SET due_at = 0 WHERE kind = 'recordings' AND stored_at < $1 AND due_at IS NULL
-             AND run NOT IN (SELECT run FROM runs_on_show)";
+             AND NOT EXISTS (SELECT 1 FROM runs_on_show WHERE kept = run)";
         const OF_OLD_RUNS: &str = "UPDATE objects SET due_at = 0 WHERE run IN (SELECT id FROM runs WHERE ended_at < $1)
-             AND run NOT IN (SELECT run FROM runs_on_show)";
+             AND NOT EXISTS (SELECT 1 FROM runs_on_show WHERE kept = run)";
         // A process of release 0.1 ends runs and erases accounts without a thought for these.
         for statement in [
             "DELETE FROM shipments WHERE EXISTS (SELECT 1 FROM runs WHERE id = shipments.run AND status <> 'open')
@@ -131,16 +131,20 @@ impl Store {
         ] {
             self.database.execute(query(statement)).await?;
         }
+        self.list_runs_on_show().await?;
         let now = self.now();
         for (statement, keep) in [
             (
-                "DELETE FROM journals WHERE stored_at < $1 AND run NOT IN (SELECT run FROM runs_on_show)",
+                "DELETE FROM journals WHERE stored_at < $1 AND NOT EXISTS (SELECT 1 FROM runs_on_show WHERE kept = run)",
                 keep_recordings,
             ),
             (OLD_RECORDINGS, keep_recordings),
             (OF_OLD_RUNS, keep_results),
             (NOTE_EXPIRY, keep_results),
-            ("DELETE FROM runs WHERE ended_at < $1 AND id NOT IN (SELECT run FROM runs_on_show)", keep_results),
+            (
+                "DELETE FROM runs WHERE ended_at < $1 AND NOT EXISTS (SELECT 1 FROM runs_on_show WHERE kept = id)",
+                keep_results,
+            ),
             ("UPDATE statements SET log = NULL WHERE log IS NOT NULL AND first_at < $1", keep_recordings),
             ("DELETE FROM statements WHERE first_at < $1", keep_results),
             (

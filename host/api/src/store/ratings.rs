@@ -43,7 +43,9 @@ pub(super) async fn rate_result(transaction: &mut Transaction, result: &RunResul
     for row in transaction.rows(select.bind(&result.run)).await? {
         let (queue, account): (String, String) = (row.try_get("queue")?, row.try_get("account")?);
         let seat = result.seats.get(row.try_get::<i64, _>("seat")? as usize).filter(|seat| seat.account == account);
-        let Some(seat) = seat else { continue };
+        // A late seat whose player was still on its way had no part in the run.
+        let took_part = |seat: &&SeatResult| seat.joined_s.is_none() || seat.connected_s > 0.0 || seat.left_s.is_some();
+        let Some(seat) = seat.filter(took_part) else { continue };
         let lock = query(
             "INSERT INTO ratings VALUES ($1, $2, $3, $4, 0) ON CONFLICT (account, queue) DO UPDATE SET runs = ratings.runs
              RETURNING rating, uncertainty, runs",

@@ -101,7 +101,8 @@ impl Manifest {
                 found.require(false, &format!("params.{name}.default"), format_args!("must be {wanted}"));
             }
         }
-        found.count("boards", self.boards.len(), 0);
+        // Each keeps a hundred recordings, and is written for every seat of a result.
+        found.require(self.boards.len() <= 16, "boards", "must have at most 16 entries");
         for (name, board) in &self.boards {
             let path = format!("boards.{name}");
             found.name(&path, name);

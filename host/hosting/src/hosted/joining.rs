@@ -1,7 +1,8 @@
 //! Admitting a link to a seat.
 
+use runhost_protocol::progress::save_digest;
 use runhost_protocol::socket::{ServerMessage, Welcome};
-use runhost_protocol::{CloseCode, ErrorBody, Millis, SeatIndex, SeatSpec, TeamIndex, bounds};
+use runhost_protocol::{CloseCode, ErrorBody, JsonText, Millis, SeatIndex, SeatSpec, TeamIndex, bounds};
 use runhost_room::{Input, Refusal};
 
 use super::links::{Link, text_of};
@@ -56,7 +57,7 @@ impl HostedRoom {
             let spec = SeatSpec {
                 name: claims.name.clone(),
                 data: claims.data.clone(),
-                save: save.clone(),
+                save: self.latest_save(&claims.sub, save.as_ref()),
                 ..SeatSpec::new(&claims.sub, TeamIndex(0))
             };
             if claims.run.is_some() || !spec.problems().is_empty() {
@@ -77,6 +78,13 @@ impl HostedRoom {
             claims.seat.filter(|seat| claims.run.as_ref() == Some(&rules.setup().run) && is_its(seat))
         };
         seat.ok_or_else(|| bad_token("the token's run, seat, team or account is not this room's"))
+    }
+
+    /// `read` may be from just before the account's old link dropped.
+    fn latest_save(&self, account: &str, read: Option<&JsonText>) -> Option<JsonText> {
+        let last = self.left_saves.iter().find(|(own, _)| own == account).map(|(_, write)| write);
+        let later = last.filter(|write| write.over == save_digest(read.map(JsonText::as_str)));
+        later.map(|write| write.value.clone().into()).or_else(|| read.cloned())
     }
 
     pub(super) fn welcome(&mut self, link: LinkId, join: Join, seat: SeatIndex) {

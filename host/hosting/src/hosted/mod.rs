@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 use runhost_bots::Crew;
 use runhost_protocol::binary::Snapshot;
+use runhost_protocol::progress::SaveWrite;
 use runhost_protocol::{CloseCode, ErrorCode, Millis, RunResult, SeatIndex};
 use runhost_room::{Halt, Room};
 
@@ -79,6 +80,8 @@ pub struct HostedRoom {
     barred: VecDeque<String>,
     /// The accounts in a level whose saves count.
     savers: BTreeSet<String>,
+    /// The saves of those who left last, the latest first.
+    left_saves: VecDeque<(String, SaveWrite)>,
     snapshot: Snapshot,
     /// `None` for a level room.
     run: Option<Run>,
@@ -156,6 +159,7 @@ impl HostedRoom {
             allowances: BTreeMap::new(),
             barred: VecDeque::new(),
             savers: BTreeSet::new(),
+            left_saves: VecDeque::new(),
             snapshot: Snapshot::default(),
             run,
             // At once: a journal that has grown shows that the server lived through the rebuild.

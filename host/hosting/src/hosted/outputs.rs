@@ -43,9 +43,10 @@ impl HostedRoom {
                     tracing::error!(target: "mission", cause, "the level's mission failed");
                     self.actions.push_back(Action::LevelFailed(cause.clone()));
                 }
-                Output::Save(account, write) => {
-                    let counts = self.savers.contains(account);
-                    self.actions.extend(counts.then(|| Action::Save(account.clone(), write.clone())));
+                Output::Save(account, write) if self.savers.contains(account) => {
+                    self.actions.push_back(Action::Save(account.clone(), write.clone()));
+                    self.left_saves.push_front((account.clone(), write.clone()));
+                    self.left_saves.truncate(self.room.rules().level_places());
                 }
                 Output::Message(_, ServerMessage::Vote(vote)) if vote.status == VoteStatus::Passed => {
                     self.withhold_until_synced();

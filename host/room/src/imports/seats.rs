@@ -80,6 +80,10 @@ impl seats::Host for Game {
             let (json, most, deepest) = (value.to_string(), bounds::SAVE_BYTES, bounds::SAVE_DEPTH);
             if json.len() > most {
                 return Err(format!("the save is {} bytes, over the limit of {most}", json.len()));
+            } else if json.contains("$serde_json::") {
+                return Err(
+                    "a save can't hold `$serde_json::`, which the host's JSON library keeps for itself".to_owned()
+                );
             } else if depth(&value) > deepest {
                 return Err(format!("the save is nested more than {deepest} deep"));
             }
