@@ -5,7 +5,7 @@ use serde_json::Value;
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-use crate::{Digest, JsonText, RunResult};
+use crate::{Digest, JsonText, RunResult, make_whole_numbers_integers};
 
 /// A new value for an account's save.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -17,20 +17,8 @@ pub struct SaveWrite {
 
 /// The same however the JSON is spaced and ordered, and whether 2 is `2.0`. No save is `null`.
 pub fn save_digest(json: Option<&str>) -> Digest {
-    fn make_whole(value: &mut Value) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(make_whole),
-            Value::Object(fields) => fields.values_mut().for_each(make_whole),
-            _ if let Some(number) =
-                value.as_f64().filter(|it| value.is_f64() && it.fract() == 0.0 && it.abs() < 1e18) =>
-            {
-                *value = (number as i64).into();
-            }
-            _ => {}
-        }
-    }
     let mut value: Value = json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
-    make_whole(&mut value);
+    make_whole_numbers_integers(&mut value);
     Digest::of(value.to_string().as_bytes())
 }
 

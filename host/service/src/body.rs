@@ -6,9 +6,8 @@
 use std::collections::BTreeMap;
 
 use axum::extract::{FromRequest, Request};
-use runhost_protocol::{ErrorCode, bounds};
+use runhost_protocol::{ErrorCode, bounds, make_whole_numbers_integers};
 use serde::de::{DeserializeOwned, Error as _};
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::http::{HttpError, HttpResult, read_body};
@@ -117,20 +116,6 @@ fn check_params(compact: &[u8]) -> serde_json::Result<()> {
         )));
     }
     Ok(())
-}
-
-/// JSON has one kind of number, and some languages write a team as `1.0`.
-fn make_whole_numbers_integers(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(make_whole_numbers_integers),
-        Value::Object(fields) => fields.values_mut().for_each(make_whole_numbers_integers),
-        Value::Number(number) => {
-            if let Some(whole) = number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < 9e15) {
-                *number = (whole as i64).into();
-            }
-        }
-        _ => {}
-    }
 }
 
 #[cfg(test)]

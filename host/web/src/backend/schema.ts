@@ -1307,6 +1307,11 @@ export interface components {
             /** Format: double */
             expireAfterS?: number;
             hideAccounts?: boolean;
+            /**
+             * Format: int32
+             * @description The most that tickets fill a live run up to. The manifest's most if left out.
+             */
+            maxPlayers?: number | null;
             /** @description An id, `id@version` or a digest. An id means the version that is current at each match. */
             mission: string;
             params?: Record<string, unknown>;

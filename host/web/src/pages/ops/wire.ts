@@ -219,6 +219,10 @@ mission: string, params: Record<string, unknown>, timing: TimingOverrides,
  */
 players: number | null,
 /**
+ * The most that tickets fill a live run up to. The manifest's most if left out.
+ */
+maxPlayers: number | null,
+/**
  * Bots take the seats that are left once a ticket has waited this long. Never if left out.
  */
 botsAfterS: number | null,
