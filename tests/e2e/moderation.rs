@@ -208,3 +208,16 @@ fn a_trial_plays_a_game_to_its_end_and_stops_a_level_when_its_cpu_is_spent() {
         assert!(trial.games.iter().all(|game| game.played_s > 1.0 && game.cpu_s < 11.0), "{trial:?}");
     }
 }
+
+#[tokio::test]
+async fn no_name_of_a_score_keeps_a_result_from_being_taken() {
+    let site = Site::with(&[PROBE.into()]).await;
+    let on =
+        json!({"tick": [["score", "$serde_json::private::RawValue", 1], ["score", "kept", 2], ["end", "complete"]]});
+    let order = json!({"mission": "probe", "seats": [{"account": "a", "bot": true}], "params": {"on": on},
+        "timing": {"countdownS": 0, "roundEndS": 0}});
+    let run = format!("/runs/{}", site.http.created("/runs", order).await["id"].as_str().unwrap());
+    let result =
+        until("its result", async || Some(site.http.get(&run).await["result"].take()).filter(Value::is_object));
+    assert_eq!(result.await["scores"], json!({"kept": 2.0}));
+}

@@ -62,7 +62,7 @@ async fn a_save_is_written_once_and_only_over_what_was_read(database: Database) 
         api.http.created("/runs", order).await;
         assert_eq!(given(nth), json!({"held": 1}));
         let mut seat = saving(json!({"held": 5}), Some(r#"{ "held": 1 }"#));
-        seat["scores"] = json!({"held": 5, "$serde_json::private::RawValue": 1});
+        seat["scores"] = json!({"held": 5});
         report(&server, nth, &[seat], result).await;
     }
     assert_eq!(saves().await, json!({"hold-out": {"held": 1}}));

@@ -142,7 +142,11 @@ impl Ticket {
         }
     }
 
-    pub(crate) fn letter(&self, result: RunResult) -> Letter {
+    pub(crate) fn letter(&self, mut result: RunResult) -> Letter {
+        // serde_json refuses a body with such a key, so a mission could void any result by naming a score so.
+        for scores in result.seats.iter_mut().map(|seat| &mut seat.scores).chain([&mut result.scores]) {
+            scores.retain(|name, _| !name.starts_with("$serde_json::"));
+        }
         Letter {
             format: FORMAT,
             room: self.room.clone(),

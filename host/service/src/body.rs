@@ -14,8 +14,6 @@ use crate::http::{HttpError, HttpResult, read_body};
 
 /// The most that is a tree at one time.
 const PIECE_BYTES: usize = 16 * 1024;
-/// As a tree, serde_json takes an object with such a key for its own marker. A mission may name a score so.
-const RESERVED_KEY: &str = "$serde_json::";
 /// serde_json's own limit.
 const DEPTH: usize = 128;
 
@@ -73,7 +71,7 @@ fn tidy(json: &str, depth: usize, scanned: &mut usize, out: &mut Vec<u8>) -> ser
         _ if depth == DEPTH || *scanned > bounds::JSON_SCAN_BYTES => {
             return Err(serde_json::Error::custom("it is nested too deeply"));
         }
-        [b'[', ..] if json.len() > PIECE_BYTES || json.contains(RESERVED_KEY) => {
+        [b'[', ..] if json.len() > PIECE_BYTES => {
             out.push(b'[');
             for (index, item) in serde_json::from_str::<Vec<&RawValue>>(json)?.into_iter().enumerate() {
                 out.extend((index > 0).then_some(b','));
@@ -81,7 +79,7 @@ fn tidy(json: &str, depth: usize, scanned: &mut usize, out: &mut Vec<u8>) -> ser
             }
             out.push(b']');
         }
-        [b'{', ..] if json.len() > PIECE_BYTES || json.contains(RESERVED_KEY) => {
+        [b'{', ..] if json.len() > PIECE_BYTES => {
             out.push(b'{');
             for (index, (name, value)) in serde_json::from_str::<BTreeMap<String, &RawValue>>(json)?.iter().enumerate()
             {
