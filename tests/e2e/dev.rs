@@ -184,3 +184,14 @@ async fn a_recording_comes_with_its_missions_log() {
     assert_eq!(watch.http.get("/log?from=2").await["lines"], json!(lines[2..]));
     assert_eq!(lines.last().unwrap()["atS"].as_f64().unwrap().round(), 7.0);
 }
+
+#[tokio::test]
+async fn the_authors_save_goes_from_one_run_to_the_next() {
+    let shop = Workshop::probe("{ spawned = [['kept', 0], ['keep', 0, 7]], tick = [['end', 'complete']] }");
+    let dev = Tool::dev(&shop, &[]).await;
+    for (room, read) in [(1, "null"), (2, "7")] {
+        dev.join(room).await.next("result").await.unwrap();
+        assert_has(&dev.http.get("/status").await["log"].to_string(), &[&format!("kept -> \\\"{read}\\\"")]);
+        dev.ask("/restart", json!({})).await;
+    }
+}
