@@ -386,8 +386,7 @@ export class Client extends Emitter<ClientEvents> {
     if (this.status.is !== 'connected' || !this.connection) return;
     const now = performance.now();
     // Afresh for a repeat too: the server lets go of the keys of an input that saw the world seconds ago.
-    const seenTick = Math.round(this.world.sinceTurn(this.world.lastSeenTick(now)));
-    const sent = this.connection.sendInput(input, ++this.seq, seenTick);
+    const sent = this.connection.sendInput(input, ++this.seq, this.world.seenTickFor(input, now));
     this.world.inputSent(this.seq, sent, now);
   }
 

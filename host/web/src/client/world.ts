@@ -124,15 +124,15 @@ export class World {
     this.turnTick = null;
   }
 
-  /** Raises an input's `seenTick` to the last turn. Views lag behind that, and the server would ignore the look. */
-  sinceTurn(seenTick: number): number {
-    return Math.max(seenTick, this.turnTick ?? 0);
-  }
-
-  /** The tick of the view that the player's aim is based on; 0 before any state. */
-  lastSeenTick(now: number): number {
+  /** An input's `seenTick`: that of the view which the player's aim is based on, and 0 before any state. */
+  seenTickFor(input: Controls, now: number): number {
     if (!this.latest || this.pending) return 0;
-    return this.lastView && now - this.lastView.at < VIEW_FRESH_MS ? this.lastView.tick : this.seenTick(now);
+    const shown = this.lastView && now - this.lastView.at < VIEW_FRESH_MS ? this.lastView.tick : this.seenTick(now);
+    // A view can be ahead of the newest state. To say so would acknowledge a turn that is still on its way.
+    const aims = input.fire || input.use || input.abilities !== 0;
+    const seen = aims ? shown : Math.min(shown, this.latest.tick);
+    // Views lag behind the last turn, and the server would ignore the look.
+    return Math.round(Math.max(seen, this.turnTick ?? 0));
   }
 
   view(input: Controls, now: number): View {
