@@ -26,7 +26,7 @@ COPY --from=build /usr/local/bin/runhost /usr/local/bin/runhost
 USER 10001:10001
 WORKDIR /data
 ENV RUNHOST_BIND=0.0.0.0 RUNHOST_DATA=/data
-EXPOSE 7400
+EXPOSE 7400 7400/udp
 # Process 1 never gets a signal that it has no handler for, and runhost has none while it waits for its database or
 # for Agones. tini passes signals to runhost alone, so a compile goes on during a drain.
 ENTRYPOINT ["/usr/bin/tini", "--", "/usr/local/bin/runhost"]

@@ -146,15 +146,22 @@ async fn silent_and_slow_connections_are_bounded_in_number_and_in_time() {
     let listener = Listener::bind("127.0.0.1:0".parse().unwrap()).unwrap();
     let address = listener.address();
     let router = axum::Router::new().fallback(async |_: runhost_service::Body<Value>| "taken");
-    tokio::spawn(listener.serve(router, 3));
+    tokio::spawn(listener.serve(router, runhost_service::Admission::of(3)));
     let mut dawdlers = Vec::new();
     for start in ["", "GET / HTTP/1.1\r\nhost: x", "POST / HTTP/1.1\r\nhost: x\r\ncontent-length: 9\r\n\r\n{"] {
         let mut stream = TcpStream::connect(address).await.unwrap();
         stream.write_all(start.as_bytes()).await.unwrap();
         dawdlers.push(stream);
     }
-    let refusal = answer_to(&mut TcpStream::connect(address).await.unwrap()).await;
-    assert!(refusal.starts_with("HTTP/1.1 503") && refusal.contains("limit of connections"), "{refusal}");
+    let mut newcomer = TcpStream::connect(address).await.unwrap();
+    newcomer
+        .write_all(b"POST / HTTP/1.1\r\nhost: x\r\nconnection: close\r\ncontent-length: 2\r\n\r\n{}")
+        .await
+        .unwrap();
+    assert!(answer_to(&mut newcomer).await.ends_with("taken"));
+    let mut first = [0];
+    assert_eq!(dawdlers[0].peek(&mut first).await.unwrap(), 0);
+    assert!(dawdlers[1].try_read(&mut first).is_err(), "only the oldest is displaced");
     let answers = futures_util::future::join_all(dawdlers.iter_mut().map(answer_to)).await;
     assert!(answers[2].contains("did not arrive whole and in time"), "{answers:?}");
     let http = Http::new(format!("http://{address}"), "");

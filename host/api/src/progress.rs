@@ -107,6 +107,11 @@ impl Shared {
             let why = format!("no game server of release {release} or newer{} can play it", need.with_labels());
             return Ok(Err(Trouble::Refused(ErrorCode::NoServer.because(why))));
         };
+        if !self.fleet.is_still_there(&attempt).await {
+            return Ok(Err(Trouble::Refused(
+                ErrorCode::NoServer.because("the game server that was chosen has just gone"),
+            )));
+        }
         let (server, token) = (&attempt.url, self.config.room_secret.derive("recording", &run.id));
         let rerun = Rerun {
             artifact_url: self.artifact_for(digest, server).await.artifact_url,

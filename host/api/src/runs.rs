@@ -227,7 +227,8 @@ impl Shared {
     }
 
     pub fn join_url(&self, server: &BaseUrl, claims: &JoinClaims, base: Option<&BaseUrl>) -> String {
-        self.fleet.players_url(server, base).join_url(&claims.room, &self.config.room_secret.sign(claims))
+        let claims = JoinClaims { webtransport: self.fleet.webtransport_at(server), ..claims.clone() };
+        self.fleet.players_url(server, base).join_url(&claims.room, &self.config.room_secret.sign(&claims))
     }
 
     pub fn ticket(

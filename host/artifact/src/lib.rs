@@ -19,7 +19,7 @@ use bytes::Bytes;
 use runhost_model::{Digest, Limits, ReleaseLine, bounds};
 
 pub use container::{Files, assemble, componentize};
-pub use manifest::Manifest;
+pub use manifest::{Manifest, Visibility};
 pub use map::Map;
 pub use problems::{Problem, Problems, hint};
 pub use text::BACKSLASH;

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use runhost_protocol::SeatIndex;
 use runhost_protocol::scene::Scene;
 use runhost_protocol::socket::SeatState;
+use runhost_protocol::{PlayerInput, SeatIndex};
 use runhost_room::{Frame, Input, Room};
 
 use crate::{Bot, Sight};
@@ -50,6 +50,11 @@ impl Crew {
 
     /// Shows each bot the frame, and gives the room what they do.
     pub fn play(&mut self, room: &mut Room, frame: &Frame) {
+        self.play_through(room, frame, |input| input);
+    }
+
+    /// The same, with each input as `link` leaves it.
+    pub fn play_through(&mut self, room: &mut Room, frame: &Frame, link: impl Fn(PlayerInput) -> PlayerInput) {
         let mut entities = Vec::new();
         for seat in (0..room.rules().seats().len() as u32).map(SeatIndex) {
             if !self.plays(room, seat) {
@@ -63,7 +68,7 @@ impl Crew {
             if let Some((key, id)) = bot.choose(room.widgets(seat), state.tick) {
                 let _ = room.handle(room.now(), Input::Choose { seat, key, id });
             }
-            if let Some(mut input) = input {
+            if let Some(mut input) = input.map(&link) {
                 // Without a `seq`, a bot can follow a player on the same connection, or itself after a restart.
                 input.seq = None;
                 let _ = room.handle(room.now(), Input::Play { seat, input });

@@ -80,7 +80,8 @@ typedef struct RunhostView {
 /* Never NULL. A URL that can't be joined gives a "status" event that is "closed", and says why. */
 RunhostClient *runhost_join(const char *join_url, uint32_t flags);
 
-/* Drops the connection; the seat is kept for its grace. To give it up, send {"type":"leave"} first. Takes NULL. */
+/* Drops the connection; the seat is kept for its grace. To give it up, send {"type":"leave"} first: then
+ * this is the one call that waits, for up to a second. Takes NULL. */
 void runhost_free(RunhostClient *client);
 
 /* The next event as JSON, or NULL. It lasts until the next poll. */
@@ -92,7 +93,7 @@ const uint8_t *runhost_file(RunhostClient *client, const char *url, size_t *leng
 /* The map of the last "load" event is built. The seat is taken, or the next round started, only after this. */
 void runhost_loaded(RunhostClient *client);
 
-/* What the player does until the next call. */
+/* What the player does until the next call. Before the first, nothing is sent, and the pawn keeps its look. */
 void runhost_set_input(RunhostClient *client, const RunhostInput *input);
 
 /* Sends any of the protocol's messages but "input" and "loaded". False, and nothing is sent, if it is no such message. */

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use runhost_load::{Load, Percentiles, Plan, Play, Progress, Report, Stage};
+use runhost_load::{Load, Percentiles, Plan, Play, Progress, Report, Stage, Transport};
 use runhost_service::files;
 
 use crate::backend::BackendArgs;
@@ -39,6 +39,9 @@ pub struct LoadArgs {
     /// How they play. Either way each sends 30 inputs a second
     #[arg(long, value_name = "HOW", default_value = "bots")]
     play: How,
+    /// Play over WebTransport, and not WebSocket
+    #[arg(long)]
+    webtransport: bool,
     /// How long to measure
     #[arg(long, value_name = "S", default_value = "30", value_parser = seconds)]
     seconds: Duration,
@@ -76,6 +79,7 @@ pub async fn run(args: LoadArgs) -> Done {
         rooms: args.rooms.into(),
         players: args.players.into(),
         play: if let How::Bots = args.play { Play::Bots } else { Play::Circles },
+        transport: if args.webtransport { Transport::WebTransport } else { Transport::WebSocket },
         warm_up: args.warm_up,
         window: args.seconds,
         drop_every: args.drop_every,

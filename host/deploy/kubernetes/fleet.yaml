@@ -19,7 +19,8 @@ spec:
   template:
     spec:
       ports:
-        - { name: default, portPolicy: Dynamic, protocol: TCP, containerPort: 7400 }
+        # One host port for both: WebSocket and HTTP over TCP, and WebTransport over UDP.
+        - { name: default, portPolicy: Dynamic, protocol: TCPUDP, containerPort: 7400 }
       counters:
         # Keep RUNHOST_MAX_RUNS the same.
         rooms: { count: 0, capacity: 16 }

@@ -25,7 +25,8 @@ mod takeover;
 mod trial;
 
 pub use hosted::{
-    Action, Closing, Event, Frame, HostedRoom, Incoming, Join, JoinUrls, LinkId, Order, RequestId, Settings, Status,
+    Action, Closing, Encoding, Event, Frame, HostedRoom, Incoming, Join, JoinUrls, LinkId, Order, RequestId, Settings,
+    Status,
 };
 pub use machine::{Answer, Build, Builder, Disk, Machine, Request, RequestBody};
 pub use opening::{NewRoom, ReadyRoom, open};

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use runhost_bots::{Bot, Sight};
-use runhost_protocol::binary::{Malformed, StateDecoder};
 use runhost_protocol::scene::Scene;
 use runhost_protocol::socket::{ClientMessage, Hud, ServerMessage};
 use runhost_protocol::widgets::Widget;
-use runhost_protocol::{Controls, Gear, SeatIndex, Tick, Usable};
+use runhost_protocol::{Controls, Gear, SeatIndex, State, Usable};
 use runhost_service::random_seed;
 use runhost_world::{MeshBudget, Terrain};
 use url::Url;
@@ -28,7 +27,7 @@ pub(crate) struct Hands {
     usable: Option<Usable>,
     /// To be sent.
     pub choice: Option<ClientMessage>,
-    decoder: StateDecoder,
+    inputs: u32,
     /// Without one it goes in circles.
     brain: Option<(Bot, Scene)>,
     controls: Controls,
@@ -57,10 +56,8 @@ impl Hands {
         }
     }
 
-    /// The state's tick and `ack`.
-    pub fn see(&mut self, frame: &[u8]) -> Result<(Tick, u32), Malformed> {
-        let Some((bot, scene)) = &mut self.brain else { return self.decoder.skim(frame) };
-        let state = self.decoder.decode(frame)?;
+    pub fn see(&mut self, state: &State) {
+        let Some((bot, scene)) = &mut self.brain else { return };
         let entities: Vec<_> = state.entities.iter().collect();
         let input = bot.think(&Sight {
             scene,
@@ -75,12 +72,12 @@ impl Hands {
             .map(|(key, id)| ClientMessage::Choose { key, id })
             .or(self.choice.take());
         self.controls = input.map_or(self.controls, |input| input.controls);
-        Ok((state.tick, state.ack))
     }
 
     /// One that circles also looks round, so that no two inputs are the same.
-    pub fn controls(&self, seq: u32) -> Controls {
-        let look = [seq.wrapping_mul(194) as i16, (seq % 450 * 2) as i16];
+    pub fn next_controls(&mut self) -> Controls {
+        self.inputs += 1;
+        let look = [self.inputs.wrapping_mul(194) as i16, (self.inputs % 450 * 2) as i16];
         if self.brain.is_some() { self.controls } else { Controls { movement: CIRCLING, look, ..Controls::default() } }
     }
 }

@@ -21,6 +21,7 @@ use runhost_service::BaseUrl;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 
+pub use runhost_client::Transport;
 pub use tally::{Percentiles, Report};
 
 use backend::Backend;
@@ -40,6 +41,7 @@ pub struct Plan {
     /// In each room.
     pub players: usize,
     pub play: Play,
+    pub transport: Transport,
     pub warm_up: Duration,
     pub window: Duration,
     /// How often, on average, a player's link is cut for a moment.

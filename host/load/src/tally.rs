@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use hdrhistogram::Histogram;
+use runhost_client::Traffic;
 use runhost_protocol::{ErrorBody, TICKS_PER_SECOND, TICKS_PER_STATE};
 use serde::Serialize;
 
@@ -21,7 +22,7 @@ pub struct Report {
     pub states_per_s: Spread,
     pub tick_lateness_ms: Percentiles,
     pub input_to_state_ms: Percentiles,
-    /// With the WebSocket frames' headers, and without TCP's.
+    /// With the headers of WebSocket frames or of QUIC, and without TCP's or UDP's.
     pub bytes_per_player_s: f64,
     pub sent_bytes_per_player_s: f64,
     pub runs_opened: u64,
@@ -90,8 +91,8 @@ pub(crate) struct Tally {
     started: Vec<bool>,
     lateness: Histogram<u64>,
     input_to_state: Histogram<u64>,
-    received_bytes: usize,
-    sent_bytes: usize,
+    received_bytes: u64,
+    sent_bytes: u64,
     errors: BTreeMap<String, (u64, String)>,
 }
 
@@ -162,18 +163,12 @@ impl Tally {
         self.measured(place).into_iter().for_each(|seat| seat.rejoins += 1);
     }
 
-    pub fn received(&mut self, payload_bytes: usize) {
-        if self.is_measuring() {
-            self.received_bytes += framed(payload_bytes);
-        }
-    }
-
-    /// `waited` is the time since the player's last input.
-    pub fn input(&mut self, place: Place, waited: Duration, payload_bytes: usize) {
-        const MASK_BYTES: usize = 4;
+    /// `waited` is the time since the player's last input, and `traffic` what has passed in it.
+    pub fn watched(&mut self, place: Place, waited: Duration, traffic: Traffic) {
         if let Some(seat) = self.measured(place) {
             seat.watched += waited;
-            self.sent_bytes += framed(payload_bytes) + MASK_BYTES;
+            self.received_bytes += traffic.received;
+            self.sent_bytes += traffic.sent;
         }
     }
 
@@ -221,15 +216,6 @@ impl Tally {
     }
 }
 
-fn framed(payload_bytes: usize) -> usize {
-    payload_bytes
-        + match payload_bytes {
-            ..126 => 2,
-            126..65_536 => 4,
-            _ => 10,
-        }
-}
-
 fn percentiles(microseconds: &Histogram<u64>) -> Percentiles {
     let [p50, p95, p99, max] =
         [0.5, 0.95, 0.99, 1.0].map(|share| rounded(microseconds.value_at_quantile(share) as f64 / 1000.0));
@@ -248,7 +234,7 @@ mod tests {
     fn a_room_keeps_pace_only_if_every_player_got_its_states_within_the_window() {
         let mut tally = Tally::new(4, 2);
         let play = |tally: &mut Tally, room, seat, states| {
-            tally.input(Place { room, seat }, Duration::from_secs(10), 16);
+            tally.watched(Place { room, seat }, Duration::from_secs(10), Traffic { received: 0, sent: 22 });
             (0..states).for_each(|_| tally.state(Place { room, seat }, Duration::from_millis(room as u64)));
         };
         play(&mut tally, 1, 1, 200);

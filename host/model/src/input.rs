@@ -101,6 +101,11 @@ impl Controls {
         Self { look: self.look, brake: true, ..Self::default() }
     }
 
+    /// Without the sticks and the look.
+    pub fn keys(&self) -> Self {
+        Self { movement: [0; 2], look: [0; 2], ..*self }
+    }
+
     pub fn set_axes(&mut self, axes: [f32; 2]) {
         self.movement = axes.map(|axis| (axis.clamp(-1.0, 1.0) * 127.0).round() as i8);
     }

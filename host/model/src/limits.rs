@@ -123,6 +123,9 @@ pub mod bounds {
     pub const PATIENCE_TICKS: u32 = 1200;
     /// How far a shot is rewound: 250 ms. More would let a slow link hit people who are long behind cover.
     pub const REWIND_TICKS: u32 = 15;
+    /// The work, in about nanoseconds, that each seat adds to deciding what its team can see of one state. Past it,
+    /// opponents are sent, so a crowd on an intricate map costs secrecy and never sight or pace.
+    pub const SIGHT_WORK_PER_SEAT: u64 = 60_000;
     /// Beyond this a player is sent only teammates and what the HUD points at.
     pub const VIEW_DISTANCE_M: f32 = 160.0;
     /// How long a listener may stay unfinished before it ends the run as an error: ten seconds.
@@ -227,6 +230,20 @@ pub mod bounds {
     pub const QUEUED_EVENTS: usize = 8192;
     /// What a client may leave unread before it is dropped. States don't add to it: they are skipped instead.
     pub const UNSENT_BYTES: usize = 2 * 1024 * 1024;
+    /// Of a state's datagram. With QUIC's own headers it fits the 1,200 bytes that every path must carry.
+    pub const DATAGRAM_BYTES: usize = 1100;
+    /// The inputs in one datagram: over half a second of the quickest aiming, in under `DATAGRAM_BYTES`.
+    pub const DATAGRAM_INPUTS: usize = 48;
+    /// The datagrams that a seat may send for each message that it may. It also repeats inputs, and answers states.
+    pub const DATAGRAMS_PER_MESSAGE: u64 = 4;
+    /// The connections that one public address may hold without having shown a token or key. A browser opens six.
+    pub const UNPROVEN_CONNECTIONS: usize = 256;
+    /// What a new connection costs its address, and how much of that it can save up: 100 a second, and 1,000 at once.
+    pub const HANDSHAKE_RATE: (Millis, Millis) = (Millis(10), Millis::from_secs(10));
+    /// The same for a wrong key: one in two seconds, and 30 at once.
+    pub const WRONG_KEY_RATE: (Millis, Millis) = (Millis::from_secs(2), Millis::from_secs(60));
+    /// The addresses that one limit keeps in memory. Past this it forgets those that owe least.
+    pub const LIMITED_ADDRESSES: usize = 65_536;
     /// How long a closed link is read dry, so that its close code arrives.
     pub const LINGER: Millis = Millis::from_secs(5);
     /// How long a room's clock waits for its players after a restart or a stall. A client tries every two seconds.
@@ -301,8 +318,7 @@ pub mod bounds {
     pub const PLACING_EXTRA: Millis = Millis::from_secs(30);
     /// The rooms that one request for a level opens. Another process's players may fill each before it gets its place.
     pub const LEVEL_OPENINGS: u32 = 3;
-    /// The addresses and the parties that the lobby keeps in memory.
-    pub const LOBBY_ADDRESSES: usize = 10_000;
+    /// The parties that the lobby keeps in memory.
     pub const LOBBY_PARTIES: usize = 2000;
     /// Those who have gone from a party, and whose names it keeps for their return.
     pub const PARTY_MEMBERS_AWAY: usize = 32;

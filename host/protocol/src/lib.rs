@@ -21,6 +21,7 @@ pub mod socket;
 pub mod statement;
 pub mod token;
 mod typescript;
+pub mod webtransport;
 pub mod widgets;
 
 pub use error::{CloseCode, ErrorBody, ErrorCode};

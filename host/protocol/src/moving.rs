@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use utoipa::ToSchema;
 
 use crate::rooms::OpenRoom;
+use crate::webtransport::Offer;
 
 /// Empty for a room that the API didn't name.
 pub fn run_of(room: &str) -> &str {
@@ -102,6 +103,8 @@ pub struct NewHome {
     pub room: String,
     /// Where players reach its server.
     pub url: String,
+    #[serde(rename = "webTransport", default, skip_serializing_if = "Option::is_none")]
+    pub webtransport: Option<Offer>,
 }
 
 /// Asks a server to rebuild a run from the API's copy of its journal, and to wait.

@@ -5,6 +5,7 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::socket::{Phase, SeatState};
+use crate::webtransport::Offer;
 use crate::{Digest, JsonObject, Labels, Millis, SeatIndex, SeatSpec, TeamIndex, TimingOverrides};
 
 /// Ticks that start this late on average mean that a thread has all it can take, well before it would refuse a room.
@@ -174,6 +175,9 @@ pub struct Health {
     #[serde(skip_serializing_if = "Labels::is_empty")]
     #[schema(value_type = std::collections::BTreeMap<String, String>)]
     pub labels: Labels,
+    /// For the claim of that name in its join tokens.
+    #[serde(rename = "webTransport", skip_serializing_if = "Option::is_none")]
+    pub webtransport: Option<Offer>,
 }
 
 /// What a game server PUTs to its API every few seconds.

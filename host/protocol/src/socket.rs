@@ -119,6 +119,10 @@ pub enum ServerMessage {
         join_url: String,
         /// How many of this socket's messages counted. The client sends the later ones again.
         heard: u32,
+        /// Over WebTransport, where inputs are not among those: the last `seq` that counted.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        taken: Option<u32>,
     },
     /// A vote that wasn't taken. The connection goes on.
     Refused(ErrorBody),

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use hmac::{Hmac, KeyInit, Mac};
 use jsonwebtoken::crypto::{CryptoProvider, JwtSigner, JwtVerifier, KeyUtils};
 use jsonwebtoken::errors::ErrorKind;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 use subtle::ConstantTimeEq;
 
+use crate::webtransport::Offer;
 use crate::{JsonText, SeatIndex, TeamIndex};
 
 const AUDIENCE: &str = "runhost:join";
@@ -42,6 +44,16 @@ pub struct JoinClaims {
     /// A level room reads and writes its save.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub saves: bool,
+    /// For the client. The server doesn't read it.
+    #[serde(rename = "webTransport", default, skip_serializing_if = "Option::is_none")]
+    pub webtransport: Option<Offer>,
+}
+
+impl JoinClaims {
+    /// As a client reads them, with no way to check the signature.
+    pub fn unverified(token: &str) -> Option<Self> {
+        serde_json::from_slice(&BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?).ok()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -7,6 +7,7 @@
 //! Drain [`poll_output`](Room::poll_output) and [`take_frame`](Room::take_frame); neither changes the run.
 
 mod arrivals;
+mod concealment;
 mod cues;
 mod game;
 mod gates;
@@ -22,6 +23,7 @@ mod saving;
 mod show;
 mod survey;
 mod view;
+mod viewpoints;
 mod widgets;
 
 use std::collections::VecDeque;
@@ -33,6 +35,7 @@ use runhost_protocol::{CloseCode, Millis, RunResult, SeatIndex, Simulation, TICK
 use runhost_rules::{Input as RulesInput, Rules};
 use runhost_sandbox::{Fault, Metering, Mission, Spelling};
 
+pub use concealment::Concealment;
 pub use hud::Audience;
 pub use input::{Input, Opening, RunOpening, Target};
 pub use package::{AssetFile, Package};

@@ -157,10 +157,25 @@ impl Game {
         (!set.is_empty()).then(|| ServerMessage::Show { set, removed: Vec::new() })
     }
 
+    /// What lasts under `key`, as this seat has it.
+    pub fn shown_to(&self, seat: SeatIndex, key: &str) -> Option<&LastingContent> {
+        self.show.seen(key, Audience::of(seat, self.team_of(seat))).map(|lasting| &lasting.content)
+    }
+
+    /// All that lasts for a team or for one of its seats.
+    pub fn shown_in(&self, team: TeamIndex) -> impl Iterator<Item = &LastingContent> {
+        let reaches = move |audience: &Audience| match *audience {
+            Audience::Seat(seat) => self.team_of(seat) == team,
+            Audience::Team(own) | Audience::Voters(own) => own == team,
+            Audience::Everyone => true,
+        };
+        let values = self.show.lasting.values().flatten();
+        values.filter(move |(audience, _)| reaches(audience)).map(|(_, lasting)| &lasting.content)
+    }
+
     pub fn outlook_of(&self, seat: SeatIndex) -> Outlook {
-        let audiences = Audience::of(seat, self.team_of(seat));
         let near = |entity| self.world.get(entity).map_or(Outlook::Usual, |target| Outlook::AlsoNear(target.position));
-        match self.show.seen(CUTSCENE, audiences).or_else(|| self.show.seen(CAMERA, audiences)).map(|it| &it.content) {
+        match self.shown_to(seat, CUTSCENE).or_else(|| self.shown_to(seat, CAMERA)) {
             Some(LastingContent::Cutscene { .. }) => Outlook::Everything,
             Some(LastingContent::Camera { camera: Camera::Following { entity, .. } | Camera::Tracking { entity } }) => {
                 near(*entity)

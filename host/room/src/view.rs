@@ -223,7 +223,7 @@ impl Game {
         spec.name.clone().unwrap_or_else(|| format!("{} {}", if spec.bot { "Bot" } else { "Player" }, seat.0 + 1))
     }
 
-    fn watched_by(&self, seat: SeatIndex) -> Option<&runhost_world::Entity> {
+    pub fn watched_by(&self, seat: SeatIndex) -> Option<&runhost_world::Entity> {
         let player = &self.players[seat.index()];
         if self.pawn_of(seat).is_some_and(|pawn| !pawn.is_dead()) {
             return None;

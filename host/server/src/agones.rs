@@ -24,6 +24,7 @@ const DRAIN_LABEL: &str = "runhost.dev/drain";
 
 pub struct Agones {
     pub public_url: BaseUrl,
+    described: Description,
     sdk: Sdk,
     /// Held while the state changes, so that no room is admitted as the server goes back to Ready.
     told: Mutex<Told>,
@@ -58,13 +59,18 @@ impl Agones {
     pub async fn connect(sdk: BaseUrl, url_template: &str) -> anyhow::Result<Self> {
         let (sdk, mut complaint) = (Sdk { base: sdk, client: http_client()? }, Complaint::default());
         loop {
-            let url = sdk.describe().await.and_then(|described| described.fill_in(url_template));
-            if let Some(url) = complaint.unless_ok(url) {
+            let url = sdk.describe().await.and_then(|described| Ok((described.fill_in(url_template)?, described)));
+            if let Some((url, described)) = complaint.unless_ok(url) {
                 let public_url = url.parse().map_err(|why| anyhow!("--agones-url gives {url:?}: {why}"))?;
-                return Ok(Self { public_url, sdk, told: Mutex::new(Told::Nothing) });
+                return Ok(Self { public_url, described, sdk, told: Mutex::new(Told::Nothing) });
             }
             sleep(LOOK_AGAIN * 5).await;
         }
+    }
+
+    /// Puts the GameServer's own in place of `{name}`, `{address}` and `{port}`.
+    pub fn fill_in(&self, template: &str) -> anyhow::Result<String> {
+        self.described.fill_in(template)
     }
 
     /// Keeps Agones up to date, and resolves once the server has drained.
@@ -214,7 +220,8 @@ struct Port {
 impl Description {
     fn fill_in(&self, template: &str) -> anyhow::Result<String> {
         let Status { address, ports, .. } = &self.status;
-        let port = ports.iter().find(|port| port.name == "default").or(ports.first());
+        // Agones lists a port of both protocols twice, with a suffix.
+        let port = ports.iter().find(|port| matches!(&*port.name, "default" | "default-tcp")).or(ports.first());
         let port = port.filter(|_| !address.is_empty()).context("the GameServer has no address and port yet")?;
         let address = if address.contains(':') { format!("[{address}]") } else { address.clone() };
         let url = template.replace("{name}", &self.object_meta.name).replace("{address}", &address);

@@ -28,6 +28,8 @@ pub struct Config {
     /// A room whose turn comes later than this takes the server to have stalled. It is under the time in which a
     /// link that only answers pings would count as silent.
     pub stall: Millis,
+    /// A WebSocket that is further behind with its reading than this gets no states meanwhile.
+    pub slow_reader: Millis,
     /// New rooms are refused while ticks start this late on average.
     pub too_slow: Millis,
     /// A room that takes more CPU time than this in a second gets a low priority. `None` lowers no priority at all.
@@ -55,6 +57,7 @@ impl Config {
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             catch_up: Millis(250),
             stall: Millis(1000),
+            slow_reader: Millis(1000),
             too_slow: Millis(50),
             heavy_room: None,
             snapshot_every: Some(Millis::from_secs(10)),

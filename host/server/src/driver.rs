@@ -20,11 +20,11 @@ use runhost_service::new_id;
 use crate::load::Debt;
 use crate::mailbox::{FreezeReply, Inbox, Mail, OrderReply, Sleeper};
 use crate::metering::Meter;
-use crate::network::{Command, Network, RoomKey, link_ended};
+use crate::network::{Command, Network, RoomKey};
+use crate::outlet::Outlet;
 use crate::registry::{Entry, Open, Stage, no_such_room};
 use crate::shipment::Consignment;
 use crate::shipping::ship_snapshot;
-use crate::socket::Writer;
 use crate::state::State;
 use crate::threads;
 
@@ -45,6 +45,7 @@ pub(crate) fn launch(state: &Arc<State>, entry: &Arc<Entry>, inbox: Inbox, ready
         messages_per_second: config.limits.messages_per_second,
         catch_up: config.catch_up,
         stall: config.stall,
+        slow_reader: config.slow_reader,
         snapshots: state.machine.build().zip(config.snapshot_every),
     };
     let fuel = ready.room.usage().fuel_in_all;
@@ -100,7 +101,7 @@ struct Driver {
     inbox: Inbox,
     key: RoomKey,
     network: Network,
-    writers: BTreeMap<LinkId, Writer>,
+    writers: BTreeMap<LinkId, Outlet>,
     order_replies: BTreeMap<RequestId, OrderReply>,
     last_request: u64,
     freeze_reply: Option<FreezeReply>,
@@ -337,7 +338,7 @@ impl Driver {
     fn flush(&mut self) {
         for (&link, writer) in self.writers.iter_mut().filter(|(_, writer)| writer.has_unsent()) {
             if let Err(ending) = writer.flush() {
-                self.events.push((self.state.config.clock.now(), link_ended(link, ending)));
+                self.events.push((self.state.config.clock.now(), ending.of(link)));
             }
             self.hosted.set_congested(link, writer.has_unsent());
         }

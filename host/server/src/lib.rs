@@ -10,6 +10,7 @@
 
 mod agones;
 mod artifacts;
+mod certificates;
 mod compiler;
 mod config;
 mod data_folder;
@@ -22,6 +23,7 @@ mod metering;
 mod network;
 mod news;
 mod opening;
+mod outlet;
 mod players;
 mod recovery;
 mod registry;
@@ -29,6 +31,7 @@ mod reports;
 mod routes;
 mod saves;
 mod server;
+mod session;
 mod shipment;
 mod shipping;
 mod socket;
@@ -37,6 +40,8 @@ mod takeover;
 mod threads;
 mod trials;
 mod upgrade;
+mod webtransport;
+mod wire;
 mod workers;
 
 pub use agones::Agones;
@@ -49,3 +54,4 @@ pub use server::GameServer;
 pub use socket::{Ending, Reader, Socket, Writer};
 pub use threads::compute;
 pub use upgrade::Upgrade;
+pub use webtransport::WebTransport;

@@ -10,7 +10,7 @@ use runhost_hosting::{Event, Join, LinkId, Order};
 use runhost_protocol::{ErrorBody, Millis, SeatIndex};
 use tokio::sync::oneshot;
 
-use crate::socket::Writer;
+use crate::outlet::Outlet;
 use crate::workers::{Turn, Workers};
 
 /// The states of a room's bell.
@@ -24,7 +24,7 @@ pub(crate) type FreezeReply = oneshot::Sender<Result<(), ErrorBody>>;
 /// An event, with what its answer goes to.
 pub(crate) enum Mail {
     Event(Event),
-    Join(LinkId, Box<Join>, Writer),
+    Join(LinkId, Box<Join>, Outlet),
     Order(Order, OrderReply),
     Freeze(FreezeReply),
 }

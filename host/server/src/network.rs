@@ -18,7 +18,8 @@ use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
 use crate::mailbox::{Inbox, Mail, Mailbox};
-use crate::socket::{Ending, Reader, Socket, Writer};
+use crate::outlet::Outlet;
+use crate::socket::{Reader, Socket};
 use crate::workers::{STUCK_AFTER, Workers};
 
 /// A quarter of a tick, so that an input is dated to its own tick or the next.
@@ -164,7 +165,7 @@ impl Dispatcher {
             self.to_wake.push(link.room);
         }
         let Some(ending) = ending else { return has_more };
-        link.mailbox.post(now, Mail::Event(link_ended(id, ending)));
+        link.mailbox.post(now, Mail::Event(ending.of(id)));
         self.links.remove(&id);
         false
     }
@@ -205,6 +206,7 @@ impl Dispatcher {
             return;
         }
         let (reader, writer) = socket.split(&self.limits);
+        let writer = Outlet::WebSocket(writer);
         let Some((mailbox, _)) = self.rooms.get(&room) else { return self.turn_away(writer) };
         mailbox.post(self.clock.now(), Mail::Join(id, join, writer));
         self.links.insert(id, Link { reader, room, mailbox: mailbox.clone(), emptyings: 0 });
@@ -213,7 +215,7 @@ impl Dispatcher {
     }
 
     /// A stopping server only cuts the link: the room will be back.
-    fn turn_away(&self, writer: Writer) {
+    fn turn_away(&self, writer: Outlet) {
         if self.stopping.is_none() {
             self.runtime.spawn(writer.close(Closing::new(CloseCode::RoomClosed, "the room has closed")));
         }
@@ -230,8 +232,4 @@ impl Dispatcher {
             .filter_map(|key| self.rooms.get(&key))
             .for_each(|(mailbox, _)| drop(mailbox.queue_turn()));
     }
-}
-
-pub(crate) fn link_ended(link: LinkId, ending: Ending) -> Event {
-    Event::LinkEnded(link, if let Ending::Refused(closing) = ending { Some(Box::new(closing)) } else { None })
 }

@@ -8,7 +8,7 @@ use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
-use runhost_hosting::{Closing, Join};
+use runhost_hosting::{Closing, Encoding, Join};
 use runhost_protocol::scene::Scene;
 use runhost_protocol::token::JoinClaims;
 use runhost_protocol::{CloseCode, ErrorBody, ErrorCode, bounds};
@@ -74,41 +74,56 @@ async fn connect(
     let link = server.next_link();
     // A browser can't read an HTTP status here, so a refusal completes the upgrade and then closes.
     Ok(upgrade.accept(async move |socket| {
-        let found = tokio::select! {
-            found = find_room(&server, asked.token.as_deref(), Some(&id)) => found,
+        let [loads, follows] = [asked.loads, asked.follows].map(|flag| matches!(flag.as_deref(), Some("1" | "true")));
+        let encoding = socket.binary.map_or(Encoding::Json, Encoding::Binary);
+        let arrival = Arrival { base, room: id, token: asked.token, loads, follows, encoding };
+        let checked = tokio::select! {
+            checked = arrival.check(&server) => checked,
             () = socket.abandoned() => return,
         };
-        let with_save = async {
-            let (claims, _, open) = found?;
-            let save = match open.saves_url.as_ref().filter(|_| claims.saves) {
-                Some(url) => server.saves.read(url, &claims.sub).await?,
-                None => None,
-            };
-            Ok((claims, save, open))
-        };
-        match with_save.await {
-            Ok((claims, save, open)) => {
-                let exp = server.config.clock.unix_s() as f64 + bounds::RUN_LIFE.as_secs_f64();
-                let token = server.config.secret.sign(&JoinClaims { exp, ..claims.clone() });
-                let find_url = open.find_url.map(|url| if url.starts_with('/') { base.join(&url) } else { url });
-                let (rejoin_url, find_url) =
-                    (base.join_url(&id, &token), find_url.map(|url| format!("{url}?token={token}")));
-                let [loads, follows] =
-                    [asked.loads, asked.follows].map(|flag| matches!(flag.as_deref(), Some("1" | "true")));
-                let join = Box::new(Join { claims, save, rejoin_url, find_url, follows, loads, binary: socket.binary });
-                open.network.send(Command::Join(open.key, link, join, socket));
-            }
-            Err(ErrorBody { code, message, .. }) => {
-                let code = match code {
-                    ErrorCode::Unauthorized => CloseCode::BadToken,
-                    ErrorCode::Unavailable => CloseCode::TimedOut,
-                    _ => CloseCode::NoSuchRoom,
-                };
-                let (_, writer) = socket.split(&server.config.limits);
-                writer.close(Closing::new(code, message)).await;
-            }
+        match checked {
+            Ok((join, _, open)) => _ = open.network.send(Command::Join(open.key, link, join, socket)),
+            Err(closing) => socket.split(&server.config.limits).1.close(closing).await,
         }
     }))
+}
+
+/// A player who asks for its seat, over either transport.
+pub(crate) struct Arrival {
+    /// Where it found this server.
+    pub base: BaseUrl,
+    pub room: String,
+    pub token: Option<String>,
+    pub loads: bool,
+    pub follows: bool,
+    pub encoding: Encoding,
+}
+
+impl Arrival {
+    /// Waits until its room is ready.
+    pub async fn check(self, server: &State) -> Result<(Box<Join>, Arc<Entry>, Open), Closing> {
+        let Self { base, room, token, loads, follows, encoding } = self;
+        let (claims, entry, open) = find_room(server, token.as_deref(), Some(&room)).await.map_err(closing_for)?;
+        let save = match open.saves_url.as_ref().filter(|_| claims.saves) {
+            Some(url) => server.saves.read(url, &claims.sub).await.map_err(closing_for)?,
+            None => None,
+        };
+        let exp = server.config.clock.unix_s() as f64 + bounds::RUN_LIFE.as_secs_f64();
+        let webtransport = server.webtransport.lock().clone();
+        let token = server.config.secret.sign(&JoinClaims { exp, webtransport, ..claims.clone() });
+        let find_url = open.find_url.clone().map(|url| if url.starts_with('/') { base.join(&url) } else { url });
+        let (rejoin_url, find_url) = (base.join_url(&room, &token), find_url.map(|url| format!("{url}?token={token}")));
+        Ok((Box::new(Join { claims, save, rejoin_url, find_url, follows, loads, encoding }), entry, open))
+    }
+}
+
+fn closing_for(ErrorBody { code, message, .. }: ErrorBody) -> Closing {
+    let code = match code {
+        ErrorCode::Unauthorized => CloseCode::BadToken,
+        ErrorCode::Unavailable => CloseCode::TimedOut,
+        _ => CloseCode::NoSuchRoom,
+    };
+    Closing::new(code, message)
 }
 
 async fn scene(

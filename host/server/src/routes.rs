@@ -15,7 +15,7 @@ use runhost_protocol::moving::{NewHome, StandBy, TakeOver};
 use runhost_protocol::rooms::{Confirmation, Health, OpenRoom, RoomList, RoomStatus, SeatAdded};
 use runhost_protocol::statement::Statement;
 use runhost_protocol::{ErrorBody, ErrorCode, SeatIndex, SeatSpec, name_problem};
-use runhost_service::{Body, HttpResult, JsonBody, Path, require_secret};
+use runhost_service::{Body, HttpResult, JsonBody, Path, prove, require_secret};
 use serde::Deserialize;
 use tokio::sync::oneshot;
 
@@ -80,6 +80,7 @@ async fn send_on(Extract(server): Server, Path(id): Path<String>, Body(home): Bo
 
 async fn authorize(Extract(server): Server, request: Request, next: Next) -> HttpResult<Response> {
     require_secret(request.headers(), &server.config.secret, "room secret")?;
+    prove(&request);
     Ok(next.run(request).await)
 }
 

@@ -1,7 +1,7 @@
 //! A game server as a whole: starting it, watching its machine, draining it and stopping it.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -13,6 +13,8 @@ use runhost_protocol::{Digest, ErrorBody};
 use runhost_room::Package;
 use runhost_room::journal::Journal;
 use tokio::sync::oneshot;
+use tokio::time::timeout;
+use web_transport_quinn::quinn::Endpoint;
 
 use crate::agones::Workload;
 use crate::config::Config;
@@ -21,10 +23,13 @@ use crate::heartbeat::{self, Registration};
 use crate::load::AVERAGE_EVERY;
 use crate::network::{Command, Network};
 use crate::state::{State, find_shortage};
+use crate::webtransport::{self, WebTransport};
 use crate::{players, recovery, routes, shipping};
 
 /// A room that is still in its turn after this has its journal as a crash would leave it.
 const STOP_WITHIN: Duration = Duration::from_secs(5);
+/// For `moved` and close codes to reach players over WebTransport, on a link that loses some packets.
+const LAST_WORDS_WITHIN: Duration = Duration::from_secs(2);
 const CHECK_MACHINE_EVERY: Duration = Duration::from_secs(1);
 const CHECK_DRAINED_EVERY: Duration = Duration::from_millis(20);
 
@@ -34,6 +39,7 @@ pub struct GameServer(Arc<Running>);
 
 struct Running {
     state: Arc<State>,
+    quic: OnceLock<Endpoint>,
 }
 
 impl GameServer {
@@ -47,11 +53,17 @@ impl GameServer {
         state.spawn(watch_machine(state.clone()));
         state.spawn(shipping::keep_shipping(state.clone()));
         state.spawn(average_lateness(state.clone()));
-        Ok(Self(Arc::new(Running { state })))
+        Ok(Self(Arc::new(Running { state, quic: OnceLock::new() })))
     }
 
     pub fn router(&self) -> axum::Router {
         routes::router(self.0.state.clone()).merge(players::router(self.0.state.clone()))
+    }
+
+    /// Once, and before anyone asks for its health: join URLs are made from that.
+    pub fn take_webtransport(&self, setup: WebTransport) -> anyhow::Result<()> {
+        let _ = self.0.quic.set(webtransport::start(&self.0.state, setup).context("WebTransport can't be started")?);
+        Ok(())
     }
 
     /// Sends heartbeats until it is dropped.
@@ -100,8 +112,13 @@ impl GameServer {
             }
             state.reports.all_safe().await;
         };
-        let _ = tokio::time::timeout(STOP_WITHIN, stored).await;
+        let _ = timeout(STOP_WITHIN, stored).await;
         state.reports.stop();
+        if let Some(quic) = self.0.quic.get() {
+            let _ = timeout(LAST_WORDS_WITHIN, state.open_sessions.closed()).await;
+            quic.close(0u32.into(), b"");
+            let _ = timeout(LAST_WORDS_WITHIN / 10, quic.wait_idle()).await;
+        }
     }
 }
 
@@ -138,6 +155,7 @@ impl Drop for Running {
     fn drop(&mut self) {
         self.stop_rooms();
         self.state.reports.stop();
+        self.quic.get().into_iter().for_each(|quic| quic.close(0u32.into(), b""));
     }
 }
 

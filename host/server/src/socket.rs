@@ -6,15 +6,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use mio::net::TcpStream;
 use mio::{Interest, Registry, Token};
-use runhost_hosting::{Closing, Frame, Incoming};
+use runhost_hosting::{Closing, Event, Frame, Incoming, LinkId};
 use runhost_protocol::{CloseCode, Limits, bounds};
 use runhost_service::Connection;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
 use tungstenite::protocol::frame::{CloseFrame, Frame as WireFrame};
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
+
+use crate::wire::Wire;
 
 /// tungstenite's default of 128 KiB costs memory, and time to zero.
 const READ_BUFFER_BYTES: usize = 1024;
@@ -33,7 +34,13 @@ pub enum Ending {
     Refused(Closing),
 }
 
-fn refused(code: CloseCode, reason: impl Into<String>) -> Ending {
+impl Ending {
+    pub(crate) fn of(self, link: LinkId) -> Event {
+        Event::LinkEnded(link, if let Self::Refused(closing) = self { Some(Box::new(closing)) } else { None })
+    }
+}
+
+pub(crate) fn refused(code: CloseCode, reason: impl Into<String>) -> Ending {
     Ending::Refused(Closing::new(code, reason))
 }
 
@@ -41,17 +48,17 @@ fn refused(code: CloseCode, reason: impl Into<String>) -> Ending {
 pub struct Socket {
     /// `None` for the JSON protocol.
     pub binary: Option<runhost_protocol::binary::Version>,
-    pub(crate) tcp: TcpStream,
+    pub(crate) wire: Wire,
     /// What came with the request.
     pub(crate) read_ahead: Vec<u8>,
-    pub(crate) connection: Option<Connection>,
+    pub(crate) connection: Connection,
 }
 
 struct Shared {
-    tcp: TcpStream,
+    wire: Wire,
     /// The writer waits for the socket to take more.
     is_congested: AtomicBool,
-    _connection: Option<Connection>,
+    _connection: Connection,
 }
 
 impl Socket {
@@ -59,7 +66,7 @@ impl Socket {
     pub(crate) fn is_abandoned(&self) -> bool {
         const CLOSE_FRAME: u8 = 0x88;
         let mut first = [0];
-        match self.tcp.peek(&mut first) {
+        match self.wire.tcp.peek(&mut first) {
             Ok(bytes) => bytes == 0 || self.read_ahead.is_empty() && first == [CLOSE_FRAME],
             Err(error) => error.kind() != ErrorKind::WouldBlock,
         }
@@ -76,12 +83,12 @@ impl Socket {
     }
 
     pub(crate) fn watch(&mut self, registry: &Registry, token: Token) -> io::Result<()> {
-        registry.register(&mut self.tcp, token, Interest::READABLE | Interest::WRITABLE)
+        registry.register(&mut self.wire.tcp, token, Interest::READABLE | Interest::WRITABLE)
     }
 
     pub fn split(self, limits: &Limits) -> (Reader, Writer) {
-        let Self { tcp, read_ahead, connection, .. } = self;
-        let shared = Arc::new(Shared { tcp, is_congested: false.into(), _connection: connection });
+        let Self { wire, read_ahead, connection, .. } = self;
+        let shared = Arc::new(Shared { wire, is_congested: false.into(), _connection: connection });
         let message_bytes = limits.message_bytes as usize;
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
@@ -98,7 +105,7 @@ impl Socket {
             most_for_a_message: message_bytes.saturating_mul(8).saturating_add(READ_BUFFER_BYTES),
         };
         let reader = Reader(WebSocket::from_partially_read(source, read_ahead, Role::Server, Some(config)));
-        (reader, Writer { shared, unsent: Vec::new() })
+        (reader, Writer { shared, queued: Vec::new(), unsent: Vec::new() })
     }
 }
 
@@ -131,7 +138,7 @@ impl Reader {
             Ok(Message::Binary(frame)) => Incoming::from_binary(&frame),
             Ok(Message::Text(text)) => Incoming::from_text(&text),
             Ok(Message::Ping(payload)) => Incoming::Ping(payload),
-            Ok(Message::Pong(_)) => Incoming::Pong,
+            Ok(Message::Pong(payload)) => Incoming::Pong(payload),
             Ok(Message::Close(_)) => return Err(refused(CloseCode::Normal, "")),
             Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => return Ok(None),
             Err(Error::Io(error)) if error.kind() == ErrorKind::FileTooLarge => {
@@ -166,11 +173,12 @@ impl Read for Source {
         if self.since_message > self.most_for_a_message {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        let read = (&self.shared.tcp).read(buffer);
+        let read = self.shared.wire.read(buffer).ok_or(ErrorKind::WouldBlock)?;
         let bytes = *read.as_ref().unwrap_or(&0);
         (self.since_message, self.allowance) = (self.since_message + bytes, self.allowance.saturating_sub(bytes));
-        // Windows re-arms a socket only once it has said that it would block.
-        self.is_readable = read.is_ok() && (bytes == buffer.len() || self.has_hung_up || !cfg!(unix));
+        // Windows re-arms a socket only once it has said that it would block, and TLS gives a record at a time.
+        let short_means_dry = cfg!(unix) && self.shared.wire.is_plain() && !self.has_hung_up;
+        self.is_readable = read.is_ok() && (bytes == buffer.len() || !short_means_dry);
         read
     }
 }
@@ -188,6 +196,8 @@ impl Write for Source {
 
 pub struct Writer {
     shared: Arc<Shared>,
+    /// Frames that are still to be encrypted, if the wire is.
+    queued: Vec<u8>,
     unsent: Vec<u8>,
 }
 
@@ -196,24 +206,29 @@ impl Writer {
     pub fn queue(&mut self, frame: Frame) {
         self.queue_wire(match frame {
             Frame::Text(text) => WireFrame::message(text, OpCode::Data(Data::Text), true),
-            Frame::Binary(bytes) => WireFrame::message(bytes, OpCode::Data(Data::Binary), true),
-            Frame::Ping => WireFrame::ping(&[][..]),
+            Frame::Binary(bytes) | Frame::Datagram(bytes) => {
+                WireFrame::message(bytes, OpCode::Data(Data::Binary), true)
+            }
+            Frame::Ping(number) => WireFrame::ping(vec![number]),
             Frame::Pong(payload) => WireFrame::pong(payload),
         });
     }
 
     fn queue_wire(&mut self, frame: WireFrame) {
-        frame.format(&mut self.unsent).expect("a Vec takes any write");
+        let out = if self.shared.wire.is_plain() { &mut self.unsent } else { &mut self.queued };
+        frame.format(out).expect("a Vec takes any write");
     }
 
     pub(crate) fn has_unsent(&self) -> bool {
-        !self.unsent.is_empty()
+        !self.unsent.is_empty() || !self.queued.is_empty()
     }
 
     /// Sends as much as the socket takes.
     pub fn flush(&mut self) -> Result<(), Ending> {
+        self.shared.wire.seal(&mut self.queued, false, &mut self.unsent).map_err(|_| Ending::Lost)?;
+        self.queued.shrink_to(WRITE_BUFFER_BYTES);
         while self.has_unsent() {
-            match (&self.shared.tcp).write(&self.unsent) {
+            match (&self.shared.wire.tcp).write(&self.unsent) {
                 Ok(bytes) => drop(self.unsent.drain(..bytes)),
                 Err(error) if error.kind() != ErrorKind::WouldBlock => return Err(Ending::Lost),
                 // Once more after the flag is up, or the event that says that there is room could pass unheeded.
@@ -233,14 +248,15 @@ impl Writer {
     pub fn close(mut self, Closing { code, reason }: Closing) -> impl Future<Output = ()> {
         let reason = reason[..reason.floor_char_boundary(REASON_BYTES)].into();
         self.queue_wire(WireFrame::close(Some(CloseFrame { code: (code as u16).into(), reason })));
+        let _ = self.shared.wire.seal(&mut self.queued, true, &mut self.unsent);
         let _ = self.flush();
         let lingering = async move {
             while !matches!(self.flush(), Err(Ending::Lost)) {
                 if !self.has_unsent() {
-                    let _ = self.shared.tcp.shutdown(Shutdown::Write);
+                    let _ = self.shared.wire.tcp.shutdown(Shutdown::Write);
                 }
                 let most = bounds::UNREAD_BYTES as u64;
-                match io::copy(&mut (&self.shared.tcp).take(most), &mut io::sink()) {
+                match io::copy(&mut (&self.shared.wire.tcp).take(most), &mut io::sink()) {
                     Ok(bytes) if bytes == most => {}
                     Err(error) if error.kind() == ErrorKind::WouldBlock => {}
                     _ => return,

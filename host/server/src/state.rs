@@ -9,6 +9,7 @@ use runhost_hosting::{Disk, Event, LinkId};
 use runhost_protocol::moving::NewHome;
 use runhost_protocol::rooms::Health;
 use runhost_protocol::token::JoinClaims;
+use runhost_protocol::webtransport::Offer;
 use runhost_protocol::{ErrorBody, ErrorCode, Millis, RELEASE, bounds, is_safe_id};
 use runhost_service::{BaseUrl, random_token};
 use tokio::runtime::Handle;
@@ -45,6 +46,10 @@ pub(crate) struct State {
     pub saves: Arc<Saves>,
     /// Each room holds a receiver until its last statement has been tried.
     pub unsent_statements: watch::Sender<()>,
+    /// `None` unless it takes WebTransport.
+    pub webtransport: Mutex<Option<Offer>>,
+    /// Each seat's session holds a receiver. The kernel sends what is left on a socket, but a session ends with us.
+    pub open_sessions: watch::Sender<()>,
     /// It sends heartbeats to one.
     pub has_api: AtomicBool,
     pub load: Load,
@@ -79,6 +84,8 @@ impl State {
             shipments: Shipments::default(),
             saves: Arc::new(Saves::new(machine.client.clone(), config.clock.clone())),
             unsent_statements: watch::Sender::new(()),
+            webtransport: Mutex::new(None),
+            open_sessions: watch::Sender::new(()),
             has_api: false.into(),
             load: Load::default(),
             shortage: Mutex::new(shortage),
@@ -126,6 +133,7 @@ impl State {
                 .map_or(0, |since| self.config.clock.now().since(since).0 as u32),
             elastic: self.config.agones.is_some(),
             labels: self.config.labels.clone(),
+            webtransport: self.webtransport.lock().clone(),
         }
     }
 
@@ -165,8 +173,10 @@ impl State {
         let entry = self.registry.get(id).ok_or_else(no_such_room)?;
         let (secret, room, clock) = (self.config.secret.clone(), home.room.clone(), &self.config.clock);
         let exp = clock.unix_s() as f64 + bounds::RUN_LIFE.as_secs_f64();
+        let offer = home.webtransport.clone();
         let join_url = move |claims: &JoinClaims| {
-            base.join_url(&room, &secret.sign(&JoinClaims { room: room.clone(), exp, ..claims.clone() }))
+            let claims = JoinClaims { room: room.clone(), exp, webtransport: offer.clone(), ..claims.clone() };
+            base.join_url(&room, &secret.sign(&claims))
         };
         self.registry.remove(&entry, no_such_room());
         entry.mailbox.send(clock.now(), Event::Moved(Box::new(join_url)));

@@ -5,18 +5,18 @@ use axum::http::request::Parts;
 use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use hyper::upgrade::OnUpgrade;
-use hyper_util::rt::TokioIo;
 use runhost_protocol::ErrorCode;
 use runhost_protocol::binary::Version;
 use runhost_protocol::socket::{BINARY_SUBPROTOCOL, BINARY_SUBPROTOCOL_2, JSON_SUBPROTOCOL};
-use runhost_service::{Connection, HttpError};
+use runhost_service::{Connection, HttpError, Upgraded};
 
 use crate::socket::Socket;
+use crate::wire::Wire;
 
 /// A request for a WebSocket.
 pub struct Upgrade {
     on_upgrade: OnUpgrade,
-    connection: Option<Connection>,
+    connection: Connection,
     accept_key: String,
     subprotocol: Option<&'static str>,
 }
@@ -39,7 +39,10 @@ impl<S: Sync> FromRequestParts<S> for Upgrade {
         };
         Ok(Self {
             on_upgrade,
-            connection: parts.extensions.get().cloned(),
+            connection: parts
+                .extensions
+                .remove()
+                .ok_or(ErrorCode::Internal.because("no listener took this request"))?,
             accept_key: tungstenite::handshake::derive_accept_key(key.as_bytes()),
             subprotocol: words(header::SEC_WEBSOCKET_PROTOCOL).find_map(known),
         })
@@ -47,21 +50,20 @@ impl<S: Sync> FromRequestParts<S> for Upgrade {
 }
 
 impl Upgrade {
-    /// Answers the request, and gives the socket to `then` once the answer has gone out.
+    /// Answers the request, and gives the socket to `then` once the answer has gone out. One that `then` passes on
+    /// keeps its place among the connections for good, so a refusal must be finished within it.
     pub fn accept<F: Future<Output = ()> + Send>(self, then: impl FnOnce(Socket) -> F + Send + 'static) -> Response {
         let Self { on_upgrade, connection, accept_key, subprotocol } = self;
         tokio::spawn(async move {
-            let upgraded = on_upgrade.await.ok();
-            let Some(parts) = upgraded.and_then(|io| io.downcast::<TokioIo<tokio::net::TcpStream>>().ok()) else {
-                return;
-            };
-            let Ok(tcp) = parts.io.into_inner().into_std().map(mio::net::TcpStream::from_std) else { return };
+            let Some(Upgraded { tcp, tls, read_ahead }) = on_upgrade.await.ok().and_then(Upgraded::of) else { return };
             let binary = match subprotocol {
                 Some(BINARY_SUBPROTOCOL) => Some(Version::V1),
                 Some(BINARY_SUBPROTOCOL_2) => Some(Version::V2),
                 _ => None,
             };
-            then(Socket { binary, tcp, read_ahead: parts.read_buf.to_vec(), connection }).await;
+            let socket = Socket { binary, wire: Wire::new(tcp, tls), read_ahead, connection: connection.clone() };
+            connection.unless_displaced(then(socket)).await;
+            connection.prove();
         });
         let headers = [
             (header::CONNECTION, "upgrade"),

@@ -62,6 +62,11 @@ pub fn require_secret(headers: &HeaderMap, secret: &Secret, name: &str) -> HttpR
     }
 }
 
+/// The request has shown a key, so no stranger displaces its connection.
+pub fn prove(request: &Request) {
+    request.extensions().get().into_iter().for_each(crate::Connection::prove);
+}
+
 pub type BodyStream = BoxStream<'static, HttpResult<Bytes>>;
 
 /// A body of at most `limit` bytes, which must arrive in a time that suits that size.

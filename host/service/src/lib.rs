@@ -1,24 +1,31 @@
 //! What the API and the game server share as network services. Internal to runhost.
 //!
-//! It knows nothing of rooms or runs: only clocks, listeners, errors, URLs and files that survive a crash.
+//! It knows nothing of rooms or runs: only clocks, listeners, TLS, errors, URLs and files that survive a crash.
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
+mod addresses;
+mod admission;
 mod body;
 mod clock;
 pub mod files;
 mod http;
 mod listener;
+mod tls;
 mod urls;
 
 use std::time::Duration;
 
+pub use addresses::{Proxies, RateLimit};
+pub use admission::{Admission, Connection};
 pub use body::{Body, JsonBody};
 pub use clock::Clock;
 pub use http::{
-    BodyStream, HttpError, HttpResult, Path, Query, bearer, read_body, require_secret, stream_body, with_json_errors,
+    BodyStream, HttpError, HttpResult, Path, Query, bearer, prove, read_body, require_secret, stream_body,
+    with_json_errors,
 };
-pub use listener::{Connection, Listener};
+pub use listener::{Listener, Upgraded};
+pub use tls::{CurrentCertificate, TlsFiles, crypto_provider};
 pub use urls::{BadUrl, BaseUrl, own_url_towards};
 
 /// The client for every outgoing request. It follows no redirect, so a token goes only where it was meant to.
@@ -28,8 +35,7 @@ pub fn http_client() -> anyhow::Result<reqwest::Client> {
 
 pub fn client_builder() -> reqwest::ClientBuilder {
     // An error only says that it is installed already.
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is far quicker to build than aws-lc")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = std::sync::Arc::unwrap_or_clone(crypto_provider()).install_default();
     // Shorter than a listener keeps an idle connection, so that no request is sent down one that is closing.
     reqwest::Client::builder()
         .user_agent(concat!("runhost/", env!("CARGO_PKG_VERSION")))

@@ -1,5 +1,6 @@
 //! Accepts connections, bounded in number and in how long they may dawdle.
 
+use std::convert::Infallible;
 use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -7,29 +8,37 @@ use std::time::Duration;
 
 use anyhow::anyhow;
 use axum::Router;
+use axum::body::Body;
+use axum::http::{HeaderValue, Request, StatusCode, header};
+use axum::response::{IntoResponse, Response};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use runhost_protocol::bounds;
+use runhost_protocol::token::JoinClaims;
+use runhost_protocol::{ErrorBody, ErrorCode};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpSocket, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
+use tokio_rustls::TlsAcceptor;
 use tower::ServiceExt;
 
-/// For a request's head, and so also for an idle connection.
+use crate::addresses::is_private;
+use crate::admission::{Admission, Connection};
+use crate::http::{HttpError, HttpResult, bearer};
+use crate::tls::{CurrentCertificate, TlsFiles};
+use crate::urls::SCHEME_HEADER;
+
+/// For a TLS handshake and for a request's head, and so also for an idle connection.
 const HEAD_TIME: Duration = Duration::from_secs(10);
 /// An HTTP connection is asked to finish after this, and cut after twice this. A WebSocket is neither.
 const CONNECTION_TIME: Duration = Duration::from_secs(300);
 const BACKLOG: u32 = 2048;
+/// The first byte of a TLS connection, and of no HTTP request.
+const TLS_HANDSHAKE: u8 = 0x16;
 
 pub struct Listener {
     inner: tokio::net::TcpListener,
     address: SocketAddr,
-}
-
-/// On every request. A WebSocket keeps a copy, and so its place among the connections.
-#[derive(Clone)]
-pub struct Connection {
-    pub peer: SocketAddr,
-    _place: Arc<OwnedSemaphorePermit>,
+    tls: Option<(TlsAcceptor, TlsFiles, Arc<CurrentCertificate>)>,
 }
 
 impl Listener {
@@ -39,7 +48,7 @@ impl Listener {
             socket.set_reuseaddr(cfg!(unix))?;
             socket.bind(address)?;
             let inner = socket.listen(BACKLOG)?;
-            Ok(Self { address: inner.local_addr()?, inner })
+            Ok(Self { address: inner.local_addr()?, inner, tls: None })
         };
         bind().map_err(|error: std::io::Error| match error.kind() {
             ErrorKind::AddrInUse => {
@@ -49,33 +58,34 @@ impl Listener {
         })
     }
 
+    /// Private addresses may still speak plain HTTP: probes and the fleet's own calls go by names that no certificate has.
+    pub fn use_tls(&mut self, files: TlsFiles) -> anyhow::Result<()> {
+        let current = CurrentCertificate::new(files.read()?);
+        self.tls = Some((Arc::new(current.server_config("http/1.1")?).into(), files, current));
+        Ok(())
+    }
+
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
-    /// Serves until it is dropped, which also ends its HTTP connections. They never take the files' descriptors.
-    pub async fn serve(self, router: Router, most_connections: usize) {
-        let descriptors = crate::files::allow_many_open();
-        let allowed = descriptors - bounds::RESERVED_DESCRIPTORS.min(descriptors / 2);
-        if allowed < most_connections as u64 {
-            tracing::warn!(
-                "the limit of {descriptors} open files allows {allowed} connections, not {most_connections}"
-            );
-        }
-        let places = Arc::new(Semaphore::new(allowed.min(most_connections as u64) as usize));
-        let mut connections = tokio::task::JoinSet::new();
+    /// Serves until it is dropped, which also ends its HTTP connections.
+    pub async fn serve(self, router: Router, admission: Arc<Admission>) {
+        let mut tasks = tokio::task::JoinSet::new();
+        let tls = self.tls.map(|(acceptor, files, current)| {
+            tasks.spawn(files.keep_reloading(current));
+            acceptor
+        });
         loop {
-            while connections.try_join_next().is_some() {}
+            while tasks.try_join_next().is_some() {}
             match self.inner.accept().await {
-                Ok((stream, peer)) => match places.clone().try_acquire_owned() {
-                    Ok(place) => {
-                        _ = connections.spawn(converse(
-                            stream,
-                            Connection { peer, _place: Arc::new(place) },
-                            router.clone(),
-                        ))
+                Ok((stream, peer)) => match admission.admit(peer).await {
+                    Ok(connection) => {
+                        let (router, admission, tls) = (router.clone(), admission.clone(), tls.clone());
+                        let talk = Talk { connection: connection.clone(), router, admission, is_secure: false };
+                        tasks.spawn(async move { _ = connection.unless_displaced(talk.begin(stream, tls)).await });
                     }
-                    Err(_) => refuse(&stream),
+                    Err(refusal) => refuse(stream, &refusal),
                 },
                 Err(error) => {
                     tracing::warn!(%error, "can't accept a connection");
@@ -86,24 +96,97 @@ impl Listener {
     }
 }
 
-fn refuse(stream: &TcpStream) {
-    const BODY: &str =
-        r#"{"code":"UNAVAILABLE","message":"the server is at its limit of connections","retryable":true}"#;
-    let head = "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\nconnection: close";
-    let _ = stream.try_write(format!("{head}\r\ncontent-length: {}\r\n\r\n{BODY}", BODY.len()).as_bytes());
+fn refuse(stream: TcpStream, refusal: &ErrorBody) {
+    let (status, body) = (HttpError(refusal.clone()).into_response().status(), serde_json::json!(refusal).to_string());
+    let head = format!("HTTP/1.1 {status}\r\ncontent-type: application/json\r\nconnection: close");
+    let answer = format!("{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len());
+    let _ = stream.into_std().and_then(|mut stream| std::io::Write::write(&mut stream, answer.as_bytes()));
 }
 
-async fn converse(stream: TcpStream, connection: Connection, router: Router) {
-    let _ = stream.set_nodelay(true);
-    let service = hyper::service::service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
-        request.extensions_mut().insert(connection.clone());
-        router.clone().oneshot(request)
-    });
-    let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME).max_buf_size(64 * 1024);
-    let mut talk = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
-    if tokio::time::timeout(CONNECTION_TIME, talk.as_mut()).await.is_err() {
-        talk.as_mut().graceful_shutdown();
-        let _ = tokio::time::timeout(CONNECTION_TIME, talk).await;
+#[derive(Clone)]
+struct Talk {
+    connection: Connection,
+    router: Router,
+    admission: Arc<Admission>,
+    is_secure: bool,
+}
+
+impl Talk {
+    async fn begin(mut self, stream: TcpStream, tls: Option<TlsAcceptor>) -> Option<()> {
+        let _ = stream.set_nodelay(true);
+        if let Some(tls) = tls {
+            let (mut first, peer) = ([0], self.connection.peer.ip());
+            timeout(HEAD_TIME, stream.peek(&mut first)).await.ok()?.ok()?;
+            if first == [TLS_HANDSHAKE] {
+                self.is_secure = true;
+                return self.converse(timeout(HEAD_TIME, tls.accept(stream)).await.ok()?.ok()?).await;
+            } else if !is_private(peer) && !self.admission.proxies.include(peer) {
+                let refusal = HttpError(ErrorCode::BadRequest.because("this port takes https:// and wss:// only"));
+                self.router = Router::new().fallback(async move || refusal);
+            }
+        }
+        self.converse(stream).await
+    }
+
+    async fn converse(self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Option<()> {
+        let service = hyper::service::service_fn(move |request: Request<hyper::body::Incoming>| {
+            let answer = self.clone().answer(request.map(Body::new));
+            async { Ok::<_, Infallible>(answer.await.into_response()) }
+        });
+        let mut builder = http1::Builder::new();
+        builder.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME).max_buf_size(64 * 1024);
+        let mut talk = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
+        if timeout(CONNECTION_TIME, talk.as_mut()).await.is_err() {
+            talk.as_mut().graceful_shutdown();
+            timeout(CONNECTION_TIME, talk).await.ok()?.ok()?;
+        }
+        Some(())
+    }
+
+    async fn answer(self, mut request: Request<Body>) -> HttpResult<Response> {
+        let Self { mut connection, router, admission, is_secure } = self;
+        let (headers, peer) = (request.headers(), connection.peer.ip());
+        let (client, is_proxied) = (admission.proxies.client(peer, headers), admission.proxies.include(peer));
+        // A proxy's connections stand for many clients, but each WebSocket is one client's own.
+        if is_proxied && headers.contains_key(header::UPGRADE) {
+            admission.count_handshake(client)?;
+        }
+        // A join token can't be guessed, and a player must not be shut out for a neighbour's wrong keys.
+        let has_key = bearer(headers).is_some_and(|token| JoinClaims::unverified(token).is_none());
+        if has_key {
+            admission.check_key_allowed(client)?;
+        }
+        let forwarded = headers.get("x-forwarded-proto").filter(|_| is_proxied);
+        let is_secure = forwarded.map_or(is_secure, |scheme| scheme == "https" || scheme == "wss");
+        request.headers_mut().insert(SCHEME_HEADER, HeaderValue::from_static(if is_secure { "https" } else { "http" }));
+        connection.client = client;
+        request.extensions_mut().insert(connection);
+        let Ok(response) = router.oneshot(request).await;
+        if has_key && response.status() == StatusCode::UNAUTHORIZED {
+            admission.count_wrong_key(client)?;
+        }
+        Ok(response)
+    }
+}
+
+/// What is left of a connection once HTTP has let go of it.
+pub struct Upgraded {
+    pub tcp: std::net::TcpStream,
+    pub tls: Option<rustls::ServerConnection>,
+    /// What came after the request, decrypted.
+    pub read_ahead: Vec<u8>,
+}
+
+impl Upgraded {
+    pub fn of(upgraded: hyper::upgrade::Upgraded) -> Option<Self> {
+        let (tcp, tls, read_ahead) = match upgraded.downcast::<TokioIo<TcpStream>>() {
+            Ok(parts) => (parts.io.into_inner(), None, parts.read_buf),
+            Err(upgraded) => {
+                let parts = upgraded.downcast::<TokioIo<tokio_rustls::server::TlsStream<TcpStream>>>().ok()?;
+                let (tcp, tls) = parts.io.into_inner().into_inner();
+                (tcp, Some(tls), parts.read_buf)
+            }
+        };
+        Some(Self { tcp: tcp.into_std().ok()?, tls, read_ahead: read_ahead.to_vec() })
     }
 }

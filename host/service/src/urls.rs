@@ -7,6 +7,9 @@ use std::str::FromStr;
 use axum::http::{HeaderMap, header};
 use url::Url;
 
+/// The listener sets it on every request, whatever the sender put there.
+pub(crate) const SCHEME_HEADER: &str = "runhost-scheme";
+
 /// An `http` or `https` URL that routes are appended to. It may have a path, for a proxy's prefix.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BaseUrl(String);
@@ -25,7 +28,8 @@ impl BaseUrl {
     /// Where the sender of a request found this service.
     pub fn from_host_header(headers: &HeaderMap) -> Option<Self> {
         let host: axum::http::uri::Authority = headers.get(header::HOST)?.to_str().ok()?.parse().ok()?;
-        format!("http://{host}").parse().ok()
+        let scheme = headers.get(SCHEME_HEADER).map_or(Ok("http"), |scheme| scheme.to_str()).ok()?;
+        format!("{scheme}://{host}").parse().ok()
     }
 
     /// `path` starts with a slash.
@@ -51,6 +55,10 @@ impl BaseUrl {
     pub fn prefix(&self) -> &str {
         let rest = self.without_scheme();
         &rest[rest.find('/').unwrap_or(rest.len())..]
+    }
+
+    pub fn is_secure(&self) -> bool {
+        self.0.starts_with("https:")
     }
 
     pub fn is_loopback(&self) -> bool {

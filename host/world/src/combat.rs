@@ -127,8 +127,7 @@ impl World {
     /// It adds and removes no entity.
     fn discharge(&mut self, armament: &Arc<Armament>, cause: Cause, ray: Ray, lag: u32) {
         let (weapon, by) = (&armament.weapon, cause.by);
-        let usual_noise = if weapon.arc > 0.0 { SWING_NOISE_M } else { SHOT_NOISE_M };
-        self.add_noise(NoiseKind::Shot, ray.origin, weapon.noise.unwrap_or(usual_noise), cause);
+        self.add_noise(NoiseKind::Shot, ray.origin, noise_of(weapon), cause);
         if weapon.projectile.is_some() {
             return self.queue_launch(armament.clone(), cause, ray);
         }
@@ -247,4 +246,9 @@ fn intersect(entity: &Entity, step: u32, ray: &Ray, length: f32) -> Option<RayIn
             }
         }
     }
+}
+
+/// How far its shot carries.
+pub fn noise_of(weapon: &runhost_model::kinds::Weapon) -> f32 {
+    weapon.noise.unwrap_or(if weapon.arc > 0.0 { SWING_NOISE_M } else { SHOT_NOISE_M })
 }

@@ -215,6 +215,15 @@ impl Entity {
         self.person().map_or(self.rotation, |person| Quat::from_rotation_y(person.controls.yaw()))
     }
 
+    pub fn is_projectile(&self) -> bool {
+        self.prop().is_some_and(|prop| prop.flight.is_some())
+    }
+
+    /// Of the box that it fills, before that is turned.
+    pub fn half_size(&self) -> Vec3 {
+        self.half_size
+    }
+
     pub(crate) fn is_ball(&self) -> bool {
         self.prop().and_then(|prop| prop.shape.as_ref()).is_some_and(|shape| shape.as_ball().is_some())
     }

@@ -44,6 +44,14 @@ impl Entity {
     pub fn seen(&self) -> &[EntityId] {
         self.extras.as_ref().map_or(&[], |extras| &extras.seen)
     }
+
+    /// How far a person's steps carry, or its ride.
+    pub fn noise_of_moving(&self) -> Option<f32> {
+        let person =
+            self.person().filter(|person| !self.is_crouching() && (person.grounded || self.parent.is_some()))?;
+        let speed = flat(self.velocity - person.footing.velocity).length();
+        (speed >= LEAST_AUDIBLE_SPEED).then_some(speed * FOOTSTEP_FACTOR)
+    }
 }
 
 impl World {
@@ -115,13 +123,9 @@ impl World {
 
     fn make_footstep(&mut self, index: usize) {
         let pawn = &self.entities[index];
-        let is_due = (self.steps + pawn.id.0).is_multiple_of(FOOTSTEP_TICKS) && pawn.is_pawn() && !pawn.is_crouching();
-        let Some(person) = pawn.person().filter(|person| is_due && (person.grounded || pawn.parent.is_some())) else {
-            return;
-        };
-        let speed = flat(pawn.velocity - person.footing.velocity).length();
-        if speed >= LEAST_AUDIBLE_SPEED {
-            self.add_noise(NoiseKind::Steps, pawn.center(), speed * FOOTSTEP_FACTOR, self.cause(Some(pawn.id), None));
+        let is_due = (self.steps + pawn.id.0).is_multiple_of(FOOTSTEP_TICKS) && pawn.is_pawn();
+        if let Some(radius) = is_due.then(|| pawn.noise_of_moving()).flatten() {
+            self.add_noise(NoiseKind::Steps, pawn.center(), radius, self.cause(Some(pawn.id), None));
         }
     }
 

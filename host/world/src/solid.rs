@@ -151,7 +151,7 @@ impl Solids {
     }
 }
 
-fn first_along(
+pub(crate) fn first_along(
     tree: &Bvh,
     ray: &Ray,
     length: f32,

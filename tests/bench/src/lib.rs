@@ -1,5 +1,7 @@
 //! Seeded runs of every bundled mission, with all that players do to a run.
 
+pub mod sight;
+
 use std::sync::Arc;
 
 use runhost_author::sim::{Action, Scenario, Step};

@@ -3,8 +3,10 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the edge, not a room")]
 
 mod api;
+mod conformance;
 mod costs;
 mod floor;
+mod hiding;
 mod journal;
 mod prices;
 mod reference;
@@ -34,6 +36,11 @@ enum Command {
     Journal,
     /// What snapshots cost, and what they save of a rebuild
     Snapshots,
+    /// How much `visibility = "sight"` hides in turf-war, and what that costs, as JSON
+    Sight {
+        #[arg(default_value_t = 20)]
+        games: u64,
+    },
     /// How many runs a second one API opens and ends, in a large fleet of simulated servers
     Fleet {
         /// The runhost binary. Its API gets this process's RUNHOST_DATABASE_URL
@@ -55,6 +62,8 @@ enum Command {
         /// The runhost binary
         runhost: PathBuf,
     },
+    /// Record the conformance suite into a folder
+    Conformance { folder: PathBuf },
     /// Record seeded runs of every bundled mission into a folder
     Record { folder: PathBuf, runs: u64, threads: usize },
     /// Verify them, with another build or another number of threads
@@ -69,10 +78,12 @@ fn main() -> anyhow::Result<()> {
         Command::Scale => scale::run(),
         Command::Journal => journal::run(),
         Command::Snapshots => snapshots::run(),
+        Command::Sight { games } => hiding::run(games),
         Command::Fleet { runhost, servers, runs } => api::in_a_fleet(&runhost, servers, runs),
         Command::Shipping { runhost } => api::shipping(&runhost),
         Command::Prices => prices::run(),
         Command::Saves { runhost } => saves::run(&runhost),
+        Command::Conformance { folder } => conformance::record(&folder),
         Command::Record { folder, runs, threads } => {
             let packages = bundled_packages()?;
             std::fs::create_dir_all(&folder)?;

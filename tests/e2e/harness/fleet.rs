@@ -81,9 +81,10 @@ impl TestApi {
         edit(&mut config);
         let (clock, http) = (config.clock.clone(), Http::new(format!("http://{}/api/v1", listener.address()), KEY));
         let api = Api::start(config).await.unwrap();
-        tokio::spawn(
-            listener.serve(api.router().unwrap().merge(api.lobby(LobbyAccess::Public, Default::default())), 1000),
-        );
+        tokio::spawn(listener.serve(
+            api.router().unwrap().merge(api.lobby(LobbyAccess::Public, Default::default())),
+            runhost_service::Admission::of(1000),
+        ));
         Self { api, http, clock }
     }
 

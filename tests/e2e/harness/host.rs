@@ -49,6 +49,7 @@ impl Host {
             threads: 1,
             catch_up: never,
             stall: never,
+            slow_reader: never,
             too_slow: never,
             ..Config::new(data.path().into(), Secret::new(SECRET), binary())
         };
@@ -57,7 +58,8 @@ impl Host {
         let server = until("the data folder", async || GameServer::start(config.clone()).ok()).await;
         let listener = Listener::bind("127.0.0.1:0".parse().unwrap()).unwrap();
         let http = Http::new(format!("http://{}", listener.address()), SECRET);
-        let listener = tokio::spawn(listener.serve(with_json_errors(server.router()), 1000));
+        let listener =
+            tokio::spawn(listener.serve(with_json_errors(server.router()), runhost_service::Admission::of(1000)));
         Self { http, clock: config.clock, server, data, platform, report_status, listener }
     }
 
@@ -119,6 +121,7 @@ impl Host {
             name: None,
             data: None,
             saves: false,
+            webtransport: None,
         }
     }
 

@@ -109,7 +109,7 @@ impl Mock {
         Self {
             url: format!("http://{}", listener.address()),
             seen,
-            task: tokio::spawn(listener.serve(router, 1000)).abort_handle(),
+            task: tokio::spawn(listener.serve(router, runhost_service::Admission::of(1000))).abort_handle(),
         }
     }
 

@@ -4,6 +4,8 @@ mod fleet;
 mod host;
 mod http;
 mod process;
+mod relay;
+mod seated;
 mod stage;
 mod workshop;
 
@@ -18,6 +20,8 @@ pub use fleet::{Database, FakeServer, TestApi, level_room};
 pub use host::Host;
 pub use http::{Http, Mock};
 pub use process::{Finished, ON_A_BUSY_MACHINE, Process, command, lasting_port, runhost, runhost_in};
+pub use relay::Relay;
+pub use seated::{Seated, open_probe};
 pub use stage::{PROBE, Stage, bundled, probe_artifact, probe_as, probe_package, probe_with};
 pub use workshop::{Workshop, assert_has};
 

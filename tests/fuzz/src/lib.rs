@@ -4,6 +4,7 @@
 
 mod artifact;
 mod blockout;
+mod datagram;
 mod journal;
 mod socket;
 mod stage;
@@ -16,8 +17,9 @@ pub struct Target {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-pub const TARGETS: [Target; 4] = [
+pub const TARGETS: [Target; 5] = [
     Target { name: "socket", run: socket::run, seeds: socket::seeds },
+    Target { name: "datagram", run: datagram::run, seeds: datagram::seeds },
     Target { name: "artifact", run: artifact::run, seeds: artifact::seeds },
     Target { name: "journal", run: journal::run, seeds: journal::seeds },
     Target { name: "blockout", run: blockout::run, seeds: blockout::seeds },

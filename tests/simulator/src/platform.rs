@@ -30,7 +30,7 @@ pub struct KeptRun {
 
 impl KeptRun {
     pub fn home(&self) -> NewHome {
-        NewHome { room: self.custody.room.clone(), url: self.host.to_string() }
+        NewHome { room: self.custody.room.clone(), url: self.host.to_string(), webtransport: None }
     }
 
     fn stow(&mut self, piece: &Piece, now: i64) -> Receipt {

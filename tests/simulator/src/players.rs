@@ -126,6 +126,7 @@ impl Player {
             name: None,
             data: None,
             saves: false,
+            webtransport: None,
         };
         Event::Join(
             link,
@@ -136,7 +137,7 @@ impl Player {
                 find_url: None,
                 follows: self.home.is_some(),
                 loads: false,
-                binary: Some(runhost_protocol::binary::Version::V2),
+                encoding: runhost_hosting::Encoding::Binary(runhost_protocol::binary::Version::V2),
             }),
         )
     }

@@ -13,6 +13,7 @@ use runhost_protocol::api::ServerEntry;
 use runhost_protocol::moving::{NewHome, epoch_of};
 use runhost_protocol::rooms::{Health, RoomStatus};
 use runhost_protocol::token::Secret;
+use runhost_protocol::webtransport::Offer;
 use runhost_protocol::{Digest, ErrorBody, ErrorCode, Labels, Millis, ReleaseLine};
 use runhost_service::{BaseUrl, Clock, HttpResult, request_failure};
 use serde::de::DeserializeOwned;
@@ -239,6 +240,14 @@ impl Fleet {
             Some(PlayersUrl::Same) | None => server,
         }
         .clone()
+    }
+
+    pub fn webtransport_at(&self, server: &BaseUrl) -> Option<Offer> {
+        self.servers.lock().get(server)?.health.webtransport.clone()
+    }
+
+    pub fn home(&self, server: &BaseUrl, room: String) -> NewHome {
+        NewHome { room, url: self.players_url(server, None).to_string(), webtransport: self.webtransport_at(server) }
     }
 
     /// Whether a server lists a confirmed room of the run that is later than this one, as after a restore.

@@ -1,14 +1,9 @@
 //! Who may use the lobby, which has no key.
 
-use std::collections::BTreeMap;
-use std::net::IpAddr;
-
 use axum::extract::Request;
 use axum::http::{Method, header};
-use parking_lot::Mutex;
-use runhost_protocol::bounds::LOBBY_ADDRESSES;
 use runhost_protocol::{ErrorBody, ErrorCode, Millis};
-use runhost_service::{BaseUrl, Connection};
+use runhost_service::{BaseUrl, Connection, RateLimit};
 
 /// A proxy on this machine makes every stranger look local; these give it away.
 const FORWARDING: &[&str] =
@@ -30,46 +25,29 @@ pub enum LobbyAccess {
 
 pub(super) struct Guard {
     pub access: LobbyAccess,
-    /// For each address, when all that it has asked for is paid off.
-    paid_until: Mutex<BTreeMap<IpAddr, Millis>>,
+    limit: RateLimit,
 }
 
 impl Guard {
     pub fn new(access: LobbyAccess) -> Self {
-        Self { access, paid_until: Mutex::default() }
+        Self { access, limit: RateLimit::new(BURST) }
     }
 
     pub fn check(&self, request: &Request, now: Millis) -> Result<(), ErrorBody> {
-        let peer = request.extensions().get::<Connection>().map(|connection| connection.peer.ip().to_canonical());
-        match (self.access, peer) {
-            (LobbyAccess::Local, Some(peer)) if peer.is_loopback() && is_local(request) => Ok(()),
-            (LobbyAccess::Public, Some(peer)) => {
+        match (self.access, request.extensions().get::<Connection>()) {
+            (LobbyAccess::Local, Some(it)) if it.peer.ip().to_canonical().is_loopback() && is_local(request) => Ok(()),
+            (LobbyAccess::Public, Some(connection)) => {
                 let cost = match *request.method() {
                     Method::GET => READ_COST,
                     Method::PUT | Method::DELETE => CHANGE_COST,
                     _ => CREATE_COST,
                 };
-                self.charge(peer, cost, now)
+                let has_paid = self.limit.pay(connection.client, cost, now);
+                if has_paid { Ok(()) } else { Err(ErrorCode::RateLimited.because("too many requests; wait a moment")) }
             }
             _ => Err(ErrorCode::LobbyClosed
                 .because("the lobby is not open to you; its operator can open it with `runhost serve --open-lobby`")),
         }
-    }
-
-    fn charge(&self, peer: IpAddr, cost: Millis, now: Millis) -> Result<(), ErrorBody> {
-        // One household has a whole IPv6 /64.
-        let peer =
-            if let IpAddr::V6(address) = peer { IpAddr::V6((address.to_bits() >> 64 << 64).into()) } else { peer };
-        let mut paid_until = self.paid_until.lock();
-        if paid_until.len() >= LOBBY_ADDRESSES {
-            paid_until.retain(|_, until| *until > now);
-        }
-        let until = paid_until.get(&peer).map_or(now, |until| now.max(*until)) + cost;
-        if until > now + BURST || paid_until.len() >= LOBBY_ADDRESSES {
-            return Err(ErrorCode::RateLimited.because("too many requests; wait a moment"));
-        }
-        paid_until.insert(peer, until);
-        Ok(())
     }
 }
 

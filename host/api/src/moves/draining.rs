@@ -7,7 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use reqwest::Method;
 use runhost_custody::Way;
-use runhost_protocol::moving::{NewHome, run_of};
+use runhost_protocol::moving::run_of;
 use runhost_protocol::platform::VersionState;
 use runhost_protocol::rooms::{OpenRoom, RoomNews, RoomStatus};
 use runhost_protocol::{ErrorBody, ErrorCode};
@@ -117,7 +117,7 @@ impl Shared {
         {
             return Ok(self.fleet.close_room(&new.url, &new.room).await.map_err(ErrorBody::from)?);
         }
-        let home = NewHome { room: new.room.clone(), url: self.fleet.players_url(&new.url, None).to_string() };
+        let home = self.fleet.home(&new.url, new.room.clone());
         // Another process may have been first.
         if self.fleet.send_on(server, &level.id, &home).await.is_err() {
             let _ = self.fleet.close_room(&new.url, &new.room).await;

@@ -71,7 +71,7 @@ impl Shared {
     }
 
     fn home_of(&self, run: &Placed) -> Result<NewHome, ErrorBody> {
-        Ok(NewHome { room: run.room.clone(), url: self.fleet.players_url(&self.fleet.url_of(run)?, None).to_string() })
+        Ok(self.fleet.home(&self.fleet.url_of(run)?, run.room.clone()))
     }
 
     /// If this fails, the old room hears with its next batch, or from the sweep.

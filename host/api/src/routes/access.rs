@@ -16,7 +16,7 @@ use axum::{Extension, RequestExt};
 use runhost_protocol::ErrorCode;
 use runhost_protocol::platform::Caller;
 use runhost_protocol::platform::Scope::{self, Operate, Publish, Read, Runs};
-use runhost_service::{BaseUrl, HttpError, HttpResult, bearer, require_secret};
+use runhost_service::{BaseUrl, HttpError, HttpResult, bearer, prove, require_secret};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa::openapi::OpenApi;
@@ -205,6 +205,7 @@ pub(super) async fn guard(
         return Ok(next.run(request).await);
     };
     let (api, backend) = (guard.api.clone(), Backend::identify(&guard.api, request.headers()).await?);
+    prove(&request);
     backend.require(rule.scopes)?;
     let params = request.extract_parts::<RawPathParams>().await;
     let params = params.map_err(|rejection| ErrorCode::BadRequest.because(rejection.body_text()))?;

@@ -118,6 +118,7 @@ pub(super) async fn heartbeat(State(api): Api, Path(id): Path<String>, request: 
         changes: Option<RoomChanges>,
     }
     require_secret(request.headers(), &api.config.room_secret, "room secret")?;
+    runhost_service::prove(&request);
     // In two parts, since serde makes a tree of all the unknown fields beside one that is flattened.
     let body = JsonBody::from_request(request, &()).await?;
     let BesideHealth { url, public_url, changes } = body.parse()?;

@@ -59,6 +59,7 @@ pub(super) async fn find(State(api): Api, Query(asked): Query<Finding>, headers:
     request_body = Batch, responses((status = 200, description = "What became of each piece.", body = Receipts)))]
 pub(super) async fn ship(State(api): Api, request: Request) -> HttpResult<Json<Receipts>> {
     require_secret(request.headers(), &api.config.room_secret, "room secret")?;
+    runhost_service::prove(&request);
     let batch = serde_json::from_slice(&read_body(request, BATCH_BYTES).await?);
     let batch = batch.map_err(|error| ErrorCode::BadRequest.because(format!("the body is no batch: {error}")))?;
     Ok(Json(Receipts { receipts: api.take_batch(batch).await? }))

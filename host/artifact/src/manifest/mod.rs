@@ -47,6 +47,8 @@ pub struct Manifest {
     /// Teammates can't hurt each other, unless the mission allows it.
     #[serde(default, skip_serializing_if = "runhost_model::is_default")]
     pub spares_teammates: bool,
+    #[serde(default, skip_serializing_if = "runhost_model::is_default")]
+    pub visibility: Visibility,
     /// Zones of one of its maps share a name, which release 0.1 refuses.
     #[serde(default, skip_serializing_if = "runhost_model::is_default")]
     pub shares_zone_names: bool,
@@ -56,6 +58,16 @@ pub struct Manifest {
     /// The release that made the artifact. It keeps what its code may count on from then, such as prices.
     #[serde(default = "ReleaseLine::first")]
     pub built_by: ReleaseLine,
+}
+
+/// Which opponents a player is sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Visibility {
+    #[default]
+    Range,
+    /// Those that its team could see or hear.
+    Sight,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -110,6 +122,7 @@ impl Manifest {
             && !self.shares_zone_names
             && self.info.scores.is_empty()
             && !self.saves
+            && self.visibility == Visibility::Range
             && !self.spares_teammates;
         if fits_the_first { ReleaseLine::FIRST } else { ReleaseLine(0, 2) }
     }

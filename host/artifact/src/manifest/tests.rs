@@ -104,6 +104,7 @@ fn only_a_manifest_with_a_new_key_needs_a_new_release() {
     }
     for line in [
         "friendlyFire = false",
+        "visibility = 'sight'",
         "people.a.sight = 3",
         "cars.a.jumpSpeed = 3",
         "props.a.shape = 'ball'",

@@ -7,9 +7,11 @@ use runhost_model::{JsonObject, Param, ParamType, TimingOverrides};
 use serde_json::Value;
 
 use super::kind_tables::read_kinds;
-use super::{Manifest, RoundLimit};
+use super::{Manifest, RoundLimit, Visibility};
 use crate::Problems;
 use crate::form::{self, Field, Table};
+
+const VISIBILITIES: &[(&str, Visibility)] = &[("range", Visibility::Range), ("sight", Visibility::Sight)];
 
 /// A manifest, and the files that go into its artifact. Paths are relative to `mission.toml`.
 #[derive(Debug)]
@@ -54,6 +56,7 @@ pub fn read_toml_leniently(bytes: &[u8]) -> (Option<Source>, Problems) {
             saves: root.value("saves").unwrap_or(false),
             boards: entries(&mut root, "boards").map(|(name, table)| (name.clone(), read_board(name, table))).collect(),
             spares_teammates: root.value("friendlyFire") == Some(false),
+            visibility: root.get("visibility").and_then(|field| field.choice(VISIBILITIES)).unwrap_or_default(),
             shares_zone_names: false,
             is_typescript: false,
             built_by: runhost_model::ReleaseLine::CURRENT,

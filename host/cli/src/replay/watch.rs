@@ -28,7 +28,7 @@ pub async fn run(args: WatchArgs) -> Done {
     let (base, theatres) = (BaseUrl::of(listener.address()), Theatres::default());
     let token = theatres.open(package, journal, &base, Viewer::Owner).await.map_err(|error| wrong(error.message))?;
     let pages = runhost_web::router(&[("/", "watch.html"), PLAY_PAGE], args.pages);
-    listen(listener, theatres.router().merge(pages), 64);
+    listen(listener, theatres.router().merge(pages), runhost_service::Admission::of(64));
     say(format_args!("Watch at {}", base.join(&format!("/#token={token}"))));
     Signals::new()?.next().await;
     Ok(())

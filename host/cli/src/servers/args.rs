@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
+use ipnet::IpNet;
 use runhost_api::Quotas;
 use runhost_protocol::Label;
 use runhost_service::BaseUrl;
@@ -93,6 +94,15 @@ pub struct Common {
     /// The most connections at once, players' sockets included
     #[arg(long, env = "RUNHOST_MAX_CONNECTIONS", value_name = "N", default_value_t = 8192)]
     pub max_connections: u32,
+    /// Speak TLS with this certificate chain, in PEM; it is read again when it changes
+    #[arg(long, env = "RUNHOST_TLS_CERT", value_name = "FILE", requires = "tls_key")]
+    pub tls_cert: Option<PathBuf>,
+    /// The private key of --tls-cert, in PEM
+    #[arg(long, env = "RUNHOST_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
+    pub tls_key: Option<PathBuf>,
+    /// A proxy whose X-Forwarded-For names the client, as an address or a network such as 10.0.0.0/8
+    #[arg(long = "trusted-proxy", env = "RUNHOST_TRUSTED_PROXY", value_name = "NETWORK", value_delimiter = ',', value_parser = network)]
+    pub trusted_proxies: Vec<IpNet>,
     /// What to log: a level, or a list like `info,mission=off`
     #[arg(long, env = "RUNHOST_LOG", value_name = "FILTER", default_value = "info")]
     pub log: String,
@@ -117,6 +127,12 @@ pub struct Rooms {
     /// What a run's `placement` can ask for, such as region=eu
     #[arg(long = "label", env = "RUNHOST_LABEL", value_name = "NAME=VALUE", value_delimiter = ',')]
     pub labels: Vec<Label>,
+    /// Take players over WebSocket only, and leave the UDP port alone
+    #[arg(long, env = "RUNHOST_NO_WEBTRANSPORT", value_parser = BoolishValueParser::new())]
+    pub no_webtransport: bool,
+    /// Where players reach the UDP port, if not at the host and port of the public URL; under Agones it may be {address}:{port}
+    #[arg(long, env = "RUNHOST_WEBTRANSPORT_ADDRESS", value_name = "HOST:PORT", value_parser = host_and_port)]
+    pub webtransport_address: Option<String>,
     /// The cores that rooms may count on, each with a thread that reads sockets [default: all]
     #[arg(long, env = "RUNHOST_THREADS", value_name = "N")]
     pub threads: Option<std::num::NonZeroU16>,
@@ -174,4 +190,16 @@ pub struct Backend {
 fn address(text: &str) -> Result<IpAddr, &'static str> {
     let text = if text == "localhost" { "127.0.0.1" } else { text.trim_matches(['[', ']']) };
     text.parse().map_err(|_| "it must be an IP address, such as 127.0.0.1, 0.0.0.0 or ::")
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let network = text.trim().parse().or_else(|_| address(text.trim()).map(IpNet::from));
+    network.map_err(|_| "it must be an IP address, or a network such as 10.0.0.0/8")
+}
+
+fn host_and_port(text: &str) -> Result<String, &'static str> {
+    let example = text.replace("{name}", "a").replace("{address}", "a").replace("{port}", "1");
+    let authority = example.parse::<axum::http::uri::Authority>().ok();
+    let is_whole = authority.is_some_and(|it| it.port_u16().is_some() && !it.host().is_empty() && !text.contains('@'));
+    is_whole.then(|| text.to_owned()).ok_or("it must be a host and a port, such as play.example.com:7400")
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod metrics;
+mod ports;
 mod secrets;
 mod signals;
 
@@ -11,22 +12,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
+use axum::Json;
 use axum::routing::get;
-use axum::{Json, Router};
 use runhost_api::{Api, GivenServer, LobbyAccess, PlayersUrl, Quotas, Webhook};
 use runhost_protocol::token::Secret;
 use runhost_protocol::{Label, Labels, Millis, RELEASE};
 use runhost_server::{Agones, GameServer, Registration};
-use runhost_service::{BaseUrl, Listener, files, with_json_errors};
+use runhost_service::{BaseUrl, files};
 use serde_json::json;
 
 pub use args::{ApiArgs, HostArgs, ResendArgs, ServeArgs};
+pub use ports::listen;
 pub use signals::Signals;
 
 use crate::logs;
 use crate::output::{Done, say, wrong};
 use crate::replay::Theatres;
 use args::{Backend, Common, Rooms};
+use ports::Ports;
 use secrets::{API_KEY, ROOM_SECRET};
 use signals::Signal;
 
@@ -37,11 +40,12 @@ const AGONES_SDK_PORT: u16 = 9358;
 
 pub async fn serve(args: ServeArgs) -> Done {
     let ServeArgs { common, open_lobby, rooms, backend } = args;
-    let (listener, mut signals) = common.start()?;
+    let (mut ports, mut signals) = common.start(Some(&rooms))?;
     let (api_key, room_secret) = (API_KEY.or_kept_in(&common.data)?, ROOM_SECRET.or_kept_in(&common.data)?);
     let server = start_server(&common, &rooms, room_secret.clone(), None)?;
-    let own = BaseUrl::of(listener.address());
-    let mut config = api_config(&common, backend, api_key.clone(), room_secret.clone(), listener.address())?;
+    ports.offer_webtransport(&server, &common, &rooms, None)?;
+    let own = BaseUrl::of(ports.address());
+    let mut config = api_config(&common, backend, api_key.clone(), room_secret.clone(), ports.address())?;
     // Its two halves talk over its own port, whatever a proxy in front of it is called.
     (config.public_url, config.shares_a_port) = (Some(own.clone()), true);
     config.servers = vec![GivenServer {
@@ -68,8 +72,8 @@ pub async fn serve(args: ServeArgs) -> Done {
         .merge(server.router())
         .merge(pages)
         .merge(metrics::router(api_key, Some(server.clone()))?);
-    let port = listener.address().port();
-    listen(listener, router, common.max_connections);
+    let port = ports.address().port();
+    ports.listen(router);
     match (access, &common.public_url) {
         (LobbyAccess::Local, _) => eprintln!(
             "Play at {own}\nTo invite a phone on your network, start with: runhost serve --bind 0.0.0.0 --open-lobby"
@@ -89,16 +93,16 @@ pub async fn serve(args: ServeArgs) -> Done {
 pub async fn host(args: HostArgs) -> Done {
     let HostArgs { mut common, api, private_url, agones, agones_url, rooms } = args;
     let secret = ROOM_SECRET.required()?;
-    let (listener, mut signals) = common.start()?;
+    let (mut ports, mut signals) = common.start(Some(&rooms))?;
     let connecting = async {
         anyhow::Ok(if agones { Some(Arc::new(Agones::connect(agones_sdk()?, &agones_url).await?)) } else { None })
     };
     let Some(agones) = signals.unless_stopped(connecting).await.transpose()? else { return Ok(()) };
     common.public_url = common.public_url.or_else(|| agones.as_ref().map(|agones| agones.public_url.clone()));
     let server = start_server(&common, &rooms, secret.clone(), agones.clone())?;
-    let heartbeats = api
-        .map(|api| server.heartbeats(Registration { api, listening: listener.address(), private_url }))
-        .transpose()?;
+    ports.offer_webtransport(&server, &common, &rooms, agones.as_deref())?;
+    let heartbeats =
+        api.map(|api| server.heartbeats(Registration { api, listening: ports.address(), private_url })).transpose()?;
     let theatres = Theatres::default();
     let router = server
         .router()
@@ -106,7 +110,7 @@ pub async fn host(args: HostArgs) -> Done {
         .merge(theatres.for_the_api(server.clone(), secret.clone()))
         .merge(runhost_web::router(&[PLAY_PAGE, WATCH_PAGE], common.pages.clone()))
         .merge(metrics::router(secret, Some(server.clone()))?);
-    listen(listener, router, common.max_connections);
+    ports.listen(router);
     heartbeats.map(tokio::spawn);
     let Some(agones) = agones else { return run_until_stopped(&server, &rooms, signals).await };
     // Its pod is to go once it has drained, whoever asked for that.
@@ -125,8 +129,8 @@ fn agones_sdk() -> anyhow::Result<BaseUrl> {
 pub async fn api(args: ApiArgs) -> Done {
     let ApiArgs { common, servers, players_url, backend } = args;
     let (api_key, room_secret) = (API_KEY.required()?, ROOM_SECRET.required()?);
-    let (listener, mut signals) = common.start()?;
-    let mut config = api_config(&common, backend, api_key.clone(), room_secret, listener.address())?;
+    let (ports, mut signals) = common.start(None)?;
+    let mut config = api_config(&common, backend, api_key.clone(), room_secret, ports.address())?;
     config.players_url = players_url;
     config.servers = servers.into_iter().map(|url| GivenServer { url, players_url: PlayersUrl::Same }).collect();
     let Some(api) = signals.unless_stopped(Api::start(config)).await.transpose()? else { return Ok(()) };
@@ -135,7 +139,7 @@ pub async fn api(args: ApiArgs) -> Done {
         .route("/health", get(async || Json(json!({"status": "ok", "release": RELEASE}))))
         .merge(runhost_web::router(&[PLAY_PAGE, OPS_PAGE], common.pages.clone()))
         .merge(metrics::router(api_key, None)?);
-    listen(listener, router, common.max_connections);
+    ports.listen(router);
     tokio::spawn(api.background());
     signals.next().await;
     Ok(())
@@ -160,19 +164,14 @@ pub async fn resend(args: ResendArgs) -> Done {
 }
 
 impl Common {
-    fn start(&self) -> anyhow::Result<(Listener, Signals)> {
+    fn start(&self, rooms: Option<&Rooms>) -> anyhow::Result<(Ports, Signals)> {
         let signals = Signals::new()?;
         logs::start(&self.log, self.log_format)?;
         metrics::install()?;
-        let listener = Listener::bind(SocketAddr::new(self.bind, self.port))?;
+        let ports = Ports::bind(self, rooms)?;
         files::prepare_folder(&self.data)?;
-        Ok((listener, signals))
+        Ok((ports, signals))
     }
-}
-
-pub fn listen(listener: Listener, router: Router, most_connections: u32) {
-    say(format_args!("listening on http://{}", listener.address()));
-    tokio::spawn(listener.serve(with_json_errors(router), most_connections as usize));
 }
 
 fn server_config(data: &Path, secret: Secret) -> anyhow::Result<runhost_server::Config> {

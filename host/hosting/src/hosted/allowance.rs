@@ -7,6 +7,7 @@ const BACKLOG_SECONDS: u64 = 11;
 
 pub(super) struct Allowance {
     pub messages: Bucket,
+    pub datagrams: Bucket,
     pub joins: Bucket,
     /// Past this its inputs are dropped, so that no seat can make a journal too large to be taken.
     pub journal_bytes: Bucket,
@@ -15,7 +16,9 @@ pub(super) struct Allowance {
 impl Allowance {
     /// `places` is how many seats share the journal.
     pub fn new(messages_per_second: u64, places: usize) -> Self {
+        let datagrams_per_second = messages_per_second.saturating_mul(bounds::DATAGRAMS_PER_MESSAGE);
         Self {
+            datagrams: Bucket::full(datagrams_per_second, datagrams_per_second.saturating_mul(BACKLOG_SECONDS)),
             messages: Bucket::full(messages_per_second, messages_per_second.saturating_mul(BACKLOG_SECONDS)),
             joins: Bucket::full(bounds::JOINS_PER_SECOND, bounds::JOINS_PER_SECOND * BACKLOG_SECONDS),
             journal_bytes: Bucket::full(

@@ -5,8 +5,9 @@ use runhost_protocol::socket::{ServerMessage, Welcome};
 use runhost_protocol::{CloseCode, ErrorBody, JsonText, Millis, SeatIndex, SeatSpec, TeamIndex, bounds};
 use runhost_room::{Input, Refusal};
 
-use super::links::{Link, text_of};
+use super::links::Link;
 use super::outputs::Withheld;
+use super::transport::text_of;
 use super::turn::Queued;
 use super::{Action, Closing, Event, HostedRoom, Join, Life, LinkId};
 
@@ -97,7 +98,10 @@ impl HostedRoom {
         if self.life != Life::Open {
             return self.turn_away(Event::Join(link, Box::new(join)));
         }
-        self.links.insert(link, Link::new(seat, &join, self.room.now(), self.turn_at));
+        let mut new_link = Link::new(seat, &join, self.room.now(), self.turn_at);
+        // At once, to learn whether its client answers pings before that can fall behind.
+        let ping = new_link.transport.ping(self.turn_at);
+        self.links.insert(link, new_link);
         _ = if join.follows { self.followers.insert(seat) } else { self.followers.remove(&seat) };
         (self.quiet_until, self.status_is_stale) = (Millis::ZERO, true);
         self.show_status();
@@ -113,8 +117,10 @@ impl HostedRoom {
             grace_s: rules.setup().timing.grace.as_secs_f64(),
             scene: self.room.scene(),
         }));
-        let greeting = [welcome].into_iter().chain(self.room.greeting(seat));
-        self.actions.extend(greeting.map(|message| Action::Send(link, text_of(&message))));
+        let greeting = self.room.greeting(seat);
+        let greeting = greeting.iter().filter_map(|message| self.concealment.censor(&self.room, seat, message));
+        let frames = [text_of(&welcome), ping].into_iter().chain(greeting.map(|message| text_of(&message)));
+        self.actions.extend(frames.map(|frame| Action::Send(link, frame)));
         self.send_states(&self.room.frame(), Some(link));
         // While it is withheld, it is still to go to everyone.
         if !self.withheld.iter().any(|withheld| matches!(withheld, Withheld::Result)) {

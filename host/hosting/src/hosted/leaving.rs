@@ -6,7 +6,7 @@
 use runhost_protocol::socket::{SeatState, ServerMessage};
 use runhost_protocol::{CloseCode, ErrorCode, Millis, SeatIndex};
 
-use super::links::text_of;
+use super::transport::text_of;
 use super::turn::Queued;
 use super::{Action, Closing, Event, HostedRoom, JoinUrls, Life};
 
@@ -76,7 +76,8 @@ impl HostedRoom {
             let closing = match join_urls {
                 _ if !link.follows => Closing::new(CloseCode::RoomClosed, "the room has moved; ask for it again"),
                 Some(join_url) => {
-                    let moved = ServerMessage::Moved { join_url: join_url(&link.claims), heard: link.heard };
+                    let (heard, taken) = (link.heard, link.transport.taken());
+                    let moved = ServerMessage::Moved { join_url: join_url(&link.claims), heard, taken };
                     self.actions.push_back(Action::Send(id, text_of(&moved)));
                     Closing::new(CloseCode::Moved, "the room has moved")
                 }

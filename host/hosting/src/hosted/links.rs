@@ -3,13 +3,16 @@
 //! A seat has at most one link, and a link that is replaced is forgotten at once. So nothing that an old connection
 //! does later can reach the seat.
 
-use runhost_protocol::binary::StateEncoder;
+use std::borrow::Cow;
+
+use runhost_protocol::binary::InputDatagram;
 use runhost_protocol::socket::ServerMessage;
 use runhost_protocol::token::JoinClaims;
-use runhost_protocol::{CloseCode, Millis, SeatIndex, State, bounds};
+use runhost_protocol::{CloseCode, Millis, SeatIndex, bounds};
 use runhost_room::{Audience, Input};
 
 use super::allowance::Allowance;
+use super::transport::{Transport, text_of};
 use super::{Action, Closing, Frame, HostedRoom, Incoming, Join, LinkId};
 
 /// Often enough that a tab which only answers pings is never silent for two seconds.
@@ -21,8 +24,7 @@ pub(super) struct Link {
     pub follows: bool,
     /// How many of its messages have been played.
     pub heard: u32,
-    /// `None` for the JSON protocol.
-    encoder: Option<StateEncoder>,
+    pub transport: Transport,
     /// By the room's time.
     heard_at: Millis,
     is_silent: bool,
@@ -33,13 +35,12 @@ pub(super) struct Link {
 
 impl Link {
     pub fn new(seat: SeatIndex, join: &Join, heard_at: Millis, server_now: Millis) -> Self {
-        let (claims, follows, encoder) = (join.claims.clone(), join.follows, join.binary.map(StateEncoder::new));
         Self {
             seat,
-            claims,
-            follows,
+            claims: join.claims.clone(),
+            follows: join.follows,
             heard: 0,
-            encoder,
+            transport: Transport::new(join.encoding),
             heard_at,
             is_silent: false,
             ping_due: server_now + PING_EVERY,
@@ -51,10 +52,6 @@ impl Link {
     pub fn silence_deadline(&self) -> Millis {
         self.heard_at + if self.is_silent { bounds::SILENT_DROP } else { bounds::SILENT_HOLD }
     }
-}
-
-pub(super) fn text_of(message: &ServerMessage) -> Frame {
-    Frame::Text(serde_json::to_vec(message).expect("every message has a JSON form").into())
 }
 
 impl HostedRoom {
@@ -77,8 +74,14 @@ impl HostedRoom {
         let Some(link) = self.links.get_mut(&id) else { return };
         let (seat, was_silent) = (link.seat, std::mem::take(&mut link.is_silent));
         link.heard_at = now;
-        link.heard = link.heard.saturating_add(u32::from(!matches!(incoming, Incoming::Ping(_) | Incoming::Pong)));
-        if !self.allowance(seat).messages.pay(1, now) {
+        match &incoming {
+            Incoming::Pong(payload) => link.transport.hear_pong(payload),
+            Incoming::Ping(_) | Incoming::Datagram(_) => {}
+            _ => link.heard = link.heard.saturating_add(1),
+        }
+        let Allowance { messages, datagrams, .. } = self.allowance(seat);
+        let bucket = if let Incoming::Datagram(_) = incoming { datagrams } else { messages };
+        if !bucket.pay(1, now) {
             return self.end_link(id, Some(self.too_many_messages()));
         }
         if was_silent {
@@ -90,7 +93,8 @@ impl HostedRoom {
             Incoming::Text(text) => Input::from_json(seat, &text).map_err(|error| error.to_string()),
             Incoming::Malformed(why) => Err(why),
             Incoming::Ping(payload) => return self.actions.push_back(Action::Send(id, Frame::Pong(payload))),
-            Incoming::Pong => return,
+            Incoming::Datagram(datagram) => return self.hear_datagram(id, datagram),
+            Incoming::Pong(_) => return,
         };
         match parsed {
             Ok(input) => self.give_from(seat, input),
@@ -98,6 +102,16 @@ impl HostedRoom {
                 self.end_link(id, Some(Closing::new(CloseCode::Malformed, format!("malformed message: {why}"))))
             }
         }
+    }
+
+    fn hear_datagram(&mut self, id: LinkId, datagram: InputDatagram) {
+        let now = self.room.now();
+        let Some(link) = self.links.get_mut(&id) else { return };
+        let (seat, inputs) = (link.seat, link.transport.hear_datagram(datagram, now));
+        if !self.allowance(seat).messages.pay(inputs.len() as u64, now) {
+            return self.end_link(id, Some(self.too_many_messages()));
+        }
+        inputs.into_iter().for_each(|input| self.give_from(seat, Input::Play { seat, input }));
     }
 
     fn give_from(&mut self, seat: SeatIndex, input: Input) {
@@ -157,10 +171,16 @@ impl HostedRoom {
 
     pub(super) fn broadcast(&mut self, audience: Audience, message: &ServerMessage) {
         let mut text = None;
-        for (&id, link) in &self.links {
-            if self.room.is_in(audience, link.seat) {
-                self.actions.push_back(Action::Send(id, text.get_or_insert_with(|| text_of(message)).clone()));
+        for (&id, link) in &mut self.links {
+            if !self.room.is_in(audience, link.seat) {
+                continue;
             }
+            link.transport.note_sent(message);
+            let frame = self.concealment.censor(&self.room, link.seat, message).map(|censored| match censored {
+                Cow::Borrowed(_) => text.get_or_insert_with(|| text_of(message)).clone(),
+                Cow::Owned(own) => text_of(&own),
+            });
+            self.actions.extend(frame.map(|frame| Action::Send(id, frame)));
         }
     }
 
@@ -175,26 +195,24 @@ impl HostedRoom {
     pub(super) fn send_states(&mut self, frame: &runhost_room::Frame, only: Option<LinkId>) {
         let mut entities = Vec::with_capacity(frame.entities.len());
         self.snapshot.update(&frame.entities);
+        self.concealment.look(&self.room, self.links.values().map(|link| link.seat), &frame.shots);
         for (&id, link) in &mut self.links {
-            if link.is_congested || only.is_some_and(|only| only != id) {
+            let is_behind = link.is_congested || link.transport.reading_lag(self.turn_at) > self.settings.slow_reader;
+            if is_behind || only.is_some_and(|only| only != id) {
                 continue;
             }
-            let state = self.room.view(frame, link.seat, &mut entities);
-            let frame = if let Some(encoder) = &mut link.encoder {
-                let mut bytes = Vec::with_capacity(256);
-                encoder.encode(&state, &self.snapshot, &entities, &mut bytes);
-                Frame::Binary(bytes)
-            } else {
-                text_of(&ServerMessage::State(State { entities: entities.iter().copied().cloned().collect(), ..state }))
-            };
-            self.actions.push_back(Action::Send(id, frame));
+            let hud = self.concealment.changed_hud(&self.room, link.seat);
+            self.actions.extend(hud.map(|hud| Action::Send(id, text_of(&hud))));
+            let mut state = self.room.view(frame, link.seat, &mut entities);
+            self.concealment.censor_state(&self.room, link.seat, &mut state, &mut entities);
+            self.actions.push_back(Action::Send(id, link.transport.state(state, &self.snapshot, &entities)));
         }
     }
 
     pub(super) fn ping(&mut self, server_now: Millis) {
         for (&id, link) in self.links.iter_mut().filter(|(_, link)| link.ping_due <= server_now) {
             link.ping_due = server_now + PING_EVERY;
-            self.actions.push_back(Action::Send(id, Frame::Ping));
+            self.actions.push_back(Action::Send(id, link.transport.ping(server_now)));
         }
     }
 }

@@ -71,22 +71,34 @@ pub struct Join {
     pub follows: bool,
     /// Its client says when it has loaded a map.
     pub loads: bool,
-    /// `None` for the JSON protocol.
-    pub binary: Option<binary::Version>,
+    pub encoding: Encoding,
+}
+
+/// How a link's states and inputs travel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Json,
+    Binary(binary::Version),
+    Datagrams,
 }
 
 #[derive(Clone, Debug)]
 pub enum Incoming {
     Steering(PlayerInput),
+    Datagram(binary::InputDatagram),
     Text(String),
     Malformed(String),
     Ping(Bytes),
-    Pong,
+    Pong(Bytes),
 }
 
 impl Incoming {
     pub fn from_binary(frame: &[u8]) -> Self {
         binary::decode_input(frame).map_or_else(|error| Self::Malformed(error.to_string()), Self::Steering)
+    }
+
+    pub fn from_datagram(datagram: &[u8]) -> Self {
+        binary::InputDatagram::decode(datagram).map_or_else(|error| Self::Malformed(error.to_string()), Self::Datagram)
     }
 
     pub fn from_text(text: &str) -> Self {
@@ -100,7 +112,7 @@ impl Incoming {
 impl Event {
     /// If not, nothing is lost by leaving it for the room's next deadline.
     pub fn is_urgent(&self) -> bool {
-        !matches!(self, Self::Heard(_, Incoming::Steering(_) | Incoming::Pong))
+        !matches!(self, Self::Heard(_, Incoming::Steering(_) | Incoming::Datagram(_) | Incoming::Pong(_)))
     }
 }
 
@@ -142,7 +154,10 @@ pub enum Action {
 pub enum Frame {
     Text(Bytes),
     Binary(Vec<u8>),
-    Ping,
+    /// It may be lost. Only a link of [`Encoding::Datagrams`] is sent one.
+    Datagram(Vec<u8>),
+    /// With its number, which the answer repeats.
+    Ping(u8),
     Pong(Bytes),
 }
 

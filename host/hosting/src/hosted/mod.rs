@@ -14,6 +14,7 @@ mod messages;
 mod orders;
 mod outputs;
 mod snapshots;
+mod transport;
 mod turn;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -24,9 +25,11 @@ use runhost_bots::Crew;
 use runhost_protocol::binary::Snapshot;
 use runhost_protocol::progress::SaveWrite;
 use runhost_protocol::{CloseCode, ErrorCode, Millis, RunResult, SeatIndex};
-use runhost_room::{Halt, Room};
+use runhost_room::{Concealment, Halt, Room};
 
-pub use messages::{Action, Closing, Event, Frame, Incoming, Join, JoinUrls, LinkId, Order, RequestId, Status};
+pub use messages::{
+    Action, Closing, Encoding, Event, Frame, Incoming, Join, JoinUrls, LinkId, Order, RequestId, Status,
+};
 
 use crate::machine::Build;
 use crate::opening::{Origin, ReadyRoom};
@@ -48,6 +51,8 @@ pub struct Settings {
     pub catch_up: Millis,
     /// A turn that comes later than this means that the server has stalled.
     pub stall: Millis,
+    /// A WebSocket that leaves a ping unanswered for longer than this gets no states meanwhile.
+    pub slow_reader: Millis,
     /// This program, and how often it saves a run's room.
     pub snapshots: Option<(Build, Millis)>,
 }
@@ -83,6 +88,7 @@ pub struct HostedRoom {
     /// The saves of those who left last, the latest first.
     left_saves: VecDeque<(String, SaveWrite)>,
     snapshot: Snapshot,
+    concealment: Concealment,
     /// `None` for a level room.
     run: Option<Run>,
     record_due: Millis,
@@ -161,6 +167,7 @@ impl HostedRoom {
             savers: BTreeSet::new(),
             left_saves: VecDeque::new(),
             snapshot: Snapshot::default(),
+            concealment: Concealment::default(),
             run,
             // At once: a journal that has grown shows that the server lived through the rebuild.
             record_due: room.now(),

@@ -33,7 +33,10 @@ impl HostedRoom {
         if late > self.settings.stall && self.life == Life::Open {
             tracing::warn!(ms = late.0, "the server has stalled; the room's clock leaves that out");
             self.clock.hold_after_stall(expected, now);
-            self.allowances.values_mut().for_each(|allowance| allowance.messages.credit(late));
+            for allowance in self.allowances.values_mut() {
+                allowance.messages.credit(late);
+                allowance.datagrams.credit(late);
+            }
             self.phase_is_untold = true;
         } else if self.clock.end_overdue_hold(now) {
             self.queue.push_back((self.queued_until, Queued::DropMissing));
@@ -44,7 +47,7 @@ impl HostedRoom {
     pub(super) fn enqueue(&mut self, came_at: Millis, event: Event) {
         let mut at = self.clock.room_time(came_at);
         // Links are read just before a turn, and what they bring belongs to the tick that is due and not the next.
-        if matches!(event, Event::Heard(_, Incoming::Steering(_))) {
+        if matches!(event, Event::Heard(_, Incoming::Steering(_) | Incoming::Datagram(_))) {
             at = at.since(Millis(1));
         }
         self.queued_until = self.queued_until.max(at);

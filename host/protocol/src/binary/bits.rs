@@ -14,6 +14,10 @@ fn zigzag(value: i32) -> u32 {
     ((value << 1) ^ (value >> 31)) as u32
 }
 
+pub fn signed_bits(values: [i32; 6]) -> u32 {
+    values.into_iter().map(|value| 2 * (u64::from(zigzag(value)) + 1).ilog2() + 1).sum()
+}
+
 impl<'a> Writer<'a> {
     pub fn new(bytes: &'a mut Vec<u8>) -> Self {
         Self { bytes, pending: 0, pending_bits: 0 }

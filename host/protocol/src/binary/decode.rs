@@ -48,6 +48,11 @@ struct Known {
 }
 
 impl StateDecoder {
+    /// False for a type of frame that a later release added, which is to be passed over.
+    pub fn knows(frame: &[u8]) -> bool {
+        matches!(frame.first(), Some(&STATE_FRAME | &STATE_FRAME_2))
+    }
+
     /// After an error the connection is of no further use.
     pub fn decode(&mut self, frame: &[u8]) -> Result<&State, Malformed> {
         let (mut baseline, mut reader) = self.start(frame)?;
@@ -73,10 +78,7 @@ impl StateDecoder {
             }
             [STATE_FRAME_2, number, ref body @ ..] => {
                 let mut reader = Reader::new(body);
-                let find = |passed_over: u32| {
-                    let wanted = number.wrapping_sub(1).wrapping_sub(passed_over.try_into().ok()?);
-                    self.baselines.iter().rfind(|baseline| baseline.number == wanted).cloned()
-                };
+                let find = |passed_over| self.find(number, passed_over).cloned();
                 let baseline = reader.optional()?.map_or(Some(Baseline::default()), find).ok_or(Malformed)?;
                 (Baseline { version: Version::V2, number, ..baseline }, reader)
             }
@@ -84,6 +86,16 @@ impl StateDecoder {
         };
         baseline.header(&mut reader)?;
         Ok((baseline, reader))
+    }
+
+    pub(super) fn has_baseline_of(&self, frame: &[u8]) -> Result<bool, Malformed> {
+        let [STATE_FRAME_2, number, ref body @ ..] = *frame else { return Err(Malformed) };
+        Ok(Reader::new(body).optional()?.is_none_or(|passed_over| self.find(number, passed_over).is_some()))
+    }
+
+    fn find(&self, number: u8, passed_over: u32) -> Option<&Baseline> {
+        let wanted = number.wrapping_sub(1).wrapping_sub(passed_over.try_into().ok()?);
+        self.baselines.iter().rfind(|baseline| baseline.number == wanted)
     }
 
     fn keep(&mut self, baseline: Baseline) {

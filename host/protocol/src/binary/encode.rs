@@ -1,6 +1,6 @@
 //! The server's end of the state frames.
 
-use super::bits::Writer;
+use super::bits::{Writer, signed_bits};
 use super::parts::{self, SteppedPart};
 use super::snapshot::{Snapshot, Stepped};
 use super::{Channels, STATE_FRAME, STATE_FRAME_2, Version, combine, own_steps, position_steps, verb_steps};
@@ -28,8 +28,8 @@ pub struct StateEncoder {
 
 /// An entity as the client has it.
 #[derive(Clone)]
-struct Sent {
-    last: Stepped,
+pub(super) struct Sent {
+    pub last: Stepped,
     /// How its channels changed in the last state. The next change is sent as its difference from this one.
     change: Channels,
 }
@@ -40,7 +40,7 @@ impl StateEncoder {
     }
 
     /// For a v2 copy that was kept while so many later frames were sent: its next frame follows those.
-    pub fn pass_over(&mut self, frames: u8) {
+    pub(super) fn pass_over(&mut self, frames: u8) {
         self.passed_over = frames;
     }
 
@@ -85,6 +85,17 @@ impl StateEncoder {
             }
         }
         out.finish();
+    }
+
+    /// The frame that a copy gives, and that copy.
+    pub(super) fn encoded(&self, state: &State, snapshot: &Snapshot, entities: &[&Entity]) -> (Self, Vec<u8>) {
+        let (mut after, mut frame) = (self.clone(), Vec::with_capacity(256));
+        after.encode(state, snapshot, entities, &mut frame);
+        (after, frame)
+    }
+
+    pub(super) fn sent(&self, id: EntityId) -> Option<&Sent> {
+        self.known.binary_search_by_key(&id, |known| known.last.id).ok().map(|index| &self.known[index])
     }
 
     /// What follows the shots in v2.
@@ -170,7 +181,7 @@ impl StateEncoder {
         }
         for entity in entities {
             if self.known[..old].binary_search_by_key(&entity.id, |known| known.last.id).is_err() {
-                let last = snapshot.entities[snapshot.entities.partition_point(|stepped| stepped.id < entity.id)];
+                let last = snapshot.stepped(entity.id);
                 out.unsigned(entity.id.0);
                 out.all_signed(last.channels);
                 write_traits(&entity.traits, self.version, out);
@@ -179,6 +190,27 @@ impl StateEncoder {
         }
         self.known.sort_by_key(|known| known.last.id);
     }
+}
+
+/// About what an entity takes of a v2 frame, whose baseline has it as `known`.
+pub(super) fn bits_for(now: Stepped, traits: &Traits, known: Option<&Sent>) -> u32 {
+    /// A gap of up to 62 entities, and the flag for traits.
+    const GAP_BITS: u32 = 12;
+    let of_traits = || {
+        let mut bytes = Vec::new();
+        let mut out = Writer::new(&mut bytes);
+        out.unsigned(now.id.0);
+        write_traits(traits, Version::V2, &mut out);
+        out.finish();
+        bytes.len() as u32 * 8
+    };
+    let Some(Sent { last, change }) = known else { return signed_bits(now.channels) + of_traits() };
+    if *last == now {
+        return 0;
+    }
+    let moved = combine(&now.channels, &last.channels, i32::wrapping_sub);
+    let of_channels = signed_bits(combine(&moved, change, i32::wrapping_sub));
+    GAP_BITS + of_channels + if last.edition == now.edition { 0 } else { of_traits() }
 }
 
 fn write_traits(traits: &Traits, version: Version, out: &mut Writer<'_>) {

@@ -3,21 +3,33 @@
 //! A state is a difference from an earlier one of the same connection, so each end keeps one [`StateEncoder`] or
 //! [`StateDecoder`] for as long as that connection lasts. In v1 that is the last one. In v2 a frame names its
 //! baseline, and depends on nothing else. `docs/protocol.md` gives the bits.
+//!
+//! Where frames can be lost, [`StateSender`] and [`StateReceiver`] take their place, and inputs go from an
+//! [`InputSender`] to an [`InputTaker`].
 
 mod bits;
+mod datagram;
 mod decode;
 mod encode;
 mod input;
+mod lossy_inputs;
+mod lossy_states;
+#[cfg(test)]
+mod lossy_tests;
 mod parts;
+mod ration;
 mod snapshot;
 #[cfg(test)]
 mod tests;
 
 use std::f32::consts::TAU;
 
+pub use datagram::{InputDatagram, ServerDatagram};
 pub use decode::StateDecoder;
 pub use encode::StateEncoder;
 pub use input::{InputFrame, decode_input, encode_input};
+pub use lossy_inputs::{InputSender, InputTaker};
+pub use lossy_states::{Route, StateReceiver, StateSender};
 pub use snapshot::Snapshot;
 
 use crate::{Entity, OwnMotion};
@@ -31,6 +43,9 @@ const STATE_FRAME: u8 = 1;
 const INPUT_FRAME: u8 = 2;
 const STATE_FRAME_2: u8 = 3;
 const INPUT_FRAME_2: u8 = 4;
+const INPUT_DATAGRAM: u8 = 5;
+const STATE_DATAGRAM: u8 = 6;
+const PING_DATAGRAM: u8 = 7;
 
 /// How many states back the baseline of a v2 frame can be.
 const BASELINES: usize = 32;

@@ -11,7 +11,7 @@ pub struct Snapshot {
     last_edition: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Stepped {
     pub id: EntityId,
     pub channels: Channels,
@@ -20,6 +20,16 @@ pub(super) struct Stepped {
 }
 
 impl Snapshot {
+    /// Only for encoding. It can't be updated.
+    pub(super) fn of_stepped(entities: Vec<Stepped>) -> Self {
+        Self { entities, ..Self::default() }
+    }
+
+    /// Of one of its entities.
+    pub(super) fn stepped(&self, id: EntityId) -> Stepped {
+        self.entities[self.entities.partition_point(|stepped| stepped.id < id)]
+    }
+
     /// `entities` are in order of id.
     pub fn update(&mut self, entities: &[Entity]) {
         if !self.entities.iter().map(|known| known.id).eq(entities.iter().map(|entity| entity.id)) {

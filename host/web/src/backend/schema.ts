@@ -1026,6 +1026,8 @@ export interface components {
              * @default 0
              */
             unshippedMs?: number;
+            /** @default null */
+            webTransport?: components["schemas"]["WebTransportOffer"] | null;
         };
         /** @description What a game server PUTs to its API every few seconds. */
         Heartbeat: components["schemas"]["Health"] & {
@@ -1164,6 +1166,7 @@ export interface components {
             room: string;
             /** @description Where players reach its server. */
             url: string;
+            webTransport?: components["schemas"]["WebTransportOffer"] | null;
         };
         NewKey: {
             /** @description Your id for a stranger. All of a creator's keys share its missions and its quotas. */
@@ -1823,6 +1826,13 @@ export interface components {
         Watching: {
             /** @description A page that shows it to whoever has this, until nobody has looked for two minutes. */
             url: string;
+        };
+        /** @description How a server takes WebTransport. It is in its health, and from there in every join token. */
+        WebTransportOffer: {
+            /** @description `HOST:PORT`, if those aren't the join URL's. */
+            address?: string | null;
+            /** @description The SHA-256 hashes of its certificate and of the next, in base64. */
+            certificates: string[];
         };
         /** @description The API's answer to a heartbeat with changes. */
         Wishes: {

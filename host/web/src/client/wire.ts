@@ -592,7 +592,11 @@ export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "phase" 
 /**
  * How many of this socket's messages counted. The client sends the later ones again.
  */
-heard: number, } | { "type": "refused" } & ErrorBody | { "type": "result", result: RunResult, };
+heard: number,
+/**
+ * Over WebTransport, where inputs are not among those: the last `seq` that counted.
+ */
+taken?: number, } | { "type": "refused" } & ErrorBody | { "type": "result", result: RunResult, };
 
 /**
  * The first message of every connection. `phase`, `roster`, `hud` and a `state` follow.

@@ -105,7 +105,7 @@ impl Servers {
             .route("/{number}/rooms", get(list))
             .route("/{number}/rooms/{room}", put(open))
             .route("/{number}/rooms/{room}/confirmation", post(async |_: String| ()));
-        tokio::spawn(listener.serve(router.with_state(servers.clone()), 4096));
+        tokio::spawn(listener.serve(router.with_state(servers.clone()), runhost_service::Admission::of(4096)));
         (0..count).for_each(|number| _ = tokio::spawn(servers.clone().keep_beating(number, api.clone())));
         Ok(servers)
     }

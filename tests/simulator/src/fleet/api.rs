@@ -133,7 +133,7 @@ struct Takeover<'a> {
 
 impl Takeover<'_> {
     fn home(&self, host: usize) -> NewHome {
-        NewHome { room: self.lease.to.clone(), url: host.to_string() }
+        NewHome { room: self.lease.to.clone(), url: host.to_string(), webtransport: None }
     }
 
     /// It gives a fault the time to come before the next.

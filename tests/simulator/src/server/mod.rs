@@ -24,8 +24,13 @@ use crate::reply::Reply;
 use shipping::{Consignment, Shipments};
 use takeover::Succession;
 
-const SETTINGS: Settings =
-    Settings { messages_per_second: 120, catch_up: Millis(250), stall: Millis(1000), snapshots: None };
+const SETTINGS: Settings = Settings {
+    messages_per_second: 120,
+    catch_up: Millis(250),
+    stall: Millis(1000),
+    slow_reader: Millis(1000),
+    snapshots: None,
+};
 /// A run here lasts only seconds.
 const SNAPSHOT_EVERY: Millis = Millis(700);
 

@@ -65,7 +65,7 @@ pub async fn run(args: DevArgs) -> Done {
     let settings = Settings { params: params.params.into_iter().collect(), bots, seed, team: Default::default() };
     let bench = Arc::new(Mutex::new(Bench::new(base, token.clone(), limits, settings)));
     let pages = runhost_web::router(&[("/", "dev.html"), PLAY_PAGE], pages);
-    listen(listener, routes::router(bench.clone(), token).merge(pages), 256);
+    listen(listener, routes::router(bench.clone(), token).merge(pages), runhost_service::Admission::of(256));
     say(format_args!("Play at {page}"));
 
     let (builder, played) = (Builder::new(folder, target.component.as_deref(), &limits, true), bench.clone());

@@ -141,7 +141,7 @@ impl Playtest {
                 Incoming::Steering(input) => Input::Play { seat, input },
                 Incoming::Text(text) => Input::from_json(seat, &text).map_err(|why| malformed(why.to_string()))?,
                 Incoming::Malformed(why) => return Err(malformed(why)),
-                Incoming::Ping(_) | Incoming::Pong => continue,
+                Incoming::Ping(_) | Incoming::Pong(_) | Incoming::Datagram(_) => continue,
             };
             // The game's menu opens, and asks for this, whenever the author reaches for the page's own controls.
             if matches!(input, Input::Pause { .. }) {

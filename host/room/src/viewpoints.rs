@@ -1,0 +1,151 @@
+//! Where each player's camera may be when it shows a state, and how large others are on its screen.
+//!
+//! The figures are those of the play page's cameras. A client with a longer boom sees opponents appear late.
+
+use glam::{Mat3, Vec3};
+use runhost_protocol::kinds::MOVEMENT;
+use runhost_protocol::show::{Camera, LastingContent};
+use runhost_protocol::{Property, SeatIndex, TICKS_PER_STATE};
+use runhost_world::{Class, DT, Entity, Outline, Sightlines, Viewpoint};
+
+use crate::game::Game;
+use crate::show::{CAMERA, CUTSCENE};
+
+const ON_FOOT_BOOM_M: f32 = 3.7;
+const ABOVE_ROOF_M: f32 = 0.9;
+/// An upright phone stands this many times as far back from what the mission frames.
+const STEP_BACK: f32 = 2.0;
+/// A client says how far behind it is. One that says more than half a second gains no more by it.
+const MOST_LAG_TICKS: u32 = 30;
+/// What a car can gain within that time.
+const SPEEDING_UP: f32 = 3.0;
+/// A camera keeps this far off the ground.
+const GROUND_GAP_M: f32 = 0.15;
+/// Arms, weapons and hats reach past a body. It is also shown a moment on from its state when the next is late.
+const BODY_MARGIN_M: f32 = 0.2;
+const GLIDING_S: f32 = 0.1;
+
+/// A camera that the map doesn't stop.
+pub(crate) struct SeesEverything;
+
+impl Game {
+    /// Adds none for a seat that has nobody to look through.
+    pub fn add_viewpoints(
+        &self,
+        seat: SeatIndex,
+        lines: &Sightlines<'_>,
+        viewpoints: &mut Vec<Viewpoint>,
+    ) -> Result<(), SeesEverything> {
+        let camera = match self.shown_to(seat, CUTSCENE).or_else(|| self.shown_to(seat, CAMERA)) {
+            Some(LastingContent::Camera { camera }) => Some(*camera),
+            Some(_) => return Err(SeesEverything),
+            None => None,
+        };
+        let watched = self.watched_by(seat);
+        let subject = watched
+            .or(self.pawn_of(seat))
+            .map(|person| person.parent.and_then(|car| self.world.get(car)).unwrap_or(person));
+        // Nobody predicts whom it watches.
+        let lag = if watched.is_some() { 0 } else { self.players[seat.index()].link.lag.min(MOST_LAG_TICKS) };
+        let usual = subject.map(|subject| usual_viewpoint(subject, (lag + TICKS_PER_STATE) as f32 * DT));
+        let fixed = |head| Viewpoint { head, boom: 0.0, lead: 0.0, rise: 0.0, drop: 0.0 };
+        let mut add = |viewpoint: Viewpoint| viewpoints.extend((!viewpoints.contains(&viewpoint)).then_some(viewpoint));
+        let Some(usual) = usual else {
+            if let Some(Camera::Fixed { position, .. }) = camera {
+                add(fixed(position.into()));
+            }
+            return Ok(());
+        };
+        let from_the_eyes = Viewpoint { boom: 0.0, ..usual };
+        let is_driving = subject.is_some_and(|subject| subject.class() == Class::Car);
+        match camera {
+            None => add(usual),
+            // Over the bonnet, which is off the head by less than a third of the usual boom.
+            Some(Camera::FirstPerson) if is_driving => {
+                add(Viewpoint { lead: usual.lead + usual.boom / 3.0, ..from_the_eyes })
+            }
+            Some(Camera::FirstPerson) => add(from_the_eyes),
+            Some(Camera::OverShoulder { distance }) => {
+                add(Viewpoint { boom: if is_driving { distance.max(usual.boom) } else { distance }, ..usual });
+            }
+            Some(Camera::Tracking { .. }) => add(Viewpoint { boom: usual.boom * STEP_BACK, ..usual }),
+            Some(Camera::Above { distance, tilt, yaw }) => {
+                // A roof over the player is cut away.
+                if !lines.is_clear([usual.head, usual.head + Vec3::Y * distance * STEP_BACK]) {
+                    return Err(SeesEverything);
+                }
+                let tilted = Mat3::from_rotation_y(yaw) * Mat3::from_rotation_x(tilt) * Vec3::Y;
+                for way in [tilted, tilted * STEP_BACK, Vec3::Y * STEP_BACK] {
+                    add(Viewpoint { head: usual.head + way * distance, drop: 0.0, ..from_the_eyes });
+                }
+                add(from_the_eyes);
+            }
+            Some(Camera::Fixed { position, .. }) => [fixed(position.into()), from_the_eyes].into_iter().for_each(add),
+            Some(Camera::Following { entity, offset }) => {
+                let Some(target) = self.world.get(entity) else {
+                    add(usual);
+                    return Ok(());
+                };
+                for boom in [0.0, 1.0, STEP_BACK] {
+                    let head = target.center() + Vec3::from(offset) * boom;
+                    add(Viewpoint { lead: usual.lead + target.velocity.length() * GLIDING_S, ..fixed(head) });
+                }
+                add(from_the_eyes);
+            }
+        }
+        Ok(())
+    }
+
+    /// `scale` is what the mission draws it at.
+    pub fn outline_of(&self, entity: &Entity, looks: Option<&str>, scale: f32) -> Outline {
+        let kinds = &self.package.manifest.kinds;
+        let size_of = |kind: &str| {
+            let [person, car, prop] = [
+                kinds.people.get(kind).map(|it| it.size),
+                kinds.cars.get(kind).map(|it| it.size),
+                kinds.props.get(kind).map(|it| it.size),
+            ];
+            person.or(car).or(prop).map_or(Vec3::ZERO, |size| Vec3::from(size) / 2.0)
+        };
+        let (own, disguise) = (entity.half_size(), looks.or(entity.disguise().map(|kind| &**kind)));
+        let half = disguise.map_or(own, |kind| size_of(kind).max(own)) * scale.max(1.0);
+        let gliding = entity.velocity.abs() * GLIDING_S;
+        let (radius, above, below) = if entity.class() == Class::Person {
+            let radius = if disguise.is_some() { half.with_y(0.0).length() } else { half.x };
+            // The dead lie down.
+            (if entity.is_dead() { half.y * 2.0 } else { radius }, half.y * 2.0 - own.y, own.y)
+        } else {
+            let turned = Mat3::from_quat(entity.whole_rotation()).abs() * half;
+            (turned.with_y(0.0).length(), turned.y, turned.y)
+        };
+        Outline {
+            center: entity.center(),
+            radius: radius + BODY_MARGIN_M + gliding.with_y(0.0).length(),
+            above: above + BODY_MARGIN_M + gliding.y,
+            below: below - GROUND_GAP_M.min(below),
+        }
+    }
+}
+
+/// Behind a person or its car, which its player shows `seconds` on from the state.
+fn usual_viewpoint(subject: &Entity, seconds: f32) -> Viewpoint {
+    let (half, is_car) = (subject.half_size(), subject.class() == Class::Car);
+    let over_center = if is_car { half.y + ABOVE_ROOF_M } else { half.y * 0.96 };
+    let speed = if is_car {
+        subject.velocity.length() + SPEEDING_UP
+    } else {
+        subject.velocity.length().max(subject.value(Property::Speed) * subject.value(Property::Sprint))
+    };
+    let upwards = subject.value(Property::JumpSpeed).max(subject.velocity.y);
+    let gravity = if is_car { MOVEMENT.gravity } else { MOVEMENT.person_gravity };
+    let rising_s = seconds.min(upwards / gravity);
+    // One who crouches may stand up.
+    let standing_up = if subject.is_crouching() { half.y } else { 0.0 };
+    Viewpoint {
+        head: subject.center() + Vec3::Y * over_center,
+        boom: if is_car { half.z * 2.5 + 2.0 } else { ON_FOOT_BOOM_M },
+        lead: speed * seconds,
+        rise: (upwards - gravity * rising_s / 2.0) * rising_s + standing_up,
+        drop: over_center + half.y - GROUND_GAP_M,
+    }
+}

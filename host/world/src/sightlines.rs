@@ -1,0 +1,244 @@
+//! Whether a player's camera could show something, for deciding what the player is sent. Nothing here changes the world.
+//!
+//! A wrong "no" makes an opponent appear out of thin air, and a wrong "yes" only helps a cheat a little. So both ends are
+//! widened: the viewer to wherever its camera could be with the target on the screen, and the target to an outline. That
+//! gives a lattice of lines. The target is hidden if every line is blocked, and no gap opens between neighbours that
+//! different pieces block. An opening that lies wholly inside a cell of the lattice is missed.
+//!
+//! What hid a target a moment ago mostly hides it still, so that is tried first, without any search of the map.
+
+use glam::Vec3;
+use rapier3d::prelude::Ray;
+
+use crate::World;
+use crate::meter::{Halt, Meter};
+use crate::occluder::Occluder;
+use crate::solid::{Owner, Solid};
+
+/// Where a camera on a boom of length 1 is while the target is at the edge of its picture. The widest screens show 55°
+/// to each side, and an upright phone 41° up and down.
+const BOOM_SIDEWAYS: f32 = 0.82;
+const BOOM_UP: f32 = 0.66;
+const BOOM_BACK: f32 = 0.45;
+const SHOULDER_M: f32 = 0.7;
+/// A point stays this far from the wall that stops it.
+const WALL_GAP_M: f32 = 0.02;
+/// Gaps narrower than a lattice's cell over two to this power count as closed.
+const HALVINGS: u32 = 6;
+const MOST_REMEMBERED: usize = 6;
+
+/// The head; a step to the left and right; and from each of those the camera sideways, up and down; then straight up.
+const VIEWPOINTS: usize = 10;
+const VIEW_EDGES: [[usize; 2]; 12] =
+    [[0, 1], [0, 2], [1, 3], [2, 4], [3, 5], [4, 6], [3, 7], [4, 8], [7, 8], [5, 9], [6, 9], [0, 9]];
+/// The middle and the top, and the four corners.
+const OUTLINE_POINTS: usize = 6;
+const OUTLINE_EDGES: [[usize; 2]; 6] = [[0, 1], [1, 2], [1, 3], [2, 4], [3, 5], [4, 5]];
+/// A bit for each line.
+const ALL_LINES: u64 = (1 << (VIEWPOINTS * OUTLINE_POINTS)) - 1;
+
+/// A camera that its player turns freely round `head`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    pub head: Vec3,
+    /// 0 for one that stays at the head.
+    pub boom: f32,
+    /// How far the head may have got by the time that it sees this state: sideways, and up.
+    pub lead: f32,
+    pub rise: f32,
+    /// How far below the head the camera can be.
+    pub drop: f32,
+}
+
+/// An upright cylinder round something.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    pub center: Vec3,
+    pub radius: f32,
+    pub above: f32,
+    pub below: f32,
+}
+
+/// What hid one target from one viewpoint. It holds for one map.
+#[derive(Default)]
+pub struct LastBlockers(Vec<Occluder>);
+
+pub struct Sightlines<'a> {
+    world: &'a World,
+    /// Its own, since the world's decides what a tick gets done.
+    meter: Meter,
+    most_work: u64,
+}
+
+struct Lattice {
+    from: [Vec3; VIEWPOINTS],
+    to: [Vec3; OUTLINE_POINTS],
+}
+
+/// A line that nothing blocks, or that there was no work left to follow.
+struct Clear;
+
+impl<'a> Sightlines<'a> {
+    /// Past `most_work`, in about nanoseconds, whatever takes a search to decide counts as seen.
+    pub fn new(world: &'a World, most_work: u64) -> Self {
+        Self { world, meter: Meter::new(Halt::default()), most_work }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.meter.spent() > self.most_work
+    }
+
+    /// The quick and usual way to be seen.
+    pub fn is_in_plain_view(&self, viewpoint: &Viewpoint, target: &Outline, last: &LastBlockers) -> bool {
+        let line = [viewpoint.head, target.center + Vec3::Y * target.above / 2.0];
+        !last.0.iter().any(|occluder| occluder.blocks(line)) && (self.is_spent() || self.is_clear(line))
+    }
+
+    pub fn is_clear(&self, [from, to]: [Vec3; 2]) -> bool {
+        self.first_solid(from, to).is_none()
+    }
+
+    pub fn could_see(&self, viewpoint: &Viewpoint, target: &Outline, last: &mut LastBlockers) -> bool {
+        // Walls can only bring the points closer together, so if the widest lattice is closed, the true one is.
+        let widest = Lattice::between(viewpoint, target, |_, to| to);
+        if last.0.first().is_some_and(|occluder| widest.blocked_by(occluder) == ALL_LINES) {
+            return false;
+        }
+        // A camera inside a wall looks out of it.
+        if self.is_spent() || self.first_solid(viewpoint.head, target.center).is_some_and(|(_, metres)| metres == 0.0) {
+            return true;
+        }
+        let lattice = Lattice::between(viewpoint, target, |from, to| self.stop_at_wall(from, to));
+        let mut search = Search { lines: self, lattice, found: Vec::new() };
+        last.0.drain(..).for_each(|occluder| search.add(occluder, true));
+        let is_clear = search.run().is_err();
+        search.found.retain(|found| found.is_fixed && found.lines != 0);
+        search.found.sort_by_key(|found| found.lines.count_zeros());
+        last.0.extend(search.found.iter().take(MOST_REMEMBERED).map(|found| found.occluder));
+        is_clear
+    }
+
+    fn stop_at_wall(&self, from: Vec3, to: Vec3) -> Vec3 {
+        self.first_solid(from, to).map_or(to, |(_, metres)| from.move_towards(to, (metres - WALL_GAP_M).max(0.0)))
+    }
+
+    /// With its distance. A client shows a moving part ahead of where it is, so that hides nothing.
+    fn first_solid(&self, from: Vec3, to: Vec3) -> Option<(&'a Solid, f32)> {
+        let (ray, world) = (Ray::new(from, (to - from).try_normalize()?), self.world);
+        let hides = |solid: &Solid| match solid.owner {
+            Owner::Part(index) => world.part_state(index).visible && !world.parts[index].is_under_way(),
+            _ => true,
+        };
+        let groups = [world.terrain().solids(), &world.nav.layout.parts];
+        groups.into_iter().filter(|group| !group.all().is_empty()).fold(None, |nearest, group| {
+            let length = nearest.map_or(from.distance(to), |(_, metres)| metres);
+            let hit = group.cast_ray(&ray, length, &self.meter, hides);
+            hit.map(|(solid, hit)| (solid, hit.time_of_impact)).or(nearest)
+        })
+    }
+}
+
+impl Lattice {
+    /// `go` gives where a point gets to, on its way from one place to another.
+    fn between(viewpoint: &Viewpoint, target: &Outline, go: impl Fn(Vec3, Vec3) -> Vec3) -> Self {
+        let Viewpoint { head, boom, lead, rise, drop } = *viewpoint;
+        let ahead = (target.center - head).normalize_or(Vec3::NEG_Z);
+        let right = ahead.cross(Vec3::Y).normalize_or(Vec3::X);
+        let (back, up) = (-ahead * boom * BOOM_BACK, right.cross(ahead) * boom * BOOM_UP + Vec3::Y * rise);
+        let reach = if boom > 0.0 { boom * BOOM_SIDEWAYS + SHOULDER_M } else { 0.0 };
+        let [[left_step, left, left_up, left_down], [right_step, right_side, right_up, right_down]] = [-right, right]
+            .map(|side| {
+                let step = go(head, head + side * lead);
+                let out = go(step, step + side * reach + back);
+                [step, out, go(step, step + side * reach + back + up), go(out, out - Vec3::Y * drop)]
+            });
+        let over = go(head, head + back + up);
+        let from = [head, left_step, right_step, left, right_side, left_up, right_up, left_down, right_down, over];
+
+        let Outline { center, radius, above, below } = *target;
+        let point = |side: f32, height: f32| go(center, center + right * side * radius + Vec3::Y * height);
+        let to =
+            [center, point(0.0, above), point(-1.0, above), point(1.0, above), point(-1.0, -below), point(1.0, -below)];
+        Self { from, to }
+    }
+
+    fn line(&self, index: usize) -> [Vec3; 2] {
+        [self.from[index / OUTLINE_POINTS], self.to[index % OUTLINE_POINTS]]
+    }
+
+    fn blocked_by(&self, occluder: &Occluder) -> u64 {
+        let (from, to) = (self.from.map(|it| occluder.in_own_axes(it)), self.to.map(|it| occluder.in_own_axes(it)));
+        let lines = from.iter().rev().flat_map(|from| to.iter().rev().map(move |to| occluder.blocks_own(*from, *to)));
+        lines.fold(0, |bits, is_blocked| bits << 1 | u64::from(is_blocked))
+    }
+}
+
+struct Found {
+    occluder: Occluder,
+    /// Of the lattice, those that it blocks.
+    lines: u64,
+    /// It is the map's own, and no part's.
+    is_fixed: bool,
+}
+
+struct Search<'a> {
+    lines: &'a Sightlines<'a>,
+    lattice: Lattice,
+    found: Vec<Found>,
+}
+
+impl Search<'_> {
+    fn add(&mut self, occluder: Occluder, is_fixed: bool) {
+        self.lines.meter.charge_each(VIEWPOINTS * OUTLINE_POINTS, crate::meter::cost::GLANCE);
+        self.found.push(Found { occluder, lines: self.lattice.blocked_by(&occluder), is_fixed });
+    }
+
+    fn run(&mut self) -> Result<(), Clear> {
+        // The highest and widest first, since those are the likeliest to be clear.
+        for index in (0..VIEWPOINTS * OUTLINE_POINTS).rev() {
+            if self.found.iter().all(|found| found.lines >> index & 1 == 0) {
+                self.look_along(self.lattice.line(index))?;
+                // Rounding must not leave the line open.
+                self.found.iter_mut().next_back().into_iter().for_each(|found| found.lines |= 1 << index);
+            }
+        }
+        if self.found.iter().any(|found| found.lines == ALL_LINES) {
+            return Ok(());
+        }
+        let index = |from: usize, to: usize| from * OUTLINE_POINTS + to;
+        let of_view = VIEW_EDGES.iter().flat_map(|ends| (0..OUTLINE_POINTS).map(|to| ends.map(|from| index(from, to))));
+        let of_outline =
+            OUTLINE_EDGES.iter().flat_map(|ends| (0..VIEWPOINTS).map(|from| ends.map(|to| index(from, to))));
+        for [a, b] in of_view.chain(of_outline) {
+            let both = 1 << a | 1 << b;
+            if self.found.iter().all(|found| found.lines & both != both) {
+                self.sweep(self.lattice.line(a), self.lattice.line(b), HALVINGS)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn look_along(&mut self, [from, to]: [Vec3; 2]) -> Result<(), Clear> {
+        let (solid, _) = self.lines.first_solid(from, to).filter(|_| !self.lines.is_spent()).ok_or(Clear)?;
+        let ray = Ray::new(from, (to - from).normalize_or_zero());
+        let occluder = Occluder::met_by(solid, &ray, from.distance(to), &self.lines.meter).ok_or(Clear)?;
+        self.add(occluder, solid.owner == Owner::Map);
+        Ok(())
+    }
+
+    /// Both lines are blocked. Looks for one between them that isn't.
+    fn sweep(&mut self, a: [Vec3; 2], b: [Vec3; 2], halvings: u32) -> Result<(), Clear> {
+        self.lines.meter.charge_each(self.found.len(), crate::meter::cost::GLANCE * 3);
+        if halvings == 0 || self.found.iter().any(|found| found.occluder.blocks(a) && found.occluder.blocks(b)) {
+            return Ok(());
+        } else if self.lines.is_spent() {
+            return Err(Clear);
+        }
+        let middle = [a[0].midpoint(b[0]), a[1].midpoint(b[1])];
+        if !self.found.iter().any(|found| found.occluder.blocks(middle)) {
+            self.look_along(middle)?;
+        }
+        self.sweep(a, middle, halvings - 1)?;
+        self.sweep(middle, b, halvings - 1)
+    }
+}

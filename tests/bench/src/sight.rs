@@ -1,0 +1,176 @@
+//! Seeded games with `visibility = "sight"`, judged by trying the play page's camera in many directions.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use runhost_bots::Crew;
+use runhost_protocol::binary::{Snapshot, StateEncoder, Version};
+use runhost_protocol::{Entity, EntityId, Limits, PlayerInput, SeatIndex, SeatSpec, Simulation, TICKS_PER_STATE, Tick};
+use runhost_room::{Concealment, Frame, Input, Opening, Package, Room, RunOpening};
+use runhost_world::{Halt, Nav};
+
+/// A player shows its own pawn this far ahead of the others: a link of 150 ms, and a state's delay.
+const LAG_TICKS: u32 = 12;
+/// Half of what a 16:9 screen and an upright phone show, sideways and up, as tangents; and the camera's shoulder.
+const SCREENS: [(f32, f32, f32); 2] = [(1.026, 0.577, 0.7), (0.4, 0.869, 0.45)];
+const BOOM_M: f32 = 3.7;
+const WALL_GAP_M: f32 = 0.3;
+
+/// Each counts one opponent of one team in one state.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub seen: u32,
+    pub seen_but_missing: u32,
+    /// No camera of the team could show it, and its steps and shots don't carry that far.
+    pub hidden: u32,
+    pub hidden_and_withheld: u32,
+    /// No pawn's own eyes could see it, whatever the cameras could.
+    pub out_of_eyesight: u32,
+    pub out_of_eyesight_and_withheld: u32,
+}
+
+/// A run of bots, with what a server does for each of them as if it were a player.
+pub struct Game {
+    pub room: Room,
+    crew: Crew,
+    concealment: Option<Concealment>,
+    encoders: Vec<StateEncoder>,
+    snapshot: Snapshot,
+    tick: Tick,
+}
+
+impl Game {
+    pub fn new(package: &Arc<Package>, players: usize, seed: u64, conceals: bool) -> Self {
+        let teams = package.manifest.info.deal_teams(players).into_iter().enumerate();
+        let roster = teams.map(|(seat, team)| SeatSpec::new(format!("player-{seat}"), team)).collect();
+        let mut params: runhost_protocol::JsonObject =
+            package.manifest.params.iter().map(|(name, param)| (name.clone(), param.default.clone())).collect();
+        // Both maps get their turn.
+        params.get_mut("roundS").into_iter().for_each(|seconds| *seconds = 30.into());
+        let (simulation, run) = (Simulation::NEWEST, Some(RunOpening::new("sight", roster)));
+        let opening = Opening {
+            simulation,
+            digest: package.digest,
+            seed,
+            limits: Limits::default(),
+            timing: Default::default(),
+            params,
+            run,
+        };
+        let (mut room, mut crew) = (Room::open(package.clone(), &opening), Crew::new(seed));
+        for seat in (0..players as u32).map(SeatIndex) {
+            let _ = room.handle(room.now(), Input::Connect { seat, loads: false });
+            crew.take_over(seat);
+        }
+        let encoders = (0..players).map(|_| StateEncoder::new(Version::V2)).collect();
+        let concealment = conceals.then(Concealment::default);
+        Self { room, crew, concealment, encoders, snapshot: Snapshot::default(), tick: Tick(0) }
+    }
+
+    /// Plays up to the next state, and gives it with the ids that each seat was sent.
+    pub fn serve(&mut self) -> Option<(Frame, Vec<Vec<EntityId>>)> {
+        self.tick.0 += TICKS_PER_STATE;
+        self.room.advance(self.tick.due());
+        let (room, seats) = (&mut self.room, (0..self.encoders.len() as u32).map(SeatIndex));
+        while let Some(output) = room.poll_output() {
+            if let (runhost_room::Output::Message(_, message), Some(concealment)) = (output, &mut self.concealment) {
+                seats.clone().for_each(|seat| _ = concealment.censor(room, seat, &message));
+            }
+        }
+        let frame = room.take_frame()?;
+        self.snapshot.update(&frame.entities);
+        self.concealment.iter_mut().for_each(|it| it.look(room, seats.clone(), &frame.shots));
+        let (mut entities, mut bytes) = (Vec::new(), Vec::new());
+        let send = |(seat, encoder): (SeatIndex, &mut StateEncoder)| {
+            let mut state = room.view(&frame, seat, &mut entities);
+            self.concealment.iter().for_each(|it| it.censor_state(room, seat, &mut state, &mut entities));
+            encoder.encode(&state, &self.snapshot, &entities, &mut bytes);
+            entities.iter().map(|entity| entity.id).collect()
+        };
+        let sent = seats.zip(&mut self.encoders).map(send).collect();
+        Some((frame, sent))
+    }
+
+    /// The bots' inputs claim the lag of a real link.
+    pub fn think(&mut self, frame: &Frame) {
+        self.crew.play_through(&mut self.room, frame, |input| PlayerInput {
+            seen_tick: Some(Tick(frame.tick.0.saturating_sub(LAG_TICKS - 1))),
+            ..input
+        });
+    }
+}
+
+/// Plays at most so many seconds.
+pub fn judge(package: &Arc<Package>, seed: u64, seconds: u32, tally: &mut Tally) -> anyhow::Result<()> {
+    let (mut game, mut recent) = (Game::new(package, 8, seed, true), VecDeque::new());
+    for _ in 0..seconds * 20 {
+        let Some((frame, sent)) = game.serve() else { continue };
+        game.think(&frame);
+        if !game.room.rules().round_is_live() {
+            recent.clear();
+            continue;
+        }
+        recent.push_back((frame, sent));
+        if recent.len() as u32 > LAG_TICKS / TICKS_PER_STATE {
+            let terrain = package.terrain(game.room.map()).map_err(anyhow::Error::msg)?;
+            let map = Nav::new(terrain.clone(), Simulation::NEWEST, Halt::default());
+            judge_state(&map, &recent[0], &recent[recent.len() - 1].0, tally);
+            recent.pop_front();
+        }
+    }
+    Ok(())
+}
+
+fn judge_state(map: &Nav, (frame, sent): &(Frame, Vec<Vec<EntityId>>), later: &Frame, tally: &mut Tally) {
+    let is_alive = |pawn: &&Entity| pawn.traits.seat.is_some() && pawn.traits.health != Some(0);
+    let pawns = || frame.entities.iter().filter(is_alive);
+    for target in pawns() {
+        let viewers: Vec<_> = pawns().filter(|pawn| pawn.traits.team != target.traits.team).collect();
+        let Some(seat) = viewers.first().and_then(|viewer| viewer.traits.seat) else { continue };
+        let is_sent = sent[seat.index()].contains(&target.id);
+        // Its player sees from where its pawn has got to; whoever watches it, from where it is.
+        let moved = later.entities.iter().filter(is_alive).filter(|pawn| viewers.iter().any(|it| it.id == pawn.id));
+        let (feet, places): (Vec3, Vec<Vec3>) =
+            (target.position.into(), viewers.iter().copied().chain(moved).map(|it| it.position.into()).collect());
+        let body = [0.15, 0.9, 1.5, 1.8].into_iter().flat_map(|height| {
+            let radius = if height > 1.6 { 0.1 } else { 0.3 };
+            [Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z].map(|side| feet + Vec3::Y * height + side * radius)
+        });
+        let body: Vec<_> = body.collect();
+        let by_eye = places.iter().any(|at| body.iter().any(|point| map.can_see(*at + Vec3::Y * 1.53, *point)));
+        let is_seen = by_eye || places.iter().any(|at| a_camera_shows(map, *at + Vec3::Y * 1.76, &body));
+        let shoots = frame.shots.iter().any(|shot| shot.by == target.id);
+        let is_heard = places.iter().any(|at| at.distance(feet) < if shoots { 40.0 } else { 6.0 });
+        let is_hidden = !is_seen && !is_heard;
+        tally.seen += u32::from(is_seen);
+        tally.seen_but_missing += u32::from(is_seen && !is_sent);
+        tally.hidden += u32::from(is_hidden);
+        tally.hidden_and_withheld += u32::from(is_hidden && !is_sent);
+        tally.out_of_eyesight += u32::from(!by_eye);
+        tally.out_of_eyesight_and_withheld += u32::from(!by_eye && !is_sent);
+    }
+}
+
+/// Tries the look with the body at 25 places of each screen.
+fn a_camera_shows(map: &Nav, head: Vec3, body: &[Vec3]) -> bool {
+    let reach = |from: Vec3, way: Vec3, wanted: f32| {
+        let wall = map.first_between(from, from + way * (wanted + WALL_GAP_M));
+        from + way * wall.map_or(wanted, |(at, _)| (at.distance(from) - WALL_GAP_M).max(0.0))
+    };
+    let way = (body[4] - head).normalize_or(Vec3::X);
+    let (yaw, pitch) = (libm::atan2f(-way.x, -way.z), libm::asinf(way.y));
+    let steps = [-1.0, -0.5, 0.0, 0.5, 1.0];
+    let mut looks = SCREENS.iter().flat_map(|screen| steps.iter().flat_map(move |x| steps.map(|y| (screen, x, y))));
+    looks.any(|(&(wide, high, shoulder), x, y)| {
+        let turn = Quat::from_rotation_y(yaw + libm::atanf(wide * x));
+        let look = turn * Quat::from_rotation_x((pitch + libm::atanf(high * y)).clamp(-1.2, 1.1));
+        let camera = reach(reach(head, turn * Vec3::X, shoulder), look * Vec3::Z, BOOM_M);
+        body.iter().any(|point| {
+            let on_screen = look.inverse() * (*point - camera);
+            on_screen.x.abs() <= -on_screen.z * wide
+                && on_screen.y.abs() <= -on_screen.z * high
+                && map.can_see(camera, *point)
+        })
+    })
+}
