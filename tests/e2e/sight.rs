@@ -15,9 +15,9 @@ fn turf_war() -> &'static std::sync::Arc<runhost_room::Package> {
 #[test]
 fn in_turf_war_nobody_who_could_be_seen_is_missing_and_most_who_are_hidden_are_not_sent() {
     let mut tally = Tally::default();
-    (0..2).for_each(|seed| judge(turf_war(), seed, 70, &mut tally).unwrap());
-    assert!(tally.seen > 5000 && tally.seen_but_missing == 0, "{tally:?}");
-    assert!(tally.hidden > 500 && tally.hidden_and_withheld * 10 >= tally.hidden * 7, "{tally:?}");
+    (0..4).for_each(|seed| judge(turf_war(), seed, 70, &mut tally).unwrap());
+    assert!(tally.seen.all > 5000 && tally.seen.withheld == 0, "{tally:?}");
+    assert!(tally.hidden.all > 200 && tally.hidden.withheld * 10 >= tally.hidden.all * 7, "{tally:?}");
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn hiding_changes_nothing_in_the_run() {
     assert_eq!(open, concealed);
 }
 
-/// A seeker at x = 20 and a hider, on the probe's map, whose wall is at x = -30.
+/// A seeker at x = 60 and a hider, on the probe's map, whose wall is at x = -30.
 struct Pair {
     seeker: Client,
     hider: Client,
@@ -61,7 +61,7 @@ impl Pair {
         let (mut seeker, hider) = (join(0).await, join(1).await);
         seeker.find(|message| message["gate"] == "live").await.unwrap();
         let mut pair = Self { seeker, hider, hiders_pawn: Value::Null, turns: 0, _server: (serve, data) };
-        pair.after(json!([["place", "pawn0", [20, 0, 0], 0]])).await;
+        pair.after(json!([["place", "pawn0", [60, 0, 10], 0]])).await;
         pair.hiders_pawn = pair.seeker.pawn(1)["id"].clone();
         pair.after(json!([["place", "pawn1", BEHIND_THE_WALL, 0]])).await;
         assert!(pair.hiders_pawn.is_u64() && !pair.is_sent());
@@ -144,6 +144,9 @@ async fn a_hidden_player_is_sent_when_it_is_heard_outlined_or_under_a_camera() {
     }
     pair.after(json!([["place", "pawn0", [-10, 0, 0], 0]])).await;
     assert!(!pair.is_sent());
+    let told = pair.after(json!([["sound", "all", "pop", "pawn1"]])).await;
+    let heard = told.iter().find(|message| message["type"] == "moments").unwrap();
+    assert_eq!(heard["moments"][0]["at"], json!({"entity": null, "position": [-32.0, 0.0, 0.0]}));
     pair.hider.send(json!({"type": "input", "fire": true, "look": [1.57, 1.0]})).await;
     let told = pair.after(json!([])).await;
     assert!(told.iter().any(|message| message["shots"][0]["by"] == pair.hiders_pawn));

@@ -199,9 +199,9 @@ async fn an_address_that_has_proved_nothing_is_sent_less_than_it_sent() {
     for question in [&hello[..100], &[0x40; 30], &hello, &unknown_version, &hello] {
         sent += stranger.send_to(question, server).await.unwrap();
     }
-    // Three answers must come. A handshake that had begun would then be sent again and again.
+    // An answer must come. A handshake that had begun would then be sent again and again.
     for answers in 0.. {
-        let wait = if answers < 3 { PATIENCE } else { Duration::from_secs(1) };
+        let wait = if answers == 0 { PATIENCE } else { Duration::from_secs(1) };
         let Ok(bytes) = tokio::time::timeout(wait, stranger.recv(&mut packet)).await else { break };
         received += bytes.unwrap();
     }

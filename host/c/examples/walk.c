@@ -26,9 +26,11 @@ static const RunhostEntity *own_pawn(const RunhostView *view) {
 static void build_map(RunhostClient *client, const char *event) {
     char url[256] = "";
     size_t length = 0;
-    const char *model = strstr(event, "\"model\":{");
-    if (model) sscanf(strstr(model, "\"url\":"), "\"url\":\"%255[^\"]", url);
-    if (runhost_file(client, url, &length)) printf("the map has %zu bytes\n", length);
+    /* The scene names the models of all its maps, and only this one's is there. */
+    for (const char *at = event; (at = strstr(at, "\"model\":{\"url\":")); at++) {
+        sscanf(at, "\"model\":{\"url\":\"%255[^\"]", url);
+        if (runhost_file(client, url, &length)) printf("the map has %zu bytes\n", length);
+    }
     runhost_loaded(client);
 }
 

@@ -15,10 +15,13 @@ use runhost_world::{Class, Entity, LastBlockers, Side, Sightlines, Viewpoint, no
 use crate::Room;
 use crate::game::Game;
 
-/// What was seen or heard is sent this long without another look, so that it doesn't flicker at an edge.
-const SHOWN_STEPS: u32 = 15;
+/// How long something is sent without another look. What is in plain view takes a while to get out of every camera's.
+const IN_PLAIN_VIEW_STEPS: u32 = 18;
+const AT_AN_EDGE_STEPS: u32 = 6;
 /// Whatever has moved further since it was seen was put there, as at a respawn.
 const LEAP_M: f32 = 8.0;
+/// How exactly a hidden entity's sound is placed.
+const HEARD_TO_M: f32 = 4.0;
 
 #[derive(Default)]
 pub struct Concealment {
@@ -45,6 +48,8 @@ struct TeamSight {
 struct Target {
     /// Until which step, and where it was then seen.
     shown: Option<(u32, Vec3)>,
+    /// The viewpoint that last saw it, which is tried first.
+    seen_from: usize,
     /// For each viewpoint.
     blockers: Vec<LastBlockers>,
 }
@@ -108,6 +113,7 @@ impl Concealment {
             }
             ServerMessage::Moments { mut moments } => {
                 moments.retain(|moment| sight.notices(moment));
+                moments.iter_mut().for_each(|moment| sight.blur(moment));
                 (!moments.is_empty()).then_some(ServerMessage::Moments { moments })?
             }
             other => other,
@@ -214,9 +220,9 @@ impl TeamSight {
                 self.resume_at = entity.id;
             }
             let remarks = remarks.get(&entity.id).copied().unwrap_or_default();
-            let is_noticed = remarks.is_revealed || target.is_noticed(game, entity, remarks, &lines, &viewpoints);
-            target.shown = is_noticed.then_some((step + SHOWN_STEPS, entity.position));
-            self.hidden.extend((!is_noticed).then_some(entity.id));
+            let steps = target.steps_to_show(game, entity, remarks, &lines, &viewpoints);
+            target.shown = steps.map(|steps| (step + steps, entity.position));
+            self.hidden.extend(steps.is_none().then_some(entity.id));
         }
         self.hidden.sort_unstable();
         let is_carried_off = |entity: &&Entity| entity.parent.is_some() && self.hides(carrier_of(game, entity).id);
@@ -238,6 +244,15 @@ impl TeamSight {
         hud
     }
 
+    /// A sound tells about where it comes from, and not whose it is.
+    fn blur(&self, moment: &mut Moment) {
+        if let Moment::Sound(Sound { at: Some(spot), .. }) = moment
+            && spot.entity.take_if(|entity| self.hides(*entity)).is_some()
+        {
+            spot.position = spot.position.map(|at| at.map(|axis| (axis / HEARD_TO_M).round() * HEARD_TO_M));
+        }
+    }
+
     fn notices(&self, moment: &Moment) -> bool {
         let is_shown = |spot: &Spot| !spot.entity.is_some_and(|entity| self.hides(entity));
         match moment {
@@ -252,26 +267,32 @@ impl TeamSight {
 }
 
 impl Target {
-    fn is_noticed(
+    /// `None` if it is hidden.
+    fn steps_to_show(
         &mut self,
         game: &Game,
         entity: &Entity,
         remarks: Remarks<'_>,
         lines: &Sightlines<'_>,
         viewpoints: &[Viewpoint],
-    ) -> bool {
+    ) -> Option<u32> {
         let outline = game.outline_of(entity, remarks.looks, remarks.scale);
         let heard_within = remarks.heard_within.max(entity.noise_of_moving().unwrap_or(0.0));
-        let distance = |viewpoint: &Viewpoint| viewpoint.head.distance(outline.center);
         self.blockers.resize_with(viewpoints.len(), Default::default);
-        viewpoints.iter().any(|viewpoint| distance(viewpoint) <= heard_within)
-            || viewpoints
-                .iter()
-                .zip(&self.blockers)
-                .any(|(viewpoint, last)| lines.is_in_plain_view(viewpoint, &outline, last))
-            || viewpoints
-                .iter()
-                .zip(&mut self.blockers)
-                .any(|(viewpoint, last)| lines.could_see(viewpoint, &outline, last))
+        let (later, earlier) =
+            (self.seen_from.min(viewpoints.len())..viewpoints.len(), 0..self.seen_from.min(viewpoints.len()));
+        let in_turn = || later.clone().chain(earlier.clone());
+        let blockers = &mut self.blockers;
+        let (seen_from, steps) = if let Some(index) =
+            in_turn().find(|&at| lines.is_in_plain_view(&viewpoints[at], &outline, &blockers[at]))
+        {
+            (index, IN_PLAIN_VIEW_STEPS)
+        } else if remarks.is_revealed || viewpoints.iter().any(|it| it.head.distance(outline.center) <= heard_within) {
+            (self.seen_from, AT_AN_EDGE_STEPS)
+        } else {
+            (in_turn().find(|&at| lines.could_see(&viewpoints[at], &outline, &mut blockers[at]))?, AT_AN_EDGE_STEPS)
+        };
+        self.seen_from = seen_from;
+        Some(steps)
     }
 }

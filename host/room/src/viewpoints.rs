@@ -6,7 +6,7 @@ use glam::{Mat3, Vec3};
 use runhost_protocol::kinds::MOVEMENT;
 use runhost_protocol::show::{Camera, LastingContent};
 use runhost_protocol::{Property, SeatIndex, TICKS_PER_STATE};
-use runhost_world::{Class, DT, Entity, Outline, Sightlines, Viewpoint};
+use runhost_world::{Class, DT, Entity, Lead, Outline, Sightlines, Viewpoint};
 
 use crate::game::Game;
 use crate::show::{CAMERA, CUTSCENE};
@@ -17,13 +17,12 @@ const ABOVE_ROOF_M: f32 = 0.9;
 const STEP_BACK: f32 = 2.0;
 /// A client says how far behind it is. One that says more than half a second gains no more by it.
 const MOST_LAG_TICKS: u32 = 30;
-/// What a car can gain within that time.
-const SPEEDING_UP: f32 = 3.0;
+/// More than any car's, in any direction, short of a crash.
+const CAR_ACCELERATION: f32 = 25.0;
 /// A camera keeps this far off the ground.
 const GROUND_GAP_M: f32 = 0.15;
-/// Arms, weapons and hats reach past a body. It is also shown a moment on from its state when the next is late.
-const BODY_MARGIN_M: f32 = 0.2;
-const GLIDING_S: f32 = 0.1;
+/// Arms and hats reach past a body.
+const BODY_MARGIN_M: f32 = 0.1;
 
 /// A camera that the map doesn't stop.
 pub(crate) struct SeesEverything;
@@ -47,8 +46,8 @@ impl Game {
             .map(|person| person.parent.and_then(|car| self.world.get(car)).unwrap_or(person));
         // Nobody predicts whom it watches.
         let lag = if watched.is_some() { 0 } else { self.players[seat.index()].link.lag.min(MOST_LAG_TICKS) };
-        let usual = subject.map(|subject| usual_viewpoint(subject, (lag + TICKS_PER_STATE) as f32 * DT));
-        let fixed = |head| Viewpoint { head, boom: 0.0, lead: 0.0, rise: 0.0, drop: 0.0 };
+        let usual = subject.map(|subject| usual_viewpoint(subject, lag.max(TICKS_PER_STATE) as f32 * DT));
+        let fixed = |head| Viewpoint { head, boom: 0.0, lead: Lead::default(), rise: 0.0, drop: 0.0 };
         let mut add = |viewpoint: Viewpoint| viewpoints.extend((!viewpoints.contains(&viewpoint)).then_some(viewpoint));
         let Some(usual) = usual else {
             if let Some(Camera::Fixed { position, .. }) = camera {
@@ -62,7 +61,7 @@ impl Game {
             None => add(usual),
             // Over the bonnet, which is off the head by less than a third of the usual boom.
             Some(Camera::FirstPerson) if is_driving => {
-                add(Viewpoint { lead: usual.lead + usual.boom / 3.0, ..from_the_eyes })
+                add(Viewpoint { lead: Lead { metres: usual.boom / 3.0, ..usual.lead }, ..from_the_eyes })
             }
             Some(Camera::FirstPerson) => add(from_the_eyes),
             Some(Camera::OverShoulder { distance }) => {
@@ -88,7 +87,7 @@ impl Game {
                 };
                 for boom in [0.0, 1.0, STEP_BACK] {
                     let head = target.center() + Vec3::from(offset) * boom;
-                    add(Viewpoint { lead: usual.lead + target.velocity.length() * GLIDING_S, ..fixed(head) });
+                    add(Viewpoint { lead: usual.lead, ..fixed(head) });
                 }
                 add(from_the_eyes);
             }
@@ -109,7 +108,6 @@ impl Game {
         };
         let (own, disguise) = (entity.half_size(), looks.or(entity.disguise().map(|kind| &**kind)));
         let half = disguise.map_or(own, |kind| size_of(kind).max(own)) * scale.max(1.0);
-        let gliding = entity.velocity.abs() * GLIDING_S;
         let (radius, above, below) = if entity.class() == Class::Person {
             let radius = if disguise.is_some() { half.with_y(0.0).length() } else { half.x };
             // The dead lie down.
@@ -120,8 +118,8 @@ impl Game {
         };
         Outline {
             center: entity.center(),
-            radius: radius + BODY_MARGIN_M + gliding.with_y(0.0).length(),
-            above: above + BODY_MARGIN_M + gliding.y,
+            radius: radius + BODY_MARGIN_M,
+            above: above + BODY_MARGIN_M,
             below: below - GROUND_GAP_M.min(below),
         }
     }
@@ -131,10 +129,10 @@ impl Game {
 fn usual_viewpoint(subject: &Entity, seconds: f32) -> Viewpoint {
     let (half, is_car) = (subject.half_size(), subject.class() == Class::Car);
     let over_center = if is_car { half.y + ABOVE_ROOF_M } else { half.y * 0.96 };
-    let speed = if is_car {
-        subject.velocity.length() + SPEEDING_UP
+    let (top_speed, acceleration) = if is_car {
+        (f32::INFINITY, CAR_ACCELERATION)
     } else {
-        subject.velocity.length().max(subject.value(Property::Speed) * subject.value(Property::Sprint))
+        (subject.value(Property::Speed) * subject.value(Property::Sprint), MOVEMENT.ground_acceleration)
     };
     let upwards = subject.value(Property::JumpSpeed).max(subject.velocity.y);
     let gravity = if is_car { MOVEMENT.gravity } else { MOVEMENT.person_gravity };
@@ -144,7 +142,7 @@ fn usual_viewpoint(subject: &Entity, seconds: f32) -> Viewpoint {
     Viewpoint {
         head: subject.center() + Vec3::Y * over_center,
         boom: if is_car { half.z * 2.5 + 2.0 } else { ON_FOOT_BOOM_M },
-        lead: speed * seconds,
+        lead: Lead { seconds, velocity: subject.velocity, top_speed, acceleration, metres: 0.0 },
         rise: (upwards - gravity * rising_s / 2.0) * rising_s + standing_up,
         drop: over_center + half.y - GROUND_GAP_M,
     }

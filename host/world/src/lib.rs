@@ -82,7 +82,7 @@ pub use pilot::{Driving, Pilot, speed_for_turn};
 pub use prediction::Predictor;
 pub use runhost_model::kinds::Class;
 pub use senses::{Noise, NoiseKind};
-pub use sightlines::{LastBlockers, Outline, Sightlines, Viewpoint};
+pub use sightlines::{LastBlockers, Lead, Outline, Sightlines, Viewpoint};
 pub use terrain::Terrain;
 pub use touches::{Touch, Touched};
 pub use using::{UseRule, Users};

@@ -15,11 +15,10 @@ use crate::meter::{Halt, Meter};
 use crate::occluder::Occluder;
 use crate::solid::{Owner, Solid};
 
-/// Where a camera on a boom of length 1 is while the target is at the edge of its picture. The widest screens show 55°
-/// to each side, and an upright phone 41° up and down.
-const BOOM_SIDEWAYS: f32 = 0.82;
-const BOOM_UP: f32 = 0.66;
-const BOOM_BACK: f32 = 0.45;
+/// Where a camera on a boom of length 1 is while the target is at the edge of its picture: sideways, up and back. That
+/// is at the side and in the corner of a screen that shows 55° to each side, and in the corner of an upright phone.
+const BOOM_ENDS: [[f32; 3]; 3] = [[0.82, 0.0, 0.57], [0.74, 0.44, 0.55], [0.3, 0.67, 0.7]];
+/// It stands this far to the right of the way that it looks.
 const SHOULDER_M: f32 = 0.7;
 /// A point stays this far from the wall that stops it.
 const WALL_GAP_M: f32 = 0.02;
@@ -27,13 +26,13 @@ const WALL_GAP_M: f32 = 0.02;
 const HALVINGS: u32 = 6;
 const MOST_REMEMBERED: usize = 6;
 
-/// The head; a step to the left and right; and from each of those the camera sideways, up and down; then straight up.
-const VIEWPOINTS: usize = 10;
-const VIEW_EDGES: [[usize; 2]; 12] =
-    [[0, 1], [0, 2], [1, 3], [2, 4], [3, 5], [4, 6], [3, 7], [4, 8], [7, 8], [5, 9], [6, 9], [0, 9]];
-/// The middle and the top, and the four corners.
-const OUTLINE_POINTS: usize = 6;
-const OUTLINE_EDGES: [[usize; 2]; 6] = [[0, 1], [1, 2], [1, 3], [2, 4], [3, 5], [4, 5]];
+/// The head. Then for the left and for the right: a step, the boom's ends from there, and the ground below the first.
+const VIEWPOINTS: usize = 11;
+const VIEW_EDGES: [[usize; 2]; 14] =
+    [[0, 1], [1, 2], [2, 3], [3, 4], [2, 5], [0, 4], [0, 6], [6, 7], [7, 8], [8, 9], [7, 10], [0, 9], [4, 9], [5, 10]];
+/// The middle, the upper corners and the lower.
+const OUTLINE_POINTS: usize = 5;
+const OUTLINE_EDGES: [[usize; 2]; 8] = [[0, 1], [0, 2], [0, 3], [0, 4], [1, 2], [1, 3], [2, 4], [3, 4]];
 /// A bit for each line.
 const ALL_LINES: u64 = (1 << (VIEWPOINTS * OUTLINE_POINTS)) - 1;
 
@@ -43,11 +42,32 @@ pub struct Viewpoint {
     pub head: Vec3,
     /// 0 for one that stays at the head.
     pub boom: f32,
-    /// How far the head may have got by the time that it sees this state: sideways, and up.
-    pub lead: f32,
+    pub lead: Lead,
+    /// How much higher the head may be by then.
     pub rise: f32,
     /// How far below the head the camera can be.
     pub drop: f32,
+}
+
+/// How a viewer can move until it shows this state.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lead {
+    pub seconds: f32,
+    pub velocity: Vec3,
+    pub top_speed: f32,
+    pub acceleration: f32,
+    /// On top of what it travels.
+    pub metres: f32,
+}
+
+impl Lead {
+    /// The furthest that it can be this way. One who runs the other way may also stay where it is, to whoever watches it.
+    fn along(&self, way: Vec3) -> f32 {
+        let speed = self.velocity.dot(way);
+        let gain = (self.top_speed - speed).clamp(0.0, self.acceleration * self.seconds);
+        let gaining_s = if gain > 0.0 { gain / self.acceleration } else { 0.0 };
+        (speed * self.seconds + gain * (self.seconds - gaining_s / 2.0)).max(0.0) + self.metres
+    }
 }
 
 /// An upright cylinder round something.
@@ -144,21 +164,27 @@ impl Lattice {
         let Viewpoint { head, boom, lead, rise, drop } = *viewpoint;
         let ahead = (target.center - head).normalize_or(Vec3::NEG_Z);
         let right = ahead.cross(Vec3::Y).normalize_or(Vec3::X);
-        let (back, up) = (-ahead * boom * BOOM_BACK, right.cross(ahead) * boom * BOOM_UP + Vec3::Y * rise);
-        let reach = if boom > 0.0 { boom * BOOM_SIDEWAYS + SHOULDER_M } else { 0.0 };
-        let [[left_step, left, left_up, left_down], [right_step, right_side, right_up, right_down]] = [-right, right]
-            .map(|side| {
-                let step = go(head, head + side * lead);
-                let out = go(step, step + side * reach + back);
-                [step, out, go(step, step + side * reach + back + up), go(out, out - Vec3::Y * drop)]
+        let up = right.cross(ahead);
+        let [left_points, right_points] = [-1.0, 1.0].map(|side| {
+            let step = go(head, head + right * side * lead.along(right * side));
+            let [level, corner, top] = BOOM_ENDS.map(|[sideways, high, back]| {
+                let shoulder = if boom > 0.0 && side > 0.0 { SHOULDER_M * back } else { 0.0 };
+                let lift = if high > 0.0 { rise } else { 0.0 };
+                go(
+                    step,
+                    step + (right * side * sideways + up * high - ahead * back) * boom
+                        + right * shoulder
+                        + Vec3::Y * lift,
+                )
             });
-        let over = go(head, head + back + up);
-        let from = [head, left_step, right_step, left, right_side, left_up, right_up, left_down, right_down, over];
+            [step, level, corner, top, go(level, level - Vec3::Y * drop)]
+        });
+        let mut from = [head; VIEWPOINTS];
+        from[1..].copy_from_slice([left_points, right_points].as_flattened());
 
         let Outline { center, radius, above, below } = *target;
         let point = |side: f32, height: f32| go(center, center + right * side * radius + Vec3::Y * height);
-        let to =
-            [center, point(0.0, above), point(-1.0, above), point(1.0, above), point(-1.0, -below), point(1.0, -below)];
+        let to = [center, point(-1.0, above), point(1.0, above), point(-1.0, -below), point(1.0, -below)];
         Self { from, to }
     }
 

@@ -1,33 +1,44 @@
 //! Seeded games with `visibility = "sight"`, judged by trying the play page's camera in many directions.
 
 use std::collections::VecDeque;
+use std::f32::consts::FRAC_PI_4;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use runhost_bots::Crew;
 use runhost_protocol::binary::{Snapshot, StateEncoder, Version};
+use runhost_protocol::kinds::MOVEMENT;
 use runhost_protocol::{Entity, EntityId, Limits, PlayerInput, SeatIndex, SeatSpec, Simulation, TICKS_PER_STATE, Tick};
 use runhost_room::{Concealment, Frame, Input, Opening, Package, Room, RunOpening};
-use runhost_world::{Halt, Nav};
+use runhost_world::{DT, Halt, Nav};
 
 /// A player shows its own pawn this far ahead of the others: a link of 150 ms, and a state's delay.
 const LAG_TICKS: u32 = 12;
-/// Half of what a 16:9 screen and an upright phone show, sideways and up, as tangents; and the camera's shoulder.
-const SCREENS: [(f32, f32, f32); 2] = [(1.026, 0.577, 0.7), (0.4, 0.869, 0.45)];
+/// Half of what a 21:9 screen, a 16:9 one and an upright phone show, sideways and up, as tangents; and the camera's shoulder.
+const SCREENS: [(f32, f32, f32); 3] = [(1.347, 0.577, 0.7), (1.026, 0.577, 0.7), (0.4, 0.869, 0.45)];
+const WALKING_SPEED: f32 = 5.5;
+/// How high a jump has got in that time.
+const JUMP_M: f32 = 1.0;
 const BOOM_M: f32 = 3.7;
 const WALL_GAP_M: f32 = 0.3;
 
 /// Each counts one opponent of one team in one state.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
-    pub seen: u32,
-    pub seen_but_missing: u32,
-    /// No camera of the team could show it, and its steps and shots don't carry that far.
-    pub hidden: u32,
-    pub hidden_and_withheld: u32,
+    /// A camera of the team could show it, from where its pawn is or from where that had got to when the state came.
+    pub seen: Count,
+    /// None could, but one could have after another step or a jump.
+    pub nearly_seen: Count,
+    /// Neither, and its steps and shots don't carry that far.
+    pub hidden: Count,
     /// No pawn's own eyes could see it, whatever the cameras could.
-    pub out_of_eyesight: u32,
-    pub out_of_eyesight_and_withheld: u32,
+    pub out_of_eyesight: Count,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Count {
+    pub all: u32,
+    pub withheld: u32,
 }
 
 /// A run of bots, with what a server does for each of them as if it were a player.
@@ -101,9 +112,14 @@ impl Game {
     }
 }
 
+/// Games of each size take turns, from one against one to four against four.
+pub fn players_for(seed: u64) -> usize {
+    2 + seed as usize % 4 * 2
+}
+
 /// Plays at most so many seconds.
 pub fn judge(package: &Arc<Package>, seed: u64, seconds: u32, tally: &mut Tally) -> anyhow::Result<()> {
-    let (mut game, mut recent) = (Game::new(package, 8, seed, true), VecDeque::new());
+    let (mut game, mut recent) = (Game::new(package, players_for(seed), seed, true), VecDeque::new());
     for _ in 0..seconds * 20 {
         let Some((frame, sent)) = game.serve() else { continue };
         game.think(&frame);
@@ -112,17 +128,23 @@ pub fn judge(package: &Arc<Package>, seed: u64, seconds: u32, tally: &mut Tally)
             continue;
         }
         recent.push_back((frame, sent));
-        if recent.len() as u32 > LAG_TICKS / TICKS_PER_STATE {
+        if recent.len() as u32 > LAG_TICKS / TICKS_PER_STATE + 1 {
             let terrain = package.terrain(game.room.map()).map_err(anyhow::Error::msg)?;
             let map = Nav::new(terrain.clone(), Simulation::NEWEST, Halt::default());
-            judge_state(&map, &recent[0], &recent[recent.len() - 1].0, tally);
+            judge_state(&map, &recent[0].0, &recent[1], &recent[recent.len() - 1].0, tally);
             recent.pop_front();
         }
     }
     Ok(())
 }
 
-fn judge_state(map: &Nav, (frame, sent): &(Frame, Vec<Vec<EntityId>>), later: &Frame, tally: &mut Tally) {
+fn judge_state(
+    map: &Nav,
+    before: &Frame,
+    (frame, sent): &(Frame, Vec<Vec<EntityId>>),
+    later: &Frame,
+    tally: &mut Tally,
+) {
     let is_alive = |pawn: &&Entity| pawn.traits.seat.is_some() && pawn.traits.health != Some(0);
     let pawns = || frame.entities.iter().filter(is_alive);
     for target in pawns() {
@@ -141,15 +163,35 @@ fn judge_state(map: &Nav, (frame, sent): &(Frame, Vec<Vec<EntityId>>), later: &F
         let by_eye = places.iter().any(|at| body.iter().any(|point| map.can_see(*at + Vec3::Y * 1.53, *point)));
         let is_seen = by_eye || places.iter().any(|at| a_camera_shows(map, *at + Vec3::Y * 1.76, &body));
         let shoots = frame.shots.iter().any(|shot| shot.by == target.id);
-        let is_heard = places.iter().any(|at| at.distance(feet) < if shoots { 40.0 } else { 6.0 });
-        let is_hidden = !is_seen && !is_heard;
-        tally.seen += u32::from(is_seen);
-        tally.seen_but_missing += u32::from(is_seen && !is_sent);
-        tally.hidden += u32::from(is_hidden);
-        tally.hidden_and_withheld += u32::from(is_hidden && !is_sent);
-        tally.out_of_eyesight += u32::from(!by_eye);
-        tally.out_of_eyesight_and_withheld += u32::from(!by_eye && !is_sent);
+        let is_heard = places.iter().any(|at| at.distance(feet) < if shoots { 40.0 } else { 6.6 });
+        let could_soon_see = |viewer: &&Entity| {
+            let (at, was) = (Vec3::from(viewer.position), before.entities.iter().find(|it| it.id == viewer.id));
+            let velocity = was.map_or(Vec3::ZERO, |was| (at - Vec3::from(was.position)).with_y(0.0) * 20.0);
+            let head = at + Vec3::Y * 1.76;
+            reach(velocity.clamp_length_max(WALKING_SPEED))
+                .any(|way| map.can_see(head, head + way) && a_camera_shows(map, head + way, &body))
+        };
+        let is_nearly_seen = !is_seen && !is_heard && viewers.iter().any(could_soon_see);
+        let is_hidden = !is_seen && !is_heard && !is_nearly_seen;
+        let Tally { seen, nearly_seen, hidden, out_of_eyesight } = tally;
+        for (count, applies) in
+            [(seen, is_seen), (nearly_seen, is_nearly_seen), (hidden, is_hidden), (out_of_eyesight, !by_eye)]
+        {
+            count.all += u32::from(applies);
+            count.withheld += u32::from(applies && !is_sent);
+        }
     }
+}
+
+/// Where a player can get within the lag, by running or jumping in each of eight directions.
+fn reach(velocity: Vec3) -> impl Iterator<Item = Vec3> {
+    let wishes = (0..8).map(|eighth| Quat::from_rotation_y(eighth as f32 * FRAC_PI_4) * Vec3::X * WALKING_SPEED);
+    wishes.flat_map(move |wish| {
+        [(MOVEMENT.ground_acceleration, 0.0), (MOVEMENT.air_acceleration, JUMP_M)].map(|(acceleration, height)| {
+            let after = |tick: u32| velocity.move_towards(wish, acceleration * tick as f32 * DT) * DT;
+            (1..=LAG_TICKS).map(after).sum::<Vec3>() + Vec3::Y * height
+        })
+    })
 }
 
 /// Tries the look with the body at 25 places of each screen.
