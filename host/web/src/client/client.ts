@@ -1,8 +1,9 @@
-import { Connection, type Protocol, type Status } from './connection.js';
+import { Connection, type Status } from './connection.js';
 import { Emitter } from './emitter.js';
 import { NO_GEAR, resolveGear, type OwnGear } from './gear.js';
 import { InputPacer } from './input-pacer.js';
 import { controlsOf, NEUTRAL, type Controls, type Input } from './input.js';
+import type { Transport } from './link.js';
 import { loadMap, type Progress, type ShowMap } from './map-loader.js';
 import type { Vec3 } from './math.js';
 import { Finder } from './find.js';
@@ -12,10 +13,13 @@ import { Simulator } from './prediction/simulator.js';
 import { instantiateMovement } from './prediction/wasm-loader.js';
 import { Refusal } from './refusal.js';
 import { RejoinStore, type TextStore } from './rejoin-store.js';
-import { RoomFiles } from './room-files.js';
+import type { RoomFiles } from './room-files.js';
 import { Show } from './show.js';
+import type { Protocol } from './socket-link.js';
 import { defaultSocketClass, type SocketClass } from './socket.js';
+import { Transports } from './transports.js';
 import type { View } from './view.js';
+import type { WebTransportClass } from './web-transport/session.js';
 import { changeWidgets } from './widgets.js';
 import type * as wire from './wire.js';
 import { World, type Correction } from './world.js';
@@ -25,8 +29,12 @@ export interface ClientOptions {
   showMap?: ShowMap;
   /** `runhost.bin.v2` unless given, which falls back to v1 with a server that lacks it. */
   protocol?: Protocol;
+  /** With `auto`, the default, WebTransport is used where it can be, and WebSocket when UDP fails. */
+  transport?: 'auto' | Transport;
   /** The global `WebSocket` unless given, or else that of the package `ws`. */
   WebSocket?: SocketClass;
+  /** The global `WebTransport` unless given. With `auto` and a `WebSocket` that is given, the global one isn't used. */
+  WebTransport?: WebTransportClass;
   /** Where the rejoin URL outlives a page reload: `sessionStorage` unless given. Null keeps nothing. */
   storage?: TextStore | null;
   /**
@@ -84,6 +92,7 @@ export class Client extends Emitter<ClientEvents> {
   map: string | null = null;
 
   private readonly rejoin: RejoinStore;
+  private readonly transports: Transports;
   private readonly world = new World();
   private readonly pacer = new InputPacer((input) => this.sendInput(input));
   private connection: Connection | null = null;
@@ -108,6 +117,12 @@ export class Client extends Emitter<ClientEvents> {
   ) {
     super();
     this.rejoin = new RejoinStore(joinUrl, options.storage);
+    this.transports = new Transports(options);
+  }
+
+  /** What the seat is played over. Null unless the status is `connected`. */
+  get transport(): Transport | null {
+    return this.connection?.transport ?? null;
   }
 
   /** Loads the map, takes the seat, and resolves with the first state in. Rejects with a `Refusal`. */
@@ -160,7 +175,7 @@ export class Client extends Emitter<ClientEvents> {
 
   /** Fetches one of the scene's files, such as a sound, once the seat is taken. Rejects with a `Refusal`. */
   download(asset: wire.Asset): Promise<ArrayBuffer> {
-    return new RoomFiles(this.welcome?.rejoinUrl ?? this.joinUrl, { givesUp: true }).download(asset);
+    return this.transports.files(this.welcome?.rejoinUrl ?? this.joinUrl, true).download(asset);
   }
 
   /** Freezes a level room that has one player. A run ignores it. */
@@ -186,21 +201,25 @@ export class Client extends Emitter<ClientEvents> {
     const url = rejoinUrl ?? this.joinUrl;
     const waitForServer = this.options.waitForServer ?? rejoinUrl !== undefined;
     try {
-      await this.prepare(new RoomFiles(url, { givesUp: waitForServer }));
+      await this.prepare(url, waitForServer);
       const WebSocket = this.options.WebSocket ?? (await defaultSocketClass());
       if (this.status.is === 'closed') return;
       this.connection = new Connection(url, {
         WebSocket,
         protocol: this.options.protocol ?? 'runhost.bin.v2',
+        transports: this.transports,
         waitForServer,
         onMessage: (message) => this.receive(message),
         onStatus: (status) => this.setStatus(status),
       });
     } catch (error) {
       const refusal = Refusal.of(error, 'loadFailed');
-      const again = await this.lookElsewhere(refusal, waitForServer);
-      if (again === true) this.connectLater(outage ?? new Outage());
-      else this.end(again);
+      const obstacle = refusal.reason === 'unreachable' ? this.transports.obstacle(url, refusal.detail) : null;
+      // Only a rejoin URL shows that the way to the server has ever been open.
+      const waits = waitForServer && (!obstacle || rejoinUrl !== undefined);
+      const again = await this.lookElsewhere(refusal, waits);
+      if (again === true) this.connectLater(outage ?? new Outage(), obstacle);
+      else this.end(again === refusal ? (obstacle ?? refusal) : again);
     }
   }
 
@@ -208,25 +227,28 @@ export class Client extends Emitter<ClientEvents> {
   private async lookElsewhere(refusal: Refusal, waitForServer: boolean): Promise<true | Refusal> {
     const { findUrl } = this.rejoin.recall();
     const isAway = waitForServer && refusal.reason === 'unreachable';
-    if (!findUrl || !(isAway || refusal.reason === 'noSuchRoom')) return isAway || refusal;
-    this.finder ??= new Finder(findUrl);
+    this.finder ??= Finder.of(findUrl);
+    if (!this.finder || !(isAway || refusal.reason === 'noSuchRoom')) return isAway || refusal;
     this.finder.isMissing = !isAway;
     const found = await this.finder.ask();
     if (typeof found === 'string') this.rejoin.remember(found, findUrl);
     return found instanceof Refusal ? found : true;
   }
 
-  private connectLater(outage: Outage): void {
+  private connectLater(outage: Outage, cause: Refusal | null): void {
     if (outage.isHopeless) this.end(new Refusal('connectionLost'));
     if (this.status.is === 'closed') return;
     this.retryTimer = setTimeout(() => void this.connect(outage), outage.nextWaitMs());
-    if (this.status.is === 'connecting') this.setStatus({ is: 'reconnecting', graceEndsAt: performance.now() });
+    if (this.status.is !== 'connecting') return;
+    this.setStatus({ is: 'reconnecting', graceEndsAt: performance.now(), ...(cause && { cause }) });
   }
 
   /** Gets all that is needed before the seat is taken. */
-  private async prepare(files: RoomFiles): Promise<void> {
-    this.files = files;
+  private async prepare(url: string, givesUp: boolean): Promise<void> {
+    const files = (this.files = this.transports.files(url, givesUp));
     const scene = await files.scene();
+    // No sooner, since a browser holds new sessions back after some have failed.
+    this.transports.prepare(url);
     if (this.options.predict !== false) this.predicting ??= this.startPredicting();
     await this.load(files, scene, scene.map);
     if (this.predicting) await atMost(PREDICTION_WAIT_MS, this.predicting);
@@ -358,7 +380,7 @@ export class Client extends Emitter<ClientEvents> {
       .then(async () => {
         if (!this.welcome || this.wantedMap !== map) return;
         const { rejoinUrl, scene } = this.welcome;
-        if (this.map !== map) await this.load(new RoomFiles(rejoinUrl, { givesUp: true }), scene, map);
+        if (this.map !== map) await this.load(this.transports.files(rejoinUrl, true), scene, map);
         this.connection?.send({ type: 'loaded', map });
       })
       .catch((error: unknown) => {
@@ -401,6 +423,7 @@ export class Client extends Emitter<ClientEvents> {
       this.pacer.stop();
       clearTimeout(this.retryTimer);
       this.files?.abort();
+      this.transports.close();
     }
     this.emit('status', status);
   }

@@ -1,15 +1,15 @@
-import { encodeInput } from './binary/input-frame.js';
-import { StateDecoder } from './binary/state-decoder.js';
 import { Finder } from './find.js';
-import { NO_VERBS, type Controls } from './input.js';
+import type { Controls } from './input.js';
+import type { Link, LinkListener, Transport } from './link.js';
 import { Outage } from './outage.js';
-import { Outbox } from './outbox.js';
+import { Outbox, type Outgoing } from './outbox.js';
 import { Refusal } from './refusal.js';
-import { RoomFiles } from './room-files.js';
-import { openSocket, type Socket, type SocketClass } from './socket.js';
+import type { RoomFiles } from './room-files.js';
+import { SocketLink, type Protocol } from './socket-link.js';
+import type { SocketClass } from './socket.js';
+import type { Transports } from './transports.js';
+import { SessionLink } from './web-transport/session-link.js';
 import type { ClientMessage, ServerMessage } from './wire.js';
-
-export type Protocol = 'runhost.bin.v2' | 'runhost.bin.v1' | 'runhost.json.v1';
 
 export type Status =
   | { is: 'connecting' }
@@ -17,20 +17,21 @@ export type Status =
   /**
    * `graceEndsAt` is on the clock of `performance.now()`. It is no deadline: it holds only if the server has been
    * running all along, and the client tries on after it. Before the first welcome it is already past.
+   * `cause` comes once an attempt has failed for what may be more than an outage, and is fit to show.
    */
-  | { is: 'reconnecting'; graceEndsAt: number }
+  | { is: 'reconnecting'; graceEndsAt: number; cause?: Refusal }
   | { is: 'closed'; refusal: Refusal };
 
 export interface ConnectionOptions {
   WebSocket: SocketClass;
   protocol: Protocol;
-  /** Whether a first socket that fails is tried again, as later ones are. */
+  transports: Transports;
+  /** Whether a first link that fails is tried again, as later ones are. */
   waitForServer: boolean;
   onMessage(message: ServerMessage): void;
   onStatus(status: Status): void;
 }
 
-const OPEN = 1;
 /** A dead link can take minutes to close by itself, and browsers don't show pings. */
 const SILENT_SECONDS = 6;
 /** A server that hasn't answered a knock by then may be gone, and the API is asked meanwhile. */
@@ -38,17 +39,25 @@ const FIND_AFTER_MS = 500;
 /** How much longer the server is given once the API has had no news. */
 const LAST_WAIT_MS = 1500;
 
-/** One seat's link to its room, over as many sockets as it takes. */
+/** One seat's connection to its room, over as many sockets and sessions as it takes. */
 export class Connection {
   status: Status = { is: 'connecting' };
   /** A paused room sends nothing, so its silence proves nothing. */
   paused = false;
   /** From `moved` until the next room's welcome has been heard. The seat counts as connected all along. */
   isMoving = false;
+  /** That of the last welcome, while the seat is connected. */
+  transport: Transport | null = null;
 
   private finder: Finder | null = null;
   private readonly outbox = new Outbox();
-  private socket: Socket | null = null;
+  private link: Link | null = null;
+  private readonly listener: LinkListener = {
+    onMessage: (message) => this.receive(message),
+    onEnd: (refusal) => this.lost(refusal),
+  };
+  /** The link is a socket in place of a session that has failed. If it works, UDP is to blame. */
+  private isFallback = false;
   private graceMs = 0;
   private finished = false;
   private outage: Outage | null = null;
@@ -71,22 +80,16 @@ export class Connection {
   }
 
   /** Returns as much of the input as the protocol carries. */
-  sendInput(input: Controls, seq: number, seenTick: number): Controls {
-    if (this.options.protocol === 'runhost.json.v1') {
-      this.send({ type: 'input', ...input, seq, ...(seenTick > 0 && { seenTick }) });
-      return input;
-    }
-    const carried = this.socket?.protocol === 'runhost.bin.v2' ? input : { ...input, ...NO_VERBS };
-    this.write(encodeInput(carried, seq, seenTick));
-    return carried;
+  sendInput(controls: Controls, seq: number, seenTick: number): Controls {
+    return this.write({ controls, seq, seenTick }) ?? controls;
   }
 
-  /** A socket is closing for a while before it says so, and a browser logs what is sent to it then. */
-  private write(data: string | Uint8Array): void {
-    const isClosing = (this.socket?.readyState ?? OPEN) > OPEN;
+  private write(outgoing: Outgoing): Controls | undefined {
     if (this.status.is !== 'connected') return;
-    this.outbox.add(data);
-    if (!this.isMoving && !isClosing) this.socket?.send(data);
+    const link = this.isMoving ? null : this.link;
+    this.outbox.add(outgoing, link?.transport ?? null);
+    if (typeof outgoing !== 'string') return link?.sendInput(outgoing);
+    link?.send(outgoing);
   }
 
   close(refusal: Refusal): void {
@@ -94,40 +97,46 @@ export class Connection {
     clearInterval(this.watchdog);
     clearTimeout(this.retryTimer);
     this.knocking?.abort();
-    this.abandonSocket();
+    this.abandonLink();
     this.setStatus({ is: 'closed', refusal });
   }
 
   private open(): void {
-    const url = new URL(this.url);
-    url.searchParams.set('loads', '1');
-    url.searchParams.set('follows', '1');
-    const decoder = new StateDecoder();
-    const { WebSocket, protocol } = this.options;
-    try {
-      this.socket = openSocket(WebSocket, url.href, protocol);
-    } catch (error) {
-      this.close(Refusal.of(error, 'unreachable'));
-      return;
-    }
+    const { transports } = this.options;
+    const session = transports.takeSession(this.url);
     this.silentSeconds = 0;
-    this.socket.binaryType = 'arraybuffer';
-    this.socket.onmessage = ({ data }) => this.receive(data, decoder);
-    this.socket.onclose = ({ code, reason }) => this.lost(Refusal.ofClose(code, reason));
-    // A close always follows. Without a listener, Node would throw.
-    this.socket.onerror = () => undefined;
+    this.isFallback = false;
+    if (session) this.link = new SessionLink(session, { ...this.listener, onUdpFailure: () => this.fallBack() });
+    else if (transports.allowsSocket(this.url)) this.openSocket();
+    else this.close(this.unreachable('the server, the browser or the protocol has no WebTransport'));
   }
 
-  private receive(data: string | ArrayBuffer, decoder: StateDecoder): void {
-    this.silentSeconds = 0;
-    let message: ServerMessage | null;
+  private openSocket(): void {
     try {
-      message = parse(data, decoder);
+      this.link = new SocketLink(this.url, this.options, this.listener);
     } catch (error) {
-      this.close(Refusal.of(error, 'malformed'));
+      this.close(this.unreachable(Refusal.of(error, 'unreachable').detail));
+    }
+  }
+
+  /** A move goes on through this, as long as the new room has been sent nothing. */
+  private fallBack(): void {
+    // This counts as the attempt that follows a loss at once. The next is a knock.
+    this.outage ??= new Outage();
+    if (this.finished || !this.options.transports.allowsSocket(this.url)) {
+      this.lost(null);
       return;
     }
-    if (message?.type === 'moved') this.follow(message.joinUrl, message.heard);
+    this.abandonLink();
+    this.silentSeconds = 0;
+    this.isFallback = true;
+    this.openSocket();
+    if (this.status.is === 'connected' && !this.isMoving) this.setReconnecting(null);
+  }
+
+  private receive(message: ServerMessage | null): void {
+    this.silentSeconds = 0;
+    if (message?.type === 'moved') this.follow(message);
     else if (message?.type === 'welcome') this.welcomed(message);
     else if (message) {
       this.finished ||= message.type === 'result';
@@ -136,8 +145,10 @@ export class Connection {
   }
 
   private welcomed(welcome: ServerMessage & { type: 'welcome' }): void {
+    if (this.isFallback) this.options.transports.avoidUdp(this.url);
+    this.transport = this.link?.transport ?? null;
     this.url = welcome.rejoinUrl;
-    this.finder = welcome.findUrl ? new Finder(welcome.findUrl) : null;
+    this.finder = Finder.of(welcome.findUrl);
     this.graceMs = welcome.graceS * 1000;
     this.outage = null;
     if (!this.isMoving) {
@@ -147,47 +158,56 @@ export class Connection {
     this.options.onMessage(welcome);
     if (!this.isMoving) return;
     this.isMoving = false;
-    for (const data of this.outbox.take()) this.write(data);
+    for (const outgoing of this.outbox.take()) this.write(outgoing);
   }
 
-  private follow(joinUrl: string, heard: number): void {
-    this.abandonSocket();
-    this.outbox.dropHeard(heard);
+  private follow({ joinUrl, heard, taken }: ServerMessage & { type: 'moved'; taken?: number | null }): void {
+    this.abandonLink();
+    this.outbox.dropPlayed(heard, taken ?? 0);
     [this.url, this.isMoving] = [joinUrl, true];
     this.open();
   }
 
   private checkSilence(): void {
     const quietByRight = this.status.is === 'connected' && (this.paused || this.finished);
-    if (!this.socket || quietByRight) this.silentSeconds = 0;
+    if (!this.link || quietByRight) this.silentSeconds = 0;
     else if (++this.silentSeconds >= SILENT_SECONDS) this.lost(null);
   }
 
   private lost(refusal: Refusal | null): void {
-    this.abandonSocket();
+    const wasSession = this.link?.transport === 'webTransport';
+    this.abandonLink();
     this.isMoving = false;
     const mayBeElsewhere = this.mayBeElsewhere(refusal);
-    const final = this.finished
-      ? new Refusal('finished')
-      : ((mayBeElsewhere ? null : refusal) ?? this.reasonToGiveUp());
+    const final =
+      this.finished && refusal?.reason !== 'malformed'
+        ? new Refusal('finished')
+        : ((mayBeElsewhere ? null : refusal) ?? this.reasonToGiveUp());
     if (final) {
       this.close(final);
       return;
     }
-    const retry = this.outage || mayBeElsewhere ? () => void this.knock() : () => this.open();
+    // A handshake with a server that is gone fails only by waiting, where a knock is refused at once.
+    const retry = this.outage || mayBeElsewhere || wasSession ? () => void this.knock() : () => this.open();
+    const cause = this.outage && !mayBeElsewhere ? this.options.transports.obstacle(this.url) : null;
     this.outage ??= new Outage();
     this.retryTimer = setTimeout(retry, this.outage.nextWaitMs());
-    if (this.status.is !== 'reconnecting') {
-      this.setStatus({ is: 'reconnecting', graceEndsAt: performance.now() + this.graceMs });
-    }
+    this.setReconnecting(cause);
+  }
+
+  private setReconnecting(cause: Refusal | null): void {
+    const { status } = this;
+    if (status.is === 'reconnecting' && (status.cause || !cause)) return;
+    const graceEndsAt = status.is === 'reconnecting' ? status.graceEndsAt : performance.now() + this.graceMs;
+    this.setStatus({ is: 'reconnecting', graceEndsAt, ...(cause && { cause }) });
   }
 
   /**
-   * Opens a socket only if the server answers over HTTP. Browsers hold a new socket back for longer the more have
+   * Opens a link only if the server gives the scene. Browsers hold a new socket back for longer the more have
    * failed, Chromium by up to five seconds, and that could cost a short grace.
    */
   private async knock(): Promise<void> {
-    const files = (this.knocking = new RoomFiles(this.url, { givesUp: true }));
+    const files = (this.knocking = this.options.transports.files(this.url, true));
     const answer = files.scene().then(
       () => this.url,
       (error: unknown) => {
@@ -227,25 +247,22 @@ export class Connection {
   }
 
   private reasonToGiveUp(): Refusal | null {
-    if (this.status.is === 'connecting' && !this.options.waitForServer) return new Refusal('unreachable');
+    if (this.status.is === 'connecting' && !this.options.waitForServer) return this.unreachable();
     return this.outage?.isHopeless ? new Refusal('connectionLost') : null;
   }
 
-  private abandonSocket(): void {
-    if (!this.socket) return;
-    this.socket.onmessage = this.socket.onclose = null;
-    this.socket.close(1000);
-    this.socket = null;
+  private unreachable(detail?: string): Refusal {
+    return this.options.transports.obstacle(this.url, detail) ?? new Refusal('unreachable', detail);
+  }
+
+  private abandonLink(): void {
+    this.link?.close();
+    this.link = null;
   }
 
   private setStatus(status: Status): void {
     this.status = status;
+    if (status.is !== 'connected') this.transport = null;
     this.options.onStatus(status);
   }
-}
-
-function parse(data: string | ArrayBuffer, decoder: StateDecoder): ServerMessage | null {
-  if (typeof data === 'string') return JSON.parse(data) as ServerMessage | null;
-  const state = decoder.decode(new Uint8Array(data));
-  return state && { type: 'state', ...state };
 }

@@ -1,3 +1,4 @@
+import { isMixedContent } from './mixed-content.js';
 import { Refusal } from './refusal.js';
 
 /** The API answers within this, even while it resumes the run. */
@@ -19,6 +20,11 @@ export class Finder {
   private unansweredSince: number | null = null;
 
   constructor(private readonly url: string) {}
+
+  /** Null without an API that this page may ask. */
+  static of(url: string | null | undefined): Finder | null {
+    return url && !isMixedContent(url) ? new Finder(url) : null;
+  }
 
   /** Gives a join URL, a refusal if the run is over, or null to be asked again. */
   async ask(): Promise<string | Refusal | null> {

@@ -8,15 +8,20 @@ const STEADY_MS = 250;
 /** A push of the stick this large is felt like a key. */
 const SHARP_MOVE = 0.4;
 
+/** Whether `next` presses or releases a key, or moves the stick as sharply as one. */
+export function changesKey(sent: Controls, next: Controls): boolean {
+  const still = ({ move }: Controls) => move[0] === 0 && move[1] === 0;
+  return KEYS.some((key) => next[key] !== sent[key]) || pushOf(sent, next) >= SHARP_MOVE || still(next) !== still(sent);
+}
+
+const pushOf = (sent: Controls, next: Controls) => Math.hypot(next.move[0] - sent.move[0], next.move[1] - sent.move[1]);
+
 /** How long after `sent` the `next` input is due, in milliseconds. */
 export function sendDelay(sent: Controls, next: Controls): number {
-  const moved = Math.hypot(next.move[0] - sent.move[0], next.move[1] - sent.move[1]);
-  const still = ({ move }: Controls) => move[0] === 0 && move[1] === 0;
-  if (KEYS.some((key) => next[key] !== sent[key])) return 0;
-  if (moved >= SHARP_MOVE || still(next) !== still(sent)) return 0;
+  if (changesKey(sent, next)) return 0;
   if (next.fire) return FIRING_MS;
   const turned = next.look[0] !== sent.look[0] || next.look[1] !== sent.look[1];
-  return moved > 0 || turned ? CHANGING_MS : STEADY_MS;
+  return pushOf(sent, next) > 0 || turned ? CHANGING_MS : STEADY_MS;
 }
 
 /**

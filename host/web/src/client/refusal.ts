@@ -10,6 +10,9 @@ const MESSAGES = {
   roomFull: 'This game is full.',
   malformed: 'The game and its server did not understand each other.',
   unreachable: 'The game server cannot be reached.',
+  udpBlocked:
+    'The game server cannot be reached: UDP is blocked or unsupported here, or the server is down. ' +
+    'Falling back to WebSocket from an HTTPS page needs a server with TLS.',
   connectionLost: 'The connection was lost and did not come back in time.',
   loadFailed: 'The map could not be loaded.',
 };

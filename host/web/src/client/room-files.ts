@@ -7,7 +7,21 @@ const SCENE_SILENCE_MS = 6000;
 /** Longer, because starting again loses what has come. */
 const DOWNLOAD_SILENCE_MS = 20_000;
 
-/** What a room serves over HTTP to the holder of a join URL. Every failure is a `Refusal`. */
+export interface Request {
+  token: string;
+  signal: AbortSignal;
+  /** Gets the size of each piece of the body as it arrives. */
+  onBytes: (count: number) => void;
+}
+
+export interface Answer {
+  status: number;
+  body: ArrayBuffer;
+}
+
+export type Get = (url: URL, request: Request) => Promise<Answer>;
+
+/** What a room serves to the holder of a join URL. Every failure is a `Refusal`. */
 export class RoomFiles {
   private readonly sceneUrl: URL;
   private readonly token: string;
@@ -18,7 +32,7 @@ export class RoomFiles {
   /** `givesUp` is for a caller that tries again, with a new `RoomFiles`: a long silence then counts as a failure. */
   constructor(
     joinUrl: string,
-    private readonly options: { givesUp: boolean },
+    private readonly options: { givesUp: boolean; get: Get },
   ) {
     const url = /^wss?:\/\//.test(joinUrl) ? parseUrl(joinUrl.replace(/^ws/, 'http')) : null;
     const token = url?.searchParams.get('token');
@@ -58,17 +72,16 @@ export class RoomFiles {
     this.requests++;
     restartTimer();
     try {
-      // In a header, the token stays out of the URL that the file is cached under.
-      const response = await fetch(url, { headers: { Authorization: `Bearer ${this.token}` }, signal });
-      if (!response.ok) throw await refusalOf(response);
-      const counter = new TransformStream<Uint8Array, Uint8Array>({
-        transform(piece, output) {
+      const answer = await this.options.get(url, {
+        token: this.token,
+        signal,
+        onBytes(count) {
           restartTimer();
-          onBytes?.(piece.length);
-          output.enqueue(piece);
+          onBytes?.(count);
         },
       });
-      return await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
+      if (answer.status >= 300) throw refusalOf(answer);
+      return answer.body;
     } catch (error) {
       return unreachable(error);
     } finally {
@@ -77,11 +90,31 @@ export class RoomFiles {
   }
 }
 
-async function refusalOf(response: Response): Promise<Refusal> {
-  const body = (await response.json().catch(() => null)) as Partial<ErrorBody> | null;
+export const httpGet: Get = async (url, { token, signal, onBytes }) => {
+  // In a header, the token stays out of the URL that the file is cached under.
+  const response = await fetch(url, { headers: { Authorization: `Bearer ${token}` }, signal });
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(piece, output) {
+      if (response.ok) onBytes(piece.length);
+      output.enqueue(piece);
+    },
+  });
+  return { status: response.status, body: await new Response(response.body?.pipeThrough(counter)).arrayBuffer() };
+};
+
+function refusalOf({ status, body }: Answer): Refusal {
+  const error = parseError(body);
   // Only the game server's word is final. A proxy that has lost its server may answer 404 too, but gives no code.
-  const reason = typeof body?.code === 'string' ? REFUSALS[response.status] : undefined;
-  return new Refusal(reason ?? 'unreachable', body?.message ?? `HTTP ${response.status}`);
+  const reason = typeof error?.code === 'string' ? REFUSALS[status] : undefined;
+  return new Refusal(reason ?? 'unreachable', error?.message ?? `HTTP ${status}`);
+}
+
+function parseError(body: ArrayBuffer): Partial<ErrorBody> | null {
+  try {
+    return JSON.parse(new TextDecoder().decode(body)) as Partial<ErrorBody> | null;
+  } catch {
+    return null;
+  }
 }
 
 function unreachable(error: unknown): never {

@@ -61,15 +61,23 @@ export class StateDecoder {
     const reader = new BitReader(frame.subarray(1));
     const number = reader.byte();
     const passedOver = reader.optional();
-    const baseline = { ...(passedOver === null ? NOTHING : this.find(number, passedOver)) };
+    const found = this.find(number, passedOver);
+    if (!found) throw new Error("the frame's baseline is not kept");
+    const baseline = { ...found };
     if (this.numbered.push({ number, baseline }) > KEPT_BASELINES) this.numbered.shift();
     return readState(reader, baseline, 2);
   }
 
-  private find(number: number, passedOver: number): Baseline {
-    const found = this.numbered.findLast((kept) => ((number - 1 - kept.number) & 0xff) === passedOver);
-    if (!found) throw new Error("the frame's baseline is not kept");
-    return found.baseline;
+  /** Over a link that loses frames, such a one is dropped instead of decoded. */
+  lacksBaselineOf(frame: Uint8Array): boolean {
+    if (frame[0] !== STATE_FRAME_V2) return false;
+    const reader = new BitReader(frame.subarray(1));
+    return !this.find(reader.byte(), reader.optional());
+  }
+
+  private find(number: number, passedOver: number | null): Baseline | undefined {
+    if (passedOver === null) return NOTHING;
+    return this.numbered.findLast((kept) => ((number - 1 - kept.number) & 0xff) === passedOver)?.baseline;
   }
 }
 

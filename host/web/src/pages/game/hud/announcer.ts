@@ -60,7 +60,8 @@ export class Announcer {
   }
 }
 
-function outageAdvice({ welcome }: Client): string {
+function outageAdvice({ welcome, status }: Client): string {
+  if (status.is === 'reconnecting' && status.cause) return `${status.cause.message} Still trying.`;
   const run = welcome?.run ? ' If the server is down, the run is paused.' : '';
   return `Keep this page open.${run} You can leave from the menu.`;
 }

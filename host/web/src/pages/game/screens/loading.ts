@@ -14,7 +14,8 @@ export function loadingScreen(client: Client): HTMLElement[] {
   client.on('status', (status) => {
     if (status.is !== 'reconnecting') return;
     bar.removeAttribute('value');
-    setText(line, 'The game server cannot be reached. Keep this page open, and you join as soon as it answers.');
+    const problem = status.cause?.message ?? 'The game server cannot be reached.';
+    setText(line, `${problem} Keep this page open, and you join as soon as it answers.`);
     wayOut.hidden = false;
   });
   return [el('h1', '', 'Loading'), bar, line, wayOut];

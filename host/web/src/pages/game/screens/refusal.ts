@@ -5,6 +5,7 @@ import { button, el, link, type Child } from '../../common/dom.js';
 const RETRIES: Partial<Record<RefusalReason, string>> = {
   replaced: 'Play here instead',
   unreachable: 'Try again',
+  udpBlocked: 'Try again',
   roomFull: 'Try again',
   malformed: 'Reload',
 };
