@@ -1,56 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Client, type ClientOptions, type ServerMessage, type Widget } from '../src/client/index.js';
-import type { Socket } from '../src/client/socket.js';
+import { Client, type ClientOptions, type Widget } from '../src/client/index.js';
+import { FakeSocket } from './fake-socket.js';
 import { ABILITIES, ground, HASTE, HOP, near, person, SCENE, state, WELCOME } from './fixtures.js';
 
 const JOIN_URL = 'ws://game.test/rooms/r/ws?token=first';
 const WASM = new URL('../src/client/prediction/movement.wasm', import.meta.url);
 
-let sockets: FakeSocket[];
+const sockets = FakeSocket.all;
 let requests: string[];
-
-class FakeSocket implements Socket {
-  binaryType = '';
-  readyState = 1;
-  protocol = 'runhost.bin.v2';
-  onmessage: Socket['onmessage'] = null;
-  onclose: Socket['onclose'] = null;
-  onerror: Socket['onerror'] = null;
-  readonly texts: unknown[] = [];
-  readonly frames: Uint8Array[] = [];
-  closed = false;
-
-  constructor(
-    readonly url: string,
-    readonly offer: string | string[],
-  ) {
-    sockets.push(this);
-  }
-
-  send(data: string | Uint8Array): void {
-    if (typeof data === 'string') this.texts.push(JSON.parse(data));
-    else this.frames.push(data);
-  }
-
-  close(): void {
-    this.closed = true;
-  }
-
-  say(message: ServerMessage): void {
-    this.onmessage?.({ data: JSON.stringify(message) });
-  }
-
-  admit(): void {
-    this.say({ type: 'welcome', ...WELCOME });
-    this.say({ type: 'state', ...state(3) });
-  }
-
-  drop(code: number): void {
-    this.onclose?.({ code, reason: '' });
-  }
-}
 
 const PATIENTLY = { interval: 5, timeout: 60_000 };
 const socket = (index: number) => vi.waitUntil(() => sockets[index], PATIENTLY);
@@ -63,7 +22,8 @@ async function joined(options: ClientOptions = {}): Promise<[Client, FakeSocket]
 }
 
 beforeEach(() => {
-  [sockets, requests] = [[], []];
+  sockets.length = 0;
+  requests = [];
   vi.useFakeTimers();
   vi.stubGlobal('fetch', (url: URL, { headers }: { headers: { Authorization: string } }) => {
     requests.push(`${url.href} ${headers.Authorization}`);
