@@ -10,7 +10,7 @@ type NewPlayer = (options?: BrowserContextOptions) => Promise<Player>;
 /** A player in a run of its own, and the inputs that it has sent. */
 async function seated(server: Server, newPlayer: NewPlayer, options?: BrowserContextOptions) {
   const player = await newPlayer(options);
-  const sent = watchSent(player);
+  const sent = await watchSent(player);
   await player.page.goto(server.gamePage((await server.openRun(quietRun('Ada'))).joinUrl(0)));
   await player.playing();
   return { player, page: player.page, ...sent };

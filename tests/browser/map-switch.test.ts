@@ -6,6 +6,7 @@ test('the next round is played on another map, over the same connection', async 
   const run = await server.openRun({ mission: 'probe', timing: { roundEndS: 0 }, seats: [{ account: 'ada' }] });
   const ada = await newPlayer();
   let sockets = 0;
+  await ada.withoutWebTransport();
   ada.page.on('websocket', () => sockets++);
   await ada.page.goto(server.gamePage(run.joinUrl(0)));
   await ada.playing();

@@ -25,6 +25,7 @@ test('a player whose link breaks is told so, and comes back by itself', async ({
   const ada = await newPlayer();
   const links: WebSocketRoute[] = [];
   let down = false;
+  await ada.withoutWebTransport();
   await ada.page.routeWebSocket(/\/ws\?/, async (link) => {
     if (down) await link.close({ code: 1011 });
     else links.push(link, link.connectToServer());
@@ -49,6 +50,7 @@ test('a page that is reloaded in an outage waits, and the player can leave in on
   const ada = await newPlayer();
   const links: WebSocketRoute[] = [];
   let down = false;
+  await ada.withoutWebTransport();
   await ada.page.route('**/scene', (route) => (down ? route.fulfill({ body: 'Back soon' }) : route.continue()));
   await ada.page.routeWebSocket(/\/ws\?/, async (link) => {
     if (down) await link.close({ code: 1011 });
@@ -96,6 +98,7 @@ test('a second tab takes the seat over, and the first does not fight for it', as
   const run = await server.openRun(quietRun('Ada'));
   const [first, second] = [await newPlayer(), await newPlayer()];
   let sockets = 0;
+  await first.withoutWebTransport();
   first.page.on('websocket', () => sockets++);
   await first.page.goto(server.gamePage(run.joinUrl(0)));
   await first.playing();

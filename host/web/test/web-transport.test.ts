@@ -110,7 +110,7 @@ describe('choosing', () => {
   });
 
   test('a session that the server closed during a long download is opened again', async () => {
-    start({ showMap: () => FakeSession.all[0]?.close() });
+    void start({ showMap: () => FakeSession.all[0]?.close() });
     await asking(1);
     expect(sockets).toEqual([]);
   });
@@ -348,7 +348,7 @@ describe('a move', () => {
 
   test('waits less for a handshake once UDP has failed with another server', async () => {
     FakeSession.udp = 'refused';
-    start();
+    void start();
     (await socket(0)).admit(JOIN_URL);
     FakeSession.udp = 'silent';
     sockets[0]?.say({ type: 'moved', joinUrl: ELSEWHERE, heard: 0 });
@@ -379,7 +379,7 @@ describe('on an HTTPS page', () => {
 
   test.each(['ws://localhost:7400', 'ws://127.0.0.1:7400', 'wss://game.test'])('%s can fall back', async (origin) => {
     FakeSession.udp = 'refused';
-    start({}, joinUrlAt(origin));
+    void start({}, joinUrlAt(origin));
     await socket(0);
   });
 

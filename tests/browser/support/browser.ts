@@ -41,6 +41,8 @@ const withFixtures = base.extend<Fixtures>({
     async ({}, use) => {
       // The same software WebGL on every machine.
       const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'];
+      // A name that a browser doesn't take for loopback, and that is.
+      args.push('--host-resolver-rules=MAP *.test 127.0.0.1', '--no-proxy-server');
       const browser = await chromium.launch({ executablePath: CHROMIUM, args });
       await use(browser);
       await browser.close();

@@ -10,8 +10,9 @@ export const [FIRE, JUMP, USE, BRAKE] = [1, 2, 4, 8];
 export const PAD = { a: 0, b: 1, x: 2, start: 9, up: 12, down: 13 };
 export const PHONE = { viewport: { width: 340, height: 600 }, hasTouch: true, isMobile: true };
 
-/** Call before the page connects. */
-export function watchSent(player: Player) {
+/** Call before the page loads. It then plays over a WebSocket, whose frames can be watched. */
+export async function watchSent(player: Player) {
+  await player.withoutWebTransport();
   const inputs: Buffer[] = [];
   /** Each as `key id`. */
   const choices: string[] = [];

@@ -8,6 +8,9 @@ declare global {
   const runhost: Client;
 }
 
+/** Chromium logs a WebTransport handshake that fails or is given up, as one may be on a loaded machine. */
+const FAILED_SESSION = /^Failed to establish a connection to https:\S+\/wt\?|close\(\) is called while connecting/;
+
 /** One tab, and what its client has been told by the server. */
 export class Player {
   /** The warnings and errors of its console, and what it threw. */
@@ -16,8 +19,18 @@ export class Player {
   constructor(readonly page: Page) {
     page.on('pageerror', (error) => this.complaints.push(error.message));
     page.on('console', (message) => {
-      if (['warning', 'error'].includes(message.type())) this.complaints.push(message.text());
+      const isComplaint = ['warning', 'error'].includes(message.type()) && !FAILED_SESSION.test(message.text());
+      if (isComplaint) this.complaints.push(message.text());
     });
+  }
+
+  /** For a test that watches or routes the page's WebSocket. Call before the page loads. */
+  async withoutWebTransport(): Promise<void> {
+    await this.page.addInitScript(() => Reflect.deleteProperty(globalThis, 'WebTransport'));
+  }
+
+  transport(): Promise<Client['transport']> {
+    return this.page.evaluate(() => runhost.transport);
   }
 
   /** Waits until the game shows, and the player has a pawn that it is free to move. */

@@ -9,7 +9,7 @@ spawn at 0 0 0 repeat 4 step 3 0 0
 
 /** Puts a player on an empty field with the probe, whose manifest has `tables` too. Returns what its page sends. */
 export async function onField(server: Server, player: Player, tables = '') {
-  const sent = watchSent(player);
+  const sent = await watchSent(player);
   const run = await server.openRun({
     mission: await server.publishProbeOn(FIELD, tables),
     seats: [{ account: 'ada' }],

@@ -44,6 +44,7 @@ export async function stageGame(server: Server, player: Player, staging: Staging
   const run = await server.openRun({ mission: await field, seats: [{ account: 'ada' }] });
   const mission = await missionInfo(server, staging.game);
   const { page } = player;
+  await player.withoutWebTransport();
   await page.route('**/scene', async (route) => {
     const scene = (await (await route.fetch()).json()) as Scene;
     await route.fulfill({ json: staged(scene, mission, staging) });

@@ -7,7 +7,7 @@ import { Refusal } from './refusal.js';
 import type { RoomFiles } from './room-files.js';
 import { SocketLink, type Protocol } from './socket-link.js';
 import type { SocketClass } from './socket.js';
-import type { Transports } from './transports.js';
+import { Transports } from './transports.js';
 import { SessionLink } from './web-transport/session-link.js';
 import type { ClientMessage, ServerMessage } from './wire.js';
 
@@ -25,7 +25,8 @@ export type Status =
 export interface ConnectionOptions {
   WebSocket: SocketClass;
   protocol: Protocol;
-  transports: Transports;
+  /** Those that the files came by, if they are to be shared. */
+  transports?: Transports;
   /** Whether a first link that fails is tried again, as later ones are. */
   waitForServer: boolean;
   onMessage(message: ServerMessage): void;
@@ -49,6 +50,7 @@ export class Connection {
   /** That of the last welcome, while the seat is connected. */
   transport: Transport | null = null;
 
+  private readonly transports: Transports;
   private finder: Finder | null = null;
   private readonly outbox = new Outbox();
   private link: Link | null = null;
@@ -71,6 +73,7 @@ export class Connection {
     private url: string,
     private readonly options: ConnectionOptions,
   ) {
+    this.transports = options.transports ?? new Transports(options);
     this.open();
   }
 
@@ -102,7 +105,7 @@ export class Connection {
   }
 
   private open(): void {
-    const { transports } = this.options;
+    const { transports } = this;
     const session = transports.takeSession(this.url);
     this.silentSeconds = 0;
     this.isFallback = false;
@@ -123,7 +126,7 @@ export class Connection {
   private fallBack(): void {
     // This counts as the attempt that follows a loss at once. The next is a knock.
     this.outage ??= new Outage();
-    if (this.finished || !this.options.transports.allowsSocket(this.url)) {
+    if (this.finished || !this.transports.allowsSocket(this.url)) {
       this.lost(null);
       return;
     }
@@ -145,7 +148,7 @@ export class Connection {
   }
 
   private welcomed(welcome: ServerMessage & { type: 'welcome' }): void {
-    if (this.isFallback) this.options.transports.avoidUdp(this.url);
+    if (this.isFallback) this.transports.avoidUdp(this.url);
     this.transport = this.link?.transport ?? null;
     this.url = welcome.rejoinUrl;
     this.finder = Finder.of(welcome.findUrl);
@@ -189,7 +192,7 @@ export class Connection {
     }
     // A handshake with a server that is gone fails only by waiting, where a knock is refused at once.
     const retry = this.outage || mayBeElsewhere || wasSession ? () => void this.knock() : () => this.open();
-    const cause = this.outage && !mayBeElsewhere ? this.options.transports.obstacle(this.url) : null;
+    const cause = this.outage && !mayBeElsewhere ? this.transports.obstacle(this.url) : null;
     this.outage ??= new Outage();
     this.retryTimer = setTimeout(retry, this.outage.nextWaitMs());
     this.setReconnecting(cause);
@@ -207,7 +210,7 @@ export class Connection {
    * failed, Chromium by up to five seconds, and that could cost a short grace.
    */
   private async knock(): Promise<void> {
-    const files = (this.knocking = this.options.transports.files(this.url, true));
+    const files = (this.knocking = this.transports.files(this.url, true));
     const answer = files.scene().then(
       () => this.url,
       (error: unknown) => {
@@ -252,7 +255,7 @@ export class Connection {
   }
 
   private unreachable(detail?: string): Refusal {
-    return this.options.transports.obstacle(this.url, detail) ?? new Refusal('unreachable', detail);
+    return this.transports.obstacle(this.url, detail) ?? new Refusal('unreachable', detail);
   }
 
   private abandonLink(): void {

@@ -57,6 +57,8 @@ export class Transports {
       } catch (error) {
         // Its server may be gone, which QUIC takes long to notice.
         if (session === this.spare && session.hasOpened) session.close();
+        const hasMoved = session !== this.seated && this.seated?.isClosed === false;
+        if (hasMoved && !request.signal.aborted) return get(url, request);
         throw error;
       }
     };
