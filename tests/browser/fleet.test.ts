@@ -55,6 +55,7 @@ test('a page plays on through a move, which the operator sees', async ({ newPlay
   const { id } = await player.you();
 
   await start('host', '--api', api.url);
+  await expect.poll(() => api.reachableServers()).toBe(2);
   await first.terminate();
   await player.walk();
   expect((await player.you()).id).toBe(id);

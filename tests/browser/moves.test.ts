@@ -48,7 +48,9 @@ test('a move loses and doubles no message, and the player never stops being conn
   // Each makes one more prop.
   let sent = 0;
   const sending = setInterval(() => {
-    if (ada.state?.own.held === false && sent < 1500)
+    // A room takes eight actions in a tick, and those of a pause arrive in one.
+    const made = ada.state?.entities.filter(({ kind }) => kind === 'pickup').length ?? 0;
+    if (ada.state?.own.held === false && sent < Math.min(1500, made + 7))
       tell(ada, ['prop', 'pickup', [sent % 40, 0, 5 + Math.floor(sent++ / 40)]]);
   }, 25);
   await api.moveRun(run.id);

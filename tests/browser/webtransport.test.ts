@@ -106,8 +106,10 @@ test('a page follows a move over WebTransport, and no message is lost or doubled
   const sending = await ada.page.evaluateHandle(() => {
     const tally = { sent: 0, hasDropped: false };
     const timer = setInterval(() => {
-      const place = [tally.sent % 40, 0, 5 + Math.floor(tally.sent / 40)];
-      if (tally.sent++ < 1500) runhost.action('do', [['prop', 'pickup', place]]);
+      // A room takes eight actions in a tick, and those of a pause arrive in one.
+      const made = runhost.state?.entities.filter(({ kind }) => kind === 'pickup').length ?? 0;
+      if (tally.sent >= Math.min(1500, made + 7)) return;
+      runhost.action('do', [['prop', 'pickup', [tally.sent % 40, 0, 5 + Math.floor(tally.sent++ / 40)]]]);
     }, 50);
     runhost.on('welcome', () => clearInterval(timer));
     runhost.on('status', () => (tally.hasDropped = true));
@@ -121,5 +123,5 @@ test('a page follows a move over WebTransport, and no message is lost or doubled
   const { sent, hasDropped } = await sending.jsonValue();
   const props = () => ada.page.evaluate(() => runhost.state?.entities.filter(({ kind }) => kind === 'pickup').length);
   // A loaded machine can stall a server for longer than a session waits, and what is sent meanwhile is not kept.
-  if (!hasDropped) await expect.poll(props).toBe(Math.min(sent, 1500));
+  if (!hasDropped) await expect.poll(props).toBe(sent);
 });

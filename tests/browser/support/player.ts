@@ -85,6 +85,8 @@ export class Player {
   }
 
   async tellProbe(...commands: JsonValue[][]): Promise<void> {
+    // A message is dropped while the client is changing its transport.
+    await expect.poll(() => this.transport()).not.toBeNull();
     await this.page.evaluate(
       (json) => runhost.action('commands', JSON.parse(json) as JsonValue),
       JSON.stringify(commands),
