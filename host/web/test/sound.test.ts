@@ -115,6 +115,19 @@ function sound(name: string, details: Partial<wire.Sound> = {}): wire.Sound {
   return { name, volume: 1, pitch: 1, at: null, reach: 60, caption: null, ...details };
 }
 
+test('an opponent who goes out of sight and comes back hurt or dead makes no sound, but for its shots', () => {
+  const hall = new Hall();
+  for (const health of [100, 40, 0]) {
+    hall.add(2, [5, 0, 0], { health, seat: 1 });
+    hall.run(0.5);
+    hall.entities = [];
+    hall.run(0.5);
+  }
+  expect(hall.heard()).toEqual([]);
+  hall.frame({ shots: [{ by: 0, hit: 2, from: [9, 1, 0], to: [5, 1, 0] }] });
+  expect(hall.heard()).toEqual(['shot']);
+});
+
 describe("a mission's sounds", () => {
   test('fade with distance, end at their reach, and lie to their side', () => {
     const hall = new Hall();

@@ -1,3 +1,4 @@
+import { Countdown } from './countdown.js';
 import { Refusal, type RefusalReason } from './refusal.js';
 import type { Asset, ErrorBody, Scene } from './wire.js';
 
@@ -27,7 +28,7 @@ export class RoomFiles {
   private readonly token: string;
   private readonly aborter = new AbortController();
   private requests = 0;
-  private silenceTimer: ReturnType<typeof setTimeout> | undefined;
+  private silence: Countdown | undefined;
 
   /** `givesUp` is for a caller that tries again, with a new `RoomFiles`: a long silence then counts as a failure. */
   constructor(
@@ -58,7 +59,7 @@ export class RoomFiles {
 
   /** Fails every request, now and later. */
   abort(): void {
-    clearTimeout(this.silenceTimer);
+    this.silence?.stop();
     this.aborter.abort();
   }
 
@@ -66,8 +67,8 @@ export class RoomFiles {
     const { signal } = this.aborter;
     // One timer for all requests: a browser queues some while others are served.
     const restartTimer = () => {
-      clearTimeout(this.silenceTimer);
-      if (this.options.givesUp && !signal.aborted) this.silenceTimer = setTimeout(() => this.abort(), silenceMs);
+      this.silence?.stop();
+      if (this.options.givesUp && !signal.aborted) this.silence = new Countdown(silenceMs, () => this.abort());
     };
     this.requests++;
     restartTimer();
@@ -85,7 +86,7 @@ export class RoomFiles {
     } catch (error) {
       return unreachable(error);
     } finally {
-      if (--this.requests === 0) clearTimeout(this.silenceTimer);
+      if (--this.requests === 0) this.silence?.stop();
     }
   }
 }
