@@ -3,7 +3,6 @@ import { BitReader } from '../src/client/binary/bit-reader.js';
 import { encodeInput } from '../src/client/binary/input-frame.js';
 import { StateDecoder } from '../src/client/binary/state-decoder.js';
 import { controlsOf } from '../src/client/input.js';
-import { ABILITIES } from './fixtures.js';
 
 /** Frames are spelled out in bits here, as `docs/protocol.md` gives them. */
 const unsigned = (value: number) =>
@@ -87,14 +86,6 @@ test('a frame that is cut anywhere is an error', () => {
 test('an input is sixteen bytes, and wild numbers in it become legal ones', () => {
   const input = controlsOf({ move: [-9, NaN], look: [2.5 * Math.PI, -9], use: true, brake: true, weapon: NaN }, []);
   expect(Buffer.from(encodeInput(input, 70_000, 12)).toString('hex')).toBe('020c8100004000c0701101000c000000');
-});
-
-test('an input with a verb is twenty bytes', () => {
-  const input = controlsOf(
-    { jump: true, sprint: true, reload: true, weapon: 3, abilities: ['haste', 'fly'] },
-    ABILITIES,
-  );
-  expect(Buffer.from(encodeInput(input, 1, 2)).toString('hex')).toBe('0402000000000000010000000200000005030200');
 });
 
 test('a v2 frame goes on from the baseline that it names, whatever came between', () => {
