@@ -121,7 +121,7 @@ test('the example backend queues players, and pays those who earned it once', as
   await expect
     .poll(async () => (await unwrap(api.GET('/queues'))).queues.find(({ name }) => name === 'survival')?.waiting)
     .toBe(3);
-  await setQueue({ ...SHORT, params: { seconds: 8, enemies: 0 }, botsAfterS: 1 });
+  await setQueue({ ...SHORT, params: { seconds: 20, enemies: 0 }, botsAfterS: 1 });
   const [ada, bob, kim] = (await Promise.all((await asked).slice(0, 3).map(enter))) as [Client, Client, Client];
   await expect.poll(() => bob.phase?.gate).toBe('live');
   bob.leave();

@@ -19,7 +19,22 @@ test('the next round is played on another map, over the same connection', async 
   await expect.poll(() => ada.page.evaluate(() => runhost.phase?.round)).toBe(2);
   await ada.playing();
   await expect.poll(async () => (await ada.you()).position[1]).toBeCloseTo(10, 0);
-  await ada.walk();
-  expect((await ada.you()).position[1], 'the floor of that map').toBeCloseTo(10, 0);
+  // Measured in the page, since a slow test would hold the key until the pawn has walked off the floor.
+  const walk = await ada.page.evaluateHandle(() => {
+    const positionNow = () =>
+      runhost.state?.entities.find(({ id }) => id === runhost.state?.you)?.position ?? [0, 0, 0];
+    const [[startX, , startZ], seen] = [positionNow(), { height: NaN }];
+    const stop = runhost.on('state', () => {
+      const [x, y, z] = positionNow();
+      if (Math.hypot(x - startX, z - startZ) < 2) return;
+      seen.height = y;
+      stop();
+    });
+    return seen;
+  });
+  await ada.page.keyboard.down('KeyW');
+  await expect
+    .poll(() => walk.evaluate(({ height }) => height), { message: 'the floor of that map' })
+    .toBeCloseTo(10, 0);
   expect(sockets).toBe(1);
 });

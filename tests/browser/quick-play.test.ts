@@ -24,10 +24,20 @@ test('two guests who press Quick play meet in one run, and those who gave up do 
   await server.publishProbe();
   await Promise.all([ada, bob].map(({ page }) => page.goto(server.url)));
 
-  const cancelled = await search(ada, 'probe');
+  // Bots fill a real ticket's run after ten seconds, so the dialog is looked over with one that waits for ever.
+  await ada.page.route('**/lobby/tickets', (route) => route.fulfill({ status: 201, json: { id: 'held' } }), {
+    times: 1,
+  });
+  await ada.page.route('**/lobby/tickets/held*', (route) =>
+    route.request().method() === 'DELETE' ? route.fulfill({ status: 204 }) : undefined,
+  );
+  await search(ada, 'probe');
   await ada.sees('dialog[open]', 'Looking for players');
   expect(await awkwardTargets(ada.page)).toEqual([]);
   expect(await quickPlay(ada, 'city').count(), 'a level has no matches').toBe(0);
+  await press(ada, 'Cancel');
+
+  const cancelled = await search(ada, 'probe');
   await press(ada, 'Cancel');
   await expect.poll(() => statusOf(cancelled)).toBe('cancelled');
 
@@ -35,6 +45,7 @@ test('two guests who press Quick play meet in one run, and those who gave up do 
   await ada.page.reload();
   await expect.poll(() => statusOf(left)).toBe('cancelled');
 
+  await Promise.all([ada, bob].map((guest) => quickPlay(guest, 'probe').waitFor()));
   await Promise.all([ada, bob].map((guest) => quickPlay(guest, 'probe').click()));
   await Promise.all([ada.playing(), bob.playing()]);
   const [first, second] = [await seatOf(ada), await seatOf(bob)];

@@ -8,7 +8,7 @@ import { quietRun, type Server } from './support/server.js';
 
 /** The counter's card is 1.2 m from the spawn point. The other is 1.2 m from (10, 0, 0), behind the wall. */
 const SHOP = `
-box at 0 -1 0 size 100 1 100
+box at 0 -1 0 size 1000 1 1000
 box at 0 0 -1.2 size 2 1.1 0.8
 box at 10 0 -0.6 size 6 3 0.2
 spawn at 0 0 0 repeat 4 step 0 0 3
