@@ -7,17 +7,13 @@ import { kickBalls } from './feel/kicking.js';
 import { inCar, onFoot } from './feel/moving.js';
 import { startRelay } from './feel/relay.js';
 import { onPart } from './feel/riding.js';
-import { quantile } from './feel/rig.js';
+import { quantile, seeded } from './feel/rig.js';
 import { shootRunners, SocketWithoutRewind, type Tally } from './feel/shooting.js';
 import { onSpinner } from './feel/spinning.js';
 
 const LINK = { roundTripMs: 150, jitterMs: 15 };
 /** One frame, and the unevenness of timers. */
 const AT_ONCE_MS = 25;
-
-function seeded(seed: number): () => number {
-  return () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-}
 
 function report(what: string, figures: string, met: boolean): void {
   console.log(`${met ? 'ok    ' : 'MISSED'} ${what.padEnd(58)} ${figures}`);

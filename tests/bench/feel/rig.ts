@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, View } from '../../../host/web/src/client/index.js';
 import type { Server } from '../../browser/support/server.js';
 
@@ -11,6 +10,9 @@ export interface Rig {
 }
 
 const FRAME_MS = 1000 / 60;
+
+/** Not Node's own, since the loss benchmark runs this file in a page. */
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Calls `frame` 60 times a second, as a game would, for `seconds` or until it returns true. */
 export async function play(client: Client, seconds: number, frame: (view: View, elapsedS: number) => unknown) {
@@ -35,6 +37,10 @@ export async function correctionsDuring(client: Client, activity: () => Promise<
   await activity();
   stop();
   return corrections;
+}
+
+export function seeded(seed: number): () => number {
+  return () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 }
 
 export function quantile(values: number[], share: number): number {

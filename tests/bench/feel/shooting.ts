@@ -1,13 +1,8 @@
 import { WebSocket } from 'ws';
-import { distance, join, lookAlong, type SocketClass } from '../../../host/web/src/client/index.js';
-import { sub } from '../../../host/web/src/client/math.js';
+import { join, type SocketClass } from '../../../host/web/src/client/index.js';
 import { quietRun } from '../../browser/support/server.js';
+import { Runner, Shooter } from './duel.js';
 import { play, settle, type Rig } from './rig.js';
-
-const RANGE_M = 10;
-const BETWEEN_SHOTS_S = 0.55;
-/** The share of its top speed at which a target counts as running. */
-const RUNNING = 0.9;
 
 export interface Tally {
   shots: number;
@@ -44,19 +39,12 @@ async function duel({ server, through, random }: Rig, tally: Tally, shots: numbe
       if (hit === runnerId) tally.hits++;
     }
   });
-  let [side, turnAt, fireAt] = [1, 0, 0];
+  const [legs, hands] = [new Runner(random), new Shooter()];
   await play(shooter, 30, (view, elapsedS) => {
     const [target, self] = [view.entity(runnerId), runner.view().you];
     if (!view.you || !target?.health || !self || tally.shots >= shots) return true;
-    if (elapsedS >= turnAt) [side, turnAt] = [-side, elapsedS + 1 + random()];
-    const range = distance(self.position, view.you.position);
-    runner.setInput({ look: lookAlong(sub(view.you.position, self.position)), move: [side, (range - RANGE_M) / 4] });
-
-    const kind = view.kindOf(target);
-    const running = kind?.is === 'person' && Math.hypot(...target.velocity) > RUNNING * kind.speed;
-    const fire = running && elapsedS >= fireAt && range > 0.7 * RANGE_M && view.canSee(target);
-    if (fire) fireAt = elapsedS + BETWEEN_SHOTS_S;
-    shooter.setInput({ look: view.lookAt(view.centerOf(target)) ?? [0, 0], fire });
+    runner.setInput(legs.input(elapsedS, self.position, view.you.position));
+    shooter.setInput(hands.input(elapsedS, view, target));
     return false;
   });
   shooter.close();
