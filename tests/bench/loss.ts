@@ -6,10 +6,10 @@
 import { readFile } from 'node:fs/promises';
 import { cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
+import type { Transport } from '../../host/web/src/client/index.js';
 import { measureBlocks } from './loss/blocking.js';
 import { Browser } from './loss/browser.js';
 import { Link, PLAYER, SERVER } from './loss/link.js';
-import type { Transport } from './loss/page.js';
 import { measurePlay, seatPlayers } from './loss/playing.js';
 import { describe, judge, type Figures } from './loss/report.js';
 import { Rooms } from './loss/rooms.js';

@@ -1,12 +1,10 @@
 /** What runs in Chromium: one player, on the real client library. */
 
-import { distance, join, type Client, type View } from '../../../host/web/src/client/index.js';
+import { distance, join, type Client, type Transport, type View } from '../../../host/web/src/client/index.js';
 import { Shooter } from '../feel/duel.js';
 import { Restless } from '../feel/restless.js';
 import { correctionsDuring, play, seeded, settle } from '../feel/rig.js';
 import { markEnd, Tapper } from './taps.js';
-
-export type Transport = 'webSocket' | 'webTransport';
 
 /** In milliseconds. A fresh state is one that is newer than any before. */
 export interface Gaps {
@@ -25,14 +23,14 @@ export class Player {
   /** Returns the milliseconds until the first state. Without a `transport`, the library chooses. */
   async join(joinUrl: string, transport?: Transport): Promise<number> {
     const start = performance.now();
-    this.joined = await join(joinUrl, { transport } as object);
+    this.joined = await join(joinUrl, { transport });
     const joinMs = performance.now() - start;
     await settle(this.joined);
     return joinMs;
   }
 
   place() {
-    const { welcome, state, transport = 'webSocket' } = this.client as Client & { transport?: Transport };
+    const { welcome, state, transport } = this.client;
     return { transport, seat: welcome?.seat, pawn: state?.you };
   }
 

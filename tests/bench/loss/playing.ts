@@ -1,10 +1,9 @@
 /** How one transport plays: a walker, a shooter and a tapper, each in a tab and a room of its own. */
 
-import { join } from '../../../host/web/src/client/index.js';
+import { join, type Transport } from '../../../host/web/src/client/index.js';
 import { Runner } from '../feel/duel.js';
 import { play, quantile, seeded } from '../feel/rig.js';
 import type { Browser, Tab } from './browser.js';
-import type { Transport } from './page.js';
 import type { Rooms } from './rooms.js';
 import { countPresses } from './taps.js';
 

@@ -1,8 +1,8 @@
 /** The figures as text, and the targets that they are held to. */
 
+import type { Transport } from '../../../host/web/src/client/index.js';
 import type { Blocked } from './blocking.js';
 import type { Traffic } from './link.js';
-import type { Transport } from './page.js';
 import { SMALL_CORRECTION_M, type Play } from './playing.js';
 import type { Presses } from './taps.js';
 
