@@ -30,7 +30,7 @@ export class Browser {
   async newTab(): Promise<Tab> {
     const page = await this.chromium.newPage();
     page.on('pageerror', (error) => console.error(`The page threw: ${error.message}`));
-    page.on('console', (message) => console.error(`The page says: ${message.text()}`));
+    page.on('console', (message) => console.error(`The page says: ${message.text().replace(/\?token=[\w.-]+/, '')}`));
     await page.goto(this.siteUrl);
     return new Tab(page);
   }
