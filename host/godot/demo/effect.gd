@@ -1,8 +1,12 @@
 class_name DemoEffect
 extends Node3D
-## One effect at its spot: a beam, or particles.
+## One effect at its spot: a beam, a trail, or particles.
 
 const _BEAM_S := 0.4
+const _TRAIL_S := 1.5
+## A trail has a piece for each of the last few steps of this length.
+const _TRAIL_STEP_S := 0.06
+const _TRAIL_PIECES := 10
 ## `speed`, `rise` and `grain` are multiples of the effect's size, and `spread` is in degrees from straight up.
 const _RECIPES: Dictionary[String, Dictionary] = {
 	"explosion": {"color": "#ff9a3c", "count": 36, "seconds": 0.7, "speed": 1.4, "spread": 180, "rise": 0.3, "grain": 1.0},
@@ -12,7 +16,6 @@ const _RECIPES: Dictionary[String, Dictionary] = {
 	"confetti": {"color": "#ff6fb0", "count": 90, "seconds": 2.5, "speed": 1.2, "spread": 70, "rise": -0.9, "grain": 0.06},
 	"splash": {"color": "#bfe4ff", "count": 30, "seconds": 0.9, "speed": 3.5, "spread": 30, "rise": -7.0, "grain": 0.3},
 	"glow": {"color": "#fff2c490", "count": 3, "seconds": 1.0, "speed": 0.0, "spread": 0, "rise": 0.0, "grain": 2.2},
-	"trail": {"color": "#ffffff", "count": 40, "seconds": 0.6, "speed": 0.0, "spread": 0, "rise": 0.0, "grain": 2.0},
 }
 
 static var _puff := _make_puff()
@@ -20,6 +23,10 @@ static var _puff := _make_puff()
 var _room: RunhostRoom
 var _effect: Dictionary
 var _beam: MeshInstance3D
+var _trail: Array[MeshInstance3D] = []
+## The newest first.
+var _passed: Array[Vector3] = []
+var _since_step_s := INF
 var _left_s := INF
 
 
@@ -28,9 +35,11 @@ func _init(room: RunhostRoom, effect: Dictionary, looped: bool) -> void:
 	_effect = effect
 	var seconds := _BEAM_S
 	if effect.name == "beam":
-		var material := RunhostShapes.glow(Color(RunhostWire.color(effect, "color", Color.WHITE), 0.25))
-		_beam = RunhostShapes.add(self, "cylinder", Vector3.ONE, Vector3.ZERO, material)
-		_beam.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+		_beam = _add_rod()
+	elif effect.name == "trail":
+		seconds = _TRAIL_S
+		for piece in _TRAIL_PIECES:
+			_trail.append(_add_rod())
 	elif _RECIPES.has(effect.name):
 		seconds = _RECIPES[effect.name].seconds
 		add_child(_particles(_RECIPES[effect.name], looped))
@@ -50,6 +59,8 @@ func _process(delta: float) -> void:
 		position = at
 	if visible and _beam:
 		stretch(_beam, Vector3.ZERO, to - at, _effect.size * 2.0)
+	if visible and _trail:
+		_drag_trail(delta)
 
 
 ## Lays an upright shape of one metre from one point to another.
@@ -61,6 +72,26 @@ static func stretch(shape: Node3D, from: Vector3, to: Vector3, width: float) -> 
 		shape.transform = Transform3D(turn * Basis.from_scale(Vector3(width, length, width)), (from + to) / 2.0)
 
 
+func _add_rod() -> MeshInstance3D:
+	var material := RunhostShapes.glow(Color(RunhostWire.color(_effect, "color", Color.WHITE), 0.25))
+	var rod := RunhostShapes.add(self, "cylinder", Vector3.ONE, Vector3.ZERO, material)
+	rod.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	return rod
+
+
+func _drag_trail(delta: float) -> void:
+	_since_step_s += delta
+	if _since_step_s > _TRAIL_STEP_S:
+		_since_step_s = 0.0
+		_passed.push_front(position)
+		_passed = _passed.slice(0, _TRAIL_PIECES)
+	var from := Vector3.ZERO
+	for piece in _TRAIL_PIECES:
+		var to := _passed[mini(piece, _passed.size() - 1)] - position
+		stretch(_trail[piece], from, to, _effect.size * (1.0 - float(piece) / _TRAIL_PIECES))
+		from = to
+
+
 func _particles(recipe: Dictionary, looped: bool) -> CPUParticles3D:
 	var size: float = _effect.size
 	var usual := Color(recipe.color)
@@ -69,7 +100,7 @@ func _particles(recipe: Dictionary, looped: bool) -> CPUParticles3D:
 	particles.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	particles.local_coords = _effect.name == "glow"
 	particles.one_shot = not looped
-	particles.explosiveness = 0.0 if looped or _effect.name == "trail" else 1.0
+	particles.explosiveness = 0.0 if looped else 1.0
 	particles.amount = recipe.count
 	particles.lifetime = recipe.seconds
 	particles.direction = Vector3.UP

@@ -32,13 +32,16 @@ func _init(room: RunhostRoom) -> void:
 	environment.sky.sky_material = _dome
 	environment.sky.radiance_size = Sky.RADIANCE_SIZE_32
 	environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
-	environment.ambient_light_energy = 0.7
+	environment.ambient_light_energy = 0.72
 	environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
 	environment.fog_enabled = true
 	environment.fog_mode = Environment.FOG_MODE_DEPTH
 	environment.fog_density = 1.0
 	environment.fog_sky_affect = 0.0
-	_sun.light_energy = 0.55
+	# The Compatibility renderer adds a light with shadows in sRGB, where a little goes a long way.
+	_sun.light_energy = 0.2
+	_sun.light_specular = 0.0
+	_sun.shadow_normal_bias = 4.0
 	_sun.shadow_enabled = true
 	_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_PARALLEL_2_SPLITS
 	_sun.directional_shadow_max_distance = 70.0

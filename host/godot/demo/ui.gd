@@ -14,8 +14,8 @@ static func make_theme() -> Theme:
 	theme.set_stylebox("fill", "ProgressBar", _plate(Color.WHITE, 0))
 	theme.set_stylebox("normal", "Button", _plate(Color("#2d3852"), 8))
 	theme.set_stylebox("hover", "Button", _plate(Color("#44557c"), 8))
-	theme.set_constant("outline_size", "Label", 4)
-	theme.set_color("font_outline_color", "Label", Color("#000000a0"))
+	theme.set_constant("outline_size", "Label", 6)
+	theme.set_color("font_outline_color", "Label", Color("#10141fe0"))
 	theme.set_constant("h_separation", "GridContainer", 16)
 	return theme
 

@@ -41,3 +41,10 @@ func wait(seconds: float) -> void:
 	var deadline := Time.get_ticks_msec() + seconds * 1000.0
 	while Time.get_ticks_msec() < deadline:
 		await process_frame
+
+
+## Saves the window to `--screenshot`.
+func take_picture() -> void:
+	await process_frame
+	await RenderingServer.frame_post_draw
+	expect(root.get_texture().get_image().save_png(option("screenshot")) == OK, "the picture is saved")

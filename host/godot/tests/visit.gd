@@ -23,21 +23,44 @@ func run() -> void:
 	expect(_room.map.clear_distance(middle, middle + Vector3.DOWN * 5.0) < 3.0, "the map's colliders are underfoot")
 
 	await _answer_menu()
+	await _shoot_ground()
 	await _move()
 	if option("screenshot"):
-		await _take_picture()
+		await _play_on()
+		await take_picture()
 	print("%s: %d entities, by %s" % [option("mission"), _room.entities().size(), _room.status.get("transport")])
 	_room.leave()
 	await eventually(func() -> bool: return main.game == null, "leaving leads back to the lobby", 10.0)
+	# For the lobby's request to end.
+	await wait(0.5)
 
 
 func _answer_menu() -> void:
 	for key in _room.widgets:
-		if _room.widgets[key].get("once"):
+		if _room.widgets[key].get("once") or _room.widgets[key].kind == "dialogue":
+			var asked := _room.widgets[key]
 			_press(KEY_1, true)
 			_press(KEY_1, false)
-			await eventually(func() -> bool: return not _room.widgets.has(key), "a digit answers the menu", 10.0)
+			await eventually(func() -> bool: return _room.widgets.get(key) != asked, "a digit answers the menu", 10.0)
 			return
+
+
+## The camera is beside and behind the gun, so a shot along its look would miss by a metre.
+func _shoot_ground() -> void:
+	var weapon: Dictionary = _room.scene.kinds.weapons.get(_room.you.weapon, {})
+	if not weapon or weapon.has("arc") or weapon.has("projectile") or option("screenshot"):
+		return
+	var misses: Array[float] = []
+	var measure := func(by: RunhostEntity, _from: Vector3, to: Vector3, _hit: RunhostEntity) -> void:
+		if by and by == _room.pawn:
+			var seen := _camera.to_local(to)
+			misses.append(Vector2(seen.x, seen.y).length())
+	_room.shot.connect(measure)
+	_room.input.look.y = -0.5
+	_press(KEY_F, true)
+	await eventually(func() -> bool: return misses and misses.min() < 0.1, "a shot lands under the crosshair", 10.0)
+	_press(KEY_F, false)
+	_room.shot.disconnect(measure)
 
 
 func _move() -> void:
@@ -51,14 +74,12 @@ func _move() -> void:
 	expect(has_moved.call(), "the server agrees that the player has moved")
 
 
-func _take_picture() -> void:
+func _play_on() -> void:
 	var until := Time.get_ticks_msec() + option("seconds").to_float() * 1000.0
 	_press(KEY_W, _room.you.is_car())
 	while Time.get_ticks_msec() < until:
 		_fight()
 		await process_frame
-	await RenderingServer.frame_post_draw
-	expect(root.get_texture().get_image().save_png(option("screenshot")) == OK, "the picture is saved")
 
 
 ## Puts the crosshair on the nearest enemy, and fires while it is there.

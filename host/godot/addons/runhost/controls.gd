@@ -46,7 +46,8 @@ func read(delta: float) -> void:
 	input.sprint = _is_down("sprint")
 	input.abilities.clear()
 	for ability: Dictionary in _room.abilities():
-		if _is_down("ability_" + ability.name):
+		# Another room's mission may have defined the actions since.
+		if InputMap.has_action("runhost_ability_" + ability.name) and _is_down("ability_" + ability.name):
 			input.abilities.append(ability.name)
 
 	var drives := _room.you != null and _room.you.is_car()

@@ -3,7 +3,7 @@ extends Node3D
 ## Keeps a child for each entity of the view, and dresses it: its figure, colour, outline and label.
 
 const _LOOKS: Array[String] = ["tint", "outline", "scale", "model", "visible", "animation"]
-const _LABEL_RANGE_M := 45.0
+const _LABEL_RANGE_M := 32.0
 ## A person who passes for a prop turns only above this speed, since props don't look round.
 const _WALKING_SPEED := 0.3
 
@@ -182,7 +182,7 @@ static func _new_label() -> Label3D:
 	var label := Label3D.new()
 	label.billboard = BaseMaterial3D.BILLBOARD_ENABLED
 	label.fixed_size = true
-	label.pixel_size = 0.0009
+	label.pixel_size = 0.0008
 	label.outline_size = 8
 	label.vertical_alignment = VERTICAL_ALIGNMENT_BOTTOM
 	label.visibility_range_end = _LABEL_RANGE_M

@@ -61,6 +61,7 @@ func _add_meshes(model: GLTFState, fixed: Node3D, holders: Dictionary[int, Node3
 	var hidden: Dictionary[int, bool] = {}
 	for index: int in geometry.hiddenNodes:
 		hidden[index] = true
+	var scenery := RunhostScenery.new()
 	var waiting: Array[Array] = []
 	for index in model.root_nodes:
 		waiting.append([index, Transform3D.IDENTITY, fixed])
@@ -73,10 +74,8 @@ func _add_meshes(model: GLTFState, fixed: Node3D, holders: Dictionary[int, Node3
 		for child in node.children:
 			waiting.append([child, pose, holder])
 		if node.mesh >= 0 and not hidden.has(index):
-			var instance := MeshInstance3D.new()
-			instance.mesh = meshes[node.mesh].mesh.get_mesh()
-			instance.transform = pose
-			holder.add_child(instance)
+			scenery.add(holder, meshes[node.mesh].mesh, pose)
+	scenery.finish()
 
 
 func _add_body(colliders: Array) -> StaticBody3D:

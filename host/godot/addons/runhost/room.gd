@@ -92,6 +92,8 @@ var _entities := RunhostEntities.new(self)
 var _controls := RunhostControls.new(self)
 ## The first input waits for a pawn, or it would turn that away from where its spawn point faces.
 var _has_look := false
+## What is left of the last room goes in the next frame, since `join` may be called from any signal.
+var _has_left_room := false
 var _phase_at_ms := 0
 
 
@@ -101,16 +103,25 @@ func _init() -> void:
 
 
 func _ready() -> void:
-	if join_url:
+	if join_url and not status:
 		join(join_url)
 
 
+## Without frames, the server would go on with the keys that were last down.
+func _notification(what: int) -> void:
+	if what in [NOTIFICATION_PAUSED, NOTIFICATION_EXIT_TREE] and _has_look:
+		_client.set_input(Vector2.ZERO, input.look, 0, 0, 0)
+
+
 func _process(delta: float) -> void:
-	var event := _client.poll()
-	while event:
+	if _has_left_room:
+		_forget_room()
+	while not _has_left_room:
+		var event := _client.poll()
+		if not event:
+			break
 		_handle(JSON.parse_string(event))
-		event = _client.poll()
-	if not catalogue:
+	if _has_left_room or not catalogue:
 		return
 	# Once it is closed, the last picture stays.
 	if status.is != "closed":
@@ -118,7 +129,7 @@ func _process(delta: float) -> void:
 	if read_actions:
 		_controls.read(delta)
 	updated.emit(delta)
-	if _has_look:
+	if _has_look and not _has_left_room:
 		input.send(_client, pawn, abilities())
 
 
@@ -126,10 +137,8 @@ func _process(delta: float) -> void:
 func join(url: String) -> void:
 	join_url = url
 	_client.join(url, (0 if predict else _NO_PREDICTION) | (_WEBSOCKET_ONLY if websocket_only else 0))
-	# Not at once, since a signal's handler may be calling.
 	status = {"type": "status", "is": "connecting"}
-	_forget_room.call_deferred()
-	set_process(false)
+	_has_left_room = true
 
 
 ## Gives the seat up for good. A `closed` status follows.
@@ -402,7 +411,7 @@ func _forget_room() -> void:
 	data.clear()
 	input.release()
 	_has_look = false
-	set_process(true)
+	_has_left_room = false
 	status_changed.emit(status)
 
 

@@ -44,6 +44,13 @@ var _playing := ""
 var _once_left_s := 0.0
 
 
+## Godot reports an error for a mesh that is freed with the last reference to its surface's material.
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		for piece in _pieces:
+			piece.mesh.set_surface_override_material(piece.surface, null)
+
+
 func _build() -> void:
 	body.add_child(kind.model.instantiate())
 	for mesh in RunhostModel.meshes_of(body):
