@@ -7,15 +7,15 @@ const _TRAIL_S := 1.5
 ## A trail has a piece for each of the last few steps of this length.
 const _TRAIL_STEP_S := 0.06
 const _TRAIL_PIECES := 10
-## `speed`, `rise` and `grain` are multiples of the effect's size, and `spread` is in degrees from straight up.
+## `life` is in seconds, `spread` in degrees from straight up, and `speed`, `rise` and `grain` in the effect's size.
 const _RECIPES: Dictionary[String, Dictionary] = {
-	"explosion": {"color": "#ff9a3c", "count": 36, "seconds": 0.7, "speed": 1.4, "spread": 180, "rise": 0.3, "grain": 1.0},
-	"smoke": {"color": "#8d9199", "count": 14, "seconds": 2.0, "speed": 0.7, "spread": 60, "rise": 0.6, "grain": 1.8},
-	"fire": {"color": "#ff7a26", "count": 24, "seconds": 0.9, "speed": 0.8, "spread": 40, "rise": 2.0, "grain": 1.1},
-	"sparks": {"color": "#ffd98a", "count": 14, "seconds": 0.45, "speed": 5.0, "spread": 110, "rise": -9.0, "grain": 0.2},
-	"confetti": {"color": "#ff6fb0", "count": 90, "seconds": 2.5, "speed": 1.2, "spread": 70, "rise": -0.9, "grain": 0.06},
-	"splash": {"color": "#bfe4ff", "count": 30, "seconds": 0.9, "speed": 3.5, "spread": 30, "rise": -7.0, "grain": 0.3},
-	"glow": {"color": "#fff2c490", "count": 3, "seconds": 1.0, "speed": 0.0, "spread": 0, "rise": 0.0, "grain": 2.2},
+	"explosion": {"color": "#ff9a3c", "count": 36, "life": 0.7, "speed": 1.4, "spread": 180, "rise": 0.3, "grain": 1.0},
+	"smoke": {"color": "#8d9199", "count": 14, "life": 2.0, "speed": 0.7, "spread": 60, "rise": 0.6, "grain": 1.8},
+	"fire": {"color": "#ff7a26", "count": 24, "life": 0.9, "speed": 0.8, "spread": 40, "rise": 2.0, "grain": 1.1},
+	"sparks": {"color": "#ffd98a", "count": 14, "life": 0.45, "speed": 5.0, "spread": 110, "rise": -9.0, "grain": 0.2},
+	"confetti": {"color": "#ff6fb0", "count": 90, "life": 2.5, "speed": 1.2, "spread": 70, "rise": -0.9, "grain": 0.06},
+	"splash": {"color": "#bfe4ff", "count": 30, "life": 0.9, "speed": 3.5, "spread": 30, "rise": -7.0, "grain": 0.3},
+	"glow": {"color": "#fff2c490", "count": 3, "life": 1.0, "speed": 0.0, "spread": 0, "rise": 0.0, "grain": 2.2},
 }
 
 static var _puff := _make_puff()
@@ -41,7 +41,7 @@ func _init(room: RunhostRoom, effect: Dictionary, looped: bool) -> void:
 		for piece in _TRAIL_PIECES:
 			_trail.append(_add_rod())
 	elif _RECIPES.has(effect.name):
-		seconds = _RECIPES[effect.name].seconds
+		seconds = _RECIPES[effect.name].life
 		add_child(_particles(_RECIPES[effect.name], looped))
 	if not looped:
 		_left_s = seconds
@@ -102,7 +102,7 @@ func _particles(recipe: Dictionary, looped: bool) -> CPUParticles3D:
 	particles.one_shot = not looped
 	particles.explosiveness = 0.0 if looped else 1.0
 	particles.amount = recipe.count
-	particles.lifetime = recipe.seconds
+	particles.lifetime = recipe.life
 	particles.direction = Vector3.UP
 	particles.spread = recipe.spread
 	particles.initial_velocity_max = recipe.speed * size

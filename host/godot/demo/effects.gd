@@ -4,6 +4,7 @@ extends Node3D
 
 const _TRACER := Color("#ffe9a8")
 const _TRACER_S := 0.12
+const _EYE_TO_MUZZLE := Vector3(0.3, -0.15, -1.0)
 ## Beyond this, new effects that don't last are left out.
 const _MOST := 192
 
@@ -27,7 +28,7 @@ func _show_shot(by: RunhostEntity, from: Vector3, to: Vector3, hit: RunhostEntit
 	if weapon.get("arc", 0) > 0 or get_child_count() > _MOST:
 		return
 	# A shot starts at the eye, where its shooter was. Its tracer starts at the gun, where that is drawn.
-	var muzzle := by.eye() + RunhostWire.basis_of(by.look) * Vector3(0.3, -0.15, -1.0) if by and by.is_person() else from
+	var muzzle := by.eye() + RunhostWire.basis_of(by.look) * _EYE_TO_MUZZLE if by and by.is_person() else from
 	var material := RunhostShapes.glow(_TRACER)
 	var tracer := RunhostShapes.add(self, "box", Vector3.ONE, muzzle, material)
 	tracer.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF

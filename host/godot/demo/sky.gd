@@ -17,6 +17,8 @@ const _AMBIENT: Array[String] = ["#6c7bb0", "#8f8ac0", "#b3a8cc", "#b9bdd6", "#b
 
 var _room: RunhostRoom
 var _sun := DirectionalLight3D.new()
+## The sky would draw a light as weak as `_sun` darker than itself.
+var _disc := DirectionalLight3D.new()
 var _dome := ProceduralSkyMaterial.new()
 var _wanted: Dictionary = _USUAL
 var _hour: float = _USUAL.hour
@@ -45,6 +47,10 @@ func _init(room: RunhostRoom) -> void:
 	_sun.shadow_enabled = true
 	_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_PARALLEL_2_SPLITS
 	_sun.directional_shadow_max_distance = 70.0
+	_sun.sky_mode = DirectionalLight3D.SKY_MODE_LIGHT_ONLY
+	_disc.sky_mode = DirectionalLight3D.SKY_MODE_SKY_ONLY
+	_dome.sun_angle_max = 12.0
+	_sun.add_child(_disc)
 	add_child(_sun)
 	room.lasting_set.connect(_note)
 
@@ -75,7 +81,8 @@ func _redraw() -> void:
 	var raised := maxf(absf(height), 0.25)
 	_sun.basis = Basis.looking_at(-Vector3(cos(angle), raised * cos(_LEAN), raised * sin(_LEAN)))
 	_sun.light_color = _tone(_SUNLIGHT, height)
-	_sun.sky_mode = DirectionalLight3D.SKY_MODE_LIGHT_AND_SKY if height > 0.0 else DirectionalLight3D.SKY_MODE_LIGHT_ONLY
+	_disc.light_color = _sun.light_color.lightened(0.5)
+	_disc.visible = height > 0.0
 	environment.ambient_light_color = _tone(_AMBIENT, height)
 
 	var horizon := _tone(_HORIZON, height)

@@ -50,7 +50,8 @@ func _check_map() -> void:
 	var box := {"shape": "box", "center": [2, 0, 0], "halfSize": [0.5, 0.5, 0.5], "rotation": [0, 0, 0, 1]}
 	var floor_mesh := {"shape": "mesh", "vertices": [[-9, -3, -9], [9, -3, -9], [0, -3, 9]], "triangles": [[0, 2, 1]]}
 	var door := {"name": "door", "nodes": [names.find("door")], "colliders": [box]}
-	var map := RunhostMap.new(model, {"colliders": [floor_mesh], "parts": [door], "hiddenNodes": [names.find("hidden")]}, 1)
+	var geometry := {"colliders": [floor_mesh], "parts": [door], "hiddenNodes": [names.find("hidden")]}
+	var map := RunhostMap.new(model, geometry, 1)
 	root.add_child(map)
 	var meshes := RunhostModel.meshes_of(map)
 	expect(meshes.size() == 1 and meshes[0].get_parent() == map.parts.door, "only the part is drawn")
@@ -73,7 +74,8 @@ func _expect_ray(map: RunhostMap, direction: Vector3, distance: float, what: Str
 
 
 func _check_model() -> void:
-	var kind := RunhostKind.new("knight", RunhostKind.Sort.PERSON, {"size": [0.6, 2, 0.6], "clips": {"die": "Nap"}}, 0.0)
+	var fields := {"size": [0.6, 2, 0.6], "clips": {"die": "Nap"}}
+	var kind := RunhostKind.new("knight", RunhostKind.Sort.PERSON, fields, 0.0)
 	kind.model = RunhostModel.fitted(_knight(), kind)
 	var entity := RunhostEntity.new(1, kind, _MOVEMENT)
 	entity.shown_kind = kind
@@ -88,8 +90,8 @@ func _check_model() -> void:
 
 	var player: AnimationPlayer = entity.find_children("*", "AnimationPlayer", true, false)[0]
 	for step: Array in [[0.0, 9, "Idle"], [5.0, 9, "Running_A"], [0.0, 0, "Nap"]]:
-		var traits := JSON.stringify({"health": step[1]})
-		entity.follow({"position": Vector3.ZERO, "rotation": Vector3.ZERO, "velocity": Vector3.FORWARD * step[0], "traits": traits})
+		var seen := {"position": Vector3.ZERO, "rotation": Vector3.ZERO, "velocity": Vector3.FORWARD * step[0]}
+		entity.follow(seen.merged({"traits": JSON.stringify({"health": step[1]})}))
 		await wait(0.5)
 		expect(player.assigned_animation == step[2], "%s plays, not %s" % [step[2], player.assigned_animation])
 		expect(player.is_playing() == (step[1] > 0), "%s loops unless it is a death" % step[2])

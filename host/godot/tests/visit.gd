@@ -13,7 +13,8 @@ func run() -> void:
 		return
 	_room = main.game.room
 	_camera = main.game.camera
-	if not await eventually(func() -> bool: return _room.is_live() and _room.you and not _camera.in_cutscene, "it starts"):
+	var has_started := func() -> bool: return _room.is_live() and _room.you and not _camera.in_cutscene
+	if not await eventually(has_started, "it starts"):
 		return
 	expect(not RunhostModel.meshes_of(_room.map).is_empty(), "the map has meshes")
 	for kind: RunhostKind in _room.catalogue.kinds.values():
@@ -29,6 +30,8 @@ func run() -> void:
 		await _play_on()
 		await take_picture()
 	print("%s: %d entities, by %s" % [option("mission"), _room.entities().size(), _room.status.get("transport")])
+	_press(KEY_ESCAPE, true)
+	await eventually(main.game.hud.screens.is_open, "Esc opens the menu", 10.0)
 	_room.leave()
 	await eventually(func() -> bool: return main.game == null, "leaving leads back to the lobby", 10.0)
 	# For the lobby's request to end.

@@ -4,8 +4,18 @@ extends Node
 
 const _STICK_RADIANS_PER_S := 3.0
 const _STEEPEST_PITCH := 1.45
+## A pawn that is this far from where it was a frame ago was put there.
+const _RESPAWN_M := 15.0
+## A spawn that shows this soon after a turn is the one that the turn was for.
+const _SAME_SPAWN_MS := 1000
+
+## When the mission or a spawn point last set the look.
+var turned_at_ms := 0
 
 var _room: RunhostRoom
+var _spawned_in_round := 0
+## Infinite while there is no living pawn.
+var _last_position := Vector3.INF
 
 
 func _init(room: RunhostRoom) -> void:
@@ -31,6 +41,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func read(delta: float) -> void:
+	_face_objective_on_spawn()
 	var input := _room.input
 	var focus := get_viewport().gui_get_focus_owner()
 	if focus is LineEdit or focus is TextEdit:
@@ -56,6 +67,23 @@ func read(delta: float) -> void:
 	input.jump = (_is_down("jump") and not jump_brakes) or (drives and _is_down("reload"))
 	input.crouch = _is_down("crouch") and not drives
 	input.reload = _is_down("reload") and not drives
+
+
+## Unless it is turned, a later pawn faces wherever the player last looked, which may be a wall.
+func _face_objective_on_spawn() -> void:
+	var before := _last_position
+	_last_position = _room.pawn.position if _room.pawn and not _room.pawn.is_dead() else Vector3.INF
+	if not _last_position.is_finite() or before.distance_to(_last_position) < _RESPAWN_M:
+		return
+	# Within a round it is the mission that moves a pawn, and says which way it faces.
+	if before.is_finite() and _room.phase.get("round") == _spawned_in_round:
+		return
+	_spawned_in_round = _room.phase.get("round", 0)
+	if Time.get_ticks_msec() - turned_at_ms > _SAME_SPAWN_MS:
+		var markers: Array = _room.hud.get("markers", [])
+		var goal := _room.place_of(markers[0]) if markers else Vector3.ZERO
+		var car := _room.entity(_room.pawn.carrier)
+		_room.input.look = Vector2(car.look.x if car else RunhostWire.look_along(goal - _last_position).x, 0.0)
 
 
 func _turn(by: Vector2) -> void:

@@ -293,8 +293,7 @@ func _handle(event: Dictionary) -> void:
 			usable = RunhostWire.field(event, "usable", {})
 			usable_changed.emit(usable)
 		"turn":
-			input.look = Vector2(event.yaw, 0.0)
-			_has_look = true
+			_face(event.yaw)
 		"widgets":
 			_change_widgets(event.set, event.removed)
 		"show":
@@ -349,9 +348,14 @@ func _show(view: Dictionary) -> void:
 	if aimed_at in gone:
 		aimed_at = null
 	if not _has_look and (pawn or watching):
-		input.look = Vector2((pawn if pawn else watching).look.x, 0.0)
-		_has_look = true
+		_face((pawn if pawn else watching).look.x)
 	_entities.settle(gone)
+
+
+func _face(yaw: float) -> void:
+	input.look = Vector2(yaw, 0.0)
+	_has_look = true
+	_controls.turned_at_ms = Time.get_ticks_msec()
 
 
 func _change_widgets(added: Array, removed: Array) -> void:

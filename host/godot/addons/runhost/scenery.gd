@@ -29,7 +29,8 @@ func add(holder: Node3D, mesh: ImporterMesh, pose: Transform3D) -> void:
 	if not _plain[mesh] or pose.basis.determinant() <= 0.0:
 		_add_instance(holder, mesh.get_mesh()).transform = pose
 		return
-	var key := [holder, mesh.get_surface_material(0), Vector2i((Vector2(pose.origin.x, pose.origin.z) / _CELL_M).round())]
+	var cell := Vector2i((Vector2(pose.origin.x, pose.origin.z) / _CELL_M).round())
+	var key := [holder, mesh.get_surface_material(0), cell]
 	if not _joined.has(key):
 		_joined[key] = Triangles.new()
 	_joined[key].vertices.append_array(pose * _plain[mesh].vertices)

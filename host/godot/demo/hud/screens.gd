@@ -5,7 +5,8 @@ extends Control
 ## The player is done with this room.
 signal dismissed
 
-const _HELP := "W A S D  move     Space  jump     Shift  sprint     C  crouch\nE  use     R  reload     G  ping     Tab  free the mouse"
+const _HELP := """W A S D  move     Space  jump     Shift  sprint     C  crouch
+E  use     R  reload     G  ping     Tab  free the mouse"""
 const _OUTCOMES: Dictionary[String, String] = {
 	"complete": "Mission complete",
 	"failed": "Mission failed",
