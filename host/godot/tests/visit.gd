@@ -1,6 +1,6 @@
 extends "check.gd"
 ## Has the demo start `--mission` from the lobby of `--server`, plays a moment by the keyboard, and leaves.
-## With `--screenshot=FILE` it plays on for `--seconds`, and takes a picture.
+## With `--screenshot=FILE` it fights or drives for `--seconds` instead, and takes a picture.
 
 var _room: RunhostRoom
 var _camera: RunhostCamera
@@ -24,11 +24,12 @@ func run() -> void:
 	expect(_room.map.clear_distance(middle, middle + Vector3.DOWN * 5.0) < 3.0, "the map's colliders are underfoot")
 
 	await _answer_menu()
-	await _shoot_ground()
-	await _move()
 	if option("screenshot"):
 		await _play_on()
 		await take_picture()
+	else:
+		await _shoot_ground()
+		await _move()
 	print("%s: %d entities, by %s" % [option("mission"), _room.entities().size(), _room.status.get("transport")])
 	_press(KEY_ESCAPE, true)
 	await eventually(main.game.hud.screens.is_open, "Esc opens the menu", 10.0)
@@ -51,7 +52,7 @@ func _answer_menu() -> void:
 ## The camera is beside and behind the gun, so a shot along its look would miss by a metre.
 func _shoot_ground() -> void:
 	var weapon: Dictionary = _room.scene.kinds.weapons.get(_room.you.weapon, {})
-	if not weapon or weapon.has("arc") or weapon.has("projectile") or option("screenshot"):
+	if not weapon or weapon.has("arc") or weapon.has("projectile"):
 		return
 	var misses: Array[float] = []
 	var measure := func(by: RunhostEntity, _from: Vector3, to: Vector3, _hit: RunhostEntity) -> void:

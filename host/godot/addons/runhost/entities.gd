@@ -166,6 +166,8 @@ func _label(entity: RunhostEntity) -> void:
 	var label := _labels[entity.id]
 	label.text = text
 	label.position.y = entity.shown_kind.size.y + 0.35 - (0.0 if entity.is_person() else entity.kind.size.y / 2.0)
+	# A car's riders are too close together for their names.
+	label.offset.y = maxi(0, entity.place) * label.font_size
 	label.modulate = _room.catalogue.team_color(entity.team).lightened(0.45)
 	# Only a teammate's name shows through walls.
 	label.no_depth_test = _room.is_teammate(entity)
