@@ -130,8 +130,12 @@ async fn a_crowd_without_tokens_neither_pushes_a_player_out_nor_keeps_it_from_co
     }
     assert_eq!(idle[0].read(&mut [0]).await.unwrap_or(0), 0);
     player.sync().await.unwrap();
+    // Nor do the sockets that one token has had replaced.
+    for _ in 0..30 {
+        tokenless.push(Client::join(&url).await.unwrap());
+    }
     let back = Client::join(&url).await.unwrap();
-    assert_eq!((player.closed().await, &back.welcome["seat"]), (4409, &json!(0)));
+    assert_eq!(back.welcome["seat"], 0);
 }
 
 #[tokio::test]

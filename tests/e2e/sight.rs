@@ -142,7 +142,9 @@ async fn a_hidden_player_is_sent_when_it_is_heard_outlined_or_under_a_camera() {
         pair.after(json!([undo])).await;
         assert!(!pair.is_sent(), "{undo}");
     }
-    pair.after(json!([["place", "pawn0", [-10, 0, 0], 0]])).await;
+    pair.after(json!([["prop", "crate", [-35, 0, 0]], ["attach-at", "e0", "pawn1", [0, 5, 0], [0, 0, 0]]])).await;
+    assert!(pair.is_sent(), "what it carries shows over the wall");
+    pair.after(json!([["remove", "e0"], ["place", "pawn0", [-10, 0, 0], 0]])).await;
     assert!(!pair.is_sent());
     let told = pair.after(json!([["sound", "all", "pop", "pawn1"]])).await;
     let heard = told.iter().find(|message| message["type"] == "moments").unwrap();

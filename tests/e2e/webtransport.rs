@@ -29,7 +29,7 @@ fn with_claims(url: &str, claims: &JoinClaims, secret: &str) -> String {
 #[tokio::test]
 async fn a_run_is_played_to_its_result_with_a_fifth_of_all_packets_lost_and_no_press() {
     let data = TempDir::new().unwrap();
-    let serve = Process::start("serve", data.path(), 0, &[]);
+    let serve = Process::start("serve", data.path(), 0, &["--log", "trace"]);
     let ((run, url), relay) =
         (open_probe(&serve.api(), json!({"report": ["abilities"]})).await, Relay::to(&serve.url).await);
     let player = Seated::join(&relay.through(&url), UDP);
@@ -52,6 +52,8 @@ async fn a_run_is_played_to_its_result_with_a_fifth_of_all_packets_lost_and_no_p
         Some(log.matches("wave true").count()).filter(|count| *count > 0)
     };
     assert_eq!(until("the log", presses).await, 40);
+    let log = std::fs::read_to_string(data.path().join("log")).unwrap();
+    assert!(!log.contains(url.rsplit_once('.').unwrap().1), "the token is in the log");
 }
 
 #[tokio::test]

@@ -96,7 +96,8 @@ void runhost_loaded(RunhostClient *client);
 /* What the player does until the next call. Before the first, nothing is sent, and the pawn keeps its look. */
 void runhost_set_input(RunhostClient *client, const RunhostInput *input);
 
-/* Sends any of the protocol's messages but "input" and "loaded". False, and nothing is sent, if it is no such message. */
+/* Sends any of the protocol's messages but "input" and "loaded". False, and nothing is sent, if it is no such message,
+ * or is over 4 KiB. */
 bool runhost_send(RunhostClient *client, const char *json);
 
 /* The world to show now. Never NULL. It lasts until the next view. */

@@ -13,8 +13,9 @@ pub enum LogFormat {
 }
 
 pub fn start(filter: &str, format: LogFormat) -> anyhow::Result<()> {
-    // At their finer levels these log whole frames and statements, tokens and all.
-    let filter = EnvFilter::try_new(format!("{filter},tungstenite=warn,hyper_util=warn,reqwest=warn,sqlx=error"));
+    // At their finer levels these log whole frames and statements, tokens and all. A stranger can make QUIC's warn at will.
+    let quiet = "tungstenite=warn,hyper_util=warn,reqwest=warn,sqlx=error,quinn=error,web_transport=off";
+    let filter = EnvFilter::try_new(format!("{filter},{quiet}"));
     let filter = filter.map_err(|error| anyhow::anyhow!("--log is no filter: {error}"))?;
     let lines = fmt::layer().with_writer(std::io::stderr);
     let lines = match format {

@@ -1,12 +1,13 @@
 //! What a game's own thread calls.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use runhost_protocol::Controls;
 use runhost_protocol::socket::{ClientMessage, ServerMessage};
+use runhost_protocol::{Controls, Limits, bounds};
 use tokio::sync::mpsc;
 
 use crate::driver::{Command, Driver, Event, Options, Shared};
@@ -23,6 +24,8 @@ pub struct Client {
     shared: Arc<Mutex<Shared>>,
     commands: Option<mpsc::UnboundedSender<Command>>,
     thread: Option<JoinHandle<()>>,
+    /// Those that have been polled.
+    loads: u32,
 }
 
 impl Client {
@@ -44,19 +47,20 @@ impl Client {
             shared.lock().events.push_back(Event::Status(Status::Closed(Reason::Unreachable.because(error))))
         };
         let thread = thread.inspect_err(failed).ok();
-        Self { shared, commands: Some(commands), thread }
+        Self { shared, commands: Some(commands), thread, loads: 0 }
     }
 
     pub fn poll(&mut self) -> Option<Event> {
         let mut shared = self.shared.lock();
         let event = shared.events.pop_front()?;
         shared.untold_turns -= u32::from(matches!(event, Event::Message(ServerMessage::Turn { .. })));
+        self.loads += u32::from(matches!(event, Event::Load(_)));
         Some(event)
     }
 
-    /// Answers an [`Event::Load`]. The seat is taken, or the next round started, only after this.
+    /// Answers the last [`Event::Load`]. The seat is taken, or the next round started, only after this.
     pub fn loaded(&mut self) {
-        self.command(Command::Loaded);
+        self.command(Command::Loaded(self.loads));
     }
 
     /// What the player does until the next call. After a `turn`, its look should start from that.
@@ -68,16 +72,24 @@ impl Client {
         }
     }
 
-    /// False for `input` and `loaded`, which are the client's own. Without a seat, a message is dropped.
+    /// False for `input` and `loaded`, which are the client's own, and for an action that a server with the usual limits
+    /// would end the seat for. Without a seat, a message is dropped.
     pub fn send(&mut self, message: ClientMessage) -> bool {
-        let is_allowed = !matches!(message, ClientMessage::Input(_) | ClientMessage::Loaded { .. });
+        let is_allowed = match &message {
+            ClientMessage::Input(_) | ClientMessage::Loaded { .. } => false,
+            ClientMessage::Action { name, .. } if name.len() > bounds::KEY_BYTES => false,
+            _ => serde_json::json!(message).to_string().len() as u64 <= Limits::default().message_bytes,
+        };
         is_allowed.then(|| self.command(Command::Send(message))).is_some()
     }
 
     pub fn view(&mut self) -> View {
         let mut shared = self.shared.lock();
         let (controls, now) = (shared.controls, shared.now());
-        shared.world.view(controls, now)
+        catch_unwind(AssertUnwindSafe(|| shared.world.view(controls, now))).unwrap_or_else(|_| {
+            shared.world.predict_with(None);
+            View::default()
+        })
     }
 
     fn command(&self, command: Command) {

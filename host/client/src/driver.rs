@@ -1,6 +1,7 @@
 //! A client's own thread: it loads maps, keeps the session going, and paces the inputs.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -59,7 +60,8 @@ pub enum Event {
 pub(crate) enum Command {
     Input(Controls),
     Send(ClientMessage),
-    Loaded,
+    /// With how many loads the engine has been told of.
+    Loaded(u32),
 }
 
 /// What both threads use. Neither holds it while it waits.
@@ -95,8 +97,9 @@ pub(crate) struct Driver {
     commands: mpsc::UnboundedReceiver<Command>,
     options: Options,
     map: Option<Arc<LoadedMap>>,
-    /// The loads that the engine has yet to answer.
-    unbuilt: u32,
+    /// How many there have been, and how many of those the engine has answered.
+    loads: u32,
+    built: u32,
     loading: Option<BoxFuture<'static, Result<LoadedMap, Refusal>>>,
     /// The room's, with the map that it has last asked for.
     wanted: Option<Scene>,
@@ -109,15 +112,32 @@ pub(crate) struct Driver {
 impl Driver {
     pub fn new(shared: Arc<Mutex<Shared>>, commands: mpsc::UnboundedReceiver<Command>, options: Options) -> Self {
         let (map, loading, wanted, controls, sent) = Default::default();
-        Self { shared, commands, options, map, unbuilt: 0, loading, wanted, controls, sent, is_reconnecting: false }
+        Self {
+            shared,
+            commands,
+            options,
+            map,
+            loads: 0,
+            built: 0,
+            loading,
+            wanted,
+            controls,
+            sent,
+            is_reconnecting: false,
+        }
     }
 
     /// Until the seat is over, or the `Client` is dropped.
     pub async fn run(mut self, join_url: String) {
-        let ended = match self.prepare(&join_url).await {
-            Ok(session) => self.play(session).await,
-            Err(refusal) => refusal,
+        let playing = async {
+            match self.prepare(&join_url).await {
+                Ok(session) => self.play(session).await,
+                Err(refusal) => refusal,
+            }
         };
+        // The physics runs on whatever the server sent. An engine must hear of its end, or it would poll for ever.
+        let ended = AssertUnwindSafe(playing).catch_unwind().await;
+        let ended = ended.unwrap_or_else(|_| Reason::Malformed.because("the client failed on what it was sent"));
         self.tell(Event::Status(Status::Closed(ended)));
     }
 
@@ -129,12 +149,12 @@ impl Driver {
             files::load_map(url, scene.clone(), scene.map, with_models, BTreeMap::new()).await
         };
         self.loading = Some(first_map.boxed());
-        while self.map.is_none() || self.unbuilt > 0 {
+        while self.map.is_none() || !self.is_built() {
             tokio::select! {
                 Some(loaded) = OptionFuture::from(self.loading.as_mut()) => self.take_map(loaded?),
                 command = self.commands.recv() => match command.ok_or(Reason::Left.because(""))? {
                     Command::Input(controls) => self.controls = Some(controls),
-                    Command::Loaded => self.unbuilt = self.unbuilt.saturating_sub(1),
+                    Command::Loaded(loads) => self.built = loads,
                     Command::Send(ClientMessage::Leave) => return Err(Reason::Left.because("")),
                     Command::Send(_) => {}
                 },
@@ -186,8 +206,8 @@ impl Driver {
             Command::Send(ClientMessage::Ping { .. })
                 if !self.wanted.as_ref().is_some_and(|scene| scene.simulation.players_ping()) => {}
             Command::Send(message) => session.send(&message),
-            Command::Loaded => {
-                self.unbuilt = self.unbuilt.saturating_sub(1);
+            Command::Loaded(loads) => {
+                self.built = loads;
                 self.answer_if_built(session);
             }
         }
@@ -256,12 +276,16 @@ impl Driver {
         self.shared.lock().world.predict_with(forecast);
         let map = Arc::new(map);
         (self.loading, self.map) = (None, Some(map.clone()));
-        self.unbuilt += u32::from(!self.options.headless);
+        self.loads += 1;
         self.tell(Event::Load(map));
     }
 
+    fn is_built(&self) -> bool {
+        self.built == self.loads || self.options.headless
+    }
+
     fn answer_if_built(&self, session: &mut Session) {
-        if let Some(map) = self.map.as_ref().filter(|_| self.unbuilt == 0 && self.has_wanted_map()) {
+        if let Some(map) = self.map.as_ref().filter(|_| self.is_built() && self.has_wanted_map()) {
             session.send(&ClientMessage::Loaded { map: map.name.clone() });
         }
     }

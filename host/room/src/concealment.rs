@@ -16,7 +16,7 @@ use crate::Room;
 use crate::game::Game;
 
 /// How long something is sent without another look. What is in plain view takes a while to get out of every camera's.
-const IN_PLAIN_VIEW_STEPS: u32 = 18;
+const IN_PLAIN_VIEW_STEPS: u32 = 12;
 const AT_AN_EDGE_STEPS: u32 = 6;
 /// Whatever has moved further since it was seen was put there, as at a respawn.
 const LEAP_M: f32 = 8.0;
@@ -99,7 +99,10 @@ impl Concealment {
         }
         // Messages come before their state, and may tell of something new.
         let (game, team) = (room.game(), room.game().team_of(seat));
-        if self.teams.get(&team).is_none_or(|sight| sight.looked_at != Some(game.now)) {
+        // A ping tells of nothing new, and players must not be able to ask for looks.
+        let is_fresh =
+            |sight: &TeamSight| sight.looked_at == Some(game.now) || matches!(message, ServerMessage::Ping { .. });
+        if !self.teams.get(&team).is_some_and(is_fresh) {
             self.look(room, [seat].into_iter(), &game.world.shots);
         }
         let sight = self.teams.get(&team)?;
@@ -136,11 +139,13 @@ struct Remarks<'a> {
     looks: Option<&'a str>,
     scale: f32,
     heard_within: f32,
+    /// How far what it carries reaches from its center: sideways, and up.
+    load: [f32; 2],
 }
 
 impl Default for Remarks<'_> {
     fn default() -> Self {
-        Self { is_revealed: false, looks: None, scale: 1.0, heard_within: 0.0 }
+        Self { is_revealed: false, looks: None, scale: 1.0, heard_within: 0.0, load: [0.0; 2] }
     }
 }
 
@@ -180,6 +185,11 @@ fn remarks_for<'a>(game: &'a Game, team: TeamIndex, shots: &[Shot]) -> BTreeMap<
         weapon.into_iter().for_each(|weapon| remark(shot.by, &heard(noise_of(weapon))));
     }
     for entity in game.world.entities().iter().filter(|entity| entity.parent.is_some()) {
+        let (offset, half) = (entity.center() - carrier_of(game, entity).center(), entity.half_size());
+        // A person sits, and anything else may be turned any way.
+        let size = if entity.class() == Class::Person { half.x * 2.0 } else { half.length() };
+        let reach = [offset.with_y(0.0).length() + size, offset.y + size];
+        remark(entity.id, &|remarks| remarks.load = [0, 1].map(|axis| remarks.load[axis].max(reach[axis])));
         if entity.side == Side::Team(team) && entity.class() == Class::Person {
             remark(entity.id, &reveal);
         }
@@ -194,7 +204,9 @@ impl TeamSight {
         let lines = Sightlines::new(&game.world, bounds::SIGHT_WORK_PER_SEAT * seats().count() as u64);
         let mut viewpoints = Vec::new();
         self.looked_at = Some(game.now);
-        self.hidden.clear();
+        // What has just gone may have left a sound or an effect where it was hidden.
+        self.hidden.retain(|id| game.world.get(*id).is_none() && self.targets.contains_key(id));
+        self.targets.retain(|id, _| game.world.get(*id).is_some());
         if seats().try_for_each(|seat| game.add_viewpoints(seat, &lines, &mut viewpoints)).is_err() {
             self.ears = None;
             return;
@@ -206,11 +218,12 @@ impl TeamSight {
         // Empty cars too, or one would vanish when an opponent got in.
         let can_hide = |entity: &&Entity| {
             let is_of_note = entity.class() != Class::Prop || entity.is_projectile();
-            is_of_note && entity.parent.is_none() && entity.side != Side::Team(team)
+            is_of_note && entity.parent.is_none() && (entity.side != Side::Team(team) || entity.class() == Class::Car)
         };
         let (remarks, step, entities) = (remarks_for(game, team, shots), game.world.steps(), game.world.entities());
         let (earlier, later) = entities.split_at(entities.partition_point(|entity| entity.id < self.resume_at));
-        self.targets.retain(|id, _| game.world.get(*id).is_some());
+        let corners = |[low, high]: [Vec3; 2], it: &Viewpoint| [low.min(it.head), high.max(it.head)];
+        let [low, high] = viewpoints.iter().fold([Vec3::MAX, Vec3::MIN], corners);
         self.resume_at = EntityId::default();
         for entity in later.iter().chain(earlier).filter(can_hide) {
             let target = self.targets.entry(entity.id).or_default();
@@ -220,7 +233,12 @@ impl TeamSight {
                 self.resume_at = entity.id;
             }
             let remarks = remarks.get(&entity.id).copied().unwrap_or_default();
-            let steps = target.steps_to_show(game, entity, remarks, &lines, &viewpoints);
+            // No state reaches that far, so none of the work should go on it.
+            let is_in_range =
+                entity.position.max(low).min(high).distance(entity.position) <= bounds::VIEW_DISTANCE_M + LEAP_M;
+            let steps = (is_in_range || remarks.is_revealed)
+                .then(|| target.steps_to_show(game, entity, remarks, &lines, &viewpoints))
+                .flatten();
             target.shown = steps.map(|steps| (step + steps, entity.position));
             self.hidden.extend(steps.is_none().then_some(entity.id));
         }
@@ -276,7 +294,9 @@ impl Target {
         lines: &Sightlines<'_>,
         viewpoints: &[Viewpoint],
     ) -> Option<u32> {
-        let outline = game.outline_of(entity, remarks.looks, remarks.scale);
+        let (mut outline, [sideways, up]) = (game.outline_of(entity, remarks.looks, remarks.scale), remarks.load);
+        outline.radius = outline.radius.max(sideways);
+        [outline.above, outline.shoulders] = [outline.above.max(up), outline.shoulders.max(up)];
         let heard_within = remarks.heard_within.max(entity.noise_of_moving().unwrap_or(0.0));
         self.blockers.resize_with(viewpoints.len(), Default::default);
         let (later, earlier) =

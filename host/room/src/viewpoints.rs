@@ -15,6 +15,7 @@ const ON_FOOT_BOOM_M: f32 = 3.7;
 const ABOVE_ROOF_M: f32 = 0.9;
 /// An upright phone stands this many times as far back from what the mission frames.
 const STEP_BACK: f32 = 2.0;
+const TILT_SHARES: [f32; 4] = [1.0, 0.66, 0.33, 0.0];
 /// A client says how far behind it is. One that says more than half a second gains no more by it.
 const MOST_LAG_TICKS: u32 = 30;
 /// More than any car's, in any direction, short of a crash.
@@ -23,6 +24,8 @@ const CAR_ACCELERATION: f32 = 25.0;
 const GROUND_GAP_M: f32 = 0.15;
 /// Arms and hats reach past a body.
 const BODY_MARGIN_M: f32 = 0.1;
+/// Of a person's height.
+const HEAD_SHARE: f32 = 0.15;
 
 /// A camera that the map doesn't stop.
 pub(crate) struct SeesEverything;
@@ -46,50 +49,44 @@ impl Game {
             .map(|person| person.parent.and_then(|car| self.world.get(car)).unwrap_or(person));
         // Nobody predicts whom it watches.
         let lag = if watched.is_some() { 0 } else { self.players[seat.index()].link.lag.min(MOST_LAG_TICKS) };
-        let usual = subject.map(|subject| usual_viewpoint(subject, lag.max(TICKS_PER_STATE) as f32 * DT));
-        let fixed = |head| Viewpoint { head, boom: 0.0, lead: Lead::default(), rise: 0.0, drop: 0.0 };
         let mut add = |viewpoint: Viewpoint| viewpoints.extend((!viewpoints.contains(&viewpoint)).then_some(viewpoint));
-        let Some(usual) = usual else {
-            if let Some(Camera::Fixed { position, .. }) = camera {
-                add(fixed(position.into()));
-            }
-            return Ok(());
-        };
-        let from_the_eyes = Viewpoint { boom: 0.0, ..usual };
-        let is_driving = subject.is_some_and(|subject| subject.class() == Class::Car);
+        let fixed = |head| Viewpoint { head, boom: 0.0, lead: Lead::default(), rise: 0.0, drop: 0.0 };
         match camera {
-            None => add(usual),
+            Some(Camera::Fixed { position, .. }) => add(fixed(position.into())),
+            Some(Camera::Following { entity, offset }) => {
+                for (center, boom) in
+                    self.world.get(entity).into_iter().flat_map(|it| [1.0, STEP_BACK].map(|boom| (it.center(), boom)))
+                {
+                    add(fixed(lines.stop_at_wall(center, center + Vec3::from(offset) * boom)));
+                }
+            }
+            _ => {}
+        }
+        let Some(subject) = subject else { return Ok(()) };
+        let usual = usual_viewpoint(subject, lag.max(TICKS_PER_STATE) as f32 * DT, lines);
+        let (from_the_eyes, is_driving) = (Viewpoint { boom: 0.0, ..usual }, subject.class() == Class::Car);
+        add(match camera {
             // Over the bonnet, which is off the head by less than a third of the usual boom.
             Some(Camera::FirstPerson) if is_driving => {
-                add(Viewpoint { lead: Lead { metres: usual.boom / 3.0, ..usual.lead }, ..from_the_eyes })
+                Viewpoint { lead: Lead { metres: usual.boom / 3.0, ..usual.lead }, ..from_the_eyes }
             }
-            Some(Camera::FirstPerson) => add(from_the_eyes),
+            Some(Camera::FirstPerson) if subject.is_dead() => usual,
             Some(Camera::OverShoulder { distance }) => {
-                add(Viewpoint { boom: if is_driving { distance.max(usual.boom) } else { distance }, ..usual });
+                Viewpoint { boom: if is_driving { distance.max(usual.boom) } else { distance }, ..usual }
             }
-            Some(Camera::Tracking { .. }) => add(Viewpoint { boom: usual.boom * STEP_BACK, ..usual }),
-            Some(Camera::Above { distance, tilt, yaw }) => {
-                // A roof over the player is cut away.
-                if !lines.is_clear([usual.head, usual.head + Vec3::Y * distance * STEP_BACK]) {
-                    return Err(SeesEverything);
-                }
-                let tilted = Mat3::from_rotation_y(yaw) * Mat3::from_rotation_x(tilt) * Vec3::Y;
-                for way in [tilted, tilted * STEP_BACK, Vec3::Y * STEP_BACK] {
-                    add(Viewpoint { head: usual.head + way * distance, drop: 0.0, ..from_the_eyes });
-                }
-                add(from_the_eyes);
-            }
-            Some(Camera::Fixed { position, .. }) => [fixed(position.into()), from_the_eyes].into_iter().for_each(add),
-            Some(Camera::Following { entity, offset }) => {
-                let Some(target) = self.world.get(entity) else {
-                    add(usual);
-                    return Ok(());
+            Some(Camera::Tracking { .. }) => Viewpoint { boom: usual.boom * STEP_BACK, ..usual },
+            Some(Camera::Following { entity, .. }) if self.world.get(entity).is_none() => usual,
+            Some(_) => from_the_eyes,
+            None => usual,
+        });
+        if let Some(Camera::Above { distance, tilt, yaw }) = camera {
+            for boom in [distance, distance * STEP_BACK] {
+                let at = |share: f32| {
+                    usual.head + Mat3::from_rotation_y(yaw) * Mat3::from_rotation_x(tilt * share) * Vec3::Y * boom
                 };
-                for boom in [0.0, 1.0, STEP_BACK] {
-                    let head = target.center() + Vec3::from(offset) * boom;
-                    add(Viewpoint { lead: usual.lead, ..fixed(head) });
-                }
-                add(from_the_eyes);
+                // It looks down more steeply while a wall is in the way, and cuts a roof away.
+                let head = TILT_SHARES.map(at).into_iter().find(|head| lines.is_clear([usual.head, *head]));
+                add(Viewpoint { head: head.ok_or(SeesEverything)?, drop: 0.0, ..from_the_eyes });
             }
         }
         Ok(())
@@ -116,17 +113,19 @@ impl Game {
             let turned = Mat3::from_quat(entity.whole_rotation()).abs() * half;
             (turned.with_y(0.0).length(), turned.y, turned.y)
         };
+        let has_a_head = entity.class() == Class::Person && disguise.is_none();
         Outline {
             center: entity.center(),
             radius: radius + BODY_MARGIN_M,
             above: above + BODY_MARGIN_M,
+            shoulders: above + BODY_MARGIN_M - if has_a_head { half.y * 2.0 * HEAD_SHARE } else { 0.0 },
             below: below - GROUND_GAP_M.min(below),
         }
     }
 }
 
 /// Behind a person or its car, which its player shows `seconds` on from the state.
-fn usual_viewpoint(subject: &Entity, seconds: f32) -> Viewpoint {
+fn usual_viewpoint(subject: &Entity, seconds: f32, lines: &Sightlines<'_>) -> Viewpoint {
     let (half, is_car) = (subject.half_size(), subject.class() == Class::Car);
     let over_center = if is_car { half.y + ABOVE_ROOF_M } else { half.y * 0.96 };
     let (top_speed, acceleration) = if is_car {
@@ -134,13 +133,14 @@ fn usual_viewpoint(subject: &Entity, seconds: f32) -> Viewpoint {
     } else {
         (subject.value(Property::Speed) * subject.value(Property::Sprint), MOVEMENT.ground_acceleration)
     };
+    let head = subject.center() + Vec3::Y * over_center;
     let upwards = subject.value(Property::JumpSpeed).max(subject.velocity.y);
     let gravity = if is_car { MOVEMENT.gravity } else { MOVEMENT.person_gravity };
     let rising_s = seconds.min(upwards / gravity);
     // One who crouches may stand up.
     let standing_up = if subject.is_crouching() { half.y } else { 0.0 };
     Viewpoint {
-        head: subject.center() + Vec3::Y * over_center,
+        head: if is_car { lines.stop_at_wall(subject.center(), head) } else { head },
         boom: if is_car { half.z * 2.5 + 2.0 } else { ON_FOOT_BOOM_M },
         lead: Lead { seconds, velocity: subject.velocity, top_speed, acceleration, metres: 0.0 },
         rise: (upwards - gravity * rising_s / 2.0) * rising_s + standing_up,

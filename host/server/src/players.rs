@@ -7,12 +7,12 @@ use axum::extract::State as Extract;
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use runhost_hosting::{Closing, Encoding, Join};
 use runhost_protocol::scene::Scene;
 use runhost_protocol::token::JoinClaims;
 use runhost_protocol::{CloseCode, ErrorBody, ErrorCode, bounds};
-use runhost_service::{BaseUrl, HttpResult, Path, Query, bearer};
+use runhost_service::{BaseUrl, Connection, HttpResult, Path, Query, bearer};
 use serde::Deserialize;
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
@@ -46,12 +46,14 @@ pub(crate) fn router(server: Arc<State>) -> Router {
 /// The token's claims, and its room once that is ready. A bad token never gets as far as the room.
 async fn find_room(
     server: &State,
+    connection: &Connection,
     token: Option<&str>,
     room: Option<&str>,
 ) -> Result<(JoinClaims, Arc<Entry>, Open), ErrorBody> {
     let token = token.ok_or_else(|| ErrorCode::Unauthorized.because("a join token is missing"))?;
     let claims = server.config.secret.verify(token, server.config.clock.unix_s());
     let claims = claims.map_err(|error| ErrorCode::Unauthorized.because(error.to_string()))?;
+    connection.show_token();
     if room.is_some_and(|room| room != claims.room) {
         return Err(ErrorCode::Unauthorized.because("the token is for another room"));
     }
@@ -78,7 +80,7 @@ async fn connect(
         let encoding = socket.binary.map_or(Encoding::Json, Encoding::Binary);
         let arrival = Arrival { base, room: id, token: asked.token, loads, follows, encoding };
         let checked = tokio::select! {
-            checked = arrival.check(&server) => checked,
+            checked = arrival.check(&server, &socket.connection) => checked,
             () = socket.abandoned() => return,
         };
         match checked {
@@ -101,9 +103,14 @@ pub(crate) struct Arrival {
 
 impl Arrival {
     /// Waits until its room is ready.
-    pub async fn check(self, server: &State) -> Result<(Box<Join>, Arc<Entry>, Open), Closing> {
+    pub async fn check(
+        self,
+        server: &State,
+        connection: &Connection,
+    ) -> Result<(Box<Join>, Arc<Entry>, Open), Closing> {
         let Self { base, room, token, loads, follows, encoding } = self;
-        let (claims, entry, open) = find_room(server, token.as_deref(), Some(&room)).await.map_err(closing_for)?;
+        let (claims, entry, open) =
+            find_room(server, connection, token.as_deref(), Some(&room)).await.map_err(closing_for)?;
         let save = match open.saves_url.as_ref().filter(|_| claims.saves) {
             Some(url) => server.saves.read(url, &claims.sub).await.map_err(closing_for)?,
             None => None,
@@ -130,9 +137,11 @@ async fn scene(
     Extract(server): Server,
     Path(id): Path<String>,
     Query(asked): Query<Asked>,
+    Extension(connection): Extension<Connection>,
     headers: HeaderMap,
 ) -> HttpResult<Json<Scene>> {
-    let (_, entry, open) = find_room(&server, bearer(&headers).or(asked.token.as_deref()), Some(&id)).await?;
+    let (_, entry, open) =
+        find_room(&server, &connection, bearer(&headers).or(asked.token.as_deref()), Some(&id)).await?;
     let map = entry.shown.lock().map.clone();
     Ok(Json(open.package.scene(&map, open.simulation)))
 }
@@ -142,9 +151,10 @@ async fn asset(
     Extract(server): Server,
     Path(name): Path<String>,
     Query(asked): Query<Asked>,
+    Extension(connection): Extension<Connection>,
     headers: HeaderMap,
 ) -> HttpResult<Response> {
-    let (_, _, open) = find_room(&server, bearer(&headers).or(asked.token.as_deref()), None).await?;
+    let (_, _, open) = find_room(&server, &connection, bearer(&headers).or(asked.token.as_deref()), None).await?;
     let file =
         open.package.assets.get(&name).ok_or(ErrorCode::NotFound.because("the token's room has no such file"))?;
     let tag = format!("\"{name}\"");

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use runhost_hosting::{Closing, Frame};
 use runhost_protocol::webtransport::{Close, RecordReader, write_record};
 use runhost_protocol::{CloseCode, bounds};
+use runhost_service::Connection;
 use tokio::sync::mpsc;
 use web_transport_quinn::{RecvStream, SendStream, Session};
 
@@ -89,7 +90,7 @@ impl Writer {
 
 impl Pump {
     /// Until the room has let go of the link, and its last word has had time to arrive.
-    pub async fn run(mut self, mut stream: SendStream) {
+    pub async fn run(mut self, mut stream: SendStream, connection: &Connection) {
         // A client that doesn't read must not keep this from seeing that the room has let go.
         let (to_stream, mut for_stream) = mpsc::unbounded_channel::<Vec<u8>>();
         let writing = async {
@@ -106,6 +107,7 @@ impl Pump {
                 let _ = to_stream.send(records);
                 if is_last {
                     drop(to_stream);
+                    connection.leave();
                     return tokio::time::sleep(bounds::LINGER.into()).await;
                 }
             }

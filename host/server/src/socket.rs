@@ -58,7 +58,7 @@ struct Shared {
     wire: Wire,
     /// The writer waits for the socket to take more.
     is_congested: AtomicBool,
-    _connection: Connection,
+    connection: Connection,
 }
 
 impl Socket {
@@ -88,7 +88,7 @@ impl Socket {
 
     pub fn split(self, limits: &Limits) -> (Reader, Writer) {
         let Self { wire, read_ahead, connection, .. } = self;
-        let shared = Arc::new(Shared { wire, is_congested: false.into(), _connection: connection });
+        let shared = Arc::new(Shared { wire, is_congested: false.into(), connection });
         let message_bytes = limits.message_bytes as usize;
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
@@ -250,6 +250,8 @@ impl Writer {
         self.queue_wire(WireFrame::close(Some(CloseFrame { code: (code as u16).into(), reason })));
         let _ = self.shared.wire.seal(&mut self.queued, true, &mut self.unsent);
         let _ = self.flush();
+        let connection = self.shared.connection.clone();
+        connection.leave();
         let lingering = async move {
             while !matches!(self.flush(), Err(Ending::Lost)) {
                 if !self.has_unsent() {
@@ -264,6 +266,6 @@ impl Writer {
                 tokio::time::sleep(LINGER_POLL).await;
             }
         };
-        async { _ = tokio::time::timeout(bounds::LINGER.into(), lingering).await }
+        async move { _ = connection.unless_displaced(tokio::time::timeout(bounds::LINGER.into(), lingering)).await }
     }
 }

@@ -1,13 +1,14 @@
 //! Which connections a process keeps, over TCP and QUIC alike.
 //!
-//! A connection is *unproven* until it has shown a key, or taken a seat with a token. A new one is refused only when
-//! every place is proven. Otherwise it displaces the oldest unproven one of the address that has most. So a crowd
-//! without tokens can neither push a player out, nor keep one from coming back.
+//! A connection is *unproven* until it has shown a key, or taken a seat. A new one is refused only when every place is
+//! proven. Otherwise it displaces the oldest unproven one of the address that has most, and one that has shown a join
+//! token only if there is no other. So a crowd without tokens can neither push a player out, nor keep one from coming back.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -24,6 +25,7 @@ pub struct Admission {
     pub(crate) proxies: Proxies,
     clock: Clock,
     places: Arc<Semaphore>,
+    last_number: AtomicU64,
     unproven: Mutex<Unproven>,
     handshakes: RateLimit,
     wrong_keys: RateLimit,
@@ -40,40 +42,66 @@ pub struct Connection {
 
 struct Place {
     admission: Arc<Admission>,
-    key: (IpAddr, u64),
-    is_displaced: watch::Receiver<bool>,
+    address: IpAddr,
+    number: u64,
+    standing: Mutex<Standing>,
+    is_displaced: watch::Sender<bool>,
     _permit: OwnedSemaphorePermit,
+}
+
+/// A connection only ever goes down this list.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Stranger,
+    HasToken,
+    Proven,
+    Leaving,
+    Gone,
+}
+
+/// The unproven connections of one address that have a token, or those that don't.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Crowd {
+    is_of_strangers: bool,
+    address: IpAddr,
+}
+
+impl Standing {
+    fn crowd_at(self, address: IpAddr) -> Option<Crowd> {
+        let is_of_strangers = self != Self::HasToken;
+        (!matches!(self, Self::Proven | Self::Gone)).then_some(Crowd { is_of_strangers, address })
+    }
 }
 
 #[derive(Default)]
 struct Unproven {
-    last_number: u64,
     /// Numbered as they came.
-    by_address: BTreeMap<IpAddr, BTreeMap<u64, watch::Sender<bool>>>,
-    /// Each address's count and oldest. The last is the one to displace.
-    ranking: BTreeSet<(usize, Reverse<u64>, IpAddr)>,
+    crowds: BTreeMap<Crowd, BTreeMap<u64, watch::Sender<bool>>>,
+    /// With each one's size and oldest. The last is the one to displace from.
+    ranking: BTreeSet<(bool, usize, Reverse<u64>, Crowd)>,
 }
 
 impl Unproven {
-    fn change<T>(&mut self, address: IpAddr, change: impl FnOnce(&mut BTreeMap<u64, watch::Sender<bool>>) -> T) -> T {
-        let rank = |own: &BTreeMap<u64, _>| own.keys().next().map(|oldest| (own.len(), Reverse(*oldest), address));
-        let mut own = self.by_address.remove(&address).unwrap_or_default();
+    fn change<T>(&mut self, crowd: Crowd, change: impl FnOnce(&mut BTreeMap<u64, watch::Sender<bool>>) -> T) -> T {
+        let rank =
+            |own: &BTreeMap<u64, _>| Some((crowd.is_of_strangers, own.len(), Reverse(*own.keys().next()?), crowd));
+        let mut own = self.crowds.remove(&crowd).unwrap_or_default();
         rank(&own).map(|rank| self.ranking.remove(&rank));
         let outcome = change(&mut own);
         if let Some(rank) = rank(&own) {
             self.ranking.insert(rank);
-            self.by_address.insert(address, own);
+            self.crowds.insert(crowd, own);
         }
         outcome
     }
 
-    fn displace_oldest_of(&mut self, address: IpAddr) {
-        self.change(address, BTreeMap::pop_first).map(|(_, is_displaced)| is_displaced.send(true));
+    fn displace_oldest_of(&mut self, crowd: Crowd) {
+        self.change(crowd, BTreeMap::pop_first).map(|(_, is_displaced)| is_displaced.send_replace(true));
     }
 
     /// False if there is none.
     fn displace_one(&mut self) -> bool {
-        self.ranking.last().copied().inspect(|&(.., address)| self.displace_oldest_of(address)).is_some()
+        self.ranking.last().copied().inspect(|&(.., crowd)| self.displace_oldest_of(crowd)).is_some()
     }
 }
 
@@ -91,6 +119,7 @@ impl Admission {
             proxies,
             clock,
             places: Arc::new(Semaphore::new(allowed.min(most_connections as u64) as usize)),
+            last_number: 0.into(),
             unproven: Mutex::default(),
             handshakes: RateLimit::new(bounds::HANDSHAKE_RATE.1),
             wrong_keys: RateLimit::new(bounds::WRONG_KEY_RATE.1),
@@ -105,25 +134,22 @@ impl Admission {
     /// `peer` must be known to be the sender, or one address could spend another's allowance.
     pub async fn admit(self: &Arc<Self>, peer: SocketAddr) -> Result<Connection, ErrorBody> {
         self.count_handshake(peer.ip())?;
-        let address = household(peer.ip());
-        let held = self.unproven.lock().by_address.get(&address).map_or(0, BTreeMap::len);
-        let has_its_share = held >= bounds::UNPROVEN_CONNECTIONS && self.is_limited(peer.ip());
-        if has_its_share {
-            self.unproven.lock().displace_oldest_of(address);
-        }
         let mut permit = self.places.clone().try_acquire_owned().ok();
-        if permit.is_none() && (has_its_share || self.unproven.lock().displace_one()) {
+        if permit.is_none() && self.unproven.lock().displace_one() {
             let freed = tokio::time::timeout(DISPLACED_WITHIN, self.places.clone().acquire_owned()).await;
             permit = freed.ok().and_then(Result::ok);
         }
-        let permit = permit.ok_or(ErrorCode::Unavailable.because("the server is at its limit of connections"))?;
-
-        let ((displace, is_displaced), mut unproven) = (watch::channel(false), self.unproven.lock());
-        unproven.last_number += 1;
-        let number = unproven.last_number;
-        unproven.change(address, |own| own.insert(number, displace));
-        let place = Place { admission: self.clone(), key: (address, number), is_displaced, _permit: permit };
-        Ok(Connection { peer, client: peer.ip(), place: Arc::new(place) })
+        let place = Place {
+            admission: self.clone(),
+            address: household(peer.ip()),
+            number: self.last_number.fetch_add(1, Ordering::Relaxed),
+            standing: Mutex::new(Standing::Stranger),
+            is_displaced: watch::Sender::new(false),
+            _permit: permit.ok_or(ErrorCode::Unavailable.because("the server is at its limit of connections"))?,
+        };
+        let connection = Connection { peer, client: peer.ip(), place: Arc::new(place) };
+        connection.stand_as(Standing::Stranger);
+        Ok(connection)
     }
 
     fn is_limited(&self, address: IpAddr) -> bool {
@@ -156,30 +182,58 @@ fn too_many_wrong_keys() -> ErrorBody {
 impl Connection {
     /// From now on it keeps its place.
     pub fn prove(&self) {
-        self.place.leave_the_unproven();
+        self.stand_as(Standing::Proven);
+    }
+
+    /// Only so much, since one token can open any number of connections.
+    pub fn show_token(&self) {
+        self.stand_as(Standing::HasToken);
+    }
+
+    /// It has lost its seat, and stays only for its close code to arrive.
+    pub fn leave(&self) {
+        self.stand_as(Standing::Leaving);
+    }
+
+    fn stand_as(&self, standing: Standing) {
+        self.place.stand_as(standing, self.place.admission.is_limited(self.peer.ip()));
     }
 
     /// `None` if it is displaced first. All copies of it must then be dropped.
     pub async fn unless_displaced<T>(&self, work: impl Future<Output = T>) -> Option<T> {
-        let mut is_displaced = self.place.is_displaced.clone();
-        let displaced = async { is_displaced.wait_for(|is_displaced| *is_displaced).await.is_ok() };
+        let mut is_displaced = self.place.is_displaced.subscribe();
+        let displaced = async { drop(is_displaced.wait_for(|is_displaced| *is_displaced).await) };
         tokio::select! {
             biased;
-            true = displaced => None,
+            () = displaced => None,
             outcome = work => Some(outcome),
         }
     }
 }
 
 impl Place {
-    fn leave_the_unproven(&self) {
-        self.admission.unproven.lock().change(self.key.0, |own| own.remove(&self.key.1));
+    fn stand_as(&self, next: Standing, is_limited: bool) {
+        let (mut standing, mut unproven) = (self.standing.lock(), self.admission.unproven.lock());
+        if next < *standing {
+            return;
+        }
+        std::mem::replace(&mut *standing, next)
+            .crowd_at(self.address)
+            .map(|crowd| unproven.change(crowd, |own| own.remove(&self.number)));
+        let Some(crowd) = next.crowd_at(self.address) else { return };
+        let size = unproven.change(crowd, |own| {
+            own.insert(self.number, self.is_displaced.clone());
+            own.len()
+        });
+        if is_limited && size > bounds::UNPROVEN_CONNECTIONS {
+            unproven.displace_oldest_of(crowd);
+        }
     }
 }
 
 impl Drop for Place {
     fn drop(&mut self) {
-        self.leave_the_unproven();
+        self.stand_as(Standing::Gone, false);
     }
 }
 
@@ -212,6 +266,22 @@ mod tests {
         held.push(hold(&admission, 3, true).await.unwrap());
         assert_eq!(hold(&admission, 4, false).await.unwrap_err(), ErrorCode::Unavailable);
         assert_eq!(displaced(&held), [1, 2, 3]);
+    }
+
+    #[tokio::test]
+    async fn those_with_a_token_go_after_strangers_and_those_who_have_lost_their_seat_with_them() {
+        let (admission, mut held) = (Admission::of(4), Vec::new());
+        let steps: [&[fn(&Connection)]; 4] =
+            [&[Connection::show_token], &[Connection::show_token], &[], &[Connection::leave, Connection::prove]];
+        for (host, steps) in [1, 1, 2, 3].into_iter().zip(steps) {
+            let connection = admission.admit(([203, 0, 113, host], 1).into()).await.unwrap();
+            steps.iter().for_each(|step| step(&connection));
+            held.push(tokio::spawn(async move { _ = connection.unless_displaced(std::future::pending::<()>()).await }));
+        }
+        for gone in [&[2][..], &[2, 3], &[0, 2, 3]] {
+            held.push(hold(&admission, 4, true).await.unwrap());
+            assert_eq!(displaced(&held), gone);
+        }
     }
 
     #[tokio::test]

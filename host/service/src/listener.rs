@@ -85,6 +85,8 @@ impl Listener {
                         let talk = Talk { connection: connection.clone(), router, admission, is_secure: false };
                         tasks.spawn(async move { _ = connection.unless_displaced(talk.begin(stream, tls)).await });
                     }
+                    // A client of TLS would take the words for a broken handshake.
+                    Err(_) if tls.is_some() => {}
                     Err(refusal) => refuse(stream, &refusal),
                 },
                 Err(error) => {
@@ -117,10 +119,12 @@ impl Talk {
         if let Some(tls) = tls {
             let (mut first, peer) = ([0], self.connection.peer.ip());
             timeout(HEAD_TIME, stream.peek(&mut first)).await.ok()?.ok()?;
+            // As when the two halves of `serve` talk on a public address.
+            let is_own = stream.local_addr().is_ok_and(|own| own.ip() == peer);
             if first == [TLS_HANDSHAKE] {
                 self.is_secure = true;
                 return self.converse(timeout(HEAD_TIME, tls.accept(stream)).await.ok()?.ok()?).await;
-            } else if !is_private(peer) && !self.admission.proxies.include(peer) {
+            } else if !is_private(peer) && !is_own && !self.admission.proxies.include(peer) {
                 let refusal = HttpError(ErrorCode::BadRequest.because("this port takes https:// and wss:// only"));
                 self.router = Router::new().fallback(async move || refusal);
             }
@@ -151,8 +155,9 @@ impl Talk {
         if is_proxied && headers.contains_key(header::UPGRADE) {
             admission.count_handshake(client)?;
         }
-        // A join token can't be guessed, and a player must not be shut out for a neighbour's wrong keys.
-        let has_key = bearer(headers).is_some_and(|token| JoinClaims::unverified(token).is_none());
+        // What a player holds can't be guessed, and it must not be shut out for a neighbour's wrong keys.
+        let is_a_players = matches!(request.uri().path().split('/').nth(1), Some("lobby" | "replay"));
+        let has_key = !is_a_players && bearer(headers).is_some_and(|token| JoinClaims::unverified(token).is_none());
         if has_key {
             admission.check_key_allowed(client)?;
         }

@@ -8,16 +8,17 @@
 //! What hid a target a moment ago mostly hides it still, so that is tried first, without any search of the map.
 
 use glam::Vec3;
-use rapier3d::prelude::Ray;
+use rapier3d::prelude::{Ray, RayIntersection};
 
 use crate::World;
+use crate::meter::cost::GLANCE;
 use crate::meter::{Halt, Meter};
 use crate::occluder::Occluder;
 use crate::solid::{Owner, Solid};
 
 /// Where a camera on a boom of length 1 is while the target is at the edge of its picture: sideways, up and back. That
 /// is at the side and in the corner of a screen that shows 55° to each side, and in the corner of an upright phone.
-const BOOM_ENDS: [[f32; 3]; 3] = [[0.82, 0.0, 0.57], [0.74, 0.44, 0.55], [0.3, 0.67, 0.7]];
+const BOOM_ENDS: [[f32; 3]; 3] = [[0.82, 0.0, 0.57], [0.67, 0.5, 0.55], [0.23, 0.66, 0.72]];
 /// It stands this far to the right of the way that it looks.
 const SHOULDER_M: f32 = 0.7;
 /// A point stays this far from the wall that stops it.
@@ -26,11 +27,11 @@ const WALL_GAP_M: f32 = 0.02;
 const HALVINGS: u32 = 6;
 const MOST_REMEMBERED: usize = 6;
 
-/// The head. Then for the left and for the right: a step, the boom's ends from there, and the ground below the first.
+/// A step ahead. Then for the left and for the right: a step, the boom's ends from there, and the ground below the first.
 const VIEWPOINTS: usize = 11;
 const VIEW_EDGES: [[usize; 2]; 14] =
     [[0, 1], [1, 2], [2, 3], [3, 4], [2, 5], [0, 4], [0, 6], [6, 7], [7, 8], [8, 9], [7, 10], [0, 9], [4, 9], [5, 10]];
-/// The middle, the upper corners and the lower.
+/// The top, the shoulders and the feet.
 const OUTLINE_POINTS: usize = 5;
 const OUTLINE_EDGES: [[usize; 2]; 8] = [[0, 1], [0, 2], [0, 3], [0, 4], [1, 2], [1, 3], [2, 4], [3, 4]];
 /// A bit for each line.
@@ -70,12 +71,14 @@ impl Lead {
     }
 }
 
-/// An upright cylinder round something.
+/// An upright cylinder round something, with a cone on top. Heights are from its center.
 #[derive(Clone, Copy)]
 pub struct Outline {
     pub center: Vec3,
     pub radius: f32,
     pub above: f32,
+    /// Where the cone begins.
+    pub shoulders: f32,
     pub below: f32,
 }
 
@@ -111,7 +114,8 @@ impl<'a> Sightlines<'a> {
     /// The quick and usual way to be seen.
     pub fn is_in_plain_view(&self, viewpoint: &Viewpoint, target: &Outline, last: &LastBlockers) -> bool {
         let line = [viewpoint.head, target.center + Vec3::Y * target.above / 2.0];
-        !last.0.iter().any(|occluder| occluder.blocks(line)) && (self.is_spent() || self.is_clear(line))
+        self.meter.charge_each(last.0.len() + 1, GLANCE);
+        self.is_spent() || !last.0.iter().any(|occluder| occluder.blocks(line)) && self.is_clear(line)
     }
 
     pub fn is_clear(&self, [from, to]: [Vec3; 2]) -> bool {
@@ -119,16 +123,22 @@ impl<'a> Sightlines<'a> {
     }
 
     pub fn could_see(&self, viewpoint: &Viewpoint, target: &Outline, last: &mut LastBlockers) -> bool {
+        if self.is_spent() {
+            return true;
+        }
+        self.meter.charge_each(VIEWPOINTS * OUTLINE_POINTS, GLANCE);
         // Walls can only bring the points closer together, so if the widest lattice is closed, the true one is.
-        let widest = Lattice::between(viewpoint, target, |_, to| to);
+        let widest = Lattice::between(viewpoint, target, |_, to, _| to);
         if last.0.first().is_some_and(|occluder| widest.blocked_by(occluder) == ALL_LINES) {
             return false;
         }
         // A camera inside a wall looks out of it.
-        if self.is_spent() || self.first_solid(viewpoint.head, target.center).is_some_and(|(_, metres)| metres == 0.0) {
+        if self.first_solid(viewpoint.head, target.center).is_some_and(|(_, hit)| hit.time_of_impact == 0.0) {
             return true;
         }
-        let lattice = Lattice::between(viewpoint, target, |from, to| self.stop_at_wall(from, to));
+        let lattice = Lattice::between(viewpoint, target, |from, to, slides| {
+            if slides { self.slide(from, to) } else { self.stop_at_wall(from, to) }
+        });
         let mut search = Search { lines: self, lattice, found: Vec::new() };
         last.0.drain(..).for_each(|occluder| search.add(occluder, true));
         let is_clear = search.run().is_err();
@@ -138,12 +148,20 @@ impl<'a> Sightlines<'a> {
         is_clear
     }
 
-    fn stop_at_wall(&self, from: Vec3, to: Vec3) -> Vec3 {
-        self.first_solid(from, to).map_or(to, |(_, metres)| from.move_towards(to, (metres - WALL_GAP_M).max(0.0)))
+    pub fn stop_at_wall(&self, from: Vec3, to: Vec3) -> Vec3 {
+        self.first_solid(from, to).map_or(to, |(_, hit)| short_of(from, to, hit))
     }
 
-    /// With its distance. A client shows a moving part ahead of where it is, so that hides nothing.
-    fn first_solid(&self, from: Vec3, to: Vec3) -> Option<(&'a Solid, f32)> {
+    /// Goes the rest of the way along the wall that it meets, as one who runs down a corridor does.
+    fn slide(&self, from: Vec3, to: Vec3) -> Vec3 {
+        let Some((_, hit)) = self.first_solid(from, to) else { return to };
+        let (stop, along) =
+            (short_of(from, to, hit), (to - from).reject_from_normalized(hit.normal).normalize_or_zero());
+        self.stop_at_wall(stop, stop + along * stop.distance(to))
+    }
+
+    /// A client shows a moving part ahead of where it is, so that hides nothing.
+    fn first_solid(&self, from: Vec3, to: Vec3) -> Option<(&'a Solid, RayIntersection)> {
         let (ray, world) = (Ray::new(from, (to - from).try_normalize()?), self.world);
         let hides = |solid: &Solid| match solid.owner {
             Owner::Part(index) => world.part_state(index).visible && !world.parts[index].is_under_way(),
@@ -151,22 +169,27 @@ impl<'a> Sightlines<'a> {
         };
         let groups = [world.terrain().solids(), &world.nav.layout.parts];
         groups.into_iter().filter(|group| !group.all().is_empty()).fold(None, |nearest, group| {
-            let length = nearest.map_or(from.distance(to), |(_, metres)| metres);
-            let hit = group.cast_ray(&ray, length, &self.meter, hides);
-            hit.map(|(solid, hit)| (solid, hit.time_of_impact)).or(nearest)
+            let length = nearest.map_or(from.distance(to), |(_, hit): (_, RayIntersection)| hit.time_of_impact);
+            group.cast_ray(&ray, length, &self.meter, hides).or(nearest)
         })
     }
 }
 
+fn short_of(from: Vec3, to: Vec3, hit: RayIntersection) -> Vec3 {
+    from.move_towards(to, (hit.time_of_impact - WALL_GAP_M).max(0.0))
+}
+
 impl Lattice {
-    /// `go` gives where a point gets to, on its way from one place to another.
-    fn between(viewpoint: &Viewpoint, target: &Outline, go: impl Fn(Vec3, Vec3) -> Vec3) -> Self {
+    /// `go` gives where a point gets to, on its way from one place to another, and takes whether it slides.
+    fn between(viewpoint: &Viewpoint, target: &Outline, go: impl Fn(Vec3, Vec3, bool) -> Vec3) -> Self {
+        let (walk, go) = (|from, to| go(from, to, true), |from, to| go(from, to, false));
         let Viewpoint { head, boom, lead, rise, drop } = *viewpoint;
         let ahead = (target.center - head).normalize_or(Vec3::NEG_Z);
         let right = ahead.cross(Vec3::Y).normalize_or(Vec3::X);
         let up = right.cross(ahead);
+        let step_towards = |way: Vec3| walk(head, head + way * lead.along(way));
         let [left_points, right_points] = [-1.0, 1.0].map(|side| {
-            let step = go(head, head + right * side * lead.along(right * side));
+            let step = step_towards(right * side);
             let [level, corner, top] = BOOM_ENDS.map(|[sideways, high, back]| {
                 let shoulder = if boom > 0.0 && side > 0.0 { SHOULDER_M * back } else { 0.0 };
                 let lift = if high > 0.0 { rise } else { 0.0 };
@@ -179,12 +202,13 @@ impl Lattice {
             });
             [step, level, corner, top, go(level, level - Vec3::Y * drop)]
         });
-        let mut from = [head; VIEWPOINTS];
+        let mut from = [step_towards(Vec3::Y.cross(right)); VIEWPOINTS];
         from[1..].copy_from_slice([left_points, right_points].as_flattened());
 
-        let Outline { center, radius, above, below } = *target;
+        let Outline { center, radius, above, shoulders, below } = *target;
         let point = |side: f32, height: f32| go(center, center + right * side * radius + Vec3::Y * height);
-        let to = [center, point(-1.0, above), point(1.0, above), point(-1.0, -below), point(1.0, -below)];
+        let to =
+            [point(0.0, above), point(-1.0, shoulders), point(1.0, shoulders), point(-1.0, -below), point(1.0, -below)];
         Self { from, to }
     }
 
@@ -215,7 +239,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn add(&mut self, occluder: Occluder, is_fixed: bool) {
-        self.lines.meter.charge_each(VIEWPOINTS * OUTLINE_POINTS, crate::meter::cost::GLANCE);
+        self.lines.meter.charge_each(VIEWPOINTS * OUTLINE_POINTS, GLANCE);
         self.found.push(Found { occluder, lines: self.lattice.blocked_by(&occluder), is_fixed });
     }
 
@@ -254,7 +278,7 @@ impl Search<'_> {
 
     /// Both lines are blocked. Looks for one between them that isn't.
     fn sweep(&mut self, a: [Vec3; 2], b: [Vec3; 2], halvings: u32) -> Result<(), Clear> {
-        self.lines.meter.charge_each(self.found.len(), crate::meter::cost::GLANCE * 3);
+        self.lines.meter.charge_each(self.found.len(), GLANCE * 3);
         if halvings == 0 || self.found.iter().any(|found| found.occluder.blocks(a) && found.occluder.blocks(b)) {
             return Ok(());
         } else if self.lines.is_spent() {

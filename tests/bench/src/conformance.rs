@@ -119,7 +119,14 @@ fn datagrams(states: &[State]) -> anyhow::Result<Vec<Value>> {
         snapshot.update(&state.entities);
         sent.push(sender.send(state, &snapshot, &state.entities.iter().collect::<Vec<_>>(), index as u32 * 2).1);
     }
-    sent.extend([ServerDatagram { taken: 70_000, state: None }.encode(), vec![200, 1, 2]]);
+    // A frame's own number comes round after 256, so this one's baseline has the number of the first.
+    let (last, entities) = (&states[STATES - 1], Vec::from_iter(&states[STATES - 1].entities));
+    let mut long_after = Vec::new();
+    for number in STATES as u16..258 {
+        sender.acknowledge(number - 1);
+        long_after = sender.send(last, &snapshot, &entities, 14).1;
+    }
+    sent.extend([ServerDatagram { taken: 70_000, state: None }.encode(), vec![200, 1, 2], long_after]);
     let mut receiver = StateReceiver::default();
     let step = |index: usize| {
         let bytes = hex::encode(&sent[index]);
@@ -134,7 +141,7 @@ fn datagrams(states: &[State]) -> anyhow::Result<Vec<Value>> {
         }
         Ok(json!({"bytes": bytes, "taken": taken, "state": decoded, "received": receiver.received()}))
     };
-    let steps: anyhow::Result<Vec<_>> = [2, 0, 1, 1, 3, 2, 8, 5, 9, 4, 7].into_iter().map(step).collect();
+    let steps: anyhow::Result<Vec<_>> = [2, 0, 1, 1, 3, 2, 8, 5, 9, 4, 7, 10].into_iter().map(step).collect();
     Ok(vec![
         json!({"name": "early, doubled, late and lost states, and a ping", "steps": steps?}),
         json!({"name": "a header that is cut short", "steps": [{"bytes": "060000", "error": true}]}),

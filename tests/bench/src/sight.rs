@@ -17,8 +17,7 @@ const LAG_TICKS: u32 = 12;
 /// Half of what a 21:9 screen, a 16:9 one and an upright phone show, sideways and up, as tangents; and the camera's shoulder.
 const SCREENS: [(f32, f32, f32); 3] = [(1.347, 0.577, 0.7), (1.026, 0.577, 0.7), (0.4, 0.869, 0.45)];
 const WALKING_SPEED: f32 = 5.5;
-/// How high a jump has got in that time.
-const JUMP_M: f32 = 1.0;
+const JUMP_SPEED: f32 = 7.0;
 const BOOM_M: f32 = 3.7;
 const WALL_GAP_M: f32 = 0.3;
 
@@ -183,13 +182,21 @@ fn judge_state(
     }
 }
 
-/// Where a player can get within the lag, by running or jumping in each of eight directions.
+/// Where a player can get within the lag, by running in each of eight directions, and jumping at once, later or never.
 fn reach(velocity: Vec3) -> impl Iterator<Item = Vec3> {
     let wishes = (0..8).map(|eighth| Quat::from_rotation_y(eighth as f32 * FRAC_PI_4) * Vec3::X * WALKING_SPEED);
     wishes.flat_map(move |wish| {
-        [(MOVEMENT.ground_acceleration, 0.0), (MOVEMENT.air_acceleration, JUMP_M)].map(|(acceleration, height)| {
-            let after = |tick: u32| velocity.move_towards(wish, acceleration * tick as f32 * DT) * DT;
-            (1..=LAG_TICKS).map(after).sum::<Vec3>() + Vec3::Y * height
+        [0, LAG_TICKS / 3, LAG_TICKS].map(|jumps_at| {
+            let (mut level, mut place) = (velocity, Vec3::ZERO);
+            for tick in 0..LAG_TICKS {
+                let in_the_air = tick.checked_sub(jumps_at).map(|ticks| (ticks as f32 + 0.5) * DT);
+                let acceleration = in_the_air.map_or(MOVEMENT.ground_acceleration, |_| MOVEMENT.air_acceleration);
+                level = level.move_towards(wish, acceleration * DT);
+                place += (level
+                    + Vec3::Y * in_the_air.map_or(0.0, |seconds| JUMP_SPEED - MOVEMENT.person_gravity * seconds))
+                    * DT;
+            }
+            place
         })
     })
 }
@@ -202,11 +209,12 @@ fn a_camera_shows(map: &Nav, head: Vec3, body: &[Vec3]) -> bool {
     };
     let way = (body[4] - head).normalize_or(Vec3::X);
     let (yaw, pitch) = (libm::atan2f(-way.x, -way.z), libm::asinf(way.y));
-    let steps = [-1.0, -0.5, 0.0, 0.5, 1.0];
+    let steps = [-0.98, -0.5, 0.0, 0.5, 0.98];
     let mut looks = SCREENS.iter().flat_map(|screen| steps.iter().flat_map(move |x| steps.map(|y| (screen, x, y))));
     looks.any(|(&(wide, high, shoulder), x, y)| {
-        let turn = Quat::from_rotation_y(yaw + libm::atanf(wide * x));
-        let look = turn * Quat::from_rotation_x((pitch + libm::atanf(high * y)).clamp(-1.2, 1.1));
+        let tilt = libm::atanf(high * y);
+        let turn = Quat::from_rotation_y(yaw + libm::atanf(wide * x * libm::cosf(tilt)));
+        let look = turn * Quat::from_rotation_x((pitch + tilt).clamp(-1.2, 1.1));
         let camera = reach(reach(head, turn * Vec3::X, shoulder), look * Vec3::Z, BOOM_M);
         body.iter().any(|point| {
             let on_screen = look.inverse() * (*point - camera);

@@ -7,7 +7,7 @@ use runhost_protocol::bounds::JOURNAL_BYTES;
 use runhost_protocol::moving::run_of;
 use runhost_protocol::rooms::{CONFIRMATION_HEADER, Heartbeat, RoomChanges, RoomList, Wishes};
 use runhost_protocol::{ErrorBody, ErrorCode, RunResult, is_safe_id, name_problem};
-use runhost_service::{BaseUrl, Body, HttpResult, JsonBody, Path, bearer, require_secret, stream_body};
+use runhost_service::{BaseUrl, Body, HttpResult, JsonBody, Path, bearer, prove, require_secret, stream_body};
 use serde::Deserialize;
 
 use super::access::{Audited, audited};
@@ -118,7 +118,7 @@ pub(super) async fn heartbeat(State(api): Api, Path(id): Path<String>, request: 
         changes: Option<RoomChanges>,
     }
     require_secret(request.headers(), &api.config.room_secret, "room secret")?;
-    runhost_service::prove(&request);
+    prove(&request);
     // In two parts, since serde makes a tree of all the unknown fields beside one that is flattened.
     let body = JsonBody::from_request(request, &()).await?;
     let BesideHealth { url, public_url, changes } = body.parse()?;
@@ -152,6 +152,7 @@ fn not_its_room() -> ErrorBody {
     params(("room" = String, Path)), request_body = RunResult, responses((status = 204, description = "Taken, now or before.")))]
 pub(super) async fn report(State(api): Api, Path(room): Path<String>, request: Request) -> HttpResult<StatusCode> {
     require_report_token(&api, request.headers(), &room)?;
+    prove(&request);
     let confirmation =
         request.headers().get(CONFIRMATION_HEADER).and_then(|text| text.to_str().ok()).map(str::to_owned);
     let Body::<RunResult>(result) = Body::from_request(request, &()).await?;
@@ -183,6 +184,7 @@ pub(super) async fn report(State(api): Api, Path(room): Path<String>, request: R
     params(("room" = String, Path)), request_body(content = File, content_type = "application/octet-stream"), responses((status = 204, description = "Taken.")))]
 pub(super) async fn journal(State(api): Api, Path(room): Path<String>, request: Request) -> HttpResult<StatusCode> {
     require_report_token(&api, request.headers(), &room)?;
+    prove(&request);
     let placed = run_in(&api, &room).await?.ok_or_else(not_its_room)?;
     api.store.add_journal(&placed.run, stream_body(request, JOURNAL_BYTES)?).await?;
     Ok(StatusCode::NO_CONTENT)

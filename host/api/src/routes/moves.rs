@@ -6,7 +6,7 @@ use runhost_protocol::ErrorCode;
 use runhost_protocol::api::{FoundRun, MoveRun, MovedRun};
 use runhost_protocol::bounds::SNAPSHOT_BYTES;
 use runhost_protocol::moving::{Batch, Receipts, run_of};
-use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, read_body, require_secret, stream_body};
+use runhost_service::{BaseUrl, Body, HttpResult, Path, Query, prove, read_body, require_secret, stream_body};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -59,7 +59,7 @@ pub(super) async fn find(State(api): Api, Query(asked): Query<Finding>, headers:
     request_body = Batch, responses((status = 200, description = "What became of each piece.", body = Receipts)))]
 pub(super) async fn ship(State(api): Api, request: Request) -> HttpResult<Json<Receipts>> {
     require_secret(request.headers(), &api.config.room_secret, "room secret")?;
-    runhost_service::prove(&request);
+    prove(&request);
     let batch = serde_json::from_slice(&read_body(request, BATCH_BYTES).await?);
     let batch = batch.map_err(|error| ErrorCode::BadRequest.because(format!("the body is no batch: {error}")))?;
     Ok(Json(Receipts { receipts: api.take_batch(batch).await? }))
@@ -103,6 +103,7 @@ pub(super) async fn add_snapshot(
     request: Request,
 ) -> HttpResult<StatusCode> {
     require_report_token(&api, request.headers(), &room)?;
+    prove(&request);
     // What doesn't compress grows a little.
     api.store.add_snapshot(&room, stream_body(request, SNAPSHOT_BYTES as u64 * 9 / 8)?).await?;
     Ok(StatusCode::NO_CONTENT)

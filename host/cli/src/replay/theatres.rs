@@ -141,6 +141,7 @@ impl Theatres {
         let theatres = self.clone();
         let open = async move |request: Request| -> HttpResult<_> {
             require_secret(request.headers(), &secret, "room secret")?;
+            runhost_service::prove(&request);
             let Body::<Rerun>(rerun) = Body::from_request(request, &()).await?;
             let base: BaseUrl =
                 rerun.players_url.parse().map_err(|_| ErrorCode::BadRequest.because("`playersUrl` is no URL"))?;

@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::HeaderMap;
+use axum::extract::Request;
 use axum::routing::get;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use runhost_protocol::token::Secret;
 use runhost_server::GameServer;
-use runhost_service::require_secret;
+use runhost_service::{prove, require_secret};
 
 use Metric::{Counter, Gauge, Histogram};
 
@@ -116,8 +116,9 @@ pub fn install() -> anyhow::Result<&'static PrometheusHandle> {
 
 pub fn router(secret: Secret, server: Option<GameServer>) -> anyhow::Result<Router> {
     let handle = install()?;
-    let render = async move |headers: HeaderMap| {
-        require_secret(&headers, &secret, "API key, or a game server's room secret")?;
+    let render = async move |request: Request| {
+        require_secret(request.headers(), &secret, "API key, or a game server's room secret")?;
+        prove(&request);
         if let Some(server) = &server {
             let health = server.health();
             metrics::gauge!("runhost_rooms").set(health.rooms);

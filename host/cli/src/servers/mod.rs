@@ -99,6 +99,7 @@ pub async fn host(args: HostArgs) -> Done {
     };
     let Some(agones) = signals.unless_stopped(connecting).await.transpose()? else { return Ok(()) };
     common.public_url = common.public_url.or_else(|| agones.as_ref().map(|agones| agones.public_url.clone()));
+    ports.warn_unless_told_of_tls(common.public_url.as_ref());
     let server = start_server(&common, &rooms, secret.clone(), agones.clone())?;
     ports.offer_webtransport(&server, &common, &rooms, agones.as_deref())?;
     let heartbeats =
@@ -131,6 +132,7 @@ pub async fn api(args: ApiArgs) -> Done {
     let (api_key, room_secret) = (API_KEY.required()?, ROOM_SECRET.required()?);
     let (ports, mut signals) = common.start(None)?;
     let mut config = api_config(&common, backend, api_key.clone(), room_secret, ports.address())?;
+    ports.warn_unless_told_of_tls(common.public_url.as_ref());
     config.players_url = players_url;
     config.servers = servers.into_iter().map(|url| GivenServer { url, players_url: PlayersUrl::Same }).collect();
     let Some(api) = signals.unless_stopped(Api::start(config)).await.transpose()? else { return Ok(()) };

@@ -75,6 +75,13 @@ impl Ports {
         })
     }
 
+    /// For a process that gives its own URL out, where `serve` gives the one that it was asked at.
+    pub fn warn_unless_told_of_tls(&self, public_url: Option<&BaseUrl>) {
+        if self.has_tls && !public_url.is_some_and(BaseUrl::is_secure) {
+            tracing::warn!("give an https:// --public-url: the URLs handed out now work only from private addresses");
+        }
+    }
+
     pub fn listen(self, router: Router) {
         listen(self.listener, router, self.admission);
     }

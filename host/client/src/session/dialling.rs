@@ -1,7 +1,9 @@
 //! One attempt to get a link: which transport to try, and asking the API where the run has gone.
 
+use std::pin::pin;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::SessionOptions;
@@ -13,6 +15,10 @@ use crate::refusal::{Reason, Refusal};
 /// A handshake of three round trips, and a lost packet or two.
 const UDP_WITHIN: Duration = Duration::from_secs(2);
 const CONNECT_WITHIN: Duration = Duration::from_secs(6);
+/// A server that hasn't answered by then may be gone, and the API is asked meanwhile.
+const FIND_AFTER: Duration = Duration::from_millis(500);
+/// How much longer the API is given once the server has failed.
+const LAST_WAIT: Duration = Duration::from_millis(1500);
 /// Many deployments keep their API from players. Then the server's own word that the room is gone must do.
 const LONGEST_UNANSWERED: Duration = Duration::from_secs(10);
 
@@ -40,19 +46,42 @@ impl Dialler {
 
     pub async fn attempt(mut self, wait: Duration) -> (Self, Result<Link, Failure>) {
         sleep(wait).await;
-        let at_home =
-            if self.missing_since.is_some() { Err(Lost::because("the room is gone")) } else { self.dial().await };
-        let outcome = match at_home {
-            Ok(link) => Ok(link),
-            Err(lost) => self.look_elsewhere(lost).await,
+        let outcome = match self.find_url.clone().filter(|_| !wait.is_zero()) {
+            None => self.dial().await.map_err(Failure::ForNow),
+            Some(find_url) if self.missing_since.is_some() => {
+                self.heed(find(&find_url).await, Lost::because("the room is gone")).await
+            }
+            Some(find_url) => self.dial_and_ask(&find_url).await,
         };
         (self, outcome)
     }
 
-    async fn look_elsewhere(&mut self, lost: Lost) -> Result<Link, Failure> {
-        let Some(find_url) = &self.find_url else { return Err(Failure::ForNow(lost)) };
+    /// Either may be the one that is silent, so neither is waited for long.
+    async fn dial_and_ask(&mut self, find_url: &str) -> Result<Link, Failure> {
+        let home = self.url.clone();
+        let mut asking = pin!(sleep(FIND_AFTER).then(|()| find(find_url)).fuse());
+        let (found, lost) = {
+            let (mut dialling, mut answer) = (pin!(self.dial()), None);
+            loop {
+                tokio::select! {
+                    dialled = &mut dialling => match (dialled, answer) {
+                        (Ok(link), _) => return Ok(link),
+                        (Err(lost), Some(found)) => break (found, lost),
+                        (Err(lost), None) => break (timeout(LAST_WAIT, asking).await.unwrap_or(Found::NoAnswer), lost),
+                    },
+                    found = &mut asking => match found {
+                        Found::At(url) if url.socket.path() != home.socket.path() => break (Found::At(url), Lost::because("")),
+                        found => answer = Some(found),
+                    },
+                }
+            }
+        };
+        self.heed(found, lost).await
+    }
+
+    async fn heed(&mut self, found: Found, lost: Lost) -> Result<Link, Failure> {
         let gone = |why: String| Err(Failure::ForGood(Reason::NoSuchRoom.because(why)));
-        match find(find_url).await {
+        match found {
             Found::At(url) => {
                 self.go_to(url);
                 return self.dial().await.map_err(Failure::ForNow);

@@ -9,6 +9,7 @@ use std::time::Duration;
 use futures_util::future::{BoxFuture, FutureExt};
 use runhost_protocol::socket::{ClientMessage, ServerMessage, Welcome};
 use runhost_protocol::{Controls, PlayerInput, Tick, bounds};
+use serde_json::{Value, json};
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval, timeout};
 
 use crate::join_url::JoinUrl;
@@ -145,12 +146,12 @@ impl Session {
         self.events.pop_front()
     }
 
-    /// Without a seat it is dropped. Inputs go through [`send_input`](Self::send_input).
+    /// Without a seat it is dropped, but `leave` waits for the attempt that is under way. Inputs go through [`send_input`](Self::send_input).
     pub fn send(&mut self, message: &ClientMessage) {
         if *message == ClientMessage::Leave {
             self.ending.get_or_insert(Reason::Left);
         }
-        self.write(Outgoing::Text(serde_json::json!(message).to_string()));
+        self.write(Outgoing::Text(json!(message).to_string()));
     }
 
     /// Gives its `seq`, unless it is dropped for want of a seat.
@@ -197,9 +198,9 @@ impl Session {
         self.silent_beats = 0;
         let message = match received {
             Received::State(state) => ServerMessage::State(*state),
-            Received::Text(text) => match serde_json::from_str(&text) {
-                Ok(message) => message,
-                Err(_) => return,
+            Received::Text(text) => match serde_json::from_str(&text).ok().or_else(|| known_part_of(&text)) {
+                Some(message) => message,
+                None => return,
             },
             Received::SignOfLife => return,
         };
@@ -221,6 +222,9 @@ impl Session {
         } else if let Stage::Open(link) = &self.stage {
             self.seq = 0;
             self.events.push_back(SessionEvent::Status(Status::Connected(link.transport())));
+            if self.ending == Some(Reason::Left) {
+                self.send(&ClientMessage::Leave);
+            }
         }
     }
 
@@ -237,7 +241,6 @@ impl Session {
         let has_datagrams = matches!(self.stage, Stage::Open(Link::WebTransport(_))) && self.seating == Seating::Seated;
         self.silent_beats += 1;
         if self.silent_beats >= if has_datagrams { DATAGRAM_SILENCE_BEATS } else { SILENCE_BEATS } {
-            self.dialler.udp_seems_blocked |= matches!(self.stage, Stage::Open(Link::WebTransport(_)));
             self.lose(Lost::because("the server went silent"));
         }
     }
@@ -246,6 +249,7 @@ impl Session {
         let refused = code.and_then(Reason::of_close);
         let may_be_elsewhere = refused == Some(Reason::NoSuchRoom) && self.dialler.find_url.is_some();
         let had_udp_link = matches!(self.stage, Stage::Open(Link::WebTransport(_)));
+        self.dialler.udp_seems_blocked |= had_udp_link && code.is_none();
         let (began, wait) = self.outage.unwrap_or((Instant::now(), FIRST_RETRY));
         // A run's clock, and with it the grace, stands still while its server is away. So only the URL's life ends this.
         let is_hopeless = began.elapsed() > bounds::RUN_LIFE.into();
@@ -276,5 +280,30 @@ impl Session {
     fn close(&mut self, refusal: Refusal) {
         (self.traffic, self.stage, self.seating) = (self.traffic(), Stage::Closed, Seating::Away);
         self.events.push_back(SessionEvent::Status(Status::Closed(refusal)));
+    }
+}
+
+/// A later release may add a kind of widget, or of thing to show. The others in its message still count.
+fn known_part_of(text: &str) -> Option<ServerMessage> {
+    let mut message: Value = serde_json::from_str(text).ok()?;
+    let list = ["set", "moments"].into_iter().find(|list| message[list].is_array())?;
+    let mut items: Vec<Value> = serde_json::from_value(message[list].take()).ok()?;
+    items.retain(|item| {
+        serde_json::from_value::<ServerMessage>(json!({"type": message["type"], list: [item], "removed": []})).is_ok()
+    });
+    message[list] = items.into();
+    serde_json::from_value(message).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kind_from_a_later_release_takes_nothing_else_with_it() {
+        let shake = json!({"kind": "shake", "strength": 1.0, "seconds": 2.0});
+        let message = known_part_of(&json!({"type": "moments", "moments": [{"kind": "smell"}, shake]}).to_string());
+        assert_eq!(json!(message), json!({"type": "moments", "moments": [shake]}));
+        assert_eq!(known_part_of(r#"{"type": "weather"}"#), None);
     }
 }

@@ -75,7 +75,7 @@ impl HostedRoom {
         let (seat, was_silent) = (link.seat, std::mem::take(&mut link.is_silent));
         link.heard_at = now;
         match &incoming {
-            Incoming::Pong(payload) => link.transport.hear_pong(payload),
+            Incoming::Pong(payload) => link.transport.hear_pong(payload, self.turn_at),
             Incoming::Ping(_) | Incoming::Datagram(_) => {}
             _ => link.heard = link.heard.saturating_add(1),
         }

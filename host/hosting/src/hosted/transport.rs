@@ -28,7 +28,8 @@ pub(super) struct Pings {
     last_number: u8,
     /// When each was sent, the newest last.
     unanswered: VecDeque<Millis>,
-    has_answered: bool,
+    /// The quickest answer yet. A long link is no slow reader.
+    round_trip: Option<Millis>,
 }
 
 impl Transport {
@@ -77,21 +78,17 @@ impl Transport {
     }
 
     /// An answer stands for the earlier pings too. One that doesn't repeat its ping's number stands for all.
-    pub fn hear_pong(&mut self, payload: &[u8]) {
+    pub fn hear_pong(&mut self, payload: &[u8], now: Millis) {
         let Self::Socket(_, pings) = self else { return };
         let later = payload.first().map_or(0, |number| pings.last_number.wrapping_sub(*number));
-        pings.unanswered.drain(..pings.unanswered.len().saturating_sub(later.into()));
-        pings.has_answered = true;
+        let answered = pings.unanswered.drain(..pings.unanswered.len().saturating_sub(later.into())).next_back();
+        pings.round_trip = answered.map(|sent| now.since(sent)).into_iter().chain(pings.round_trip).min();
     }
 
     /// How long the client is known to have left something unread.
     pub fn reading_lag(&self, now: Millis) -> Millis {
-        match self {
-            Self::Socket(_, pings) if pings.has_answered => {
-                pings.unanswered.front().map_or(Millis::ZERO, |sent| now.since(*sent))
-            }
-            _ => Millis::ZERO,
-        }
+        let Self::Socket(_, Pings { unanswered, round_trip: Some(round_trip), .. }) = self else { return Millis::ZERO };
+        unanswered.front().map_or(Millis::ZERO, |sent| now.since(*sent + *round_trip))
     }
 
     /// Gives the inputs that count now.
@@ -108,5 +105,21 @@ impl Transport {
 
     pub fn taken(&self) -> Option<u32> {
         if let Self::Datagrams(_, taker) = self { Some(taker.taken()) } else { None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_link_is_no_slow_reader_and_nor_is_one_that_answers_no_ping() {
+        let mut transport = Transport::new(Encoding::Json);
+        [0, 800, 1600].into_iter().for_each(|now| _ = transport.ping(Millis(now)));
+        assert_eq!(transport.reading_lag(Millis(1800)), Millis::ZERO);
+        transport.hear_pong(&[1], Millis(1900));
+        assert_eq!([2700, 4000].map(|now| transport.reading_lag(Millis(now))), [Millis::ZERO, Millis(1300)]);
+        transport.hear_pong(&[3], Millis(4000));
+        assert_eq!(transport.reading_lag(Millis(9000)), Millis::ZERO);
     }
 }

@@ -88,9 +88,12 @@ impl StateDecoder {
         Ok((baseline, reader))
     }
 
-    pub(super) fn has_baseline_of(&self, frame: &[u8]) -> Result<bool, Malformed> {
+    /// The last `missed` frames before this one never came. An older one may have the number of one of those.
+    pub(super) fn has_baseline_of(&self, frame: &[u8], missed: u16) -> Result<bool, Malformed> {
         let [STATE_FRAME_2, number, ref body @ ..] = *frame else { return Err(Malformed) };
-        Ok(Reader::new(body).optional()?.is_none_or(|passed_over| self.find(number, passed_over).is_some()))
+        Ok(Reader::new(body)
+            .optional()?
+            .is_none_or(|passed_over| passed_over >= missed.into() && self.find(number, passed_over).is_some()))
     }
 
     fn find(&self, number: u8, passed_over: u32) -> Option<&Baseline> {

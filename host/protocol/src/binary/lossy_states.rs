@@ -94,8 +94,9 @@ impl StateReceiver {
 
     /// The decoder for a frame that is newer than the last one, and whose baseline has come.
     pub fn admit(&mut self, number: u16, frame: &[u8]) -> Result<Option<&mut StateDecoder>, Malformed> {
-        let is_newer = self.received.is_none_or(|received| number.wrapping_sub(received).cast_signed() > 0);
-        if !is_newer || !self.decoder.has_baseline_of(frame)? {
+        let missed = self.received.map_or(0, |received| number.wrapping_sub(received).wrapping_sub(1));
+        let is_newer = missed.cast_signed() >= 0;
+        if !is_newer || !self.decoder.has_baseline_of(frame, missed)? {
             return Ok(None);
         }
         self.received = Some(number);

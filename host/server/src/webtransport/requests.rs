@@ -62,6 +62,7 @@ impl Door {
         let token = url.query_pairs().find(|(name, _)| name == "token").map(|(_, token)| token.into_owned());
         let config = &self.state.config;
         let is_known = token.as_ref().is_some_and(|token| config.secret.verify(token, config.clock.unix_s()).is_ok());
+        is_known.then(|| connection.show_token());
         let mut patience = std::pin::pin!(sleep(if is_known { SEATLESS_TIME } else { STRANGER_TIME }));
         let (has_joined, is_seated) = (false.into(), false.into());
         let visit = Visit { door: self, connection, session, url, token, has_joined, is_seated };
@@ -85,12 +86,10 @@ impl Visit<'_> {
         let response = match request {
             Some(Request::Get { path }) => self.get(&path).await,
             Some(Request::Join { loads, follows }) if !self.has_joined.swap(true, Ordering::Relaxed) => {
-                let on_seated = || {
-                    self.connection.prove();
-                    self.is_seated.store(true, Ordering::Relaxed);
-                };
+                let on_seated = || self.is_seated.store(true, Ordering::Relaxed);
                 let Some(arrival) = self.arrival(loads, follows) else { return true };
-                seat::play(&self.door.state, &self.session, arrival, (out, records), on_seated).await;
+                seat::play(&self.door.state, (&self.session, self.connection), arrival, (out, records), on_seated)
+                    .await;
                 return true;
             }
             _ => bad_request("a stream starts with a `get`, or with the session's one `join`"),
@@ -113,7 +112,11 @@ impl Visit<'_> {
 
     async fn get(&self, path: &str) -> Response {
         let bearer = format!("Bearer {}", self.token.as_deref().unwrap_or_default());
-        match axum::http::Request::get(path).header(header::AUTHORIZATION, bearer).body(Body::empty()) {
+        match axum::http::Request::get(path)
+            .extension(self.connection.clone())
+            .header(header::AUTHORIZATION, bearer)
+            .body(Body::empty())
+        {
             Ok(request) => with_json_errors(self.door.files.clone()).oneshot(request).await.into_response(),
             Err(_) => bad_request("the path or the token has a character that no URL has"),
         }

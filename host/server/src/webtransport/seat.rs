@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use runhost_hosting::{Event, Incoming, LinkId};
 use runhost_protocol::bounds;
+use runhost_service::Connection;
 use web_transport_quinn::{SendStream, Session};
 
 use crate::mailbox::{Mail, Mailbox};
@@ -19,7 +20,7 @@ const WAIT_FOR_THE_ROOM: Duration = Duration::from_millis(4);
 
 pub(super) async fn play(
     state: &State,
-    session: &Session,
+    (session, connection): (&Session, &Connection),
     arrival: Arrival,
     (out, records): (SendStream, Records),
     on_seated: impl FnOnce(),
@@ -28,19 +29,20 @@ pub(super) async fn play(
     let (link, (writer, pump)) = (state.next_link(), session::writer(session));
     // Before the files that are being fetched.
     let _ = out.set_priority(1);
-    let (join, mailbox) = match arrival.check(state).await {
+    let (join, mailbox) = match arrival.check(state, connection).await {
         Ok((join, entry, _)) => (join, entry.mailbox.clone()),
         Err(closing) => {
             writer.close(closing);
-            return pump.run(out).await;
+            return pump.run(out, connection).await;
         }
     };
+    connection.prove();
     on_seated();
     let _open = state.open_sessions.subscribe();
     mailbox.post(state.config.clock.now(), Mail::Join(link, join, Outlet::WebTransport(Box::new(writer))));
     mailbox.ring();
     let _farewell = Farewell { state, mailbox: &mailbox, link };
-    let mut pumping = std::pin::pin!(pump.run(out));
+    let mut pumping = std::pin::pin!(pump.run(out, connection));
     tokio::select! {
         () = &mut pumping => {}
         ending = listen(state, session, records, &mailbox, link) => {

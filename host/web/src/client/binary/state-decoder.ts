@@ -68,11 +68,15 @@ export class StateDecoder {
     return readState(reader, baseline, 2);
   }
 
-  /** Over a link that loses frames, such a one is dropped instead of decoded. */
-  lacksBaselineOf(frame: Uint8Array): boolean {
+  /**
+   * Over a link that loses frames, such a one is dropped instead of decoded. The last `missed` before it never came, and
+   * an older one may have the number of one of those.
+   */
+  lacksBaselineOf(frame: Uint8Array, missed: number): boolean {
     if (frame[0] !== STATE_FRAME_V2) return false;
     const reader = new BitReader(frame.subarray(1));
-    return !this.find(reader.byte(), reader.optional());
+    const [number, passedOver] = [reader.byte(), reader.optional()];
+    return (passedOver ?? missed) < missed || !this.find(number, passedOver);
   }
 
   private find(number: number, passedOver: number | null): Baseline | undefined {

@@ -36,7 +36,7 @@ export class StateReceiver {
   /** Null for one that is to be dropped. */
   receive({ number, frame }: NumberedFrame): State | null {
     const ahead = this.newest === null ? 1 : (number - this.newest) & 0xffff;
-    if (ahead === 0 || ahead >= 0x8000 || this.decoder.lacksBaselineOf(frame)) return null;
+    if (ahead === 0 || ahead >= 0x8000 || this.decoder.lacksBaselineOf(frame, ahead - 1)) return null;
     const state = this.decoder.decode(frame);
     if (state) this.newest = number;
     return state;

@@ -58,7 +58,8 @@ export class SessionLink implements Link {
   }
 
   close(): void {
-    const { session, writers } = this;
+    // A join that is still on its way must not arrive later, and take the seat from the link that follows this one.
+    const [session, writers] = [this.session, this.stage === 'asking' ? null : this.writers];
     this.stage = 'closed';
     this.writers = null;
     this.silence?.stop();
