@@ -1,6 +1,7 @@
 //! Every route with every kind of key, and the keys' own lives.
 
 use std::collections::BTreeSet;
+use std::net::Ipv4Addr;
 
 use runhost_protocol::Digest;
 use serde_json::{Value, json};
@@ -52,6 +53,7 @@ async fn every_route_lets_in_the_keys_of_its_table_and_no_other(database: Databa
     }
     server.state.lock().is_down = true;
     let (document, mut walked) = (root.get("/openapi.json").await, BTreeSet::new());
+    let mut asked = 10 << 24;
     for (route, methods) in document["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {
             let name = operation["operationId"].as_str().unwrap();
@@ -64,7 +66,12 @@ async fn every_route_lets_in_the_keys_of_its_table_and_no_other(database: Databa
             let path = path.replace("{version}", "1.0.0").replace("{seat}", "0").replace(['{', '}'], "");
             let body = if name == "playLevel" { json!({"private": "x"}) } else { Value::Null };
             for (scope, creator, http) in &callers {
-                let status = http.call(&method.to_uppercase(), &path, body.clone()).await.0;
+                // Each from an address of its own, or its wrong keys would be too many.
+                asked += 1;
+                let request = http
+                    .request(&method.to_uppercase(), &path)
+                    .header("x-forwarded-for", Ipv4Addr::from_bits(asked).to_string());
+                let status = Http::answer(if body.is_null() { request } else { request.json(&body) }).await.0;
                 let words: Vec<_> = allowed.unwrap_or_default().split(' ').collect();
                 let may = *scope == "root" || words.contains(scope) && (creator.is_none() || words.contains(&"+"));
                 let is_anothers =

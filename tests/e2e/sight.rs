@@ -15,9 +15,9 @@ fn turf_war() -> &'static std::sync::Arc<runhost_room::Package> {
 #[test]
 fn in_turf_war_nobody_who_could_be_seen_is_missing_and_most_who_are_hidden_are_not_sent() {
     let mut tally = Tally::default();
-    (0..4).for_each(|seed| judge(turf_war(), seed, 70, &mut tally).unwrap());
+    (0..12).for_each(|seed| judge(turf_war(), seed, 70, &mut tally).unwrap());
     assert!(tally.seen.all > 5000 && tally.seen.withheld == 0, "{tally:?}");
-    assert!(tally.hidden.all > 200 && tally.hidden.withheld * 10 >= tally.hidden.all * 7, "{tally:?}");
+    assert!(tally.hidden.all > 500 && tally.hidden.withheld * 10 >= tally.hidden.all * 7, "{tally:?}");
 }
 
 #[test]

@@ -22,10 +22,11 @@ const MOST_LAG_TICKS: u32 = 30;
 const CAR_ACCELERATION: f32 = 25.0;
 /// A camera keeps this far off the ground.
 const GROUND_GAP_M: f32 = 0.15;
-/// Arms and hats reach past a body.
+/// Arms reach past a body. A model is scaled to its height, but bobs as it walks.
 const BODY_MARGIN_M: f32 = 0.1;
+const HEAD_MARGIN_M: f32 = 0.03;
 /// Of a person's height.
-const HEAD_SHARE: f32 = 0.15;
+const HEAD_SHARE: f32 = 0.12;
 
 /// A camera that the map doesn't stop.
 pub(crate) struct SeesEverything;
@@ -117,8 +118,8 @@ impl Game {
         Outline {
             center: entity.center(),
             radius: radius + BODY_MARGIN_M,
-            above: above + BODY_MARGIN_M,
-            shoulders: above + BODY_MARGIN_M - if has_a_head { half.y * 2.0 * HEAD_SHARE } else { 0.0 },
+            above: above + HEAD_MARGIN_M,
+            shoulders: above + HEAD_MARGIN_M - if has_a_head { half.y * 2.0 * HEAD_SHARE } else { 0.0 },
             below: below - GROUND_GAP_M.min(below),
         }
     }

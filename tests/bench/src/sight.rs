@@ -154,13 +154,9 @@ fn judge_state(
         let moved = later.entities.iter().filter(is_alive).filter(|pawn| viewers.iter().any(|it| it.id == pawn.id));
         let (feet, places): (Vec3, Vec<Vec3>) =
             (target.position.into(), viewers.iter().copied().chain(moved).map(|it| it.position.into()).collect());
-        let body = [0.15, 0.9, 1.5, 1.8].into_iter().flat_map(|height| {
-            let radius = if height > 1.6 { 0.1 } else { 0.3 };
-            [Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z].map(|side| feet + Vec3::Y * height + side * radius)
-        });
-        let body: Vec<_> = body.collect();
-        let by_eye = places.iter().any(|at| body.iter().any(|point| map.can_see(*at + Vec3::Y * 1.53, *point)));
-        let is_seen = by_eye || places.iter().any(|at| a_camera_shows(map, *at + Vec3::Y * 1.76, &body));
+        let by_eye =
+            places.iter().any(|at| body_from(*at, feet).iter().any(|point| map.can_see(*at + Vec3::Y * 1.53, *point)));
+        let is_seen = by_eye || places.iter().any(|at| a_camera_shows(map, *at + Vec3::Y * 1.76, feet));
         let shoots = frame.shots.iter().any(|shot| shot.by == target.id);
         let is_heard = places.iter().any(|at| at.distance(feet) < if shoots { 40.0 } else { 6.6 });
         let could_soon_see = |viewer: &&Entity| {
@@ -168,7 +164,7 @@ fn judge_state(
             let velocity = was.map_or(Vec3::ZERO, |was| (at - Vec3::from(was.position)).with_y(0.0) * 20.0);
             let head = at + Vec3::Y * 1.76;
             reach(velocity.clamp_length_max(WALKING_SPEED))
-                .any(|way| map.can_see(head, head + way) && a_camera_shows(map, head + way, &body))
+                .any(|way| map.can_see(head, head + way) && a_camera_shows(map, head + way, feet))
         };
         let is_nearly_seen = !is_seen && !is_heard && viewers.iter().any(could_soon_see);
         let is_hidden = !is_seen && !is_heard && !is_nearly_seen;
@@ -201,17 +197,18 @@ fn reach(velocity: Vec3) -> impl Iterator<Item = Vec3> {
     })
 }
 
-/// Tries the look with the body at 25 places of each screen.
-fn a_camera_shows(map: &Nav, head: Vec3, body: &[Vec3]) -> bool {
+/// Tries the look with the body at 45 places of each screen.
+fn a_camera_shows(map: &Nav, head: Vec3, feet: Vec3) -> bool {
+    let body = body_from(head, feet);
     let reach = |from: Vec3, way: Vec3, wanted: f32| {
         let wall = map.first_between(from, from + way * (wanted + WALL_GAP_M));
         from + way * wall.map_or(wanted, |(at, _)| (at.distance(from) - WALL_GAP_M).max(0.0))
     };
-    let way = (body[4] - head).normalize_or(Vec3::X);
+    let way = (body[0] - head).normalize_or(Vec3::X);
     let (yaw, pitch) = (libm::atan2f(-way.x, -way.z), libm::asinf(way.y));
-    let steps = [-0.98, -0.5, 0.0, 0.5, 0.98];
-    let mut looks = SCREENS.iter().flat_map(|screen| steps.iter().flat_map(move |x| steps.map(|y| (screen, x, y))));
-    looks.any(|(&(wide, high, shoulder), x, y)| {
+    let steps = |count: i32| (-count..=count).map(move |step| step as f32 / count as f32 * 0.99);
+    let places = |screen| steps(4).flat_map(move |x| steps(2).map(move |y| (screen, x, y)));
+    SCREENS.iter().flat_map(places).any(|(&(wide, high, shoulder), x, y)| {
         let tilt = libm::atanf(high * y);
         let turn = Quat::from_rotation_y(yaw + libm::atanf(wide * x * libm::cosf(tilt)));
         let look = turn * Quat::from_rotation_x((pitch + tilt).clamp(-1.2, 1.1));
@@ -223,4 +220,13 @@ fn a_camera_shows(map: &Nav, head: Vec3, body: &[Vec3]) -> bool {
                 && map.can_see(camera, *point)
         })
     })
+}
+
+/// The middle of a pawn's capsule, and points round its edge as that looks from `eye`.
+fn body_from(eye: Vec3, feet: Vec3) -> [Vec3; 10] {
+    let side = (feet - eye).cross(Vec3::Y).normalize_or_zero();
+    let [left, right] =
+        [-1.0, 1.0].map(|way| [(0.35, 0.35), (0.35, 0.9), (0.35, 1.45), (0.25, 1.7)].map(|(out, up)| (out * way, up)));
+    let points = [&[(0.0, 0.9), (0.0, 1.8)][..], &left, &right].concat();
+    std::array::from_fn(|index| feet + side * points[index].0 + Vec3::Y * points[index].1)
 }

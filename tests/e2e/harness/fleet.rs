@@ -6,7 +6,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use runhost_api::{Api, Config, GivenServer, LobbyAccess, PlayersUrl};
 use runhost_protocol::token::Secret;
-use runhost_service::{Clock, Listener, random_token};
+use runhost_service::{Admission, Clock, Listener, Proxies, random_token};
 use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection};
 use tempfile::TempDir;
@@ -83,7 +83,7 @@ impl TestApi {
         let api = Api::start(config).await.unwrap();
         tokio::spawn(listener.serve(
             api.router().unwrap().merge(api.lobby(LobbyAccess::Public, Default::default())),
-            runhost_service::Admission::of(1000),
+            Admission::new(1000, Proxies(vec!["127.0.0.1/32".parse().unwrap()]), Clock::real()),
         ));
         Self { api, http, clock }
     }

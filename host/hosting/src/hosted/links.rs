@@ -74,14 +74,13 @@ impl HostedRoom {
         let Some(link) = self.links.get_mut(&id) else { return };
         let (seat, was_silent) = (link.seat, std::mem::take(&mut link.is_silent));
         link.heard_at = now;
-        match &incoming {
-            Incoming::Pong(payload) => link.transport.hear_pong(payload, self.turn_at),
-            Incoming::Ping(_) | Incoming::Datagram(_) => {}
-            _ => link.heard = link.heard.saturating_add(1),
-        }
+        let is_counted = !matches!(incoming, Incoming::Ping(_) | Incoming::Pong(_) | Incoming::Datagram(_));
+        link.heard = link.heard.saturating_add(is_counted.into());
+        let was_asked_for =
+            matches!(&incoming, Incoming::Pong(payload) if link.transport.hear_pong(payload, self.turn_at));
         let Allowance { messages, datagrams, .. } = self.allowance(seat);
         let bucket = if let Incoming::Datagram(_) = incoming { datagrams } else { messages };
-        if !bucket.pay(1, now) {
+        if !was_asked_for && !bucket.pay(1, now) {
             return self.end_link(id, Some(self.too_many_messages()));
         }
         if was_silent {

@@ -77,12 +77,14 @@ impl Transport {
         }
     }
 
-    /// An answer stands for the earlier pings too. One that doesn't repeat its ping's number stands for all.
-    pub fn hear_pong(&mut self, payload: &[u8], now: Millis) {
-        let Self::Socket(_, pings) = self else { return };
+    /// An answer stands for the earlier pings too. One that doesn't repeat its ping's number stands for all. False if
+    /// no ping was waiting for it.
+    pub fn hear_pong(&mut self, payload: &[u8], now: Millis) -> bool {
+        let Self::Socket(_, pings) = self else { return false };
         let later = payload.first().map_or(0, |number| pings.last_number.wrapping_sub(*number));
         let answered = pings.unanswered.drain(..pings.unanswered.len().saturating_sub(later.into())).next_back();
         pings.round_trip = answered.map(|sent| now.since(sent)).into_iter().chain(pings.round_trip).min();
+        answered.is_some()
     }
 
     /// How long the client is known to have left something unread.

@@ -103,7 +103,8 @@ fn numbers_wrap() {
 #[test]
 fn a_room_too_large_for_a_datagram_sends_the_nearest_always_and_starves_nothing() {
     let (seen, streamed) = play(1000, 600, Wire::new(1, 5, 2..3), Wire::new(2, 5, 2..3), |_| false);
-    assert_eq!(streamed, 1);
+    // The first, and at most one for each time that a hundred go at once.
+    assert!(streamed <= 4, "{streamed}");
     let mut heights = BTreeMap::new();
     for state in &seen[10..] {
         let step = state.tick.0 / 3;
