@@ -102,21 +102,23 @@ fn numbers_wrap() {
 
 #[test]
 fn a_room_too_large_for_a_datagram_sends_the_nearest_always_and_starves_nothing() {
-    let (seen, streamed) = play(1000, 600, Wire::new(1, 5, 2..3), Wire::new(2, 5, 2..3), |_| false);
-    // The first, and at most one for each time that a hundred go at once.
-    assert!(streamed <= 4, "{streamed}");
-    let mut heights = BTreeMap::new();
-    for state in &seen[10..] {
-        let step = state.tick.0 / 3;
-        let truth = crowd(1000, step.into()).entities;
-        assert!(state.entities[..20].iter().eq(&truth[..20]), "the nearest are out of date in step {step}");
-        for entity in &state.entities {
-            let before = heights.insert(entity.id, entity.position[1]).unwrap_or(0.0);
-            assert!(before <= entity.position[1], "{:?} went back in time", entity.id);
-            assert!(step as f32 - entity.position[1] < 140.0, "{:?} is starved in step {step}", entity.id);
-            assert!(truth.binary_search_by_key(&entity.id, |it| it.id).is_ok(), "{:?} has gone", entity.id);
+    for seed in 1..=6 {
+        let (seen, streamed) = play(1000, 600, Wire::new(seed, 5, 2..3), Wire::new(seed + 1, 5, 2..3), |_| false);
+        // The first, and at most one for each time that a hundred go at once.
+        assert!(streamed <= 4, "{streamed}");
+        let mut heights = BTreeMap::new();
+        for state in &seen[10..] {
+            let step = state.tick.0 / 3;
+            let truth = crowd(1000, step.into()).entities;
+            assert!(state.entities[..20].iter().eq(&truth[..20]), "the nearest are out of date in step {step}");
+            for entity in &state.entities {
+                let before = heights.insert(entity.id, entity.position[1]).unwrap_or(0.0);
+                assert!(before <= entity.position[1], "{:?} went back in time", entity.id);
+                assert!(step as f32 - entity.position[1] < 140.0, "{:?} is starved in step {step}", entity.id);
+                assert!(truth.binary_search_by_key(&entity.id, |it| it.id).is_ok(), "{:?} has gone", entity.id);
+            }
+            assert!(step % 150 < 145 || state.entities.len() == truth.len(), "some have yet to appear in step {step}");
         }
-        assert!(step % 150 < 145 || state.entities.len() == truth.len(), "some have yet to appear in step {step}");
     }
 }
 

@@ -3,7 +3,7 @@
 //! An entity that isn't brought up to date is sent as it was in the last frame, so nothing goes back in time whichever
 //! frames arrive. An update therefore takes room in every frame until one is acknowledged, and then none.
 //!
-//! Half the room is for what is nearest, in every state. The other half goes round the rest, strictly in order of time
+//! A third of the room is for what is nearest, in every state. The rest goes round the others, strictly in order of time
 //! waited over distance. Whatever waits long enough comes first, and nothing overtakes it.
 
 use std::collections::BTreeMap;
@@ -15,8 +15,12 @@ use crate::{Entity, EntityId, State, bounds};
 
 /// The rest of a datagram is for what can't wait in the next few frames: new traits, removals and shots.
 const BUDGET_BITS: isize = (bounds::DATAGRAM_BYTES as isize - 200) * 8;
+/// The nearest may have this much of that rest, since turns that are under way can grow past the budget.
+const OVERDRAFT_BITS: isize = 180 * 8;
 /// With less than this for entities, the stream serves the player better.
 const LEAST_ROOM_BITS: isize = BUDGET_BITS / 4;
+/// The least that one of the nearest counts for. One whose movement was foreseen costs far less, but only until a loss.
+const UNFORESEEN_BITS: isize = 48;
 /// The player's own and the nearest. Each takes about 22 bytes.
 const MOST_SHOTS: usize = 12;
 /// Added to a distance, so that what is close doesn't get all the turns.
@@ -79,8 +83,8 @@ impl Ration {
             return None;
         }
 
-        let mut take = |candidate: &Candidate| {
-            let fits = candidate.extra_bits <= free_bits;
+        let mut take = |candidate: &Candidate, overdraft_bits: isize| {
+            let fits = candidate.extra_bits <= (free_bits + overdraft_bits).max(0);
             if fits {
                 free_bits -= candidate.extra_bits;
                 chosen[candidate.index] = Some(candidate.now);
@@ -88,21 +92,21 @@ impl Ration {
             fits
         };
         candidates.sort_by(|a, b| a.metres.total_cmp(&b.metres));
-        let mut near_bits = room_bits / 2;
+        let mut near_bits = room_bits / 3;
         candidates.retain(|candidate| {
-            near_bits -= candidate.bits;
-            near_bits < 0 || !take(candidate)
+            near_bits -= candidate.bits.max(UNFORESEEN_BITS);
+            near_bits < 0 || !take(candidate, OVERDRAFT_BITS)
         });
         let waited = |candidate: &Candidate| self.waited.get(&candidate.now.id).map_or(1, |frames| frames + 1);
         let urgency = |candidate: &Candidate| waited(candidate) as f32 / (candidate.metres + NEAR_M);
         // The bits of a positive float are in its order.
         candidates.sort_by_cached_key(|candidate| std::cmp::Reverse(urgency(candidate).to_bits()));
         // Evenly over a round trip, or the turns would come in bursts.
-        let mut turn_bits = (room_bits / 2 + near_bits.max(0)) / (frames_in_flight as isize + 1);
+        let mut turn_bits = (room_bits * 2 / 3 + near_bits.max(0)) / (frames_in_flight as isize + 1);
         let served = candidates.iter().take_while(|candidate| {
             let has_turn = turn_bits > 0;
             turn_bits -= candidate.bits;
-            has_turn && take(candidate)
+            has_turn && take(candidate, 0)
         });
         let unserved = &candidates[served.count()..];
         self.waited = unserved.iter().map(|candidate| (candidate.now.id, waited(candidate))).collect();
