@@ -7,12 +7,13 @@ FROM rust:1.95-bookworm AS build
 COPY --from=node /usr/local/bin/node /usr/local/bin/node
 COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
 RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
+RUN rustup component add llvm-tools
 WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/src/target,sharing=locked \
-    cargo build --release --locked --package runhost \
-    && install -s target/release/runhost /usr/local/bin/runhost
+    binary=$(host/deploy/optimise) \
+    && install -s "$binary" /usr/local/bin/runhost
 
 FROM debian:bookworm-slim
 RUN apt-get update \

@@ -10,6 +10,7 @@ mod api;
 mod api_outages;
 mod authoring;
 mod bodies;
+mod budget;
 mod commands;
 mod compiling;
 mod conformance;
@@ -49,6 +50,7 @@ mod reviews;
 mod rounds;
 mod scenarios;
 mod sdks;
+mod second_release;
 mod senses;
 mod shipping;
 #[cfg(target_os = "linux")]

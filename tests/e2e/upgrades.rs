@@ -37,7 +37,7 @@ static PACKAGES: LazyLock<Vec<Arc<Package>>> = LazyLock::new(|| {
 
 #[test]
 fn what_earlier_releases_built_still_plays() {
-    assert!(PACKAGES.len() >= 8);
+    assert!(PACKAGES.len() >= 21);
     for package in PACKAGES.iter() {
         let mut scenario = Scenario::of_bots(&package.manifest.info, 2, 1);
         scenario.timing.max_run_s = Some(10.0);
@@ -51,8 +51,17 @@ fn what_earlier_releases_built_still_plays() {
 }
 
 #[test]
+fn every_mission_that_a_release_bundled_is_still_bundled() {
+    let bundled: Vec<_> = runhost_bundled::every_version().map(|(_, file)| Digest::of(file)).collect();
+    let is_bundled = |path: &PathBuf| runhost_bundled::ids().any(|id| path.file_stem().is_some_and(|stem| stem == id));
+    for path in fixtures("wasm").into_iter().filter(is_bundled) {
+        assert!(bundled.contains(&Digest::of(&read(&path))), "copy {path:?} to `host/bundled/released`, and list it");
+    }
+}
+
+#[test]
 fn what_earlier_releases_recorded_still_verifies() {
-    assert!(fixtures("journal").len() >= 32);
+    assert!(fixtures("journal").len() >= 84);
     for path in fixtures("journal") {
         let verified = verify(&PACKAGES, &read(&path));
         verified.unwrap_or_else(|error| panic!("{path:?}: {error}; ask `Simulation` whether the change applies"));
@@ -197,5 +206,8 @@ async fn a_room_goes_only_to_a_release_that_has_its_imports_and_bundled_missions
     }
     assert_eq!((old.asked(), new.asked()), (0, 2));
     of_old.open("a").await;
-    assert_eq!((of_old.http.refusal("POST", "/levels/city/play", Value::Null).await, old.asked()), ("200".into(), 2));
+    // Or the first server to be upgraded would get all of a bundled mission's runs.
+    let run = of_both.http.created("/runs", json!({"mission": "hold-out", "seats": [{"account": "b"}]})).await;
+    assert_eq!(run["version"], "1.0.0");
+    assert_eq!((of_old.http.refusal("POST", "/levels/city/play", Value::Null).await, old.asked()), ("200".into(), 3));
 }

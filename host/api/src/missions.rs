@@ -79,12 +79,12 @@ impl Shared {
         Ok((!was_free || !self.store.is_published(id).await?).then_some(latest))
     }
 
-    /// While no server can play a bundled mission's latest version, as in an upgrade, its id means an earlier one.
+    /// While some server can't play a bundled mission's latest version, as in an upgrade, its id means an earlier one.
     pub async fn mission_to_open(&self, name: &str) -> HttpResult<Mission> {
         if self.bundled(name).await?.is_some_and(|latest| latest.needs > ReleaseLine::FIRST) {
             self.fleet.refresh(&self.store, false).await?;
             if let Some(mission) =
-                self.fleet.newest_release().and_then(|release| self.catalogue.latest_for(name, release))
+                self.fleet.oldest_release().and_then(|release| self.catalogue.latest_for(name, release))
             {
                 return Ok(mission.clone());
             }

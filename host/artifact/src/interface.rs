@@ -189,19 +189,21 @@ mod tests {
     }
 
     #[test]
-    fn every_import_that_the_first_release_lacked_names_the_release_that_added_it() {
+    fn every_import_names_the_release_that_added_it() {
         // A mission in TypeScript imports the whole interface.
-        let first = decode(include_bytes!("../../../tests/fixtures/0.1.0/capture-the-flag.wasm")).unwrap();
+        let releases: [(_, &[u8]); 2] = [
+            (ReleaseLine::FIRST, include_bytes!("../../../tests/fixtures/0.1.0/capture-the-flag.wasm")),
+            (ReleaseLine(0, 2), include_bytes!("../../../tests/fixtures/0.2.0/obstacle-course.wasm")),
+        ];
         let imports = |(resolve, world): &(Resolve, WorldId)| -> Vec<(String, String)> {
             let all = interfaces(resolve, &resolve.worlds[*world].imports).into_iter().filter_map(|(_, found)| found);
             all.flat_map(|one| one.functions.keys().map(|name| (one.name.clone().unwrap(), name.clone()))).collect()
         };
-        for import in imports(&HOST) {
-            assert_eq!(
-                added_in(&import.0, &import.1) == ReleaseLine::FIRST,
-                imports(&first).contains(&import),
-                "{import:?}"
-            );
+        for (release, mission) in releases {
+            let offered = imports(&decode(mission).unwrap());
+            for import in imports(&HOST) {
+                assert_eq!(added_in(&import.0, &import.1) <= release, offered.contains(&import), "{import:?}");
+            }
         }
     }
 

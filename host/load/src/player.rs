@@ -86,8 +86,8 @@ impl Player<'_> {
         let mut counted_at = Instant::now();
         loop {
             tokio::select! {
+                // Most wakings are beats, and a look at the link costs more than one at the clock.
                 biased;
-                event = session.next() => self.take(event.ok_or(Parting::Done)?).await?,
                 _ = beat.tick() => {
                     let now = Instant::now();
                     let waited = now - std::mem::replace(&mut counted_at, now);
@@ -99,6 +99,7 @@ impl Player<'_> {
                     }
                     self.send_input(session, now, waited);
                 }
+                event = session.next() => self.take(event.ok_or(Parting::Done)?).await?,
             }
         }
     }

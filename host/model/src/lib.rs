@@ -4,6 +4,7 @@
 //! change to one of those doesn't build the physics again. `runhost-protocol` has them, and exports all of this too.
 
 mod abilities;
+pub mod cache;
 mod ids;
 mod input;
 pub mod kinds;

@@ -128,6 +128,13 @@ pub mod bounds {
     pub const SIGHT_WORK_PER_SEAT: u64 = 60_000;
     /// Beyond this a player is sent only teammates and what the HUD points at.
     pub const VIEW_DISTANCE_M: f32 = 160.0;
+    /// What is this near to a player is sent exactly, since its prediction may meet it.
+    pub const EXACT_WITHIN_M: f32 = 8.0;
+    /// What moves beyond that may be off by this share of the rest of its distance, which is about a pixel.
+    pub const USUAL_ERROR_SHARE: f32 = 0.001;
+    /// While movement takes more of a state than this, that share grows for all but players, up to the most.
+    pub const MOVEMENT_BYTES: usize = 640;
+    pub const MOST_ERROR_SHARE: f32 = 0.02;
     /// How long a listener may stay unfinished before it ends the run as an error: ten seconds.
     pub const LISTENER_TICKS: u32 = 600;
     /// The fixed settle after cleanup and after the respawn wave.

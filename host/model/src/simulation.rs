@@ -1,8 +1,8 @@
 //! The numbered simulations, and every difference between two of them.
 //!
 //! A run keeps the number that it was opened with, so its journal plays the same in every later release. A number
-//! is frozen once it is released. A change that makes the same inputs play differently adds a question here, which
-//! is true from the first unreleased number on. What an old artifact can't reach needs none.
+//! is frozen once it is released, as 1 and 2 are. A change that makes the same inputs play differently adds a question
+//! here, which is true from the first unreleased number on. What an old artifact can't reach needs none.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -26,6 +26,8 @@ differences! {
         people_have_footing,
         /// Wheels push against the ground's own speed, bridge cracks, and notice when their support goes.
         cars_follow_their_support,
+        /// A car's springs and tyres are runhost's own, which cost a fraction. Before, they were rapier's.
+        wheels_are_our_own,
         /// Loose props take on each change of speed of the part that they lie on. Before, they had only friction.
         props_ride_parts,
         /// A body that slides along flush boxes or a flat mesh doesn't hit the edges hidden between them.

@@ -29,6 +29,7 @@ mod widgets;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use runhost_protocol::cache::fetch;
 use runhost_protocol::progress::SaveWrite;
 use runhost_protocol::socket::ServerMessage;
 use runhost_protocol::{CloseCode, Millis, RunResult, SeatIndex, Simulation, TICKS_PER_STATE, Tick};
@@ -212,7 +213,7 @@ impl Room {
             self.settle_on();
             self.advance(now);
         }
-        let now = self.now();
+        let (now, is_steering) = (self.now(), matches!(input, Input::Play { .. }));
         if let Input::SkipTicks { until } = input {
             self.next_tick = self.next_tick.map(|next| next.max(Tick::first_after(until)));
         } else {
@@ -221,8 +222,20 @@ impl Room {
         if let Some(recorder) = &mut self.recorder {
             recorder.add(now, journal::Entry::Input(input));
         }
-        self.settle_up();
+        // Steering is most of what a room hears, and changes nothing that players are told before the next tick.
+        if self.follow_up() || !is_steering {
+            self.take_stock();
+        }
         Ok(())
+    }
+
+    /// Before ticks that follow other rooms' work. It changes nothing, but makes them quicker.
+    pub fn fetch_ahead(&self) {
+        let game = self.game();
+        fetch(game);
+        fetch(&game.players[..]);
+        fetch(game.rules.seats());
+        game.world.fetch_ahead();
     }
 
     /// Ends the run as an error without touching the world or the mission, after a panic that may have broken them.
@@ -266,16 +279,29 @@ impl Room {
         game.count_round_tick();
     }
 
-    /// Does all that follows from what just happened, then works out when to tick next.
     fn settle_up(&mut self) {
-        let mut steps = self.steps_in_a_slice;
-        while self.game_mut().end_round_if_asked() || self.take_rules_event() || self.work_on_gate(&mut steps) {}
+        self.follow_up();
+        self.take_stock();
+    }
+
+    /// Does all that follows from what just happened. False if nothing did.
+    fn follow_up(&mut self) -> bool {
+        let (mut steps, mut has_followed) = (self.steps_in_a_slice, false);
+        while self.game_mut().end_round_if_asked() || self.take_rules_event() || self.work_on_gate(&mut steps) {
+            has_followed = true;
+        }
+        if !self.is_settling && std::mem::take(&mut self.game_mut().open_seats_are_stale) {
+            self.ask_open_seats();
+            self.follow_up();
+            return true;
+        }
+        has_followed
+    }
+
+    /// Works out when to tick next, and tells what has changed.
+    fn take_stock(&mut self) {
         if self.is_settling {
             return;
-        }
-        if std::mem::take(&mut self.game_mut().open_seats_are_stale) {
-            self.ask_open_seats();
-            return self.settle_up();
         }
         let (now, tick) = (self.now(), self.game().tick);
         self.next_tick = self.rules().is_ticking().then(|| self.next_tick.unwrap_or_else(|| Tick::first_after(now)));

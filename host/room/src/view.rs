@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
 use runhost_protocol::rooms::{RoomStatus, SeatStatus};
 use runhost_protocol::scene::Scene;
 use runhost_protocol::socket::{Clock, Gate, Hud, PhaseInfo, Roster, RosterSeat, SeatState, ServerMessage};
@@ -21,6 +20,10 @@ pub struct Frame {
     pub tick: Tick,
     /// In order of id.
     pub entities: Vec<Entity>,
+    /// How far each of them reaches from its position.
+    pub radii: Vec<f32>,
+    /// The indexes of each that carries something and of that load, or of the load's load. In order.
+    loads: Vec<(usize, usize)>,
     pub shots: Vec<Shot>,
     pub blasts: Vec<Blast>,
     pub parts: Vec<PartState>,
@@ -50,7 +53,7 @@ impl Room {
                 health: health_of(entity).map(|health| whole(health.now)),
                 max_health: health_of(entity).map(|health| whole(health.full)),
                 team: if let Side::Team(team) = entity.side { Some(team) } else { None },
-                seat: entity.is_pawn().then(|| game.seat_of(entity.id)).flatten(),
+                seat: entity.seat(),
                 parent: entity.parent,
                 place: entity.place().map(|place| place as u32),
                 hostile: entity.side == Side::Hostile,
@@ -64,9 +67,20 @@ impl Room {
         });
         // After a stretch without ticks the last one is long past, and a client sets its clock by this.
         let tick = self.next_tick.map_or(game.tick, |next| Tick(next.0 - 1));
+        let entities: Vec<_> = entities.collect();
+        let carrier_of = |load: &usize| {
+            entities[*load].traits.parent.and_then(|id| entities.binary_search_by_key(&id, |entity| entity.id).ok())
+        };
+        let carriers_of =
+            |load| std::iter::successors(carrier_of(&load), carrier_of).map(move |carrier| (carrier, load));
+        let mut loads: Vec<_> = (0..entities.len()).flat_map(carriers_of).collect();
+        loads.sort_unstable();
+        let radius = |entity: &runhost_world::Entity| entity.half_size().length();
         Frame {
             tick,
-            entities: entities.collect(),
+            entities,
+            radii: game.world.entities().iter().map(radius).collect(),
+            loads,
             shots: Vec::new(),
             blasts: Vec::new(),
             parts: game.world.changed_parts(),
@@ -87,31 +101,24 @@ impl Room {
             Outlook::AlsoNear(camera) => (eye, Some(camera)),
             Outlook::Everything => (None, None),
         };
-        let is_near = |at: [f32; 3]| {
-            let sees =
-                |eye: Vec3| eye.distance_squared(Vec3::from(at)) <= bounds::VIEW_DISTANCE_M * bounds::VIEW_DISTANCE_M;
-            eye.is_none_or(sees) || camera.is_some_and(sees)
-        };
-        let is_relevant = |entity: &Entity| {
-            is_near(entity.position)
-                || entity.traits.seat.is_some() && entity.traits.team == Some(team)
+        let reach = if eye.is_some() { bounds::VIEW_DISTANCE_M } else { f32::INFINITY };
+        let eyes = [eye, camera.or(eye)].map(Option::unwrap_or_default);
+        let is_near = |at: [f32; 3]| eyes.iter().any(|eye| eye.distance_squared(at.into()) <= reach * reach);
+        let is_followed = |entity: &Entity| {
+            entity.traits.seat.is_some() && entity.traits.team == Some(team)
                 || player.hud.markers.iter().any(|marker| marker.entity == Some(entity.id))
         };
+        // Whatever carries something that is seen is seen too.
+        let carries_what_is_seen = |index: usize| {
+            let from = frame.loads.partition_point(|(carrier, _)| *carrier < index);
+            let loads = frame.loads[from..].iter().take_while(|(carrier, _)| *carrier == index);
+            loads.map(|(_, load)| &frame.entities[*load]).any(|load| is_near(load.position) || is_followed(load))
+        };
         seen.clear();
-        seen.extend(frame.entities.iter().filter(|&entity| is_relevant(entity)));
-        // Whatever carries something that is seen is seen too, and what carries that.
-        let mut index = 0;
-        while seen.len() < frame.entities.len() && index < seen.len() {
-            let parent =
-                seen[index].traits.parent.and_then(|id| frame.entities.binary_search_by_key(&id, |e| e.id).ok());
-            match parent.map(|at| (&frame.entities[at], seen.binary_search_by_key(&frame.entities[at].id, |e| e.id))) {
-                Some((parent, Err(place))) => {
-                    seen.insert(place, parent);
-                    index = index.min(place);
-                }
-                _ => index += 1,
-            }
-        }
+        let is_seen = |(index, entity): &(usize, &Entity)| {
+            is_near(entity.position) || is_followed(entity) || carries_what_is_seen(*index)
+        };
+        seen.extend(frame.entities.iter().enumerate().filter(is_seen).map(|(_, entity)| entity));
         let mut own = OwnMotion { held: game.is_held(seat), ..you.map(|you| you.own_motion()).unwrap_or_default() };
         pawn.into_iter().for_each(|pawn| game.world.tell_verbs(pawn, &mut own));
         State {
@@ -127,6 +134,13 @@ impl Room {
             blasts: frame.blasts.iter().filter(|blast| is_near(blast.position)).copied().collect(),
             step: (!game.told_motions.is_empty()).then(|| game.world.steps()),
         }
+    }
+
+    /// Where a seat sees the world from. `None` if a camera of the mission's may be anywhere.
+    pub fn eye(&self, seat: SeatIndex) -> Option<[f32; 3]> {
+        let game = self.game();
+        let focus = game.watched_by(seat).or(game.pawn_of(seat))?;
+        matches!(game.outlook_of(seat), Outlook::Usual).then(|| focus.position.to_array())
     }
 
     /// A seat's state, whole.

@@ -10,8 +10,8 @@ use mio::{Interest, Registry, Token};
 use runhost_hosting::{Closing, Event, Frame, Incoming, LinkId};
 use runhost_protocol::{CloseCode, Limits, bounds};
 use runhost_service::Connection;
-use tungstenite::protocol::frame::coding::{Data, OpCode};
-use tungstenite::protocol::frame::{CloseFrame, Frame as WireFrame};
+use tungstenite::protocol::frame::coding::{Control, Data, OpCode};
+use tungstenite::protocol::frame::{CloseFrame, Frame as WireFrame, FrameHeader};
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
 
@@ -204,19 +204,19 @@ pub struct Writer {
 impl Writer {
     /// It goes out with the next [`Self::flush`].
     pub fn queue(&mut self, frame: Frame) {
-        self.queue_wire(match frame {
-            Frame::Text(text) => WireFrame::message(text, OpCode::Data(Data::Text), true),
-            Frame::Binary(bytes) | Frame::Datagram(bytes) => {
-                WireFrame::message(bytes, OpCode::Data(Data::Binary), true)
-            }
-            Frame::Ping(number) => WireFrame::ping(vec![number]),
-            Frame::Pong(payload) => WireFrame::pong(payload),
-        });
+        let (opcode, payload) = match &frame {
+            Frame::Text(text) => (OpCode::Data(Data::Text), &text[..]),
+            Frame::Binary(bytes) | Frame::Datagram(bytes) => (OpCode::Data(Data::Binary), &bytes[..]),
+            Frame::Ping(number) => (OpCode::Control(Control::Ping), std::slice::from_ref(number)),
+            Frame::Pong(payload) => (OpCode::Control(Control::Pong), &payload[..]),
+        };
+        let (header, out) = (FrameHeader { opcode, ..FrameHeader::default() }, self.plain_text());
+        header.format(payload.len() as u64, out).expect("a Vec takes any write");
+        out.extend_from_slice(payload);
     }
 
-    fn queue_wire(&mut self, frame: WireFrame) {
-        let out = if self.shared.wire.is_plain() { &mut self.unsent } else { &mut self.queued };
-        frame.format(out).expect("a Vec takes any write");
+    fn plain_text(&mut self) -> &mut Vec<u8> {
+        if self.shared.wire.is_plain() { &mut self.unsent } else { &mut self.queued }
     }
 
     pub(crate) fn has_unsent(&self) -> bool {
@@ -247,7 +247,8 @@ impl Writer {
     /// Closing a socket with unread data resets it, and the other end loses the close code. So it is read dry first.
     pub fn close(mut self, Closing { code, reason }: Closing) -> impl Future<Output = ()> {
         let reason = reason[..reason.floor_char_boundary(REASON_BYTES)].into();
-        self.queue_wire(WireFrame::close(Some(CloseFrame { code: (code as u16).into(), reason })));
+        let frame = WireFrame::close(Some(CloseFrame { code: (code as u16).into(), reason }));
+        frame.format(self.plain_text()).expect("a Vec takes any write");
         let _ = self.shared.wire.seal(&mut self.queued, true, &mut self.unsent);
         let _ = self.flush();
         let connection = self.shared.connection.clone();

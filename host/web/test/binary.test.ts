@@ -25,10 +25,15 @@ function frame({ removed = '', changed = '', added = [] as string[], tail = `${u
 }
 
 /** A v2 frame that is three ticks on from its baseline, and in which a crate with these traits may be added. */
-function frameV2(number: number, passedOver: number | null, { changed = '', newTraits = '' } = {}): Uint8Array {
+function frameV2(
+  number: number,
+  passedOver: number | null,
+  { changed = '', corrected = '', newTraits = '' } = {},
+): Uint8Array {
   const header = `${unsigned(passedOver === null ? 0 : passedOver + 1)}${signed(3, 0, 0)}010${signed(0, 0, 0, 0, 0)}`;
   const added = newTraits ? `${unsigned(1)}${crate(7, 0, 0, 0, 0, 0, 0)}${newTraits}` : END;
-  return Uint8Array.of(3, number, ...bytesOf(`${header}${END}${changed}${END}${added}${END}0${END}00`));
+  const moved = corrected ? `1${corrected}` : `0${changed}${END}`;
+  return Uint8Array.of(3, number, ...bytesOf(`${header}${END}${moved}${added}${END}0${END}00`));
 }
 
 const push = (steps: number) => `${unsigned(1)}${signed(steps, 0, 0, 0, 0, 0)}0`;
@@ -100,6 +105,25 @@ test('a v2 frame goes on from the baseline that it names, whatever came between'
   expect(after(0, 0, '')).toEqual([12, 12]);
   expect(after(1, 2, push(0)), 'with the change of frame 254').toEqual([9, 2]);
   expect(decoder.decode(frameV2(2, null))).toMatchObject({ tick: 3, entities: [] });
+});
+
+test('in a coasting frame, what is not named goes on as it last moved', () => {
+  const decoder = new StateDecoder();
+  let number = 0;
+  const after = (corrected: string) => {
+    const entity = decoder.decode(frameV2(++number, 0, { corrected }))?.entities[0];
+    return [entity?.position[0], Math.round(((entity?.rotation[0] ?? NaN) / Math.PI) * 2048)];
+  };
+  const flat = (grain: number, isSudden: boolean, x: number, yaw: number) =>
+    `${unsigned(0)}${signed(grain)}${Number(isSudden)}1${signed(x, 0, yaw)}${unsigned(0)}`;
+  decoder.decode(frameV2(0, null, { newTraits: `000${END}` }));
+  expect(after(flat(2, false, 32, 5))).toEqual([1, 20]);
+  expect(after(unsigned(1))).toEqual([2, 40]);
+  expect(after(flat(1, true, -32, 10)), 'a sudden turn is eight times as coarse').toEqual([2.5, 200]);
+  expect(after(unsigned(1)), 'and does not go on').toEqual([3, 200]);
+  expect(after(flat(0, true, -64, 1)), 'unless the grain is the finest').toEqual([3, 201]);
+  expect(() => after(unsigned(2))).toThrow('never sent');
+  expect(() => after(flat(17, false, 0, 0))).toThrow('grain');
 });
 
 test('a baseline may be 32 frames back, and no more', () => {

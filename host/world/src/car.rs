@@ -1,28 +1,22 @@
-//! Cars, on rapier's ray-cast vehicle.
+//! Cars: what a driver's controls ask of the wheels, parking and crashes.
 
 use glam::Vec3;
-use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
 use rapier3d::prelude::{
     ColliderBuilder, InteractionGroups, MassProperties, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
 };
 use runhost_model::kinds::{CarKind, MOVEMENT};
 use runhost_model::saving::as_json;
-use runhost_model::{Controls, EntityId, Property};
+use runhost_model::{Controls, EntityId, Property, Simulation};
 use serde::{Deserialize, Serialize};
 
 use crate::entity::Body;
 use crate::properties::groups_of;
+use crate::simulation_1::Vehicle;
 use crate::solid::Owner;
 use crate::support::Support;
-use crate::underfoot::Underfoot;
+use crate::wheels::{Effort, Wheels};
 use crate::{DT, Entity, Placement, World};
 
-/// Of each wheel, for each kilogram of the car.
-const STIFFNESS: f32 = 30.0;
-const DAMPING: f32 = 3.2;
-const WHEEL_RADIUS: f32 = 0.25;
-/// How far inside the body the wheels' rays start.
-const HUB_INSET: f32 = 0.2;
 /// At full lock a car slows to what it can hold on this radius, so that circling never counts as going somewhere.
 const FULL_LOCK_RADIUS_M: f32 = 7.0;
 /// A braked car that has been nearly still this long is parked.
@@ -37,7 +31,10 @@ const REACTION_TICKS: u32 = 30;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Car {
-    pub vehicle: DynamicRayCastVehicleController,
+    pub chassis: RigidBodyHandle,
+    pub wheels: Wheels,
+    /// In simulation 1 it does their work.
+    vehicle: Option<Box<Vehicle>>,
     /// Its kind, with the properties in force.
     #[serde(with = "as_json")]
     pub tuning: CarKind,
@@ -53,11 +50,10 @@ pub(crate) struct Car {
     /// Who last drove it, and in which step.
     last_driver: Option<(EntityId, u32)>,
     still_ticks: u32,
-    underfoot: Underfoot,
 }
 
 impl Car {
-    pub fn new(physics: &mut PhysicsWorld, tuning: &CarKind) -> Self {
+    pub fn new(physics: &mut PhysicsWorld, tuning: &CarKind, simulation: Simulation) -> Self {
         let half = Vec3::from(tuning.size) / 2.0;
         let squares = half * half;
         let inertia =
@@ -72,25 +68,12 @@ impl Car {
         let (chassis, _) = physics.insert(RigidBodyBuilder::dynamic().angular_damping(0.5), shape);
         physics.bodies[chassis].recompute_mass_properties_from_colliders(&physics.colliders);
 
-        let mut vehicle = DynamicRayCastVehicleController::new(chassis);
-        vehicle.index_forward_axis = 2;
-        let wheel = WheelTuning {
-            suspension_stiffness: STIFFNESS,
-            suspension_compression: DAMPING,
-            suspension_damping: DAMPING,
-            max_suspension_travel: 0.5,
-            side_friction_stiffness: 1.0,
-            friction_slip: friction_slip(tuning),
-            max_suspension_force: tuning.mass * 25.0,
-        };
-        let sag = MOVEMENT.gravity / (4.0 * STIFFNESS);
-        let rest = MOVEMENT.ride_height + HUB_INSET + sag - WHEEL_RADIUS;
-        for (x, z) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
-            let hub = Vec3::new(x * half.x * 0.9, HUB_INSET - half.y, z * half.z * MOVEMENT.wheelbase_share);
-            vehicle.add_wheel(hub, Vec3::NEG_Y, Vec3::X, rest, WHEEL_RADIUS, &wheel);
-        }
+        let wheels = Wheels::new(half);
+        let vehicle = || Box::new(Vehicle::new(chassis, tuning, wheels.hubs));
         Self {
-            vehicle,
+            chassis,
+            vehicle: (!simulation.wheels_are_our_own()).then(vehicle),
+            wheels,
             tuning: tuning.clone(),
             gravity: 1.0,
             riders: vec![None; tuning.places as usize],
@@ -101,7 +84,6 @@ impl Car {
             support: Support::default(),
             last_driver: None,
             still_ticks: 0,
-            underfoot: Underfoot::default(),
         }
     }
 
@@ -109,20 +91,19 @@ impl Car {
         let tuning = &mut self.tuning;
         (tuning.top_speed, tuning.acceleration) = (value(Property::TopSpeed), value(Property::Acceleration));
         (tuning.braking, tuning.grip) = (value(Property::Braking), value(Property::Grip));
-        self.vehicle.wheels_mut().iter_mut().for_each(|wheel| wheel.friction_slip = friction_slip(tuning));
         self.gravity = value(Property::Gravity);
         self.unpark(physics);
     }
 
     pub fn unpark(&mut self, physics: &mut PhysicsWorld) {
         self.still_ticks = 0;
-        physics.bodies[self.vehicle.chassis].set_gravity_scale(self.gravity, true);
+        physics.bodies[self.chassis].set_gravity_scale(self.gravity, true);
     }
 
     /// Wheels' brakes alone let a car creep down a slope. So a parked car is weightless and its wheels are left
     /// alone, until it is driven or pushed. That also lets rapier put it to sleep.
     fn stays_parked(&mut self, physics: &mut PhysicsWorld, controls: &Controls) -> bool {
-        let body = &physics.bodies[self.vehicle.chassis];
+        let body = &physics.bodies[self.chassis];
         let (speed, spin) = (body.linvel().length(), body.angvel().length());
         let driven = controls.movement[1] != 0 && !controls.brake;
         if self.still_ticks >= PARK_TICKS {
@@ -131,14 +112,12 @@ impl Car {
             }
             return self.still_ticks > 0;
         }
-        let on_the_map = self.vehicle.wheels().iter().filter(|wheel| {
-            let ground = wheel.raycast_info().ground_object.and_then(|ground| physics.colliders.get(ground));
-            ground.is_some_and(|ground| ground.parent().is_none())
-        });
+        let grounds = self.wheels.grounds().filter_map(|ground| physics.colliders.get(ground));
+        let on_the_map = grounds.filter(|ground| ground.parent().is_none());
         let still = !driven && speed < 0.35 && spin < 0.15 && on_the_map.count() >= 3;
         self.still_ticks = if still { self.still_ticks + 1 } else { 0 };
         if self.still_ticks == PARK_TICKS {
-            let body = &mut physics.bodies[self.vehicle.chassis];
+            let body = &mut physics.bodies[self.chassis];
             body.set_gravity_scale(0.0, false);
             body.set_linvel(Vec3::ZERO, false);
             body.set_angvel(Vec3::ZERO, false);
@@ -153,7 +132,7 @@ impl Car {
         if self.stays_parked(physics, controls) {
             return;
         }
-        let chassis = self.vehicle.chassis;
+        let chassis = self.chassis;
         if physics.bodies[chassis].is_sleeping() {
             // On its roof, say. Its wheels' forces would gather in it and make it hop when it wakes.
             if controls.movement[1] == 0 {
@@ -165,43 +144,21 @@ impl Car {
         let velocity = body.linvel();
         let speed = (velocity - self.support.velocity).dot(*body.rotation() * Vec3::NEG_Z);
         self.yaw_rate = body.angvel().y;
-        let (mut push, mut brake) =
-            pedals(tuning, speed, if controls.brake { None } else { Some(throttle) }, self.steer);
-        // rapier's tyres and springs take a part to be still, and its brakes don't. So on a moving part the car is
-        // driven in that part's frame, and braked by its engine.
-        let frame = Some(self.support.velocity).filter(|_| self.support.on.is_some_and(Owner::is_mover));
-        let frame = frame.filter(|velocity| *velocity != Vec3::ZERO);
-        if let Some(frame) = frame {
-            physics.bodies[chassis].set_linvel(velocity - frame, true);
-            push -= (speed / DT).clamp(-brake, brake);
-            brake = 0.0;
-        }
+        let (push, brake) = pedals(tuning, speed, if controls.brake { None } else { Some(throttle) }, self.steer);
         let wheelbase = tuning.size[2] * MOVEMENT.wheelbase_share;
         let lock = tuning.steering.min(libm::atanf(tuning.grip * wheelbase / (speed * speed).max(0.01)));
-        for (index, wheel) in self.vehicle.wheels_mut().iter_mut().enumerate() {
-            wheel.steering = if index < 2 { -self.steer * lock } else { 0.0 };
-            wheel.engine_force = push * tuning.mass / 4.0;
-            wheel.brake = brake * tuning.mass / 4.0 * DT;
-        }
-        let underfoot = self.underfoot.around(physics, chassis);
-        let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } = physics;
+        let effort = Effort { steering: -self.steer * lock, push, brake };
         let filter = QueryFilter { groups, ..QueryFilter::default().exclude_rigid_body(chassis) };
-        let mut queries = broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, filter);
-        queries.bvh = underfoot.unwrap_or(queries.bvh);
-        self.vehicle.update_vehicle(DT, queries);
-        if let Some(frame) = frame {
-            let body = &mut physics.bodies[chassis];
-            body.set_linvel(body.linvel() + frame, true);
+        let ground = if self.support.on.is_some_and(Owner::is_mover) { self.support.velocity } else { Vec3::ZERO };
+        match &mut self.vehicle {
+            Some(vehicle) => vehicle.roll(physics, filter, tuning, &effort, &mut self.wheels),
+            None => self.wheels.roll(physics, (chassis, filter), tuning, &effort, ground),
         }
-        self.grounded = self.vehicle.wheels().iter().any(|wheel| wheel.raycast_info().is_in_contact);
+        self.grounded = self.wheels.grounds().next().is_some();
     }
 }
 
-fn friction_slip(tuning: &CarKind) -> f32 {
-    tuning.grip.max(tuning.braking / 2.0) * 2.0 / MOVEMENT.gravity
-}
-
-/// The engine's and the brakes' acceleration; rapier ignores the brakes unless the engine's is zero.
+/// The engine's and the brakes' acceleration.
 /// The throttle asks for a share of the top speed, and `None` is the brake.
 fn pedals(tuning: &CarKind, speed: f32, throttle: Option<f32>, steer: f32) -> (f32, f32) {
     match throttle {
@@ -243,7 +200,7 @@ impl World {
             let Body::Car(car) = &mut entity.body else { continue };
             car.last_driver = driver.map(|driver| (driver, self.steps)).or(car.last_driver);
             car.drive(&mut self.physics, &controls, groups);
-            let all_wheels_down = car.vehicle.wheels().iter().all(|wheel| wheel.raycast_info().is_in_contact);
+            let all_wheels_down = car.wheels.treads.iter().all(Option::is_some);
             let is_on_the_map = !follows_support || car.support.on == Some(Owner::Map);
             entity.has_fallen &= !all_wheels_down;
             if all_wheels_down && is_on_the_map && self.steps.is_multiple_of(60) {
@@ -262,7 +219,7 @@ impl World {
     fn jump_car(&mut self, index: usize) {
         let entity = &self.entities[index];
         let Some(car) = entity.car().filter(|car| car.grounded && entity.is(Property::JumpSpeed)) else { return };
-        let (up, velocity) = (entity.rotation * Vec3::Y, self.physics.bodies[car.vehicle.chassis].linvel());
+        let (up, velocity) = (entity.rotation * Vec3::Y, self.physics.bodies[car.chassis].linvel());
         let lacking = (entity.value(Property::JumpSpeed) - (velocity - car.support.velocity).dot(up)).max(0.0);
         self.give_velocity(index, velocity + up * lacking);
     }

@@ -54,7 +54,11 @@ impl World {
             }
             Class::Car => {
                 let tuning = named(&kinds.cars, "kind of car", kind)?;
-                (Body::Car(Box::new(Car::new(&mut self.physics, tuning))), tuning.size, Some(tuning.health))
+                (
+                    Body::Car(Box::new(Car::new(&mut self.physics, tuning, self.setup.simulation))),
+                    tuning.size,
+                    Some(tuning.health),
+                )
             }
             Class::Prop => {
                 let tuning = named(&kinds.props, "kind of prop", kind)?;

@@ -22,7 +22,7 @@ use crate::verbs::Abilities;
 use crate::walk::{Clearing, Footing};
 use crate::{Refused, Touched, UseRule};
 
-const HISTORY: usize = bounds::REWIND_TICKS as usize + 1;
+pub(crate) const HISTORY: usize = bounds::REWIND_TICKS as usize + 1;
 
 pub(crate) type Values = [f32; Property::ALL.len()];
 
@@ -189,6 +189,10 @@ impl Entity {
         self.person().is_some_and(|person| person.mind.is_none())
     }
 
+    pub fn seat(&self) -> Option<SeatIndex> {
+        self.person()?.seat
+    }
+
     pub fn value(&self, property: Property) -> f32 {
         self.values[property as usize]
     }
@@ -326,7 +330,7 @@ impl Entity {
     pub(crate) fn handle(&self) -> Option<RigidBodyHandle> {
         match &self.body {
             Body::Person(_) => None,
-            Body::Car(car) => Some(car.vehicle.chassis),
+            Body::Car(car) => Some(car.chassis),
             Body::Prop(prop) => prop.handle,
         }
     }
@@ -402,6 +406,10 @@ impl Entities {
     pub fn take_all(&mut self) -> Vec<Entity> {
         self.ids.clear();
         std::mem::take(&mut self.list)
+    }
+
+    pub fn ids(&self) -> &[EntityId] {
+        &self.ids
     }
 
     pub fn index_of(&self, id: EntityId) -> Option<usize> {

@@ -21,7 +21,7 @@ impl World {
             return Ok(());
         }
         let (awake, asleep) = self.swept_boxes();
-        if many_bodies && !awake.is_empty() {
+        if awake.len() * (awake.len() + asleep.len()) > BODY_OVERLAPS && many_bodies {
             let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &[&awake[..], &asleep].concat());
             let pairs =
                 (0..).zip(&awake).flat_map(|(own, area)| tree.intersect_aabb(area).filter(move |&other| other > own));

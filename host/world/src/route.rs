@@ -73,6 +73,10 @@ impl Route {
         self.corners.iter().rev().map(|(corner, _)| *corner)
     }
 
+    pub fn fetch_ahead(&self) {
+        self.corners.last().into_iter().for_each(runhost_model::cache::fetch);
+    }
+
     pub fn doubt(&mut self) {
         self.is_stale = true;
     }

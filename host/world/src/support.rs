@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use glam::{Quat, Vec3};
-use rapier3d::control::Wheel;
 use rapier3d::prelude::RigidBodyHandle;
 use runhost_model::kinds::MOVEMENT;
 use runhost_model::{EntityId, Property};
@@ -12,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::entity::Body;
 use crate::math::heading;
 use crate::solid::Owner;
+use crate::wheels::{Tread, Wheels};
 use crate::{Class, TOP_SPEED, World};
 
 /// A wheel that has found nothing looks this far to one side next, in case it is over a crack.
@@ -35,15 +35,13 @@ impl World {
     pub(crate) fn follow_support(&mut self, index: usize) {
         let entity = &self.entities[index];
         let Some(car) = entity.car() else { return };
-        let (chassis, before) = (car.vehicle.chassis, car.support);
-        let under: [_; 4] = std::array::from_fn(|wheel| self.under(&car.vehicle.wheels()[wheel]));
-        if under == [Some(Owner::Map); 4] && before.on == Some(Owner::Map) && !has_a_sagging_wheel(car.vehicle.wheels())
-        {
+        let (chassis, before) = (car.chassis, car.support);
+        let under: [_; 4] = car.wheels.treads.map(|tread| self.under(tread?));
+        if under == [Some(Owner::Map); 4] && before.on == Some(Owner::Map) && sagging(&car.wheels) == [false; 4] {
             return;
         }
         let is_under_most = |owner: &Owner| under.iter().filter(|other| **other == Some(*owner)).count() >= 2;
-        // Before their first step the wheels know nothing.
-        let has_looked = car.vehicle.wheels()[0].raycast_info().hard_point_ws != Vec3::ZERO;
+        let has_looked = car.wheels.have_looked;
         let on = if has_looked { under.into_iter().flatten().find(is_under_most) } else { before.on };
         let velocity = on.map_or(Vec3::ZERO, |on| self.velocity_of(on, entity.position).clamp_length_max(TOP_SPEED));
 
@@ -52,7 +50,7 @@ impl World {
         if under.into_iter().flatten().any(moves) || self.supports_changed && under != [Some(Owner::Map); 4] {
             self.physics.wake_up(chassis, true);
         }
-        // Tyres take their ground to be still, so they would not turn the car with it.
+        // Tyres take their ground to move as one, so they would not turn the car with it.
         if let Some((turn, _)) = on.and_then(|on| self.stride_of(on).turn) {
             let body = &mut self.physics.bodies[chassis];
             body.set_rotation((Quat::from_rotation_y(heading(turn)) * *body.rotation()).normalize(), true);
@@ -67,7 +65,7 @@ impl World {
         let Body::Car(car) = &mut entity.body else { return };
         car.support = Support { on, velocity, ..before };
         if has_looked && !self.physics.bodies[chassis].is_sleeping() {
-            step_over_cracks(car.vehicle.wheels_mut(), &mut car.support.shifted);
+            step_over_cracks(&mut car.wheels, &mut car.support.shifted);
         }
     }
 
@@ -102,8 +100,8 @@ impl World {
         })
     }
 
-    fn under(&self, wheel: &Wheel) -> Option<Owner> {
-        let collider = self.physics.colliders.get(wheel.raycast_info().ground_object?)?;
+    fn under(&self, tread: Tread) -> Option<Owner> {
+        let collider = self.physics.colliders.get(tread.ground)?;
         let Some(handle) = collider.parent() else { return Some(Owner::Map) };
         let body = &self.physics.bodies[handle];
         if !body.is_kinematic() {
@@ -115,29 +113,21 @@ impl World {
 
     /// The props with no mass that a car's wheels are on.
     pub(crate) fn props_under(&self, index: usize) -> Vec<EntityId> {
-        let wheels = self.entities[index].car().into_iter().flat_map(|car| car.vehicle.wheels());
-        let bodies =
-            wheels.filter_map(|wheel| self.physics.colliders.get(wheel.raycast_info().ground_object?)?.parent());
+        let grounds = self.entities[index].car().into_iter().flat_map(|car| car.wheels.grounds());
+        let bodies = grounds.filter_map(|ground| self.physics.colliders.get(ground)?.parent());
         let bodies = bodies.map(|handle| &self.physics.bodies[handle]).filter(|body| !body.is_dynamic());
         bodies.map(|body| EntityId(body.user_data as u32)).collect()
     }
 }
 
-fn sagging(wheels: &[Wheel]) -> [bool; 4] {
-    let length =
-        |wheel: &Wheel| Some(wheel.raycast_info()).filter(|ray| ray.is_in_contact).map(|ray| ray.suspension_length);
-    let shortest = wheels.iter().filter_map(length).fold(f32::MAX, f32::min);
-    std::array::from_fn(|wheel| length(&wheels[wheel]).is_none_or(|length| length > shortest + SAG_M))
+fn sagging(wheels: &Wheels) -> [bool; 4] {
+    let shortest = wheels.treads.iter().flatten().map(|tread| tread.spring_m).fold(f32::MAX, f32::min);
+    wheels.treads.map(|tread| tread.is_none_or(|tread| tread.spring_m > shortest + SAG_M))
 }
 
-fn has_a_sagging_wheel(wheels: &[Wheel]) -> bool {
-    sagging(wheels).contains(&true)
-}
-
-fn step_over_cracks(wheels: &mut [Wheel], shifted: &mut [bool; 4]) {
-    for ((sags, wheel), shifted) in sagging(wheels).into_iter().zip(wheels).zip(shifted) {
+fn step_over_cracks(wheels: &mut Wheels, shifted: &mut [bool; 4]) {
+    for ((sags, hub), shifted) in sagging(wheels).into_iter().zip(&mut wheels.hubs).zip(shifted) {
         if sags {
-            let hub = &mut wheel.chassis_connection_point_cs;
             let inwards = Vec3::new(-hub.x.signum(), 0.0, -hub.z.signum()) * CRACK_M;
             *hub += if std::mem::replace(shifted, !*shifted) { -inwards } else { inwards };
         }

@@ -35,7 +35,8 @@ impl World {
     pub(crate) fn in_turns(&mut self, stage: Stage, mut work: impl FnMut(&mut Self, usize)) {
         let first = std::mem::take(&mut self.turns.0[stage as usize]).min(self.entities.len());
         let most = if self.simulation().work_is_bounded() { self.work_done() + STAGE_WORK } else { u64::MAX };
-        for index in (first..self.entities.len()).chain(0..first) {
+        let count = self.entities.len();
+        for index in (first..first + count).map(|index| if index < count { index } else { index - count }) {
             if self.work_done() > most {
                 self.turns.0[stage as usize] = index;
                 return;

@@ -44,6 +44,10 @@ pub fn record(folder: &Path) -> anyhow::Result<()> {
         anyhow::ensure!(recorded.len() == STATES, "no game had {name}");
         states.push(json!({"name": format!("v2: {name}"), "steps": frames_of(recorded, Version::V2)?}));
     }
+    for (name, recorded) in [&games[0], &games[2], &games[4]] {
+        let from_afar = frames_seen_from(Some([120.0, 0.0, 0.0]), recorded, Version::V2)?;
+        states.push(json!({"name": format!("v2, coasting: {name}"), "steps": from_afar}));
+    }
     for (name, recorded) in [&games[1], &games[4]] {
         states.push(json!({"name": format!("v1: {name}"), "steps": frames_of(recorded, Version::V1)?}));
     }
@@ -100,11 +104,16 @@ fn eventful(mut states: Vec<State>) -> Vec<State> {
 }
 
 fn frames_of(states: &[State], version: Version) -> anyhow::Result<Vec<Value>> {
+    frames_seen_from(None, states, version)
+}
+
+fn frames_seen_from(eye: Option<[f32; 3]>, states: &[State], version: Version) -> anyhow::Result<Vec<Value>> {
     let (mut encoder, mut snapshot, mut decoder) =
         (StateEncoder::new(version), Snapshot::default(), StateDecoder::default());
+    encoder.look_from(eye);
     let step = |state: &State| {
         let mut frame = Vec::new();
-        snapshot.update(&state.entities);
+        snapshot.update_sized(&state.entities, std::iter::repeat(1.0));
         encoder.encode(state, &snapshot, &state.entities.iter().collect::<Vec<_>>(), &mut frame);
         Ok(json!({"bytes": hex::encode(&frame), "state": decoder.decode(&frame)?}))
     };

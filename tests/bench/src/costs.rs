@@ -8,7 +8,7 @@ use runhost_author::sim::{Scenario, simulate};
 use runhost_protocol::Limits;
 use runhost_room::Package;
 
-use crate::reference::{self, Driver, PLAYERS, WARM_UP_TICKS};
+use runhost_bench::reference::{self, Driver, PLAYERS, WARM_UP_TICKS};
 
 const SEEDS: u64 = 10;
 const ROOMS: u32 = 50;

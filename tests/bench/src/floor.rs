@@ -6,7 +6,7 @@ use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
 use rapier3d::prelude::*;
 use runhost_protocol::TICKS_PER_SECOND;
 
-use crate::reference::WARM_UP_TICKS;
+use runhost_bench::reference::WARM_UP_TICKS;
 
 const ROOMS: usize = 50;
 const SECONDS: u32 = 10;

@@ -7,7 +7,7 @@ use runhost_bench::verify;
 use runhost_protocol::TICKS_PER_SECOND;
 
 use crate::in_parallel;
-use crate::reference::{self, Driver, PLAYERS};
+use runhost_bench::reference::{self, Driver, PLAYERS};
 
 const MINUTES: u32 = 5;
 

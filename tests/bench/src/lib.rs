@@ -1,5 +1,6 @@
 //! Seeded runs of every bundled mission, with all that players do to a run.
 
+pub mod reference;
 pub mod sight;
 
 use std::sync::Arc;

@@ -4,12 +4,12 @@
 
 mod api;
 mod conformance;
+mod cores;
 mod costs;
 mod floor;
 mod hiding;
 mod journal;
 mod prices;
-mod reference;
 mod saves;
 mod scale;
 mod snapshots;
@@ -30,8 +30,13 @@ enum Command {
     Floor,
     /// The speed of `sim` and the cost of opening a room, as JSON
     Costs,
-    /// A room's cost at ten times the rooms, the entities and the map, and with 64 players
-    Scale,
+    /// A room's cost at ten times the rooms, the entities and the map, with 64 players and in a crowd, as JSON
+    Scale {
+        /// Only these cases, to profile them
+        cases: Vec<String>,
+    },
+    /// What a second core adds, as JSON
+    Cores,
     /// What a journal costs, how large it grows, and how long a rebuild takes
     Journal,
     /// What snapshots cost, and what they save of a rebuild
@@ -75,7 +80,8 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Floor => floor::run(),
         Command::Costs => costs::run(),
-        Command::Scale => scale::run(),
+        Command::Scale { cases } => scale::run(&cases),
+        Command::Cores => cores::run(),
         Command::Journal => journal::run(),
         Command::Snapshots => snapshots::run(),
         Command::Sight { games } => hiding::run(games),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use runhost_protocol::binary::{Snapshot, StateEncoder};
+use runhost_protocol::binary::{Snapshot, StateEncoder, Version};
 use runhost_protocol::{Controls, Limits, Millis, PlayerInput, SeatIndex, SeatSpec, TICKS_PER_SECOND, TeamIndex, Tick};
 use runhost_room::{Input, Opening, Package, Room, RunOpening};
 
@@ -41,12 +41,23 @@ impl Driver {
         for seat in (0..players).map(SeatIndex) {
             let _ = room.handle(Millis::ZERO, Input::Connect { seat, loads: false });
         }
-        let encoders = (0..players).map(|_| StateEncoder::default()).collect();
+        let encoders = (0..players).map(|_| StateEncoder::new(Version::V2)).collect();
         Self { room, sent_bytes: 0, encoders, snapshot: Snapshot::default(), tick: Tick(0) }
     }
 
+    /// As for clients of release 0.1.
+    pub fn speak_the_first_version(&mut self) {
+        self.encoders.fill(StateEncoder::new(Version::V1));
+    }
+
+    /// After other rooms have had theirs.
+    pub fn take_turn(&mut self, ticks: u32) {
+        self.room.fetch_ahead();
+        self.play(ticks);
+    }
+
     /// Each player drives in a circle at about 8 m/s, and sends 30 inputs a second that all differ.
-    pub fn play_tick(&mut self) {
+    fn play_tick(&mut self) {
         let tick = self.tick;
         self.tick = tick.next();
         self.room.advance(tick.due());
@@ -59,9 +70,14 @@ impl Driver {
         }
         while self.room.poll_output().is_some() {}
         let Some(frame) = self.room.take_frame() else { return };
-        self.snapshot.update(&frame.entities);
-        let (mut entities, mut bytes) = (Vec::new(), Vec::new());
-        for (seat, encoder) in (0..).map(SeatIndex).zip(&mut self.encoders) {
+        self.snapshot.fetch_ahead();
+        self.encoders.iter().take(1).for_each(StateEncoder::fetch_ahead);
+        self.snapshot.update_sized(&frame.entities, frame.radii.iter().copied());
+        let (mut entities, mut bytes) = (Vec::with_capacity(frame.entities.len()), Vec::new());
+        let mut encoders = (0..).map(SeatIndex).zip(&mut self.encoders).peekable();
+        while let Some((seat, encoder)) = encoders.next() {
+            encoders.peek().into_iter().for_each(|(_, next)| next.fetch_ahead());
+            encoder.look_from(self.room.eye(seat));
             encoder.encode(&self.room.view(&frame, seat, &mut entities), &self.snapshot, &entities, &mut bytes);
         }
         self.sent_bytes += bytes.len();

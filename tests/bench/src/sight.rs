@@ -43,6 +43,7 @@ pub struct Count {
 /// A run of bots, with what a server does for each of them as if it were a player.
 pub struct Game {
     pub room: Room,
+    pub sent_bytes: usize,
     crew: Crew,
     concealment: Option<Concealment>,
     encoders: Vec<StateEncoder>,
@@ -53,12 +54,13 @@ pub struct Game {
 impl Game {
     pub fn new(package: &Arc<Package>, players: usize, seed: u64, conceals: bool) -> Self {
         let teams = package.manifest.info.deal_teams(players).into_iter().enumerate();
-        let roster = teams.map(|(seat, team)| SeatSpec::new(format!("player-{seat}"), team)).collect();
+        let roster: Vec<_> = teams.map(|(seat, team)| SeatSpec::new(format!("player-{seat}"), team)).collect();
+        let is_level = package.manifest.info.mode == runhost_protocol::scene::Mode::Level;
         let mut params: runhost_protocol::JsonObject =
             package.manifest.params.iter().map(|(name, param)| (name.clone(), param.default.clone())).collect();
         // Both maps get their turn.
         params.get_mut("roundS").into_iter().for_each(|seconds| *seconds = 30.into());
-        let (simulation, run) = (Simulation::NEWEST, Some(RunOpening::new("sight", roster)));
+        let (simulation, run) = (Simulation::NEWEST, (!is_level).then(|| RunOpening::new("sight", roster.clone())));
         let opening = Opening {
             simulation,
             digest: package.digest,
@@ -69,13 +71,16 @@ impl Game {
             run,
         };
         let (mut room, mut crew) = (Room::open(package.clone(), &opening), Crew::new(seed));
-        for seat in (0..players as u32).map(SeatIndex) {
+        for (seat, spec) in (0..).map(SeatIndex).zip(roster) {
+            if is_level {
+                let _ = room.handle(room.now(), Input::Enter(spec));
+            }
             let _ = room.handle(room.now(), Input::Connect { seat, loads: false });
             crew.take_over(seat);
         }
         let encoders = (0..players).map(|_| StateEncoder::new(Version::V2)).collect();
         let concealment = conceals.then(Concealment::default);
-        Self { room, crew, concealment, encoders, snapshot: Snapshot::default(), tick: Tick(0) }
+        Self { room, sent_bytes: 0, crew, concealment, encoders, snapshot: Snapshot::default(), tick: Tick(0) }
     }
 
     /// Plays up to the next state, and gives it with the ids that each seat was sent.
@@ -89,16 +94,18 @@ impl Game {
             }
         }
         let frame = room.take_frame()?;
-        self.snapshot.update(&frame.entities);
+        self.snapshot.update_sized(&frame.entities, frame.radii.iter().copied());
         self.concealment.iter_mut().for_each(|it| it.look(room, seats.clone(), &frame.shots));
         let (mut entities, mut bytes) = (Vec::new(), Vec::new());
         let send = |(seat, encoder): (SeatIndex, &mut StateEncoder)| {
             let mut state = room.view(&frame, seat, &mut entities);
             self.concealment.iter().for_each(|it| it.censor_state(room, seat, &mut state, &mut entities));
+            encoder.look_from(room.eye(seat));
             encoder.encode(&state, &self.snapshot, &entities, &mut bytes);
             entities.iter().map(|entity| entity.id).collect()
         };
         let sent = seats.zip(&mut self.encoders).map(send).collect();
+        self.sent_bytes += bytes.len();
         Some((frame, sent))
     }
 

@@ -7,7 +7,7 @@ use runhost_protocol::TICKS_PER_SECOND;
 use runhost_protocol::moving::Mark;
 use runhost_room::Halt;
 
-use crate::reference::{self, Driver, PLAYERS};
+use runhost_bench::reference::{self, Driver, PLAYERS};
 
 const ROOMS: u32 = 100;
 const AGE_TICKS: u32 = 300 * TICKS_PER_SECOND;
@@ -30,7 +30,7 @@ pub fn run() -> anyhow::Result<()> {
     let (mut mark, mut saved_bytes, mut snapshots) = (Mark::of(&journal), 0, 0);
     // The rooms stop at even steps from one snapshot to the next, as a server's would when it dies.
     for tick in 1..=AGE_TICKS + SNAPSHOT_TICKS {
-        timed(&mut playing, || driver.play_tick());
+        timed(&mut playing, || driver.play(1));
         let is_a_stop = tick > AGE_TICKS && tick.is_multiple_of(SNAPSHOT_TICKS / ROOMS);
         if is_a_stop || tick.is_multiple_of(RECORD_TICKS) || tick.is_multiple_of(SNAPSHOT_TICKS) {
             let record = driver.room.take_journal_record().unwrap_or_default();

@@ -125,14 +125,14 @@ impl Server {
 }
 
 impl Fleet {
-    /// The newest release among the servers that take rooms.
-    pub fn newest_release(&self) -> Option<ReleaseLine> {
+    /// The oldest release among the servers that take rooms.
+    pub fn oldest_release(&self) -> Option<ReleaseLine> {
         let servers = self.servers.lock();
         servers
             .values()
             .filter(|server| server.is_reachable() && !server.health.draining)
             .filter_map(Server::release)
-            .max()
+            .min()
     }
 
     /// The servers that aren't the one with this id.

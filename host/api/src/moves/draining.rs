@@ -55,7 +55,7 @@ impl Evacuations {
 
 impl Shared {
     fn evacuate(self: &Arc<Self>, room: String, work: impl Future<Output = HttpResult<()>> + Send + 'static) {
-        if self.fleet.newest_release().is_some() && self.evacuations.rooms.lock().insert(room.clone()) {
+        if self.fleet.oldest_release().is_some() && self.evacuations.rooms.lock().insert(room.clone()) {
             let api = self.clone();
             tokio::spawn(async move {
                 let _ = work.await;

@@ -28,6 +28,12 @@ const POSTGRES_CONNECTIONS: u32 = 16;
 const POSTGRES_BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = '60s'";
 /// The number is "runhost" in ASCII.
 const POSTGRES_LOCK_MIGRATIONS: &str = "SELECT pg_advisory_xact_lock(32217264404001652)";
+/// A process of release 0.1 may be using these. It takes them in this order, and the migrations would in another.
+const POSTGRES_LOCK_FIRST_TABLES: &str = "DO $$ BEGIN
+    IF to_regclass('runs') IS NOT NULL AND to_regclass('api_keys') IS NULL THEN
+        LOCK TABLE counters, events, seats, versions, missions, runs, servers;
+    END IF;
+END $$";
 
 pub(super) enum Database {
     Postgres(PgPool),
@@ -72,6 +78,7 @@ impl Database {
                 // The migrator's own lock belongs to a session.
                 let mut transaction = pool.begin_with(POSTGRES_BEGIN).await?;
                 sqlx::raw_sql(POSTGRES_LOCK_MIGRATIONS).execute(&mut *transaction).await?;
+                sqlx::raw_sql(POSTGRES_LOCK_FIRST_TABLES).execute(&mut *transaction).await?;
                 migrator.set_locking(false).run(&mut transaction).await?;
                 Ok(transaction.commit().await?)
             }

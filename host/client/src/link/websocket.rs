@@ -15,7 +15,7 @@ use super::{Lost, Received, Traffic, read_state};
 use crate::join_url::JoinUrl;
 
 /// The default of 128 KiB is zeroed before every read.
-const READ_BUFFER_BYTES: usize = 2048;
+const READ_BUFFER_BYTES: usize = 512;
 const MASK_BYTES: u64 = 4;
 
 pub(crate) struct WebSocket {

@@ -193,9 +193,11 @@ impl HostedRoom {
 
     pub(super) fn send_states(&mut self, frame: &runhost_room::Frame, only: Option<LinkId>) {
         let mut entities = Vec::with_capacity(frame.entities.len());
-        self.snapshot.update(&frame.entities);
+        self.snapshot.update_sized(&frame.entities, frame.radii.iter().copied());
         self.concealment.look(&self.room, self.links.values().map(|link| link.seat), &frame.shots);
-        for (&id, link) in &mut self.links {
+        let mut links = self.links.iter_mut().peekable();
+        while let Some((&id, link)) = links.next() {
+            links.peek().into_iter().for_each(|(_, next)| next.transport.fetch_ahead());
             let is_behind = link.is_congested || link.transport.reading_lag(self.turn_at) > self.settings.slow_reader;
             if is_behind || only.is_some_and(|only| only != id) {
                 continue;
@@ -204,7 +206,8 @@ impl HostedRoom {
             self.actions.extend(hud.map(|hud| Action::Send(id, text_of(&hud))));
             let mut state = self.room.view(frame, link.seat, &mut entities);
             self.concealment.censor_state(&self.room, link.seat, &mut state, &mut entities);
-            self.actions.push_back(Action::Send(id, link.transport.state(state, &self.snapshot, &entities)));
+            let sent = link.transport.state(state, self.room.eye(link.seat), &self.snapshot, &entities);
+            self.actions.push_back(Action::Send(id, sent));
         }
     }
 

@@ -41,13 +41,20 @@ impl Transport {
         }
     }
 
-    pub fn state(&mut self, state: State, snapshot: &Snapshot, entities: &[&Entity]) -> Frame {
+    pub fn fetch_ahead(&self) {
+        if let Self::Socket(Some(encoder), _) = self {
+            encoder.fetch_ahead();
+        }
+    }
+
+    pub fn state(&mut self, state: State, eye: Option<[f32; 3]>, snapshot: &Snapshot, entities: &[&Entity]) -> Frame {
         match self {
             Self::Socket(None, _) => {
                 text_of(&ServerMessage::State(State { entities: entities.iter().copied().cloned().collect(), ..state }))
             }
             Self::Socket(Some(encoder), _) => {
                 let mut bytes = Vec::with_capacity(256);
+                encoder.look_from(eye);
                 encoder.encode(&state, snapshot, entities, &mut bytes);
                 Frame::Binary(bytes)
             }

@@ -56,6 +56,9 @@ impl HostedRoom {
 
     pub(super) fn play(&mut self, server_now: Millis) {
         let now = self.queued_until;
+        if self.next_state().is_some_and(|due| due <= now) {
+            self.room.fetch_ahead();
+        }
         self.room.settle_on();
         self.skip_if_behind(now);
         let mut until = now;
@@ -80,6 +83,8 @@ impl HostedRoom {
             return;
         }
         if let Some(frame) = self.room.take_frame() {
+            self.snapshot.fetch_ahead();
+            self.links.values().take(1).for_each(|link| link.transport.fetch_ahead());
             self.send_states(&frame, None);
             self.crew.play(&mut self.room, &frame);
         }

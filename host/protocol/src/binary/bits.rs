@@ -24,13 +24,24 @@ impl<'a> Writer<'a> {
     }
 
     /// `count` is at most 33.
+    #[inline]
     fn bits(&mut self, value: u64, count: u32) {
         self.pending = self.pending << count | value;
         self.pending_bits += count;
+        if self.pending_bits >= 32 {
+            self.spill();
+        }
+    }
+
+    fn spill(&mut self) {
         while self.pending_bits >= 32 {
             self.pending_bits -= 32;
             self.bytes.extend_from_slice(&((self.pending >> self.pending_bits) as u32).to_be_bytes());
         }
+    }
+
+    pub fn bytes_so_far(&self) -> usize {
+        self.bytes.len() + self.pending_bits as usize / 8
     }
 
     /// Writes `value` and returns it, so that what it announces can follow in an `if`.
@@ -39,6 +50,7 @@ impl<'a> Writer<'a> {
         value
     }
 
+    #[inline]
     pub fn unsigned(&mut self, value: u32) {
         let coded = u64::from(value) + 1;
         let zeros = coded.ilog2();

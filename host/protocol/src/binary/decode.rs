@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use super::bits::Reader;
+use super::coasting::Correction;
 use super::parts::{self, SteppedPart};
 use super::{
     BASELINES, Channels, Malformed, STATE_FRAME, STATE_FRAME_2, STEPS_PER_SHARE, STEPS_PER_TURN, STEPS_PER_UNIT,
@@ -28,6 +29,8 @@ pub struct StateDecoder {
 struct Baseline {
     version: Version,
     number: u8,
+    /// That of its own baseline.
+    follows: Option<u8>,
     /// Without its entities.
     state: State,
     own: [i32; 5],
@@ -66,6 +69,9 @@ impl StateDecoder {
     pub fn skim(&mut self, frame: &[u8]) -> Result<(Tick, u32), Malformed> {
         let (baseline, _) = self.start(frame)?;
         let skimmed = (baseline.state.tick, baseline.state.ack);
+        // No server goes back to an older baseline, and a crowd of links is quicker with few.
+        let used = self.baselines.iter().rposition(|kept| Some(kept.number) == baseline.follows);
+        self.baselines.drain(..used.unwrap_or(0));
         self.keep(baseline);
         Ok(skimmed)
     }
@@ -80,7 +86,8 @@ impl StateDecoder {
                 let mut reader = Reader::new(body);
                 let find = |passed_over| self.find(number, passed_over).cloned();
                 let baseline = reader.optional()?.map_or(Some(Baseline::default()), find).ok_or(Malformed)?;
-                (Baseline { version: Version::V2, number, ..baseline }, reader)
+                let follows = (baseline.version == Version::V2).then_some(baseline.number);
+                (Baseline { version: Version::V2, number, follows, ..baseline }, reader)
             }
             _ => return Err(Malformed),
         };
@@ -183,6 +190,20 @@ impl Baseline {
         }
         self.known.extend(before);
 
+        if self.version == Version::V2 && reader.flag()? {
+            self.corrected(reader)?;
+        } else {
+            self.changed(reader)?;
+        }
+        self.known.extend(reader.list(|reader| {
+            let (id, channels) = (EntityId(reader.unsigned()?), reader.all_signed()?);
+            Ok(Known { id, channels, change: [0; 6], traits: read_traits(reader, self.version)? })
+        })?);
+        self.known.sort_by_key(|known| known.id);
+        Ok(())
+    }
+
+    fn changed(&mut self, reader: &mut Reader<'_>) -> Result<(), Malformed> {
         let mut rest = self.known.iter_mut();
         while let Some(skipped) = reader.optional()? {
             rest.by_ref().take(skipped as usize).for_each(|known| known.change = [0; 6]);
@@ -194,13 +215,24 @@ impl Baseline {
             }
         }
         rest.for_each(|known| known.change = [0; 6]);
-
-        self.known.extend(reader.list(|reader| {
-            let (id, channels) = (EntityId(reader.unsigned()?), reader.all_signed()?);
-            Ok(Known { id, channels, change: [0; 6], traits: read_traits(reader, self.version)? })
-        })?);
-        self.known.sort_by_key(|known| known.id);
         Ok(())
+    }
+
+    fn corrected(&mut self, reader: &mut Reader<'_>) -> Result<(), Malformed> {
+        let (mut rest, mut grain) = (&mut self.known[..], 0);
+        loop {
+            let (coasting, after) = rest.split_at_mut_checked(reader.unsigned()? as usize).ok_or(Malformed)?;
+            for known in coasting {
+                known.channels = combine(&known.channels, &known.change, i32::wrapping_add);
+            }
+            let Some((known, after)) = after.split_first_mut() else { return Ok(()) };
+            let correction = Correction::read(&mut grain, reader)?;
+            correction.apply(&mut known.channels, &mut known.change);
+            if correction.has_traits {
+                known.traits = read_traits(reader, self.version)?;
+            }
+            rest = after;
+        }
     }
 }
 

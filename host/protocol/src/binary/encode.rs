@@ -1,6 +1,8 @@
 //! The server's end of the state frames.
 
 use super::bits::{Writer, signed_bits};
+use super::coasting::{Correction, Viewer};
+use super::lanes::Lanes;
 use super::parts::{self, SteppedPart};
 use super::snapshot::{Snapshot, Stepped};
 use super::{Channels, STATE_FRAME, STATE_FRAME_2, Version, combine, own_steps, position_steps, verb_steps};
@@ -24,6 +26,7 @@ pub struct StateEncoder {
     verbs: [u32; 4],
     /// The tick less the step.
     step_lag: Option<u32>,
+    viewer: Viewer,
 }
 
 /// An entity as the client has it.
@@ -31,12 +34,21 @@ pub struct StateEncoder {
 pub(super) struct Sent {
     pub last: Stepped,
     /// How its channels changed in the last state. The next change is sent as its difference from this one.
-    change: Channels,
+    pub change: Channels,
 }
 
 impl StateEncoder {
     pub fn new(version: Version) -> Self {
         Self { version, ..Self::default() }
+    }
+
+    /// In v2, what is far from `eye` is sent less often from now on. Every frame must then arrive.
+    pub fn look_from(&mut self, eye: Option<[f32; 3]>) {
+        self.viewer.eye = eye;
+    }
+
+    pub fn fetch_ahead(&self) {
+        crate::cache::fetch(&self.known[..]);
     }
 
     /// For a v2 copy that was kept while so many later frames were sent: its next frame follows those.
@@ -62,7 +74,14 @@ impl StateEncoder {
         }
         self.header(state, &mut out);
         self.removed(entities, &mut out);
-        self.changed(snapshot, entities, &mut out);
+        let eye = self.viewer.eye.filter(|_| self.version == Version::V2);
+        if self.version == Version::V2 {
+            out.flag(eye.is_some());
+        }
+        match eye {
+            Some(eye) => self.corrected(eye, snapshot, entities, &mut out),
+            None => self.changed(snapshot, entities, &mut out),
+        }
         self.added(snapshot, entities, &mut out);
 
         out.unsigned(state.shots.len() as u32);
@@ -132,6 +151,9 @@ impl StateEncoder {
     }
 
     fn removed(&mut self, entities: &[&Entity], out: &mut Writer<'_>) {
+        if self.known.iter().map(|known| known.last.id).eq(entities.iter().map(|entity| entity.id)) {
+            return out.unsigned(0);
+        }
         let mut present = entities.iter().map(|entity| entity.id).peekable();
         let mut gap = 1;
         self.known.retain(|known| {
@@ -163,14 +185,42 @@ impl StateEncoder {
             out.few_signed(combine(&moved, change, i32::wrapping_sub));
             (*last, *change) = (*now, moved);
             if out.flag(new_traits) {
-                write_traits(
-                    &entities[entities.partition_point(|entity| entity.id < now.id)].traits,
-                    self.version,
-                    out,
-                );
+                write_traits(traits_of(now.id, entities), self.version, out);
             }
         }
         out.unsigned(0);
+    }
+
+    fn corrected(&mut self, eye: [f32; 3], snapshot: &Snapshot, entities: &[&Entity], out: &mut Writer<'_>) {
+        let (mut all, bytes_before) = (snapshot.entities.iter().zip(&snapshot.movements), out.bytes_so_far());
+        let (mut coasting, mut grain) = (0, 0);
+        for sent in &mut self.known {
+            let Some((now, movement)) = all.find(|(now, _)| now.id == sent.last.id) else { break };
+            if movement.is_still && sent.last == *now && sent.change == Channels::default() {
+                coasting += 1;
+                continue;
+            }
+            let (last, change) = (Lanes::of(&sent.last.channels), Lanes::of(&sent.change));
+            let (way, has_traits) = (Lanes::of(&now.channels) - last, now.edition != sent.last.edition);
+            let [x, y, z] = [0, 1, 2].map(|axis| movement.position[axis] - eye[axis]);
+            let distance_squared = x * x + y * y + z * z;
+            if self.viewer.overlooks(way - change, movement, distance_squared) && !has_traits {
+                sent.last.channels = (last + change).channels();
+                coasting += 1;
+                continue;
+            }
+            out.unsigned(std::mem::take(&mut coasting));
+            let leeway = self.viewer.leeway(movement, distance_squared);
+            let correction = Correction::towards(way, change, movement, leeway, has_traits);
+            correction.write(&mut grain, out);
+            correction.apply(&mut sent.last.channels, &mut sent.change);
+            if has_traits {
+                sent.last.edition = now.edition;
+                write_traits(traits_of(now.id, entities), self.version, out);
+            }
+        }
+        out.unsigned(coasting);
+        self.viewer.adapt(out.bytes_so_far() - bytes_before);
     }
 
     fn added(&mut self, snapshot: &Snapshot, entities: &[&Entity], out: &mut Writer<'_>) {
@@ -190,6 +240,10 @@ impl StateEncoder {
         }
         self.known.sort_by_key(|known| known.last.id);
     }
+}
+
+fn traits_of<'a>(id: EntityId, entities: &[&'a Entity]) -> &'a Traits {
+    &entities[entities.partition_point(|entity| entity.id < id)].traits
 }
 
 /// About what an entity takes of a v2 frame, whose baseline has it as `known`.

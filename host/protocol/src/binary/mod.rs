@@ -8,10 +8,14 @@
 //! [`InputSender`] to an [`InputTaker`].
 
 mod bits;
+mod coasting;
+#[cfg(test)]
+mod coasting_tests;
 mod datagram;
 mod decode;
 mod encode;
 mod input;
+mod lanes;
 mod lossy_inputs;
 mod lossy_states;
 #[cfg(test)]

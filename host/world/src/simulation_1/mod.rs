@@ -2,6 +2,8 @@
 
 mod grid;
 mod route;
+mod underfoot;
+mod vehicle;
 mod walk;
 
 use glam::Vec3;
@@ -10,6 +12,7 @@ use runhost_model::scene::OrientedBox;
 
 pub(crate) use grid::{Grid, SharedTiles, Traveller};
 pub(crate) use route::GridRoute;
+pub(crate) use vehicle::Vehicle;
 
 use crate::layout::Layout;
 use crate::math::right_and_forward;

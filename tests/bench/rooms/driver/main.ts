@@ -2,15 +2,16 @@
 
 import { execFileSync } from 'node:child_process';
 import { colyseus } from './colyseus.ts';
+import { measureGames } from './games.ts';
 import { chooseCores, type Machine } from './machine.ts';
-import { measureCosts, measureFloor } from './offline.ts';
+import { measureCores, measureCosts, measureFloor, measureScale } from './offline.ts';
 import { readOptions, USAGE, type Options } from './options.ts';
 import { describeTrial, json, table, type Results } from './report.ts';
-import { runhost } from './runhost.ts';
+import { REFERENCE, runhost } from './runhost.ts';
 import { findCapacity } from './search.ts';
 import { runTrial, type Plan, type Side, type Trial } from './trial.ts';
 
-const SIDES = { runhost, colyseus };
+const SIDES = { runhost: runhost(REFERENCE), colyseus };
 
 async function tryAndTell(side: Side, plan: Plan): Promise<Trial> {
   const trial = await runTrial(side, plan);
@@ -28,18 +29,30 @@ async function tryOneCount(options: Options, plan: Plan): Promise<void> {
   if (options.json) console.log(json(trials));
 }
 
-async function compare({ only, seconds }: Options, machine: Machine): Promise<Results> {
-  const capacity = (part: keyof typeof SIDES) =>
-    only.includes(part) ? findCapacity((rooms) => tryAndTell(SIDES[part], { machine, rooms, seconds })) : undefined;
-  const floor = only.includes('floor') ? await measureFloor(machine.serverCore) : undefined;
-  const costs = only.includes('costs') ? await measureCosts(machine.serverCore) : undefined;
-  const ours = await capacity('runhost');
-  const theirs = await capacity('colyseus');
+async function compare({ only, earlier, seconds }: Options, machine: Machine): Promise<Results> {
+  const part = <Figures>(name: string, measure: () => Promise<Figures>) =>
+    only.includes(name) ? measure() : undefined;
+  const capacity = (side: Side) => findCapacity((rooms) => tryAndTell(side, { machine, rooms, seconds }));
+  const floor = await part('floor', () => measureFloor(machine.serverCore));
+  const costs = await part('costs', () => measureCosts(machine.serverCore));
+  const scale = await part('scale', () => measureScale(machine.serverCore));
+  const cores = await part('scale', () => measureCores([machine.serverCore, machine.loadCore]));
+  const ours = await part('runhost', () => capacity(SIDES.runhost));
+  const theirs = await part('colyseus', () => capacity(SIDES.colyseus));
+  const before = earlier === undefined ? undefined : await capacity(runhost(REFERENCE, 'the earlier build', earlier));
+  const games = await part('games', () => measureGames({ machine, seconds }, tryAndTell));
   return {
     roomsPerCoreRatio: ours && theirs && ours.roomsPerCore / theirs.roomsPerCore,
     bytesPerPlayerS: ours?.bytesPerPlayerS,
     memoryPerRoomKiB: ours?.memoryPerRoomKiB,
+    tenTimesTheRoomsRatio: scale?.tenTimesTheRooms?.ratio,
+    sixtyFourPlayersRatio: scale?.sixtyFourPlayers?.ratio,
+    crowdBytesPerPlayerS: scale?.crowd?.bytesPerPlayerS,
+    ...cores,
     ...costs,
+    scale,
+    games,
+    earlier: before,
     runhost: ours,
     colyseus: theirs,
     floor,

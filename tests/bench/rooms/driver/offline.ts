@@ -1,6 +1,6 @@
 // The figures that need no sockets, from `runhost-bench`.
 
-import { Stage } from './stage.ts';
+import { Stage, type Cores } from './stage.ts';
 
 const RUNHOST_BENCH = process.env.RUNHOST_BENCH ?? 'runhost-bench';
 const LONGEST_S = 300;
@@ -18,7 +18,10 @@ export interface Costs {
   openInTicks: number;
 }
 
-function run<Report>(core: number, command: string): Promise<Report> {
+/** By the name of the case. */
+export type Scale = Record<string, { entities: number; cpuMsPerRoomS: number; ratio: number; bytesPerPlayerS: number }>;
+
+function run<Report>(core: Cores, command: string): Promise<Report> {
   console.error(`runhost-bench ${command}`);
   return Stage.use((stage) => stage.start(core, [RUNHOST_BENCH, command]).report<Report>(LONGEST_S));
 }
@@ -29,3 +32,5 @@ export async function measureFloor(core: number): Promise<Floor> {
 }
 
 export const measureCosts = (core: number) => run<Costs>(core, 'costs');
+export const measureScale = (core: number) => run<Scale>(core, 'scale');
+export const measureCores = (cores: number[]) => run<{ twoCoresOverOne: number }>(cores, 'cores');

@@ -14,6 +14,8 @@ const cleanEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !name.startsWith('RUNHOST_')),
 );
 
+export type Cores = number | number[];
+
 export class PinnedProcess {
   readonly pid: number;
   readonly ended: Promise<void>;
@@ -23,7 +25,7 @@ export class PinnedProcess {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #log: string[] = [];
 
-  constructor(core: number, command: string[], environment: Record<string, string>) {
+  constructor(core: Cores, command: string[], environment: Record<string, string>) {
     this.#name = command.join(' ');
     // In a group of its own, so that its children can be ended with it.
     this.#child = spawn('taskset', ['--cpu-list', String(core), ...command], {
@@ -94,7 +96,7 @@ export class Stage {
     }
   }
 
-  start(core: number, command: string[], environment: Record<string, string> = {}): PinnedProcess {
+  start(core: Cores, command: string[], environment: Record<string, string> = {}): PinnedProcess {
     const started = new PinnedProcess(core, command, environment);
     this.#processes.push(started);
     return started;

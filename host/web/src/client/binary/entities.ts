@@ -24,26 +24,62 @@ export type KnownEntity = Readonly<{
 }>;
 
 const AT_REST: Channels = { position: [0, 0, 0], rotation: [0, 0, 0] };
+const COARSEST_GRAIN = 16;
+const SUDDEN_TURN_BITS = 3;
 
 export function readEntities(reader: BitReader, baseline: KnownEntity[], version: 1 | 2): KnownEntity[] {
   const removed = new Set(pick(reader, baseline));
   const kept = baseline.filter((known) => !removed.has(known));
-
-  const changed = new Map<KnownEntity, KnownEntity>();
-  for (const known of pick(reader, kept)) {
-    const change = sum(known.change, readChannels(reader));
-    const traits = reader.flag() ? readTraits(reader, version) : known.traits;
-    changed.set(known, { id: known.id, channels: sum(known.channels, change), change, traits });
-  }
-
+  const moved = version === 2 && reader.flag() ? readCorrected(reader, kept) : readChanged(reader, kept, version);
   const added = reader.list(() => ({
     id: reader.unsigned(),
     channels: readChannels(reader),
     change: AT_REST,
     traits: readTraits(reader, version),
   }));
+  return [...moved, ...added].sort((a, b) => a.id - b.id);
+}
+
+/** What the frame doesn't name stays where it is. */
+function readChanged(reader: BitReader, kept: KnownEntity[], version: 1 | 2): KnownEntity[] {
+  const changed = new Map<KnownEntity, KnownEntity>();
+  for (const known of pick(reader, kept)) {
+    const change = sum(known.change, readChannels(reader));
+    const traits = reader.flag() ? readTraits(reader, version) : known.traits;
+    changed.set(known, { id: known.id, channels: sum(known.channels, change), change, traits });
+  }
   const resting = (known: KnownEntity) => (known.change === AT_REST ? known : { ...known, change: AT_REST });
-  return [...kept.map((known) => changed.get(known) ?? resting(known)), ...added].sort((a, b) => a.id - b.id);
+  return kept.map((known) => changed.get(known) ?? resting(known));
+}
+
+/** What the frame doesn't name goes on as it last moved. */
+function readCorrected(reader: BitReader, kept: KnownEntity[]): KnownEntity[] {
+  let [coasting, grain] = [reader.unsigned(), 0];
+  const moved = kept.map((known) => {
+    if (coasting-- > 0) return { ...known, channels: sum(known.channels, known.change) };
+    grain += reader.signed();
+    if (grain < 0 || grain > COARSEST_GRAIN) throw new Error('the frame has a grain out of range');
+    const corrected = readCorrection(reader, known, grain);
+    coasting = reader.unsigned();
+    return corrected;
+  });
+  if (coasting > 0) throw new Error('the frame names an entity that was never sent');
+  return moved;
+}
+
+function readCorrection(reader: BitReader, known: KnownEntity, grain: number): KnownEntity {
+  const [isSudden, isFlat] = [reader.flag(), reader.flag()];
+  const numbers: Channels = isFlat
+    ? { position: [reader.signed(), 0, reader.signed()], rotation: [reader.signed(), 0, 0] }
+    : readChannels(reader);
+  const traits = !isFlat && reader.flag() ? readTraits(reader, 2) : known.traits;
+  const turnGrain = isSudden && grain > 0 ? grain + SUDDEN_TURN_BITS : grain;
+  const steadied = (change: Channels) => (isSudden ? { ...change, rotation: AT_REST.rotation } : change);
+  const change = sum(steadied(known.change), {
+    position: perAxis((i) => numbers.position[i] << grain),
+    rotation: perAxis((i) => numbers.rotation[i] << turnGrain),
+  });
+  return { id: known.id, channels: sum(known.channels, change), change: steadied(change), traits };
 }
 
 export function entityOf({ id, channels, traits }: KnownEntity): Entity {
