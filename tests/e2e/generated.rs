@@ -118,6 +118,8 @@ fn the_module_that_clients_predict_with_was_built_from_the_present_world() {
         let status = Command::new("cargo")
             .args(["rustc", "--locked", "-p", "runhost-predictor", "--crate-type", "cdylib"])
             .args(["--profile", "wasm", "--target", "wasm32-unknown-unknown"])
+            // Or every index takes five bytes.
+            .args(["--", "-Clink-arg=--compress-relocations"])
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
             .current_dir(repository())
             .status();

@@ -240,9 +240,8 @@ async fn a_bad_message_closes_its_own_socket_with_the_cause() {
 
 #[tokio::test]
 async fn the_binary_and_the_json_protocol_describe_the_same_world() {
-    for subprotocol in [BINARY_SUBPROTOCOL, runhost_protocol::socket::BINARY_SUBPROTOCOL_2] {
-        compare_with_json(subprotocol).await;
-    }
+    compare_with_json(BINARY_SUBPROTOCOL, 0.0).await;
+    compare_with_json(runhost_protocol::socket::BINARY_SUBPROTOCOL_2, 0.001).await;
 }
 
 #[tokio::test]
@@ -266,14 +265,15 @@ async fn a_client_of_the_first_binary_protocol_joins_a_mission_that_uses_what_on
     assert_eq!(told(players[1].last("state")), (json!("door"), true, json!("crate")));
 }
 
-async fn compare_with_json(subprotocol: &str) {
+/// What moves beyond 8 m may be off by `error_share` of the rest of its distance.
+async fn compare_with_json(subprotocol: &str, error_share: f32) {
     let host = Host::start().await;
     let mut order = host.order("hold-out", 3, json!({"enemies": 9}));
     order["run"]["seats"][2]["bot"] = true.into();
     host.open("room", order).await;
     let mut players =
         [Client::join(&host.url(0)).await.unwrap(), Client::join_with(&host.url(1), Some(subprotocol)).await.unwrap()];
-    let mut shots = 0;
+    let (mut shots, mut has_coasted) = (0, false);
     for _ in 0..120 {
         host.pass(200, &mut players).await;
         let [json, binary] = [0, 1].map(|index| {
@@ -283,14 +283,18 @@ async fn compare_with_json(subprotocol: &str) {
             (json.tick, json.entities.len(), json.shots.len()),
             (binary.tick, binary.entities.len(), binary.shots.len())
         );
+        let eye = json.entities.iter().find(|entity| Some(entity.id) == binary.watching.or(binary.you));
         for (exact, coded) in json.entities.iter().zip(&binary.entities) {
             assert_eq!((exact.id, &exact.traits), (coded.id, &coded.traits));
-            assert!(
-                (0..3).all(|axis| (exact.position[axis] - coded.position[axis]).abs() < 0.004),
-                "{exact:?} {coded:?}"
-            );
+            let apart = |other: [f32; 3]| [0, 1, 2].map(|axis| (exact.position[axis] - other[axis]).abs());
+            let distance =
+                eye.map_or(0.0, |eye| apart(eye.position).map(|metres| metres * metres).iter().sum::<f32>().sqrt());
+            let off = apart(coded.position).into_iter().fold(0.0, f32::max);
+            assert!(off < 0.004 + (distance - 8.0).max(0.0) * error_share, "{exact:?} {coded:?}");
+            has_coasted |= off >= 0.004;
         }
         shots += binary.shots.len();
     }
     assert!(shots > 0);
+    assert_eq!(has_coasted, error_share > 0.0);
 }

@@ -208,6 +208,6 @@ async fn a_room_goes_only_to_a_release_that_has_its_imports_and_bundled_missions
     of_old.open("a").await;
     // Or the first server to be upgraded would get all of a bundled mission's runs.
     let run = of_both.http.created("/runs", json!({"mission": "hold-out", "seats": [{"account": "b"}]})).await;
-    assert_eq!(run["version"], "1.0.0");
+    assert_eq!(of_both.http.get(&format!("/runs/{}", run["id"].as_str().unwrap())).await["version"], "1.0.0");
     assert_eq!((of_old.http.refusal("POST", "/levels/city/play", Value::Null).await, old.asked()), ("200".into(), 3));
 }

@@ -20,7 +20,7 @@ export const ping = (taken = 0) => Uint8Array.of(7, ...little(taken, 4));
 /** An empty world, whose tick is three times `count`. `count` and `baseline` are numbers that don't wrap. */
 export function stateDatagram(count: number, baseline: number | null, taken = 0): Uint8Array {
   const ticks = 3 * (count - (baseline ?? 0));
-  const bits = `${unsigned(baseline === null ? 0 : count - baseline)}${unsigned(2 * ticks)}110101111111110100`;
+  const bits = `${unsigned(baseline === null ? 0 : count - baseline)}${unsigned(2 * ticks)}1101011111101110100`;
   const frame = (bits.match(/.{1,8}/g) ?? []).map((byte) => parseInt(byte.padEnd(8, '0'), 2));
   return Uint8Array.of(6, ...little(taken, 4), ...little(count, 2), 3, count % 256, ...frame);
 }
