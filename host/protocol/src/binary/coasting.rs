@@ -1,7 +1,7 @@
 //! Sends what is far away less often.
 //!
 //! In a coasting frame, an entity that isn't named goes on as it last moved. It is named only when that would leave it
-//! further from the truth than its player could see. It is then steered back, and not put back, so it never jumps.
+//! further from the truth than its player could see. It is then steered back, which shows less than putting it back.
 
 use wide::{f32x4, i32x4};
 
