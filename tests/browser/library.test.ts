@@ -37,16 +37,29 @@ async function recordStates(joinUrl: string, protocol: Protocol): Promise<Player
 }
 
 /** Matches a point that is within half a step of the binary protocol's grid. */
-const onGrid = (point: number[]) =>
-  point.map((metres): unknown => expect.toSatisfy((other: number) => Math.abs(other - metres) < 0.5 / 128 + 1e-4));
+const onGrid = (point: number[], leewayM = 0) =>
+  point.map((metres): unknown =>
+    expect.toSatisfy((other: number) => Math.abs(other - metres) < 0.5 / 128 + 1e-4 + leewayM),
+  );
 
-function quantized({ position, rotation, ...rest }: Entity): object {
-  const near = (angle: number) => (other: number) => Math.cos(other - angle) > Math.cos(Math.PI / 4096 + 1e-4);
+/** Every entity here reaches at least this far from its position. */
+const LEAST_RADIUS_M = 0.4;
+
+function quantized({ position, rotation, ...rest }: Entity, leewayM = 0): object {
+  const most = Math.PI / 4096 + 1e-4 + leewayM / LEAST_RADIUS_M;
+  const near = (angle: number) => (other: number) => Math.cos(other - angle) > Math.cos(most);
   return {
     ...rest,
-    position: onGrid(position),
+    position: onGrid(position, leewayM),
     rotation: rotation.map((angle): unknown => expect.toSatisfy(near(angle))),
   };
+}
+
+/** What v2 may make of exact entities: beyond 8 m from its player, they may be off by a thousandth of the rest. */
+function seenInV2(entities: Entity[], state?: State): object[] {
+  const eye = entities.find(({ id }) => id === (state?.watching ?? state?.you))?.position;
+  const distanceTo = ([x, y, z]: Entity['position']) => (eye ? Math.hypot(x - eye[0], y - eye[1], z - eye[2]) : 0);
+  return entities.map((entity) => quantized(entity, Math.max(0, distanceTo(entity.position) - 8) / 1000));
 }
 
 test.each(['runhost.bin.v1', 'runhost.bin.v2'] as const)('%s and JSON clients see the same fight', async (protocol) => {
@@ -65,7 +78,8 @@ test.each(['runhost.bin.v1', 'runhost.bin.v2'] as const)('%s and JSON clients se
   expect(shared().flatMap(({ shots }) => shots)).not.toEqual([]);
   for (const { tick, entities, shots, parts } of shared()) {
     const got = binary.get(tick);
-    expect(got?.entities, `tick ${tick}`).toEqual(entities.map(quantized));
+    const expected = protocol === 'runhost.bin.v2' ? seenInV2(entities, got) : entities.map((one) => quantized(one));
+    expect(got?.entities, `tick ${tick}`).toEqual(expected);
     expect(got?.shots).toEqual(shots.map((shot) => ({ ...shot, from: onGrid(shot.from), to: onGrid(shot.to) })));
     expect(got?.parts).toEqual(parts.map((part) => ({ ...part, offset: onGrid(part.offset) })));
   }
@@ -143,7 +157,7 @@ test('v2 tells what JSON does, and v1 all but what is new', async () => {
   expect([blastsIn(v2), blastsIn(v1)]).toEqual([[{ position, radius: 6.5 }], []]);
   const unknownToV1 = { crouching: undefined, disguise: undefined, weapon: undefined, properties: undefined };
   for (const { tick, entities, parts, step } of shared()) {
-    expect(v2.get(tick)?.entities, `tick ${tick}`).toEqual(entities.map(quantized));
+    expect(v2.get(tick)?.entities, `tick ${tick}`).toEqual(seenInV2(entities, v2.get(tick)));
     expect(v2.get(tick)?.parts).toEqual(parts.map(quantizedPart));
     expect(v2.get(tick)?.step).toBe(step);
     expect(v1.get(tick)?.entities).toEqual(entities.map((entity) => quantized({ ...entity, ...unknownToV1 })));
