@@ -34,3 +34,8 @@ ask() { curl --fail-with-body -sS -H "Authorization: Bearer $RUNHOST_API_KEY" "$
 until_a_server_is_reachable() {
   until ask "$1/api/v1/servers" | jq -e '.servers | any(.reachable)' >/dev/null; do sleep 0.2; done
 }
+
+# check WHAT true|false: says which, and sets `failed` for the script to end with.
+failed=0
+# shellcheck disable=SC2034 # The scripts that source this read it.
+check() { if [ "$2" = true ]; then echo "ok    $1"; else echo "FAIL  $1"; failed=1; fi; }
